@@ -1,0 +1,28 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: C and C++
+files:
+  "*.c": c
+  "*.{cc,cpp,cxx,c++}": cpp
+  "*.{h,hh,hpp,hxx,inl}": cpp
+markers: [compile_commands.json, compile_flags.txt, .clangd, CMakeLists.txt, meson.build, configure.ac]
+root: outermost
+missingImports: [pp_file_not_found]
+grammar: { name: cpp, imports: [using_declaration] }
+chain: [clangd]
+servers:
+  clangd:
+    # By default it silently cuts references at 1,000 and symbols at 100, and refuses renames over 50 files.
+    command: [clangd, --limit-references=0, --limit-results=0, --rename-file-limit=0, --log=error]
+    install: { hint: "install clangd with your package manager (apt install clangd, brew install llvm)" }
+    ready: { kind: progress, pattern: backgroundIndexProgress }
+    # It ignores announced changes, and keeps a deleted file in its index.
+    changes: open
+    emptyDeleted: true
+    # An open file keeps the headers that it was opened with.
+    reopenOn: ["*.{h,hh,hpp,hxx,inl}"]
+    restartOn: [compile_flags.txt, .clangd]
+    diagnostics: push
+    costlyOpen: true
+    # Each reference then names its enclosing function, so that its file need not be parsed.
+    capabilities: { textDocument: { references: { container: true } } }
