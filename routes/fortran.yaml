@@ -1,0 +1,13 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: Fortran
+files: { "*.{f,for,f77,f90,f95,f03,f08,F,FOR,F77,F90,F95,F03,F08}": fortran }
+markers: [.fortls, .fortlsrc, fpm.toml]
+chain: [fortls]
+servers:
+  fortls:
+    # By default it upgrades itself when it starts.
+    command: [fortls, --disable_autoupdate]
+    install:
+      hint: uv tool install fortls
+      run: [uv, tool, install, fortls]

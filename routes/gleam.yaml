@@ -1,0 +1,16 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: Gleam
+files: { "*.gleam": gleam }
+markers: [gleam.toml]
+chain: [gleam]
+servers:
+  # It downloads the project's dependencies, and writes build/ and manifest.toml into the project.
+  gleam:
+    command: [gleam, lsp]
+    install: { hint: "install Gleam, which includes the server (brew install gleam)" }
+    # After an announced change it answers null until a document is opened or edited.
+    changes: open
+    emptyDeleted: true
+    # It publishes nothing while a file stays clean.
+    timeouts: { diagnostics: 5 }

@@ -1,0 +1,28 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: Java
+files: { "*.java": java }
+markers: [settings.gradle, settings.gradle.kts, build.gradle, build.gradle.kts, pom.xml, build.xml]
+# The modules of a build share one server.
+root: outermost
+wordCharacters: "$"
+libraries: { folders: [.gradle] }
+missingImports: ["268435846"]
+grammar: { name: java, imports: [import_declaration] }
+chain: [jdtls]
+servers:
+  jdtls:
+    command:
+      - jdtls
+      # By default it writes .project, .classpath and .settings into the project.
+      - --jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false
+      - -configuration
+      - ${cache}/config
+      - -data
+      - ${cache}/data
+    install: { hint: "install jdtls with your package manager (brew install jdtls); it needs Java 21 or later" }
+    # It imports a project by running its Gradle or Maven build.
+    runsProjectCode: true
+    keyEnv: [JAVA_HOME]
+    # Its first search waits for the index, which takes over ten seconds even for a small project.
+    timeouts: { ready: 120, request: 120 }

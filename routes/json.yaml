@@ -1,0 +1,27 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: JSON
+kind: data
+files:
+  # These allow comments despite their extension.
+  "{tsconfig,jsconfig}*.json": jsonc
+  "{devcontainer,.devcontainer,.eslintrc,deno}.json": jsonc
+  ".vscode/*.json": jsonc
+  "*.jsonc": jsonc
+  "*.json": json
+root: repository
+wordCharacters: "-$"
+chain: [vscode-json-language-server]
+servers:
+  vscode-json-language-server:
+    command: [vscode-json-language-server, --stdio]
+    install:
+      hint: npm install -g vscode-langservers-extracted
+      run: [npm, install, -g, vscode-langservers-extracted]
+    initializationOptions:
+      provideFormatter: true
+      # It then downloads no schemas, and reports a remote $schema as one that it cannot load.
+      handledSchemaProtocols: [file]
+    settings:
+      # Any settings that leave this out turn validation off.
+      json: { validate: { enable: true } }

@@ -1,0 +1,20 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: Lua
+files: { "*.lua": lua }
+markers: [.luarc.json, .luarc.jsonc, .luacheckrc, stylua.toml, .stylua.toml, selene.toml, "*.rockspec"]
+chain: [lua-language-server]
+servers:
+  lua-language-server:
+    # By default it writes logs and generated definitions beside its own program.
+    command: [lua-language-server, "--logpath=${cache}/log", "--metapath=${cache}/meta"]
+    install: { hint: "install lua-language-server with your package manager (brew install lua-language-server)" }
+    # A project's .luarc.json can name a plugin for it to run.
+    runsProjectCode: true
+    # A deleted file stays in its references for a while after the announcement.
+    emptyDeleted: true
+    # It publishes nothing while a file stays clean.
+    timeouts: { diagnostics: 5 }
+    settings:
+      # It would offer to write library settings into the project.
+      Lua: { workspace: { checkThirdParty: Disable } }

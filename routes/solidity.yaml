@@ -1,0 +1,18 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: Solidity
+files: { "*.sol": solidity }
+markers: [foundry.toml, "hardhat.config.{js,cjs,ts}", truffle-config.js, remappings.txt, ape-config.yaml]
+root: outermost
+wordCharacters: "$"
+chain: [solidity-language-server]
+servers:
+  # It downloads the list of compiler versions, and the compiler that a project needs.
+  solidity-language-server:
+    command: [nomicfoundation-solidity-language-server, --stdio]
+    install:
+      hint: npm install -g @nomicfoundation/solidity-language-server
+      run: [npm, install, -g, "@nomicfoundation/solidity-language-server"]
+    # It runs the project's Hardhat configuration.
+    runsProjectCode: true
+    initializationOptions: { telemetryEnabled: false }

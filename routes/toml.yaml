@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: TOML
+kind: data
+files: { "*.toml": toml }
+markers: [.taplo.toml, taplo.toml]
+root: repository
+wordCharacters: "-"
+chain: [taplo]
+servers:
+  # It publishes after each stage of its check, so an empty set can be followed by errors.
+  taplo:
+    command: [taplo, lsp, stdio]
+    install:
+      hint: cargo install taplo-cli --locked --features lsp
+      run: [cargo, install, taplo-cli, --locked, --features, lsp]
+    settings:
+      # This turns off schemas, which are downloaded. It still requests the default catalogue when it starts.
+      evenBetterToml: { schema: { enabled: false, catalogs: [] } }

@@ -1,0 +1,19 @@
+# yaml-language-server: $schema=../schemas/route.schema.json
+schemaVersion: 1
+language: YAML
+kind: data
+files: { "*.{yaml,yml}": yaml }
+root: repository
+wordCharacters: "-"
+chain: [yaml-language-server]
+servers:
+  yaml-language-server:
+    command: [yaml-language-server, --stdio]
+    install:
+      hint: npm install -g yaml-language-server
+      run: [npm, install, -g, yaml-language-server]
+    # It publishes once for each text, without a version.
+    diagnostics: push
+    settings:
+      # By default it downloads catalogues of schemas.
+      yaml: { schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } }
