@@ -9,7 +9,8 @@ chain: [kotlin-lsp, kotlin-language-server]
 servers:
   kotlin-lsp:
     command: [kotlin-lsp, --stdio]
-    install: { hint: "brew install JetBrains/utils/kotlin-lsp, or put the launcher from its releases on PATH as kotlin-lsp" }
+    install:
+      { hint: "brew install JetBrains/utils/kotlin-lsp, or put the launcher from its releases on PATH as kotlin-lsp" }
     # It imports a project by running its build.
     runsProjectCode: true
     keyEnv: [JAVA_HOME]

@@ -15,7 +15,8 @@ servers:
       - -NonInteractive
       - -Command
       - Start-EditorServices.ps1 -Stdio -SessionDetailsPath '${cache}/session.json' -LogPath '${cache}/log'
-    install: { hint: "unpack a release of PowerShellEditorServices and add the folder of Start-EditorServices.ps1 to PATH" }
+    install:
+      { hint: "unpack a release of PowerShellEditorServices and add the folder of Start-EditorServices.ps1 to PATH" }
     # The project's analyzer settings can name rule modules for it to load.
     runsProjectCode: true
     env: { POWERSHELL_TELEMETRY_OPTOUT: "1", POWERSHELL_UPDATECHECK: "Off" }

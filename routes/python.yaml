@@ -6,6 +6,7 @@ markers: [pyproject.toml, setup.py, setup.cfg, pyrightconfig.json, ty.toml, requ
 # Both servers leave overrides in subclasses, and the calls to them, out of a method's references.
 overrides: true
 libraries: { folders: [__pycache__, site-packages], markers: [pyvenv.cfg] }
+localBins: [.venv/bin, .venv/Scripts, venv/bin, venv/Scripts]
 missingImports: [unresolved-import, reportMissingImports]
 warmup: { globs: ["**/*.py", "**/*.pyi"] }
 grammar:

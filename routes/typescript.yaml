@@ -15,7 +15,8 @@ markers: [tsconfig.json, jsconfig.json, package.json]
 root: repository
 wordCharacters: "$#"
 libraries: { folders: [node_modules] }
-buildOutput: '^//# sourceMappingURL='
+buildOutput: "^//# sourceMappingURL="
+localBins: [node_modules/.bin]
 missingImports: ["2307", "2591"]
 grammar:
   name: typescript
@@ -32,7 +33,13 @@ servers:
     changes: notify
     diagnostics: pull
     symbolLimit: 256
-    restartOn: &installs [node_modules/.package-lock.json, node_modules/.modules.yaml, node_modules/.yarn-integrity, node_modules]
+    restartOn:
+      &installs [
+        node_modules/.package-lock.json,
+        node_modules/.modules.yaml,
+        node_modules/.yarn-integrity,
+        node_modules,
+      ]
     settings:
       # Type acquisition downloads packages unasked.
       typescript: { disableAutomaticTypeAcquisition: true }

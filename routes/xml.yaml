@@ -10,7 +10,6 @@ servers:
   lemminx:
     command: [lemminx]
     install: { hint: "put the LemMinX program from the releases of vscode-xml on PATH as lemminx" }
-    settings: &settings
-      # By default it downloads the schemas and DTDs that a file names.
+    settings: &settings # By default it downloads the schemas and DTDs that a file names.
       xml: { downloadExternalResources: { enabled: false }, server: { workDir: "${cache}" } }
     initializationOptions: { settings: *settings }

@@ -1,0 +1,59 @@
+/** All that a tool, a route's module or a pack may import. */
+import type { InputSchema, ValueOf } from "./model/schema.ts";
+import type { RouteModule } from "./routing/route.ts";
+import type { Context } from "./workspace/context.ts";
+
+export interface Tool<Input = InputSchema, Args = Record<string, unknown>> {
+  apiVersion: 1;
+  description: string;
+  /** One short line for the server's instructions: when the tool beats grep or editing by hand. */
+  when?: string;
+  /** Becomes the MCP annotations. `stage` changes HSP's own state; `write` changes the user's files. */
+  effect: "read" | "stage" | "write";
+  /** A JSON Schema of type object. Its first property is the main argument in the shell. */
+  input: Input;
+  /** With HSP_PROBE_CAPABILITIES, the tool is hidden unless a server supports one of these LSP methods. */
+  needs?: string[];
+  /** The tool is registered only when this environment variable is on. */
+  enabledBy?: string;
+  /** Returns the answer's text, or throws an error that gives the cause and the next step. */
+  run(args: Args, ctx: Context): string | Promise<string>;
+}
+
+/** Only gives `args` its type; a plain object is a tool too. */
+export function defineTool<const Input extends InputSchema>(
+  tool: Tool<Input, ValueOf<Input>>,
+): Tool<Input, ValueOf<Input>> {
+  return tool;
+}
+
+export function defineRoute(module: RouteModule): RouteModule {
+  return module;
+}
+
+export type { BrokerStatus, ServerStatus } from "./broker/protocol.ts";
+export { describeBroker, describeServer } from "./broker/report.ts";
+export { isFolder } from "./model/disk.ts";
+export { isKind } from "./model/errors.ts";
+export { commaList, counted, groupBy, someOf, uniqueBy } from "./model/lists.ts";
+export { isInside, upwards } from "./model/paths.ts";
+export { comparePlaces, contains, type Place, placeKey, samePlace } from "./model/place.ts";
+export type { Source } from "./model/source.ts";
+export { inParallel } from "./model/waiting.ts";
+export type { Configuration, Manifest, Project, Route, RouteModule, ServedFile } from "./routing/route.ts";
+export type { Context } from "./workspace/context.ts";
+export type { FileReport, Finding } from "./workspace/diagnostics.ts";
+export { isCode } from "./workspace/hits.ts";
+export type { Found } from "./workspace/locations.ts";
+export {
+  type Declared,
+  declaredAt,
+  enclosing,
+  isCallable,
+  isNamed,
+  isType,
+  kindName,
+  qualifiedName,
+} from "./workspace/outline.ts";
+export type { References } from "./workspace/references.ts";
+export { type CodeSymbol, symbolOf } from "./workspace/symbols.ts";

@@ -1,0 +1,87 @@
+import { HspError, isKind } from "../model/errors.ts";
+import type { LaunchSpec } from "../model/launch.ts";
+import { remember } from "../model/lists.ts";
+import { isInside } from "../model/paths.ts";
+import type { Instance } from "./instance.ts";
+import type { Log } from "./log.ts";
+import type { Scopes } from "./scopes.ts";
+import type { Caller } from "./service.ts";
+import { Slot } from "./slot.ts";
+
+const MAX_LIVE_SERVERS = 12;
+
+/** The servers that agents share, one for each launch spec. */
+export class Pool {
+  private readonly slots = new Map<string, Slot>();
+  private closed = false;
+
+  constructor(
+    private readonly scopes: Scopes,
+    private readonly log: Log,
+  ) {}
+
+  get all(): Slot[] {
+    return [...this.slots.values()];
+  }
+
+  /** Runs a read on the spec's server, and once more on a new run if the server dies under it. */
+  async read<T>(
+    spec: LaunchSpec,
+    since: number,
+    caller: Caller,
+    task: (instance: Instance, slot: Slot) => Promise<T>,
+  ): Promise<T> {
+    const attempt = () => {
+      const slot = this.slotFor(spec);
+      slot.clients.add(caller.client);
+      caller.describe(() => slot.activity);
+      return slot.use(since, caller.signal, (instance) => task(instance, slot));
+    };
+    return attempt().catch((error: unknown) => (isKind(error, "crashed") ? attempt() : Promise.reject(error)));
+  }
+
+  /** Those that serve files in one of the folders. */
+  serving(folders: string[], name: string | undefined): Slot[] {
+    const overlaps = ({ root, scope }: LaunchSpec, folder: string) =>
+      isInside(scope.root, folder) && (isInside(folder, root) || isInside(root, folder));
+    const innermost = (folder: string) =>
+      Math.max(
+        0,
+        ...this.all.filter(({ spec }) => isInside(spec.scope.root, folder)).map(({ spec }) => spec.scope.root.length),
+      );
+    return this.all.filter(
+      ({ spec }) =>
+        (!name || spec.name === name) &&
+        folders.some((folder) => overlaps(spec, folder) && spec.scope.root.length === innermost(folder)),
+    );
+  }
+
+  async remove(slot: Slot, reason: string): Promise<void> {
+    this.slots.delete(slot.spec.key);
+    await slot.stop(reason);
+  }
+
+  async evict(usedBefore: number): Promise<void> {
+    await Promise.all(
+      this.all.filter((slot) => !slot.inUse && slot.lastUse < usedBefore).map((slot) => this.remove(slot, "idle")),
+    );
+  }
+
+  async close(): Promise<void> {
+    this.closed = true;
+    await Promise.all(this.all.map((slot) => this.remove(slot, "the broker stops")));
+  }
+
+  private slotFor(spec: LaunchSpec): Slot {
+    if (this.closed) throw new HspError("The broker is stopping. Call again.", "crashed");
+    const slot = remember(this.slots, spec.key, () => new Slot(spec, this.scopes, this.log));
+    // A new run gets the environment of the agent that needs it.
+    slot.spec = spec;
+    slot.lastUse = Date.now();
+    const live = this.all.filter((other) => other.live && other !== slot);
+    const spare = live.filter((other) => !other.inUse).sort((a, b) => a.lastUse - b.lastUse);
+    for (const other of spare.slice(0, Math.max(0, live.length + 1 - MAX_LIVE_SERVERS)))
+      void this.remove(other, "too many servers are live");
+    return slot;
+  }
+}

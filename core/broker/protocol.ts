@@ -1,0 +1,86 @@
+import type { Traffic } from "../lsp/channel.ts";
+import type { LaunchSpec, Scope, Warmup } from "../model/launch.ts";
+import type { Query, Reply } from "../model/query.ts";
+
+/** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
+export interface Methods {
+  hello(params: { client: string }): { build: string };
+  "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[] }): Reply;
+  /** Starts a server, and says which of the methods it supports. With `detach` it goes on starting after the reply. */
+  "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup; detach?: boolean }): Warmed;
+  /** Files that hold one of the words: whole and exact, or with `loose` as any part in any case. */
+  "files/search"(params: Dated & { scope: Scope; words: string[]; loose?: boolean }): FoundFile[];
+  /** Files that are not ignored, below `under`, whose names match one of the globs. */
+  "files/list"(params: Dated & { scope: Scope; under?: string; globs?: string[] }): string[];
+  "pool/status"(params: { traffic?: boolean }): BrokerStatus;
+  "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
+  "broker/stop"(params: object): null;
+}
+
+export type Method = keyof Methods;
+export type Params<M extends Method> = Parameters<Methods[M]>[0];
+export type Result<M extends Method> = ReturnType<Methods[M]>;
+
+/** What travels: a method's parameters, and an id that ties signs of life to the request. */
+export interface Envelope<M extends Method = Method> {
+  id: number;
+  params: Params<M>;
+}
+
+/** Sent twice a second for each pending request, so that a client can tell a slow server from a frozen broker. */
+export const ACTIVITY = "activity";
+export interface Activity {
+  id: number;
+  message: string;
+}
+
+interface Dated {
+  /** When the agent's call began, by `now()`. Every change made before then is taken in first. */
+  since: number;
+}
+
+export interface Warmed {
+  supported: string[];
+  opened: number;
+  caveats: string[];
+}
+
+export interface FoundFile {
+  path: string;
+  /** Git ignores it, so it may be generated or a stale copy. */
+  ignored: boolean;
+}
+
+export interface BrokerStatus {
+  pid: number;
+  /** Absent when the service runs inside the client. */
+  socket?: string;
+  log: string;
+  residentBytes: number;
+  clients: string[];
+  servers: ServerStatus[];
+  scopes: {
+    root: string;
+    files: number /** Why it is scanned on each call, if it cannot be watched. */;
+    scanned?: string;
+  }[];
+}
+
+export interface ServerStatus {
+  name: string;
+  root: string;
+  command: string[];
+  environment?: string;
+  state: "starting" | "loading" | "ready" | "stopped" | "failed";
+  /** What it is loading, or why it failed. */
+  detail: string;
+  pid?: number;
+  residentBytes: number;
+  clients: string[];
+  openDocuments: number;
+  /** Methods that agents' chains have settled on this server for. */
+  answers: string[];
+  requests: Record<string, number>;
+  lastUse: number;
+  traffic?: Traffic[];
+}

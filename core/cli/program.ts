@@ -1,0 +1,43 @@
+import { Argument, Command, CommanderError } from "commander";
+import type { Installation } from "../config/installation.ts";
+import { describeProblem } from "../config/layers.ts";
+import { Runtime } from "../registry/runtime.ts";
+import { stopBroker } from "./broker.ts";
+import { glance } from "./glance.ts";
+import { shellAgentId } from "./shell-agent.ts";
+import { print } from "./terminal.ts";
+import { addToolCommand } from "./tool-command.ts";
+
+/** The shell front. Returns the exit status. */
+export async function runProgram(installation: Installation, args: string[]): Promise<number> {
+  const runtime = await Runtime.open(installation, process.env, shellAgentId(process.env));
+  for (const problem of runtime.registry.problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
+  let status = 0;
+  const finish = (code: number) => {
+    status = code;
+  };
+  const program = new Command("hsp")
+    .description(
+      "What language servers know, for coding agents and the shell. With no command: broker and servers at a glance.",
+    )
+    .version(installation.version)
+    .showHelpAfterError("Add --help for usage.")
+    .exitOverride();
+  for (const tool of runtime.registry.tools.values()) addToolCommand(program, tool, runtime, finish);
+  program.command("mcp").description("Serve the tools over MCP on stdio.");
+  program
+    .command("broker")
+    .description("Run the shared broker in the foreground, or stop it.")
+    .addArgument(new Argument("[action]").choices(["stop"]))
+    .action(async () => print(process.stdout, await stopBroker(installation)));
+  try {
+    if (args.length === 0) print(process.stdout, await glance(runtime));
+    else await program.parseAsync(args, { from: "user" });
+    return status;
+  } catch (error) {
+    if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+    throw error;
+  } finally {
+    await runtime.close();
+  }
+}

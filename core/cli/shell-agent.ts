@@ -1,0 +1,119 @@
+import { hash } from "node:crypto";
+import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { lockSync } from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
+import type { Environment, Variables } from "../config/environment.ts";
+import { statOf } from "../model/disk.ts";
+import { codeOf, messageOf } from "../model/errors.ts";
+import { realPath } from "../model/paths.ts";
+import { Roots } from "../routing/roots.ts";
+import { type Anchor, type HandleState, Handles } from "../workspace/handles.ts";
+import type { Agent } from "../workspace/workspace.ts";
+import { print } from "./terminal.ts";
+
+const MAX_SAVED_ANCHORS = 2000;
+const FORGET_AFTER_MS = 14 * 24 * 3600 * 1000;
+
+interface Saved {
+  version: 1;
+  handles: HandleState;
+  lastRows: number[];
+  added: string[];
+}
+
+/** Each command of an agent's runs in a new shell, so only a variable can tie them together. */
+export function shellAgentId(variables: Variables): string {
+  return variables.HSP_AGENT_ID || variables.CLAUDE_CODE_SESSION_ID || variables.CODEX_THREAD_ID || "shell";
+}
+
+export function shellRoot(environment: Environment): string {
+  return realPath(environment.root ?? process.cwd());
+}
+
+/** Runs a command as an agent whose handles, last answer and added roots carry over from its earlier commands in this repository. */
+export async function withShellAgent<T>(environment: Environment, command: (agent: Agent) => Promise<T>): Promise<T> {
+  const id = shellAgentId(environment.variables);
+  const root = shellRoot(environment);
+  const repository = new Roots([root], [], () => []).boundaryOf(root);
+  const file = path.join(
+    environment.folders.state,
+    "agents",
+    `${hash("sha256", `${id}\0${repository}`).slice(0, 24)}.json`,
+  );
+  const { lastRows, added } = load(file);
+  const handles = new SavedHandles(file);
+  const agent: Agent = { id, roots: [root], added: [...added], handles, lastRows };
+  try {
+    return await command(agent);
+  } finally {
+    if (agent.lastRows !== lastRows || String(agent.added) !== String(added)) handles.save(agent);
+  }
+}
+
+/** Takes the file's lock when it gives out its first handle, so that commands in parallel never give the same one. */
+class SavedHandles extends Handles {
+  private release: (() => void) | undefined;
+  private problem: unknown;
+
+  constructor(private readonly file: string) {
+    super(load(file).handles);
+  }
+
+  override add(kind: keyof HandleState, anchor: Anchor): number {
+    this.lock();
+    return super.add(kind, anchor);
+  }
+
+  save({ lastRows, added }: Agent): void {
+    this.lock();
+    try {
+      if (this.problem) throw this.problem;
+      for (const table of Object.values(this.state)) table.anchors = table.anchors.slice(-MAX_SAVED_ANCHORS);
+      if (!statOf(this.file)) forgetOld(path.dirname(this.file));
+      writeFileAtomic.sync(
+        this.file,
+        JSON.stringify({ version: 1, handles: this.state, lastRows, added } satisfies Saved),
+        { mode: 0o600, fsync: false },
+      );
+    } catch (error) {
+      print(
+        process.stderr,
+        `note: these handles will not work in later commands, since ${this.file} cannot be written (${codeOf(error) ?? messageOf(error)}). Set XDG_STATE_HOME.`,
+      );
+    } finally {
+      this.release?.();
+    }
+  }
+
+  private lock(): void {
+    for (let attempt = 0; !this.release && !this.problem; attempt++) {
+      try {
+        mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
+        this.release = lockSync(this.file, { realpath: false, onCompromised: () => {} });
+        Object.assign(this.state, load(this.file).handles);
+      } catch (error) {
+        if (codeOf(error) !== "ELOCKED" || attempt > 6000) this.problem = error;
+        else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+  }
+}
+
+/** Handles are a convenience, so a file that cannot be read means that there are none. */
+function load(file: string): Saved {
+  try {
+    const saved = JSON.parse(readFileSync(file, "utf8")) as Saved;
+    if (saved.version === 1) return saved;
+  } catch {
+    // As above.
+  }
+  return { version: 1, handles: new Handles().state, lastRows: [], added: [] };
+}
+
+function forgetOld(folder: string): void {
+  for (const file of readdirSync(folder).map((name) => path.join(folder, name))) {
+    if (Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > FORGET_AFTER_MS)
+      rmSync(file, { force: true, recursive: true });
+  }
+}

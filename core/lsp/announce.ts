@@ -1,0 +1,69 @@
+import { HspError } from "../model/errors.ts";
+import { fileMatcher, toUri } from "../model/paths.ts";
+import type { FileChange } from "../model/query.ts";
+import { inParallel, now } from "../model/waiting.ts";
+import type { Capabilities } from "./capabilities.ts";
+import type { Channel } from "./channel.ts";
+import type { Documents, OpenDocument } from "./documents.ts";
+
+const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
+
+/** A server may know a new file only while it is open, until its own slower scan has found it. */
+const KEEP_NEW_FILE_MS = 10_000;
+
+/** Brings a server up to the changes on disk. When it returns, a request cannot overtake them. */
+export async function announce(
+  changes: FileChange[],
+  channel: Channel,
+  documents: Documents,
+  capabilities: Capabilities,
+): Promise<void> {
+  const { spec } = channel;
+  const own = (change: FileChange) =>
+    !change.folder && (documents.languageOf(change.path) !== undefined || documents.get(change.path) !== undefined);
+  const relevant = changes.filter((change) => own(change) || capabilities.watches(change.path));
+  if (relevant.length === 0) return;
+  documents.epoch++;
+  const reopens = fileMatcher(spec.reopenOn ?? []);
+  if (changes.some((change) => reopens(change.path))) documents.reopenBefore = documents.epoch;
+
+  const sources = relevant.filter(own);
+  const taken = (document: OpenDocument) =>
+    channel.request(
+      spec.barrier ?? "textDocument/documentSymbol",
+      { textDocument: { uri: document.uri }, position: { line: 0, character: 0 } },
+      channel.alive,
+    );
+  await inParallel(
+    sources.filter((change) => change.type === "deleted"),
+    8,
+    async ({ path }) => {
+      if (spec.emptyDeleted) await taken(documents.setText(path, ""));
+      documents.close(path);
+    },
+  );
+  channel.notify("workspace/didChangeWatchedFiles", {
+    changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
+  });
+  const opens = spec.changes !== "notify";
+  const written = sources.filter((change) => change.type !== "deleted" && (opens || documents.get(change.path)));
+  const loaded = written.flatMap(({ path, type }) => {
+    const document = reload(documents, path);
+    if (document && opens && type === "created") document.keepUntil = now() + KEEP_NEW_FILE_MS;
+    return document ?? [];
+  });
+  if (opens) await inParallel(loaded, 8, taken);
+}
+
+/** A file that has become unreadable is closed, since an open document would hide that. */
+export function reload(documents: Documents, file: string): OpenDocument | undefined {
+  const open = documents.get(file);
+  if (open) open.stamp = undefined;
+  try {
+    return documents.load(file);
+  } catch (error) {
+    if (!(error instanceof HspError)) throw error;
+    documents.close(file);
+    return undefined;
+  }
+}

@@ -1,0 +1,126 @@
+import { setMaxListeners } from "node:events";
+import { CancellationTokenSource, ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
+import { HspError } from "../model/errors.ts";
+import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
+import type { Outcome } from "../model/query.ts";
+import { LATE, Monitor, now, within } from "../model/waiting.ts";
+import { ServerProcess } from "./process.ts";
+
+/** ContentModified, ServerCancelled and RequestCancelled: a change overtook the request. */
+const OVERTAKEN = [-32801, -32802, -32800];
+
+export type Response<T = unknown> = Outcome<T> | { state: "unsupported" } | { state: "overtaken" };
+
+export interface Traffic {
+  time: number;
+  method: string;
+  result: string;
+  ms: number;
+}
+
+/** Messages to and from one server, where every request has a deadline and ends when the server does. */
+export class Channel {
+  readonly process: ServerProcess;
+  /** Rung after every message from the server. */
+  readonly monitor = new Monitor();
+  readonly requestCounts: Record<string, number> = {};
+  readonly traffic: Traffic[] = [];
+  /** Requests that ran out of time since the server last answered one. */
+  unanswered = 0;
+  private readonly life = new AbortController();
+
+  constructor(readonly spec: LaunchSpec) {
+    this.process = new ServerProcess(spec);
+    setMaxListeners(0, this.life.signal);
+    void this.process.exited.then(({ description }) => {
+      this.life.abort(new HspError(`${spec.name} ${description}`, "crashed"));
+      this.process.connection.dispose();
+    });
+  }
+
+  /** Aborts when the process has ended. */
+  get alive(): AbortSignal {
+    return this.life.signal;
+  }
+
+  /** Runs a task under a signal that aborts when the caller's does or the server dies. */
+  async whileAlive<T>(caller: AbortSignal, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
+    const either = new AbortController();
+    setMaxListeners(0, either.signal);
+    const abort = () => either.abort(this.alive.aborted ? this.alive.reason : caller.reason);
+    for (const signal of [caller, this.alive]) signal.aborted ? abort() : signal.addEventListener("abort", abort);
+    try {
+      return await task(either.signal);
+    } finally {
+      for (const signal of [caller, this.alive]) signal.removeEventListener("abort", abort);
+    }
+  }
+
+  notify(method: string, params: object): void {
+    if (!this.alive.aborted) this.process.connection.sendNotification(method, params).catch(() => {});
+  }
+
+  /** Every request of the server's is answered: several stall or exit on an error. */
+  listen(
+    onRequest: (method: string, params: unknown) => unknown,
+    onNotification: (method: string, params: unknown) => void,
+  ): void {
+    const { connection } = this.process;
+    connection.onRequest((method, params) => {
+      const result = onRequest(method, params);
+      this.monitor.changed();
+      return result ?? null;
+    });
+    const notified = (method: string, params: unknown) => {
+      onNotification(method, params);
+      this.monitor.changed();
+    };
+    connection.onNotification(notified);
+    connection.onUnhandledProgress((params) => notified("$/progress", params));
+    connection.listen();
+  }
+
+  async request<T>(
+    method: string,
+    params: object,
+    signal: AbortSignal,
+    ms = timeoutMs(this.spec, "request"),
+  ): Promise<Response<T>> {
+    this.alive.throwIfAborted();
+    const started = now();
+    const cancel = new CancellationTokenSource();
+    this.requestCounts[method] = (this.requestCounts[method] ?? 0) + 1;
+    let result = "abandoned";
+    try {
+      const sent = this.process.connection.sendRequest<T>(method, params, cancel.token).then(
+        (value): Response<T> => ({ state: "answered", value }),
+        (error: unknown) => this.classify(error),
+      );
+      const response = await within(sent, ms, signal);
+      if (response === LATE) {
+        this.unanswered++;
+        const next = "Try again; if it stays silent, call lsp_session with action restart.";
+        throw new HspError(
+          `${this.spec.name} did not answer ${method} within ${ms / 1000} s. ${next}${this.process.stderrTail}`,
+          "timeout",
+        );
+      }
+      this.unanswered = 0;
+      result = response.state;
+      return response;
+    } finally {
+      if (result === "abandoned" && !this.alive.aborted) cancel.cancel();
+      if (this.traffic.push({ time: Date.now(), method, result, ms: Math.round(now() - started) }) > 30)
+        this.traffic.shift();
+    }
+  }
+
+  private classify(error: unknown): Response<never> {
+    this.alive.throwIfAborted();
+    if (!(error instanceof ResponseError)) throw error;
+    const unknownMethod = error.code === ErrorCodes.InvalidRequest && /^InvalidRequest|method/i.test(error.message);
+    if (error.code === ErrorCodes.MethodNotFound || unknownMethod) return { state: "unsupported" };
+    if (OVERTAKEN.includes(error.code)) return { state: "overtaken" };
+    return { state: "refused", reason: error.message.slice(0, 500) };
+  }
+}

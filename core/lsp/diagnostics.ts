@@ -1,0 +1,133 @@
+import type {
+  Diagnostic,
+  FullDocumentDiagnosticReport,
+  PublishDiagnosticsParams,
+} from "vscode-languageserver-protocol";
+import { timeoutMs } from "../model/launch.ts";
+import { uniqueBy } from "../model/lists.ts";
+import { fromUri } from "../model/paths.ts";
+import { DIAGNOSTICS, type Verdict } from "../model/query.ts";
+import { now } from "../model/waiting.ts";
+import type { Capabilities } from "./capabilities.ts";
+import type { Channel, Response } from "./channel.ts";
+import type { Documents, OpenDocument } from "./documents.ts";
+import type { ProgressParams, Readiness } from "./readiness.ts";
+
+/** How long a check that starts on save may take to announce itself. */
+const CHECK_BEGINS_WITHIN_MS = 3000;
+
+/** Gets one server's diagnostics for the text that it was last sent, whichever way it delivers them. */
+export class Diagnostics {
+  private readonly published = new Map<string, PublishDiagnosticsParams>();
+  private versioned = false;
+  private readonly checkToken: RegExp | undefined;
+  private readonly checksRunning = new Set<string>();
+  private checksBegun = 0;
+  /** The last check that was asked for: the epoch that it covers, and how many had begun before it. */
+  private check: { epoch: number; after: number; asked: number } | undefined;
+  /** The version of each document that was last saved. */
+  private readonly saved = new WeakMap<OpenDocument, number>();
+
+  constructor(
+    private readonly channel: Channel,
+    private readonly documents: Documents,
+    private readonly capabilities: Capabilities,
+    private readonly readiness: Readiness,
+  ) {
+    const { checkOnSave } = channel.spec;
+    this.checkToken = checkOnSave === undefined ? undefined : new RegExp(checkOnSave);
+  }
+
+  async of(document: OpenDocument, signal: AbortSignal): Promise<Response<Verdict>> {
+    const { diagnostics: mode = "auto" } = this.channel.spec;
+    const pulls = () => mode === "pull" || (mode === "auto" && this.capabilities.supports(DIAGNOSTICS));
+    if (!pulls()) {
+      const verdict = await this.awaitPush(document, pulls, signal);
+      if (!pulls()) return { state: "answered", value: verdict };
+    }
+    const pending = await this.awaitCheck(document, signal);
+    const pulled = await this.channel.request<FullDocumentDiagnosticReport | null>(
+      DIAGNOSTICS,
+      { textDocument: { uri: document.uri } },
+      signal,
+    );
+    if (pulled.state !== "answered") return pulled;
+    const pushed = this.published.get(document.path);
+    const current = this.checkToken
+      ? !pending
+      : pushed?.version === document.version && document.epoch === this.documents.epoch;
+    const all = [...(pulled.value?.items ?? []), ...((current && pushed?.diagnostics) || [])];
+    const diagnostics = uniqueBy(all, ({ range, code, message }) =>
+      JSON.stringify([range.start.line, range.start.character, code || message]),
+    );
+    return { state: "answered", value: verdictOf(diagnostics, pending) };
+  }
+
+  onPublish(params: PublishDiagnosticsParams): void {
+    const file = fromUri(params.uri);
+    if (!file) return;
+    const hasVersion = typeof params.version === "number";
+    this.versioned ||= hasVersion;
+    const document = this.documents.get(file);
+    // A server that uses versions leaves them off only to clear a document that was closed.
+    if (document && this.versioned && !hasVersion && !this.checkToken) return;
+    if (document)
+      document.unpublished = hasVersion
+        ? Number(params.version !== document.version)
+        : Math.max(0, document.unpublished - 1);
+    if (params.diagnostics.length > 0) this.published.set(file, params);
+    else this.published.delete(file);
+  }
+
+  onProgress({ token, value }: ProgressParams): void {
+    if (!this.checkToken?.test(String(token))) return;
+    if (value?.kind === "end") this.checksRunning.delete(String(token));
+    if (value?.kind !== "begin") return;
+    this.checksRunning.add(String(token));
+    this.checksBegun++;
+  }
+
+  private async awaitPush(document: OpenDocument, pulls: () => boolean, signal: AbortSignal): Promise<Verdict> {
+    const { spec, monitor } = this.channel;
+    // Another file has changed, and servers seldom publish again for that. Some also skip a text that they have seen.
+    if (document.epoch < this.documents.epoch)
+      this.versioned ? this.documents.reopen(document) : this.documents.resend(document);
+    if (this.saved.get(document) !== document.version && spec.diagnostics !== "push") this.documents.save(document);
+    this.saved.set(document, document.version);
+    const ms = timeoutMs(spec, "diagnostics");
+    const arrived = await monitor.until(() => document.unpublished === 0 || pulls(), ms, signal);
+    await this.readiness.wait(signal);
+    if (!arrived) {
+      // It may have merged several texts into one publish. The next call sends the text again and counts afresh.
+      Object.assign(document, { unpublished: 0, epoch: -1 });
+      return verdictOf([], `${spec.name} published nothing for the current text within ${ms / 1000} s; ask again`);
+    }
+    const diagnostics = this.published.get(document.path)?.diagnostics ?? [];
+    const final = spec.diagnostics === "push" || diagnostics.length > 0;
+    return verdictOf(
+      diagnostics,
+      final ? undefined : `${spec.name} has reported nothing so far, but does not say when it has finished`,
+    );
+  }
+
+  /** Runs the server's on-save check if anything has changed since the last. Returns why its results are missing, if they are. */
+  private async awaitCheck(document: OpenDocument, signal: AbortSignal): Promise<string | undefined> {
+    if (!this.checkToken) return undefined;
+    const { spec, monitor } = this.channel;
+    if (this.check?.epoch !== this.documents.epoch) {
+      this.check = { epoch: this.documents.epoch, after: this.checksBegun, asked: now() };
+      this.documents.save(document);
+    }
+    const { after, asked } = this.check;
+    if (!(await monitor.until(() => this.checksBegun > after, asked + CHECK_BEGINS_WITHIN_MS - now(), signal))) {
+      this.check = undefined;
+      return `${spec.name} did not start its compiler check; is the file part of a project that builds?`;
+    }
+    const ended = await monitor.until(() => this.checksRunning.size === 0, timeoutMs(spec, "diagnostics"), signal);
+    return ended ? undefined : `the compiler check of ${spec.name} is still running; ask again shortly`;
+  }
+}
+
+function verdictOf(diagnostics: Diagnostic[], reason: string | undefined): Verdict {
+  return reason ? { state: "unconfirmed", diagnostics, reason } : { state: "settled", diagnostics };
+}

@@ -1,0 +1,149 @@
+import path from "node:path";
+import { isRacy, readSource, stampOf, statOf } from "../model/disk.ts";
+import { languageMatcher, toUri } from "../model/paths.ts";
+import { ODD_BREAKS } from "../model/source.ts";
+import { now } from "../model/waiting.ts";
+import type { Channel } from "./channel.ts";
+
+const MAX_OPEN_DOCUMENTS = 200;
+
+export interface OpenDocument {
+  readonly path: string;
+  readonly uri: string;
+  text: string;
+  version: number;
+  /** The stamp of the file that `text` came from; nothing when it has to be read again. */
+  stamp: string | undefined;
+  /** The value of `Documents.epoch` when the text was last sent. */
+  epoch: number;
+  /** Texts sent that no published diagnostics have answered yet. */
+  unpublished: number;
+  /** Requests that need it to stay open. */
+  users: number;
+  keepUntil: number;
+}
+
+/** The documents that one server has open, least recently used first. Disk is the truth about each. */
+export class Documents {
+  /** Counts the changes on disk that the server has been told of. */
+  epoch = 0;
+  /** Documents sent before this epoch are reopened before they are used. */
+  reopenBefore = 0;
+  readonly languageOf: (file: string) => string | undefined;
+  private readonly open = new Map<string, OpenDocument>();
+  /** Versions never repeat on one server, so a late publish cannot match a reopened document. */
+  private version = 0;
+
+  constructor(private readonly channel: Channel) {
+    this.languageOf = languageMatcher(channel.spec.languages);
+  }
+
+  get size(): number {
+    return this.open.size;
+  }
+
+  get(file: string): OpenDocument | undefined {
+    return this.open.get(file);
+  }
+
+  all(): OpenDocument[] {
+    return [...this.open.values()];
+  }
+
+  /** Keeps the files open while the task runs. */
+  async using<T>(files: string[], task: (documents: OpenDocument[]) => Promise<T>): Promise<T> {
+    const held: OpenDocument[] = [];
+    try {
+      for (const file of files) {
+        const document = this.load(file);
+        document.users++;
+        held.push(document);
+      }
+      return await task(held);
+    } finally {
+      for (const document of held) document.users--;
+      this.evict();
+    }
+  }
+
+  /** Opens the file, or brings the open document up to the text on disk. Throws when the file cannot be read. */
+  load(file: string): OpenDocument {
+    const stats = statOf(file);
+    const stamp = stampOf(stats);
+    let document = this.open.get(file);
+    if (document?.stamp !== stamp) document = this.setText(file, readSource(file).text);
+    if (document.epoch < this.reopenBefore) this.reopen(document);
+    document.stamp = isRacy(stats) ? undefined : stamp;
+    this.open.delete(file);
+    this.open.set(file, document);
+    return document;
+  }
+
+  /** Gives the server a text for the file. The next `load` puts the disk's text back. */
+  setText(file: string, raw: string): OpenDocument {
+    const text = raw.replace(ODD_BREAKS, " ");
+    let document = this.open.get(file);
+    if (!document) {
+      document = {
+        path: file,
+        uri: toUri(file),
+        text,
+        version: 0,
+        stamp: undefined,
+        epoch: 0,
+        unpublished: 0,
+        users: 0,
+        keepUntil: 0,
+      };
+      this.open.set(file, document);
+      this.sendOpen(document);
+    } else if (document.text !== text) {
+      document.text = text;
+      this.resend(document);
+    }
+    document.stamp = undefined;
+    return document;
+  }
+
+  resend(document: OpenDocument): void {
+    this.channel.notify("textDocument/didChange", {
+      textDocument: this.next(document),
+      contentChanges: [{ text: document.text }],
+    });
+  }
+
+  reopen(document: OpenDocument): void {
+    this.channel.notify("textDocument/didClose", { textDocument: { uri: document.uri } });
+    this.sendOpen(document);
+  }
+
+  save(document: OpenDocument): void {
+    this.channel.notify("textDocument/didSave", { textDocument: { uri: document.uri }, text: document.text });
+  }
+
+  close(file: string): void {
+    if (this.open.delete(file)) this.channel.notify("textDocument/didClose", { textDocument: { uri: toUri(file) } });
+  }
+
+  private sendOpen(document: OpenDocument): void {
+    const languageId = this.languageOf(document.path) ?? (path.extname(document.path).slice(1) || "plaintext");
+    this.channel.notify("textDocument/didOpen", {
+      textDocument: { ...this.next(document), languageId, text: document.text },
+    });
+  }
+
+  private next(document: OpenDocument): { uri: string; version: number } {
+    document.version = ++this.version;
+    document.epoch = this.epoch;
+    document.unpublished++;
+    return { uri: document.uri, version: document.version };
+  }
+
+  private evict(): void {
+    const limit = Math.max(MAX_OPEN_DOCUMENTS, this.channel.spec.warmup?.maxFiles ?? 0);
+    for (const document of this.open.values()) {
+      if (this.open.size <= limit) return;
+      if (document.users === 0 && document.keepUntil < now()) this.close(document.path);
+    }
+  }
+}

@@ -1,0 +1,69 @@
+import path from "node:path";
+import type { ClientCapabilities, InitializeParams, SymbolKind, WorkspaceFolder } from "vscode-languageserver-protocol";
+import type { LaunchSpec } from "../model/launch.ts";
+import { isMap, merge } from "../model/merge.ts";
+import { toUri } from "../model/paths.ts";
+
+export function initializeParams(spec: LaunchSpec): InitializeParams {
+  return {
+    processId: process.pid,
+    clientInfo: { name: "hsp" },
+    locale: "en",
+    rootPath: spec.root,
+    rootUri: toUri(spec.root),
+    workspaceFolders: workspaceFolders(spec),
+    initializationOptions: spec.initializationOptions,
+    capabilities: merge(clientCapabilities(spec), spec.capabilities) as ClientCapabilities,
+  };
+}
+
+export function workspaceFolders(spec: LaunchSpec): WorkspaceFolder[] {
+  return [{ uri: toUri(spec.root), name: path.basename(spec.root) }];
+}
+
+/** The value of one dotted section of the settings; `null` is how the protocol says "not set". */
+export function settingFor(spec: LaunchSpec, section: string | undefined): unknown {
+  const keys = section ? section.split(".") : [];
+  return keys.reduce<unknown>((value, key) => (isMap(value) ? value[key] : undefined), spec.settings) ?? null;
+}
+
+/** Exactly what is honoured. Only UTF-16 is offered, which is how JavaScript counts. */
+function clientCapabilities(spec: LaunchSpec): ClientCapabilities {
+  const symbolKind = { valueSet: Array.from({ length: 26 }, (_, index) => (index + 1) as SymbolKind) };
+  const links = { linkSupport: true };
+  return {
+    general: { positionEncodings: ["utf-16"] },
+    window: { workDoneProgress: true },
+    experimental: spec.ready?.kind === "status" ? { serverStatusNotification: true } : {},
+    workspace: {
+      configuration: true,
+      workspaceFolders: true,
+      didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
+      symbol: { symbolKind },
+      executeCommand: {},
+      workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
+    },
+    textDocument: {
+      synchronization: { didSave: true },
+      hover: { contentFormat: ["markdown", "plaintext"] },
+      declaration: links,
+      definition: links,
+      typeDefinition: links,
+      implementation: links,
+      references: {},
+      documentSymbol: { hierarchicalDocumentSymbolSupport: true, symbolKind },
+      callHierarchy: {},
+      typeHierarchy: {},
+      rename: { prepareSupport: true },
+      codeAction: {
+        codeActionLiteralSupport: { codeActionKind: { valueSet: ["", "quickfix", "refactor", "source"] } },
+        isPreferredSupport: true,
+        dataSupport: true,
+        resolveSupport: { properties: ["edit"] },
+      },
+      publishDiagnostics: { versionSupport: true, dataSupport: true },
+      // Some servers offer pulls only by registering them.
+      ...(spec.diagnostics !== "push" && { diagnostic: { dynamicRegistration: true } }),
+    },
+  };
+}

@@ -1,0 +1,115 @@
+import { type ChildProcess, spawn as spawnPlain } from "node:child_process";
+import { once } from "node:events";
+import { PassThrough } from "node:stream";
+import spawn from "cross-spawn";
+import {
+  createMessageConnection,
+  type MessageConnection,
+  StreamMessageReader,
+  StreamMessageWriter,
+} from "vscode-jsonrpc/node";
+import { messageOf } from "../model/errors.ts";
+import type { LaunchSpec } from "../model/launch.ts";
+import { processTree } from "../model/processes.ts";
+import { within } from "../model/waiting.ts";
+
+const STDERR_TAIL = 1500;
+
+export interface Exit {
+  /** How it ended, and the tail of its stderr. */
+  description: string;
+  /** Ended from outside, which says nothing against the server. */
+  killed: boolean;
+}
+
+/** A server's operating-system process and the JSON-RPC connection to it. */
+export class ServerProcess {
+  readonly connection: MessageConnection;
+  readonly exited: Promise<Exit>;
+  private readonly child: ChildProcess;
+  private readonly guard: ChildProcess | undefined;
+  private stderr = "";
+
+  constructor(spec: LaunchSpec) {
+    const [program = "", ...args] = spec.command;
+    const posix = process.platform !== "win32";
+    this.child = spawn(program, args, { cwd: spec.root, env: spec.env, detached: posix, windowsHide: true });
+    this.guard = posix && this.child.pid ? guardGroup(this.child.pid) : undefined;
+    this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
+      this.stderr = (this.stderr + text).slice(-STDERR_TAIL);
+    });
+    // Writes never fail: a dead server is reported once, by `exited`.
+    const input = new PassThrough();
+    const output = new PassThrough();
+    this.child.stdin?.on("error", () => input.resume());
+    if (this.child.stdin) input.pipe(this.child.stdin);
+    this.child.stdout?.pipe(output, { end: false });
+    const reader = new StreamMessageReader(output);
+    reader.partialMessageTimeout = 0;
+    this.connection = createMessageConnection(reader, new StreamMessageWriter(input));
+    this.exited = this.watchExit();
+  }
+
+  get pid(): number | undefined {
+    return this.child.pid;
+  }
+
+  get stderrTail(): string {
+    const tail = this.stderr.trim();
+    return tail && `\nstderr: ${tail}`;
+  }
+
+  /** Asks the server to stop if it is listening, then ends its whole process tree. */
+  async stop(politely: boolean): Promise<void> {
+    const { pid } = this.child;
+    if (!pid || this.child.exitCode !== null || this.child.signalCode !== null) return;
+    const tree = await processTree(pid);
+    if (politely)
+      await within(
+        this.shutDown().catch(() => {}),
+        1000,
+      );
+    if (process.platform === "win32")
+      spawnPlain("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true });
+    for (const member of tree) {
+      try {
+        process.kill(member.pid, "SIGKILL");
+      } catch {
+        // It has already ended.
+      }
+    }
+    await this.exited;
+  }
+
+  private async shutDown(): Promise<void> {
+    await Promise.race([this.connection.sendRequest("shutdown"), this.exited]);
+    await this.connection.sendNotification("exit");
+    this.child.stdin?.end();
+    await this.exited;
+  }
+
+  private async watchExit(): Promise<Exit> {
+    const closed = once(this.child, "close").catch(() => {});
+    try {
+      const [code, signal] = await once(this.child, "exit");
+      this.guard?.stdin?.end();
+      await within(closed, 200);
+      const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+      return { description: how + this.stderrTail, killed: signal === "SIGKILL" || signal === "SIGTERM" };
+    } catch (error) {
+      return { description: `could not be run (${messageOf(error)})`, killed: false };
+    }
+  }
+}
+
+/** Kills a process group when its own input ends, which also happens when HSP is killed outright. */
+function guardGroup(group: number): ChildProcess {
+  const guard = spawnPlain("/bin/sh", ["-c", 'read _; kill -s KILL -- "-$1"', "hsp-guard", String(group)], {
+    stdio: ["pipe", "ignore", "ignore"],
+    cwd: "/",
+    env: {},
+    detached: true,
+  });
+  guard.on("error", () => {}).stdin?.on("error", () => {});
+  return guard;
+}

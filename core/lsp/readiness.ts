@@ -1,0 +1,91 @@
+import { timeoutMs } from "../model/launch.ts";
+import { now } from "../model/waiting.ts";
+import type { Channel } from "./channel.ts";
+
+/** How long after the first question the start-up work that a manifest names may take to be announced. */
+const ANNOUNCED_WITHIN_MS = 5000;
+
+export interface ProgressParams {
+  token: string | number;
+  value?: { kind?: string; title?: string; message?: string };
+}
+
+export interface StatusParams {
+  health: "ok" | "warning" | "error";
+  quiescent: boolean;
+  message?: string;
+}
+
+/** Follows a server's own signals of whether its answers are complete yet. */
+export class Readiness {
+  /** Running work, by token. */
+  private readonly running = new Map<string, { title: string; message?: string }>();
+  private readonly kind: string;
+  private readonly pattern: RegExp | undefined;
+  private signalled = false;
+  private status: StatusParams | undefined;
+  private firstAsked: number | undefined;
+  private busySince = now();
+
+  constructor(private readonly channel: Channel) {
+    const { kind = "progress", pattern } = channel.spec.ready ?? {};
+    this.kind = kind;
+    this.pattern = pattern === undefined ? undefined : new RegExp(pattern);
+  }
+
+  get ready(): boolean {
+    if (this.kind === "log") return this.signalled;
+    if (this.kind === "status") return this.status?.quiescent === true;
+    return this.kind === "none" || (this.running.size === 0 && (this.signalled || !this.pattern));
+  }
+
+  /** What the server says that it is doing. */
+  get activity(): string {
+    return (
+      [...this.running.values()].map(({ title, message }) => [title, message].filter(Boolean).join(" ")).at(-1) ?? ""
+    );
+  }
+
+  /** Why its answers cannot be taken as complete right now. */
+  get caveats(): string[] {
+    const { name } = this.channel.spec;
+    if (!this.ready)
+      return [`${name} is still loading the project${this.activity && ` (${this.activity})`}; ask again shortly`];
+    if (!this.status || this.status.health === "ok") return [];
+    return [`${name} reports: ${this.status.message?.replace(/\s+/g, " ").trim().slice(0, 400) ?? this.status.health}`];
+  }
+
+  /** Waits for the signal. One deadline serves a whole busy spell, so that a call of many requests waits only once. */
+  async wait(signal: AbortSignal): Promise<void> {
+    if (this.ready) return;
+    const { monitor, spec } = this.channel;
+    if (this.kind === "progress" && this.pattern && !this.signalled) {
+      this.firstAsked ??= now();
+      await monitor.until(() => this.signalled, this.firstAsked + ANNOUNCED_WITHIN_MS - now(), signal);
+      this.signalled = true;
+    }
+    await monitor.until(() => this.ready, this.busySince + timeoutMs(spec, "ready") - now(), signal);
+  }
+
+  /** Gives a call that began at `since` a full wait of its own. */
+  renew(since: number): void {
+    this.busySince = Math.max(this.busySince, since);
+  }
+
+  onLog(message: string): void {
+    if (this.kind === "log" && this.pattern?.test(message)) this.signalled = true;
+  }
+
+  onStatus(status: StatusParams): void {
+    this.status = status;
+  }
+
+  onProgress({ token, value }: ProgressParams): void {
+    const key = String(token);
+    const title = value?.title ?? this.running.get(key)?.title ?? "";
+    if (value?.kind === "end") this.running.delete(key);
+    else if (value?.kind === "begin" || this.running.has(key))
+      this.running.set(key, { title, message: value?.message });
+    if (this.kind === "progress" && (this.pattern?.test(key) || this.pattern?.test(title))) this.signalled = true;
+  }
+}

@@ -1,0 +1,193 @@
+import { LRUCache } from "lru-cache";
+import type {
+  ConfigurationParams,
+  InitializeResult,
+  LogMessageParams,
+  PublishDiagnosticsParams,
+  RegistrationParams,
+  UnregistrationParams,
+} from "vscode-languageserver-protocol";
+import { isRacy, stampOf, statOf } from "../model/disk.ts";
+import { HspError, isKind } from "../model/errors.ts";
+import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
+import { DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
+import { inParallel } from "../model/waiting.ts";
+import { announce, reload } from "./announce.ts";
+import { Capabilities } from "./capabilities.ts";
+import { Channel, type Response } from "./channel.ts";
+import { Diagnostics } from "./diagnostics.ts";
+import { Documents } from "./documents.ts";
+import { initializeParams, settingFor, workspaceFolders } from "./handshake.ts";
+import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
+
+const REQUESTS_IN_FLIGHT = 16;
+const MAX_ATTEMPTS = 8;
+
+/** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
+export class LanguageServer {
+  readonly channel: Channel;
+  readonly capabilities: Capabilities;
+  readonly readiness: Readiness;
+  readonly documents: Documents;
+  private readonly diagnostics: Diagnostics;
+  /** Answers that every agent needs again and again. See `cacheKey`. */
+  private readonly answers = new LRUCache<string, string>({
+    maxSize: 4_000_000,
+    sizeCalculation: (json, key) => json.length + key.length,
+  });
+  private initialized = false;
+
+  constructor(readonly spec: LaunchSpec) {
+    this.channel = new Channel(spec);
+    this.capabilities = new Capabilities(spec);
+    this.readiness = new Readiness(this.channel);
+    this.documents = new Documents(this.channel);
+    this.diagnostics = new Diagnostics(this.channel, this.documents, this.capabilities, this.readiness);
+    this.channel.listen(
+      (method, params) => this.onRequest(method, params),
+      (method, params) => this.onNotification(method, params),
+    );
+  }
+
+  async initialize(): Promise<void> {
+    const { channel, spec } = this;
+    const response = await channel.request<InitializeResult>(
+      "initialize",
+      initializeParams(spec),
+      channel.alive,
+      timeoutMs(spec, "start"),
+    );
+    if (response.state !== "answered")
+      throw new HspError(
+        `${spec.name} refused to initialize: ${"reason" in response ? response.reason : response.state}`,
+      );
+    this.capabilities.advertised = response.value?.capabilities ?? {};
+    channel.notify("initialized", {});
+    // Servers that never ask for their settings take them from this.
+    if (spec.settings) channel.notify("workspace/didChangeConfiguration", { settings: spec.settings });
+    this.initialized = true;
+  }
+
+  supports(method: string): boolean {
+    return method === DIAGNOSTICS ? this.spec.diagnostics !== "none" : this.capabilities.supports(method);
+  }
+
+  sync(changes: FileChange[]): Promise<void> {
+    return announce(changes, this.channel, this.documents, this.capabilities);
+  }
+
+  /** Opens files in bulk, and says how many could be read. */
+  open(files: string[]): number {
+    return files.filter((file) => reload(this.documents, file)).length;
+  }
+
+  /** `since` is when the agent's call began; it bounds the wait for readiness. */
+  ask(method: string, queries: Query[], since: number, caller: AbortSignal): Promise<Reply> {
+    return this.channel.whileAlive(caller, async (signal) => {
+      this.readiness.renew(since);
+      // Some servers register their methods only as they become ready.
+      if (!this.supports(method)) await this.readiness.wait(signal);
+      if (!this.supports(method)) return { state: "unsupported" };
+      const caveats = new Set<string>();
+      const responses = await inParallel(queries, REQUESTS_IN_FLIGHT, (query) =>
+        this.answer(method, query, caveats, signal),
+      );
+      const outcomes = responses.filter((response) => response.state !== "unsupported");
+      if (outcomes.length === responses.length) return { state: "supported", outcomes, caveats: [...caveats] };
+      this.capabilities.refused.add(method);
+      return { state: "unsupported" };
+    });
+  }
+
+  stop(): Promise<void> {
+    return this.channel.process.stop(this.initialized && this.channel.unanswered === 0);
+  }
+
+  private async answer(
+    method: string,
+    query: Query,
+    caveats: Set<string>,
+    signal: AbortSignal,
+  ): Promise<Outcome | { state: "unsupported" }> {
+    const key = this.cacheKey(method, query);
+    const cached = key && this.answers.get(key);
+    if (cached) return { state: "answered", value: JSON.parse(cached) };
+    try {
+      const response = await this.documents.using([...(query.open ?? []), query.file], async (held) => {
+        const document = held.at(-1);
+        const send = () =>
+          method === DIAGNOSTICS && document
+            ? this.diagnostics.of(document, signal)
+            : this.channel.request(method, query.params, signal);
+        return this.whenReady(send, caveats, signal);
+      });
+      if (key && response.state === "answered" && caveats.size === 0)
+        this.answers.set(key, JSON.stringify(response.value ?? null));
+      return response;
+    } catch (error) {
+      if (isKind(error, "failed")) return { state: "refused", reason: error.message };
+      throw error;
+    }
+  }
+
+  /** An answer counts if the server was ready both before and after it. Otherwise it is asked again, or marked. */
+  private async whenReady(
+    send: () => Promise<Response>,
+    caveats: Set<string>,
+    signal: AbortSignal,
+  ): Promise<Outcome | { state: "unsupported" }> {
+    for (let attempt = 1; ; attempt++) {
+      await this.readiness.wait(signal);
+      const { ready: wasReady, caveats: before } = this.readiness;
+      const response = await send();
+      const turnedBusy = wasReady && !this.readiness.ready;
+      if (response.state === "overtaken") {
+        if (attempt >= MAX_ATTEMPTS)
+          return { state: "refused", reason: "its view of the files kept changing under the request; ask again" };
+      } else if (!turnedBusy || attempt >= MAX_ATTEMPTS) {
+        for (const caveat of wasReady ? this.readiness.caveats : before) caveats.add(caveat);
+        return response;
+      }
+    }
+  }
+
+  /** Where a name leads holds until a file changes, and a file's outline until that file does. */
+  private cacheKey(method: string, query: Query): string | undefined {
+    if (method === "textDocument/definition" && !query.open)
+      return `${this.documents.epoch} ${JSON.stringify(query.params)}`;
+    if (method !== "textDocument/documentSymbol") return undefined;
+    const stats = statOf(query.file);
+    return isRacy(stats) ? undefined : `${stampOf(stats)} ${query.file}`;
+  }
+
+  private onRequest(method: string, params: unknown): unknown {
+    switch (method) {
+      case "workspace/configuration":
+        return (params as ConfigurationParams).items.map((item) => settingFor(this.spec, item.section));
+      case "workspace/workspaceFolders":
+        return workspaceFolders(this.spec);
+      case "client/registerCapability":
+        for (const registration of (params as RegistrationParams).registrations)
+          this.capabilities.register(registration);
+        return null;
+      case "client/unregisterCapability":
+        for (const { id } of (params as UnregistrationParams).unregisterations ?? []) this.capabilities.unregister(id);
+        return null;
+      case "workspace/applyEdit":
+        return { applied: false, failureReason: "HSP writes only what an agent has confirmed." };
+      default:
+        return null;
+    }
+  }
+
+  private onNotification(method: string, params: unknown): void {
+    if (method === "window/logMessage") this.readiness.onLog((params as LogMessageParams).message);
+    else if (method === "experimental/serverStatus") this.readiness.onStatus(params as StatusParams);
+    else if (method === "textDocument/publishDiagnostics")
+      this.diagnostics.onPublish(params as PublishDiagnosticsParams);
+    else if (method === "$/progress") {
+      this.readiness.onProgress(params as ProgressParams);
+      this.diagnostics.onProgress(params as ProgressParams);
+    }
+  }
+}

@@ -1,0 +1,35 @@
+/** A failure whose message names the thing, the cause and the next step. */
+export class HspError extends Error {
+  constructor(
+    message: string,
+    readonly kind: ErrorKind = "failed",
+  ) {
+    super(message);
+  }
+}
+
+export type ErrorKind =
+  | "failed"
+  /** The caller's arguments are wrong. */
+  | "usage"
+  /** No server offers the method. This is an answer rather than a fault. */
+  | "unsupported"
+  /** A server is missing or does not start, so the next one in the chain may answer. */
+  | "unavailable"
+  /** A process died under a request, so a read may be repeated. */
+  | "crashed"
+  | "timeout"
+  | "cancelled";
+
+export function isKind(error: unknown, ...kinds: ErrorKind[]): error is HspError {
+  return error instanceof HspError && kinds.includes(error.kind);
+}
+
+export function messageOf(error: unknown): string {
+  return error instanceof Error ? error.message : String(error);
+}
+
+/** The `code` of a system error, such as ENOENT. */
+export function codeOf(error: unknown): unknown {
+  return error instanceof Error && "code" in error ? error.code : undefined;
+}

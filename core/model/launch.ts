@@ -1,0 +1,54 @@
+/** All that the broker needs to run one server. The client resolves it, since PATH, trust and routes are the client's. */
+export interface LaunchSpec extends Quirks {
+  /** Agents whose specs have the same key share a server. */
+  key: string;
+  name: string;
+  /** An absolute program, then its arguments. */
+  command: string[];
+  root: string;
+  scope: Scope;
+  env: Record<string, string>;
+  /** File name or glob, to language id. */
+  languages: Record<string, string>;
+  /** The interpreter or build configuration that it was given, in words. */
+  environment?: string;
+  /** Globs from the root to open when the server starts. */
+  warmup?: Warmup;
+}
+
+export interface Warmup {
+  globs: string[];
+  maxFiles: number;
+}
+
+/** The tree that is watched and searched: a repository or worktree, or a project that is in none. */
+export interface Scope {
+  root: string;
+  libraryFolders: string[];
+  libraryMarkers: string[];
+}
+
+/** How a server must be handled. schemas/route.schema.json describes each option. */
+export interface Quirks {
+  settings?: Record<string, unknown>;
+  initializationOptions?: Record<string, unknown>;
+  capabilities?: Record<string, unknown>;
+  ready?: { kind: "none" | "progress" | "log" | "status"; pattern?: string };
+  changes?: "notify" | "open" | "restart";
+  barrier?: string;
+  emptyDeleted?: boolean;
+  restartOn?: string[];
+  reopenOn?: string[];
+  diagnostics?: "auto" | "pull" | "push" | "none";
+  checkOnSave?: string;
+  unsupported?: string[];
+  symbolLimit?: number;
+  costlyOpen?: boolean;
+  timeouts?: Partial<typeof DEFAULT_TIMEOUTS>;
+}
+
+const DEFAULT_TIMEOUTS = { start: 60, ready: 45, request: 60, diagnostics: 15 };
+
+export function timeoutMs(spec: Quirks, step: keyof typeof DEFAULT_TIMEOUTS): number {
+  return (spec.timeouts?.[step] ?? DEFAULT_TIMEOUTS[step]) * 1000;
+}

@@ -1,0 +1,64 @@
+import { realpathSync } from "node:fs";
+import path from "node:path";
+import picomatch from "picomatch";
+import { URI } from "vscode-uri";
+
+export function toUri(file: string): string {
+  return URI.file(file).toString();
+}
+
+/** Servers respell URIs, so only decoded paths are ever compared. Other schemes have no path. */
+export function fromUri(uri: string): string | undefined {
+  const parsed = URI.parse(uri);
+  if (parsed.scheme !== "file") return undefined;
+  return parsed.fsPath.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+/** Resolves links in as much of the path as exists. */
+export function realPath(file: string): string {
+  try {
+    return realpathSync.native(file);
+  } catch {
+    const parent = path.dirname(file);
+    return parent === file ? file : path.join(realPath(parent), path.basename(file));
+  }
+}
+
+/** Whether `file` is `folder` or lies below it. Both are absolute and normal. */
+export function isInside(folder: string, file: string): boolean {
+  return file === folder || file.startsWith(folder.endsWith(path.sep) ? folder : folder + path.sep);
+}
+
+/** The relative path with forward slashes, as globs and answers spell it. */
+export function relativeTo(folder: string, file: string): string {
+  const relative =
+    isInside(folder, file) && !folder.endsWith(path.sep) ? file.slice(folder.length + 1) : path.relative(folder, file);
+  return relative.replaceAll(path.sep, "/");
+}
+
+/** The folder and its parents, nearest first, up to `top` or else the file system's root. */
+export function* upwards(folder: string, top?: string): Generator<string> {
+  for (let current = folder; ; current = path.dirname(current)) {
+    yield current;
+    if (current === top || current === path.dirname(current)) return;
+  }
+}
+
+/** Tests a path against globs. A glob with no slash is matched against the file's name, any other against the path's end. */
+export function fileMatcher(globs: readonly string[]): (file: string) => boolean {
+  const byName = picomatch(
+    globs.filter((glob) => !glob.includes("/")),
+    { dot: true },
+  );
+  const byPath = picomatch(
+    globs.filter((glob) => glob.includes("/")).map((glob) => `**/${glob}`),
+    { dot: true },
+  );
+  return (file) => byName(path.basename(file)) || byPath(file.replaceAll(path.sep, "/"));
+}
+
+/** Looks up a file's LSP language id in a map from globs to ids. */
+export function languageMatcher(languages: Readonly<Record<string, string>>): (file: string) => string | undefined {
+  const entries = Object.entries(languages).map(([glob, id]) => ({ matches: fileMatcher([glob]), id }));
+  return (file) => entries.find((entry) => entry.matches(file))?.id;
+}

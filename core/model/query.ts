@@ -1,0 +1,35 @@
+import type { Diagnostic } from "vscode-languageserver-protocol";
+
+/** One LSP request. */
+export interface Query {
+  /** The file that it is about, which is opened first. */
+  file: string;
+  params: object;
+  /** Further files that must be open while it runs. */
+  open?: string[];
+}
+
+export type Outcome<T = unknown> =
+  | { state: "answered"; value: T }
+  /** The server, or the file itself, turned this one request down. */
+  | { state: "refused"; reason: string };
+
+/** What a server said to a batch of queries for one method. */
+export type Reply<T = unknown> =
+  | { state: "unsupported" }
+  /** Each caveat is a reason why the outcomes may be incomplete. */
+  | { state: "supported"; outcomes: Outcome<T>[]; caveats: string[] };
+
+/** The outcome of DIAGNOSTICS. Silence must never read as a clean file. */
+export type Verdict =
+  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: string };
+
+/** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
+export const DIAGNOSTICS = "textDocument/diagnostic";
+
+export interface FileChange {
+  path: string;
+  type: "created" | "changed" | "deleted";
+  /** Set for a folder, whose files each have a change of their own. */
+  folder?: true;
+}

@@ -1,0 +1,36 @@
+import type { Position } from "vscode-languageserver-protocol";
+import { TextDocument } from "vscode-languageserver-textdocument";
+
+/** One version of a file's text, without its byte-order mark. */
+export class Source {
+  private readonly document: TextDocument;
+
+  constructor(
+    readonly path: string,
+    readonly text: string,
+    readonly hasBom = false,
+  ) {
+    this.document = TextDocument.create(path, "", 0, text);
+  }
+
+  get lineCount(): number {
+    return this.document.lineCount;
+  }
+
+  /** The line without its ending; empty past the end. */
+  line(line: number): string {
+    const next = this.offsetAt({ line: line + 1, character: 0 });
+    return this.text.slice(this.offsetAt({ line, character: 0 }), next).replace(/\r?\n$|\r$/, "");
+  }
+
+  offsetAt(position: Position): number {
+    return this.document.offsetAt(position);
+  }
+
+  positionAt(offset: number): Position {
+    return this.document.positionAt(offset);
+  }
+}
+
+/** Characters that some servers count as line breaks and the protocol does not. */
+export const ODD_BREAKS = /[\u0085\u2028\u2029]/g;

@@ -1,0 +1,88 @@
+import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { homedir } from "node:os";
+import path from "node:path";
+import picomatch from "picomatch";
+import { statOf } from "../model/disk.ts";
+import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
+import { remember } from "../model/lists.ts";
+import { isInside, upwards } from "../model/paths.ts";
+import type { ServerEntry } from "./route.ts";
+
+/** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
+export class Roots {
+  private readonly boundaries = new Map<string, string>();
+  private readonly found = new Map<string, string[]>();
+
+  constructor(
+    /** The folders that the agent works in. */
+    private readonly workspaces: string[],
+    /** LSP_PROJECT_MARKERS. */
+    private readonly ownMarkers: string[],
+    private readonly routeMarkers: () => string[],
+  ) {}
+
+  /** The nearest repository or worktree. Outside any, the workspace or the marked project around it. */
+  boundaryOf(folder: string): string {
+    return remember(this.boundaries, folder, () => {
+      const isWorkspace = this.workspaces.includes(folder);
+      if (this.holds(folder, [".git"])) return folder;
+      if (!isWorkspace && this.workspaces.some((workspace) => isInside(workspace, folder)))
+        return this.boundaryOf(path.dirname(folder));
+      // A home folder under version control is not a project.
+      const around = [...upwards(folder)].filter((above) => above === folder || !isInside(above, homedir()));
+      const repository = around.find((above) => this.holds(above, [".git"]));
+      if (repository && !ignoredBy(repository, folder)) return repository;
+      const inner = repository ? around.slice(0, around.indexOf(repository)) : around;
+      const markers = [...this.ownMarkers, ...this.routeMarkers()];
+      return inner.find((above) => !isShared(above) && this.holds(above, markers)) ?? folder;
+    });
+  }
+
+  /** The folders from this one up to its boundary that hold one of the markers, nearest first. */
+  marked(folder: string, markers: string[]): string[] {
+    return remember(this.found, `${folder}\0${markers}`, () => {
+      const above = folder === this.boundaryOf(folder) ? [] : this.marked(path.dirname(folder), markers);
+      return this.holds(folder, markers) ? [folder, ...above] : above;
+    });
+  }
+
+  /** Whether a server's `when` holds for files in the folder. */
+  meets(folder: string, conditions: ServerEntry["when"]): boolean {
+    const met = ({ file, contains }: { file: string; contains?: string }) =>
+      this.marked(folder, [file]).some((above) =>
+        matching(above, file).some(
+          (found) => !contains || (statOf(found)?.isFile() && readFileSync(found, "utf8").includes(contains)),
+        ),
+      );
+    return !conditions || conditions.some(met);
+  }
+
+  private holds(folder: string, markers: string[]): boolean {
+    return markers.some((marker) => matching(folder, marker).length > 0);
+  }
+}
+
+function matching(folder: string, marker: string): string[] {
+  if (!/[*?{[]/.test(marker)) return existsSync(`${folder}${path.sep}${marker}`) ? [path.join(folder, marker)] : [];
+  try {
+    const matches = picomatch(marker, { dot: true });
+    return readdirSync(folder).flatMap((name) => (matches(name) ? path.join(folder, name) : []));
+  } catch {
+    return [];
+  }
+}
+
+/** Anyone can leave a marker in a folder such as /tmp. */
+function isShared(folder: string): boolean {
+  return process.platform !== "win32" && ((statOf(folder)?.mode ?? 0) & 0o1002) === 0o1002;
+}
+
+/** A project unpacked in an ignored folder is no part of the repository around it. */
+function ignoredBy(repository: string, folder: string): boolean {
+  let rules: IgnoreRules = [];
+  return [...upwards(folder, repository)].reverse().some((current) => {
+    if (isIgnored(rules, current, true)) return true;
+    rules = withIgnoreFiles(current, rules);
+    return false;
+  });
+}

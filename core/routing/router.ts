@@ -1,0 +1,84 @@
+import { createHash } from "node:crypto";
+import path from "node:path";
+import type { Environment } from "../config/environment.ts";
+import type { Installation } from "../config/installation.ts";
+import type { Scope } from "../model/launch.ts";
+import { remember } from "../model/lists.ts";
+import { Chain } from "./chain.ts";
+import { explicitServers } from "./explicit.ts";
+import { Roots } from "./roots.ts";
+import type { Project, Route } from "./route.ts";
+import type { RouteTable } from "./table.ts";
+
+export interface RouterInput {
+  table: RouteTable;
+  environment: Environment;
+  installation: Installation;
+  workspaces: string[];
+  isTrusted(boundary: string): boolean;
+  listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
+}
+
+/** From a file to its route, root and servers. It remembers what it saw on disk, so one serves one call only. */
+export class Router {
+  private readonly roots: Roots;
+  private readonly chains = new Map<string, Promise<Chain>>();
+  private readonly routes = new Map<string, Route | null>();
+
+  constructor(private readonly input: RouterInput) {
+    const { table, environment, workspaces } = input;
+    this.roots = new Roots(workspaces, environment.projectMarkers, () => table.codeMarkers);
+  }
+
+  scopeOf(folder: string): Scope {
+    return { root: this.roots.boundaryOf(folder), ...this.input.table.libraries };
+  }
+
+  /** A file that no manifest claims still has a route if the explicit chain holds a server that none knows. */
+  routeOf(file: string): Route | undefined {
+    const find = () => {
+      const { table, environment } = this.input;
+      const claimed = table.claiming(file).find((route) => !route.needsMarker || this.marked(file, route).length > 0);
+      if (claimed) return claimed;
+      const unnamed = table.unnamed(file);
+      return explicitServers(unnamed, table.routes, environment).length > 0 ? unnamed : null;
+    };
+    return remember(this.routes, file, find) ?? undefined;
+  }
+
+  chainOf(file: string, route: Route): Promise<Chain> {
+    const scope = this.scopeOf(path.dirname(file));
+    const marked = this.marked(file, route);
+    const [own] = this.roots.marked(path.dirname(file), this.input.environment.projectMarkers);
+    const byRoute =
+      { nearest: marked[0], outermost: marked.at(-1), repository: undefined }[route.root ?? "nearest"] ?? scope.root;
+    // The user's own markers always mark a root, unless the route's lie nearer still.
+    const root = own && own.length > byRoute.length ? own : byRoute;
+    const nearest = marked[0] ?? root;
+    return remember(this.chains, `${route.id}\0${root}\0${nearest}`, () => this.build(route, scope, root, nearest));
+  }
+
+  private marked(file: string, route: Route): string[] {
+    return this.roots.marked(path.dirname(file), route.markers ?? []);
+  }
+
+  private async build(route: Route, scope: Scope, root: string, nearest: string): Promise<Chain> {
+    const { table, environment, installation, isTrusted, listFiles } = this.input;
+    const project: Project = {
+      root,
+      nearest,
+      boundary: scope.root,
+      cache: path.join(
+        environment.folders.cache,
+        "servers",
+        `${route.id}-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`,
+      ),
+      trusted: isTrusted(scope.root),
+      env: environment.variables,
+      files: () => listFiles(scope, root, Object.keys(route.files)),
+    };
+    const configuration = (await (await route.module()).configure?.(project)) ?? {};
+    const meets = (conditions: Parameters<Roots["meets"]>[1]) => this.roots.meets(nearest, conditions);
+    return new Chain({ route, routes: table.routes, project, scope, configuration, environment, installation, meets });
+  }
+}

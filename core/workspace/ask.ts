@@ -1,0 +1,195 @@
+import { HspError, isKind } from "../model/errors.ts";
+import type { LaunchSpec } from "../model/launch.ts";
+import { groupBy } from "../model/lists.ts";
+import { toUri } from "../model/paths.ts";
+import { type Place, positionOf } from "../model/place.ts";
+import type { Query, Reply } from "../model/query.ts";
+import { inParallel } from "../model/waiting.ts";
+import type { Chain } from "../routing/chain.ts";
+import type { NamedServer } from "../routing/explicit.ts";
+import type { Call } from "./call.ts";
+
+export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
+
+export interface AskOptions {
+  /** Ask only this server, for example the one that made the item that is being sent back. */
+  server?: string;
+}
+
+/** A query about a position. */
+export function at(place: Place, more?: object): Query {
+  return {
+    file: place.path,
+    params: { textDocument: { uri: toUri(place.path) }, position: positionOf(place), ...more },
+  };
+}
+
+/** A query about a whole file. */
+export function about(file: string, more?: object): Query {
+  return { file, params: { textDocument: { uri: toUri(file) }, ...more } };
+}
+
+/** Asks the file's chain, and throws when no server answers. */
+export async function ask<T>(
+  call: Call,
+  method: string,
+  query: Query,
+  options?: AskOptions,
+): Promise<{ value: T; server: string }> {
+  const [answer] = await askAll<T>(call, method, [query], options);
+  if (answer?.state !== "answered") throw answer?.error;
+  return answer;
+}
+
+/** Asks each query of its file's chain, in one batch per chain. One that fails costs the others nothing. */
+export async function askAll<T>(
+  call: Call,
+  method: string,
+  queries: Query[],
+  options: AskOptions = {},
+): Promise<Answer<T>[]> {
+  return byChain(call, queries, (chain, batch) => {
+    const servers = options.server
+      ? [...chain.servers, ...chain.linters].filter(({ name }) => name === options.server)
+      : chain.orderFor(method);
+    return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
+      askServer<T>(call, chain, server, method, batch),
+    );
+  });
+}
+
+/** Splits items by the chain of their file, and puts the answers back in order. */
+export async function byChain<I extends { file: string }, T>(
+  call: Call,
+  items: I[],
+  run: (chain: Chain, batch: I[]) => Promise<Answer<T>[]>,
+): Promise<Answer<T>[]> {
+  const answers = new Map<I, Answer<T> | undefined>();
+  const routed = await Promise.all(
+    items.map(async (item) => ({ item, chain: await call.chainOf(item.file).catch(asFailure) })),
+  );
+  await inParallel([...groupBy(routed, ({ chain }) => chain)], 4, async ([chain, group]) => {
+    const batch = group.map(({ item }) => item);
+    const results = "state" in chain ? chain : await run(chain, batch).catch(asFailure);
+    for (const [index, item] of batch.entries()) answers.set(item, Array.isArray(results) ? results[index] : results);
+  });
+  return items.flatMap((item) => answers.get(item) ?? []);
+}
+
+/** Turns a failure of HSP's own kind into a value. Cancellation and faults in the code still throw. */
+export function asFailure(error: unknown): { state: "failed"; error: HspError } {
+  if (error instanceof HspError && error.kind !== "cancelled") return { state: "failed", error };
+  throw error;
+}
+
+/** Goes down the chain past servers that are missing, broken or lack the method. A timeout teaches nothing, so it ends the call. */
+export async function firstAble<R>(
+  call: Call,
+  chain: Chain,
+  servers: NamedServer[],
+  method: string,
+  attempt: (server: NamedServer) => Promise<R | undefined>,
+): Promise<R> {
+  const lacking: string[] = [];
+  const missing: string[] = [];
+  const broken: string[] = [];
+  for (const server of servers) {
+    const { specs, untrusted } = chain.launchesOf(server);
+    if (untrusted)
+      call.notes.add(
+        `${call.display(untrusted)} was not used, since this project is not trusted. The user can allow it with \`hsp trust\`.`,
+      );
+    if (specs.length === 0) {
+      missing.push(whyMissing(server, untrusted));
+      continue;
+    }
+    try {
+      const result = await attempt(server);
+      if (result === undefined) lacking.push(server.name);
+      else {
+        for (const reason of broken)
+          call.notes.add(
+            `${server.name} answered in place of a server that failed: ${reason.split("\n").slice(0, 2).join(" ").slice(0, 300)}`,
+          );
+        return result;
+      }
+    } catch (error) {
+      if (!isKind(error, "unavailable", "crashed")) throw error;
+      const hint =
+        error.kind === "unavailable" && server.entry.install
+          ? `\nTo install a working copy: ${server.entry.install.hint}`
+          : "";
+      broken.push(
+        `${server.name} ${error.kind === "crashed" ? "crashed, and again when retried" : "does not start"}: ${error.message}${hint}`,
+      );
+    }
+  }
+  const { language } = chain.route;
+  if (lacking.length > 0 && broken.length === 0)
+    throw new HspError(
+      [
+        `${lacking.join(" and ")} ${lacking.length > 1 ? "do" : "does"} not offer ${method} for ${language}.`,
+        ...missing,
+      ].join(" "),
+      "unsupported",
+    );
+  if (servers.length === 0)
+    throw new HspError(
+      `No server is configured for ${language}. Check HSP_ROUTER, LSP_SERVERS and the route's chain.`,
+      "unavailable",
+    );
+  throw new HspError([`No server for ${language} can answer.`, ...broken, ...missing].join("\n"), "unavailable");
+}
+
+/** Nothing when the server lacks the method. */
+export async function askServer<T>(
+  call: Call,
+  chain: Chain,
+  server: NamedServer,
+  method: string,
+  queries: Query[],
+): Promise<Answer<T>[] | undefined> {
+  const reply = (await onWorkingCopy(call, chain, server, (spec) =>
+    call.broker("lsp/ask", { spec, method, queries, since: call.since }),
+  )) as Reply<T>;
+  if (reply.state === "unsupported") return undefined;
+  const { name } = server;
+  call.credit(method, name);
+  for (const caveat of [...reply.caveats, chain.configuration.caveats?.[name]?.[method]])
+    if (caveat) call.caveats.add(caveat);
+  return reply.outcomes.map((outcome) =>
+    outcome.state === "answered"
+      ? { ...outcome, server: name }
+      : { state: "failed", error: new HspError(`${name} refused ${method}: ${outcome.reason}`) },
+  );
+}
+
+/** Tries each installed copy of the server until one starts, and remembers which. */
+export async function onWorkingCopy<R>(
+  call: Call,
+  chain: Chain,
+  server: NamedServer,
+  use: (spec: LaunchSpec) => Promise<R>,
+): Promise<R> {
+  const { specs, untrusted } = chain.launchesOf(server);
+  const { workingCopies } = call.workspace;
+  const id = specs[0]?.key ?? "";
+  const failures: string[] = [];
+  for (const spec of new Set([...specs.filter(({ key }) => key === workingCopies.get(id)), ...specs])) {
+    try {
+      const result = await use(spec);
+      workingCopies.set(id, spec.key);
+      return result;
+    } catch (error) {
+      if (!isKind(error, "unavailable")) throw error;
+      failures.push(error.message);
+    }
+  }
+  throw new HspError(failures.join("\n") || whyMissing(server, untrusted), "unavailable");
+}
+
+function whyMissing({ name, entry }: NamedServer, untrusted: string | undefined): string {
+  if (untrusted)
+    return `${name} is installed only in this project (${untrusted}), which is not trusted. The user can allow it with \`hsp trust\`.`;
+  return `${name} is not installed (${entry.command[0]} was not found). ${entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command."}`;
+}

@@ -1,0 +1,174 @@
+import path from "node:path";
+import type { Method, Params, Result } from "../broker/protocol.ts";
+import { stampOf, statOf } from "../model/disk.ts";
+import { HspError, isKind } from "../model/errors.ts";
+import type { Scope } from "../model/launch.ts";
+import { remember, uniqueBy } from "../model/lists.ts";
+import { isInside, relativeTo } from "../model/paths.ts";
+import type { Source } from "../model/source.ts";
+import { now } from "../model/waiting.ts";
+import { Words } from "../model/words.ts";
+import type { Chain } from "../routing/chain.ts";
+import type { Route } from "../routing/route.ts";
+import { Router } from "../routing/router.ts";
+import type { Reading } from "./sources.ts";
+import type { Agent, Workspace } from "./workspace.ts";
+
+const PLAIN_WORDS = new Words();
+
+export interface CallOptions {
+  signal: AbortSignal;
+  onProgress?(message: string): void;
+}
+
+/** One tool call. It reads each file once, and gathers who answered and what was left unfinished. */
+export class Call {
+  readonly since = now();
+  readonly router: Router;
+  readonly signal: AbortSignal;
+  /** Reasons why the answer is not the whole answer. */
+  readonly caveats = new Set<string>();
+  readonly notes = new Set<string>();
+  /** By method, the servers that answered it. */
+  readonly answered = new Map<string, Set<string>>();
+  /** The handles that the answer shows. */
+  readonly rows: number[] = [];
+  private readonly began = Date.now();
+  private readonly readings = new Map<string, Reading>();
+  private readonly chains = new Map<string, Promise<Chain>>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly agent: Agent,
+    private readonly options: CallOptions,
+  ) {
+    this.signal = options.signal;
+    agent.added = agent.added.filter(statOf);
+    const { environment, installation } = workspace.setup;
+    this.router = new Router({
+      table: workspace.table,
+      environment,
+      installation,
+      workspaces: this.roots,
+      isTrusted: () => false,
+      listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
+    });
+  }
+
+  get root(): string {
+    return this.agent.roots[0] ?? process.cwd();
+  }
+
+  get roots(): string[] {
+    return [...this.agent.roots, ...this.agent.added];
+  }
+
+  /** The trees that a name with no file is looked for in. */
+  get scopes(): Scope[] {
+    return uniqueBy(
+      this.roots.map((root) => this.router.scopeOf(root)),
+      (scope) => scope.root,
+    );
+  }
+
+  /** For requests that are safe to repeat. */
+  broker<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.workspace.setup.broker.read(method, params, {
+      signal: this.signal,
+      onActivity: this.options.onProgress,
+    });
+  }
+
+  credit(method: string, server: string): void {
+    remember(this.answered, method, () => new Set()).add(server);
+  }
+
+  /** Relative to the workspace within its repository, and absolute elsewhere. */
+  display(file: string): string {
+    return isInside(this.router.scopeOf(this.root).root, file) ? relativeTo(this.root, file) || "." : file;
+  }
+
+  source(file: string): Source {
+    return this.reading(file).source;
+  }
+
+  /** Nothing for a file that is gone, binary or too large. */
+  readable(file: string): Source | undefined {
+    try {
+      return this.source(file);
+    } catch (error) {
+      if (isKind(error, "failed")) return undefined;
+      throw error;
+    }
+  }
+
+  isGone(file: string): boolean {
+    return path.isAbsolute(file) && !statOf(file);
+  }
+
+  hasRead(file: string): boolean {
+    return this.readings.has(file);
+  }
+
+  /** Values worked out from a file's text, kept across calls for as long as the text stays. */
+  derived<T>(file: string): Map<string, T> {
+    return this.reading(file).derived as Map<string, T>;
+  }
+
+  wordsOf(file: string): Words {
+    return this.router.routeOf(file)?.words ?? PLAIN_WORDS;
+  }
+
+  routeOf(file: string): Route {
+    const route = this.router.routeOf(file) ?? this.router.routeOf(this.originOf(file));
+    if (route) return route;
+    const kind = path.extname(file) ? `${path.extname(file)} files` : "files of that name";
+    throw new HspError(
+      `${this.display(file)}: no route is configured for ${kind}. Use a text search, or add a route manifest or LSP_SERVERS.`,
+      "unavailable",
+    );
+  }
+
+  chainOf(file: string): Promise<Chain> {
+    return remember(this.chains, file, async () => this.router.chainOf(this.originOf(file), this.routeOf(file)));
+  }
+
+  /** The tree whose servers answer for the file. */
+  scopeOf(file: string): Scope {
+    return this.router.scopeOf(path.dirname(this.originOf(file)));
+  }
+
+  /** Whether the file is installed code, or lies outside the trees that the agent works in. */
+  isLibrary(file: string): boolean {
+    const scope = this.scopes.find(({ root }) => isInside(root, file));
+    return (
+      !scope ||
+      relativeTo(scope.root, file)
+        .split("/")
+        .some((name) => scope.libraryFolders.includes(name))
+    );
+  }
+
+  /** A file that changed after the call began, so that the servers and the answer may have seen different texts. */
+  fileThatMoved(): string | undefined {
+    const ended = Date.now();
+    const moved = ([file, { stamp, changedAt }]: [string, Reading]) =>
+      (changedAt > this.began + 1 && changedAt <= ended + 1) || stampOf(statOf(file)) !== stamp;
+    return [...this.readings].find(moved)?.[0];
+  }
+
+  private originOf(file: string): string {
+    const origin = this.workspace.origins.get(file);
+    return origin && this.isLibrary(file) ? origin : file;
+  }
+
+  private reading(file: string): Reading {
+    return remember(this.readings, file, () => {
+      try {
+        return this.workspace.sources.read(file);
+      } catch (error) {
+        throw error instanceof HspError ? new HspError(error.message.replace(file, () => this.display(file))) : error;
+      }
+    });
+  }
+}

@@ -1,0 +1,126 @@
+import { type ErrorKind, HspError } from "../model/errors.ts";
+import type { Place } from "../model/place.ts";
+import { diagnosticHandle, symbolHandle } from "./anchors.ts";
+import { about, ask, askAll, at } from "./ask.ts";
+import { bindAll } from "./bindings.ts";
+import type { Call } from "./call.ts";
+import { dependentsOf } from "./dependents.ts";
+import { diagnose } from "./diagnostics.ts";
+import { listFiles, resolveFile, resolvePath, selectFiles } from "./files.ts";
+import { uncommittedChanges } from "./git.ts";
+import { filesSpelling, hitsIn, isBuildOutput, isSearched, withRoles } from "./hits.ts";
+import { basesOf, headerWords } from "./inheritance.ts";
+import { locate, pathOf } from "./locations.ts";
+import { declarationsIn } from "./names.ts";
+import { outlineIfAny, outlineOf, outlinesOf } from "./outline.ts";
+import { referencesOf } from "./references.ts";
+import { describe, excerpt, handleOf, symbolRow, where } from "./rows.ts";
+import { warmServers } from "./servers.ts";
+import { definitionsOf, isCostly, nameAt, symbolAt, symbolFrom } from "./symbols.ts";
+import { resolveSpot, resolveSymbol, symbolsOnLine } from "./targets.ts";
+
+/** What a tool receives. Everything arrives here, since a project's tool cannot import HSP. */
+export type Context = ReturnType<typeof createContext>;
+
+/** How a call turned out, besides its text. */
+export interface Verdicts {
+  /** The LSP method that the first line names. */
+  headline?: string;
+  /** The shell's exit status. */
+  status: number;
+}
+
+export function createContext(call: Call, verdicts: Verdicts, toolNames: () => string[]) {
+  const bound =
+    <A extends unknown[], R>(action: (call: Call, ...args: A) => R) =>
+    (...args: A) =>
+      action(call, ...args);
+  const { broker } = call.workspace.setup;
+  return {
+    /** The workspace's real path. */
+    root: call.root,
+    agent: call.agent,
+    signal: call.signal,
+
+    // Targets and files.
+    symbol: bound(resolveSymbol),
+    spot: bound(resolveSpot),
+    path: bound(resolvePath),
+    file: bound(resolveFile),
+    select: bound(selectFiles),
+    listFiles: bound(listFiles),
+    source: (file: string) => call.source(file),
+    readable: (file: string) => call.readable(file),
+    route: (file: string) => call.router.routeOf(file),
+    chain: (file: string) => call.chainOf(file),
+    words: (file: string) => call.wordsOf(file),
+    isLibrary: (file: string) => call.isLibrary(file),
+    isBuildOutput: bound(isBuildOutput),
+    isSearched: bound(isSearched),
+    isCostly: bound(isCostly),
+
+    // Text search.
+    filesSpelling: bound(filesSpelling),
+    hitsIn: bound(hitsIn),
+    withRoles: <P extends Place>(places: P[]) => withRoles(call, places),
+    bindAll: bound(bindAll),
+
+    // Requests, each behind the ready and fresh gates, along the file's chain.
+    at,
+    about,
+    ask: <T>(...args: Tail<Parameters<typeof ask>>) => ask<T>(call, ...args),
+    askAll: <T>(...args: Tail<Parameters<typeof askAll>>) => askAll<T>(call, ...args),
+    locate: bound(locate),
+    pathOf: bound(pathOf),
+
+    // Answers built from several requests.
+    nameAt: bound(nameAt),
+    symbolAt: bound(symbolAt),
+    symbolFrom: bound(symbolFrom),
+    symbolsOnLine: bound(symbolsOnLine),
+    definitions: bound(definitionsOf),
+    references: bound(referencesOf),
+    outline: bound(outlineOf),
+    outlines: bound(outlinesOf),
+    outlineIfAny: bound(outlineIfAny),
+    declarationsIn: bound(declarationsIn),
+    bases: bound(basesOf),
+    headerWords: bound(headerWords),
+    diagnose: bound(diagnose),
+    dependents: bound(dependentsOf),
+    uncommittedChanges: bound(uncommittedChanges),
+
+    // Rows.
+    display: (file: string) => call.display(file),
+    where: bound(where),
+    excerpt: bound(excerpt),
+    describe: bound(describe),
+    symbolRow: bound(symbolRow),
+    handle: bound(symbolHandle),
+    handleOf: bound(handleOf),
+    diagnosticHandle: bound(diagnosticHandle),
+
+    // The answer's frame.
+    /** Names the LSP method whose servers the first line credits. */
+    headline: (method: string) => void Object.assign(verdicts, { headline: method }),
+    /** Adds an `incomplete:` line. */
+    incomplete: (reason: string) => void call.caveats.add(reason),
+    isIncomplete: () => call.caveats.size > 0,
+    note: (text: string) => void call.notes.add(text),
+    exitStatus: (status: number) => void Object.assign(verdicts, { status }),
+    /** An error to throw. Its message should give the cause and the next step. */
+    error: (message: string, kind?: ErrorKind) => new HspError(message, kind),
+
+    // The pool.
+    broker,
+    scopeOf: (folder: string) => call.router.scopeOf(folder),
+    warm: bound(warmServers),
+    registry: () => ({
+      tools: toolNames(),
+      routes: call.workspace.table.routes.map((route) => route.id),
+      problems: call.workspace.table.problems,
+    }),
+  };
+}
+
+type Tail<T extends unknown[]> = T extends [unknown, ...infer Rest] ? Rest : never;

@@ -1,0 +1,90 @@
+import type { FoundFile } from "../broker/protocol.ts";
+import { isKind } from "../model/errors.ts";
+import type { Scope } from "../model/launch.ts";
+import { groupBy, remember } from "../model/lists.ts";
+import type { Place } from "../model/place.ts";
+import type { Route } from "../routing/route.ts";
+import type { Call } from "./call.ts";
+import type { Role } from "./syntax.ts";
+
+export interface SearchOptions {
+  /** Default: all that the agent works in. */
+  scopes?: Scope[];
+  /** Default: the routes of code. */
+  inRoute?(route: Route): boolean;
+  /** Any part of a word, in any case. */
+  loose?: boolean;
+}
+
+/** The source files that spell a word. Compiled copies are left out; a file that cannot be read makes the answer incomplete. */
+export async function filesSpelling(
+  call: Call,
+  words: string[],
+  { scopes = call.scopes, inRoute, loose }: SearchOptions = {},
+): Promise<FoundFile[]> {
+  const wanted = inRoute ?? ((route: Route) => isSearched(call, route));
+  const found = await Promise.all(
+    scopes.map((scope) => call.broker("files/search", { scope, words, loose, since: call.since })),
+  );
+  return found.flat().filter(({ path, ignored }) => {
+    const route = call.router.routeOf(path);
+    if (!route || !wanted(route)) return false;
+    try {
+      return !isBuildOutput(call, path);
+    } catch (error) {
+      if (!isKind(error, "failed")) throw error;
+      if (!ignored) call.caveats.add(`a file that spells ${words[0]} was not searched: ${error.message}`);
+      return false;
+    }
+  });
+}
+
+/** Whether a call that names no file looks at this route's files. */
+export function isSearched(call: Call, route: Route): boolean {
+  const only = call.workspace.setup.environment.route;
+  return only ? route.id === only : route.kind !== "data";
+}
+
+export function isBuildOutput(call: Call, file: string): boolean {
+  const pattern = call.router.routeOf(file)?.buildOutput;
+  const { text } = call.source(file);
+  const lastLines = () => text.slice(text.lastIndexOf("\n", text.trimEnd().lastIndexOf("\n") - 1) + 1);
+  return (
+    pattern !== undefined &&
+    remember(call.derived<boolean>(file), "build output", () => new RegExp(pattern, "m").test(lastLines()))
+  );
+}
+
+/** Each place in the file that spells the name. */
+export function hitsIn(call: Call, file: string, name: string): Place[] {
+  return remember(call.derived<Place[]>(file), `hits ${name}`, () =>
+    call
+      .wordsOf(file)
+      .occurrences(call.source(file), name)
+      .map((position) => ({ path: file, ...position })),
+  );
+}
+
+/** Tells code from comments and strings. Without a grammar every word counts as a name. */
+export async function withRoles<P extends Place>(call: Call, places: P[]): Promise<(P & { role: Role })[]> {
+  const key = ({ line, character }: Place) => `role ${line}:${character}`;
+  for (const [file, own] of groupBy(places, (place) => place.path)) {
+    const route = call.router.routeOf(file);
+    const known = call.derived<Role>(file);
+    const unknown = own.filter((place) => !known.has(key(place)));
+    if (!route?.grammar || unknown.length === 0) continue;
+    call.signal.throwIfAborted();
+    const roles = await call.workspace.syntax.roles(
+      call.source(file),
+      route.grammar,
+      route.languageOf(file) ?? "",
+      unknown,
+    );
+    for (const [index, place] of unknown.entries()) known.set(key(place), roles[index] ?? "name");
+  }
+  return places.map((place) => ({ ...place, role: call.derived<Role>(place.path).get(key(place)) ?? "name" }));
+}
+
+export function isCode({ role }: { role: Role }): boolean {
+  return role !== "text" && role !== "keyword";
+}

@@ -1,0 +1,79 @@
+import type { Location, LocationLink, Position } from "vscode-languageserver-protocol";
+import { remember, uniqueBy } from "../model/lists.ts";
+import { fromUri, realPath } from "../model/paths.ts";
+import { type Place, placeKey } from "../model/place.ts";
+import type { Query } from "../model/query.ts";
+import { ODD_BREAKS } from "../model/source.ts";
+import { type Answer, askAll } from "./ask.ts";
+import type { Call } from "./call.ts";
+
+/** A place that a server gave. */
+export interface Found extends Place {
+  end: Position;
+  /** The enclosing symbol, from servers that name it. */
+  container?: string;
+}
+
+type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | null;
+
+/** Asks a method whose result is locations, and throws when no server answers. */
+export async function locate(call: Call, method: string, query: Query): Promise<Found[]> {
+  const [answer] = await locateAll(call, method, [query]);
+  if (answer?.state !== "answered") throw answer?.error;
+  return answer.value;
+}
+
+export async function locateAll(call: Call, method: string, queries: Query[]): Promise<Answer<Found[]>[]> {
+  const paths = new Map<string, string>();
+  const read = (answer: Answer<Locations>, query: Query): Answer<Found[]> =>
+    answer.state === "answered" ? { ...answer, value: toPlaces(call, answer.value, query.file, paths) } : answer;
+  const answers = await askAll<Locations>(call, method, queries);
+  return Promise.all(
+    queries.map(async (query, index) => {
+      const answer = read(answers[index] as Answer<Locations>, query);
+      const open =
+        answer.state === "answered"
+          ? [...new Set(answer.value.filter((place) => countedOddly(call, place)).map((place) => place.path))]
+          : [];
+      if (open.length === 0) return answer;
+      const [again] = await askAll<Locations>(call, method, [{ ...query, open: [...open, ...(query.open ?? [])] }]);
+      return again ? read(again, query) : answer;
+    }),
+  );
+}
+
+/** The real path of a URI that a server gave when asked about `origin`. A URI with no file behind it is kept as it is. */
+export function pathOf(call: Call, uri: string, origin: string): string {
+  const decoded = fromUri(uri);
+  if (decoded === undefined) return uri;
+  const file = call.hasRead(decoded) ? decoded : realPath(decoded);
+  const { origins } = call.workspace;
+  if (!call.hasRead(decoded) && call.isLibrary(file)) origins.set(file, origins.get(origin) ?? origin);
+  return file;
+}
+
+function toPlaces(call: Call, locations: Locations, origin: string, paths: Map<string, string>): Found[] {
+  const places = [locations ?? []].flat().map((location): Found => {
+    const [uri, range] =
+      "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
+    const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
+    return {
+      path: remember(paths, uri, () => pathOf(call, uri, origin)),
+      line: range.start.line,
+      character: range.start.character,
+      end: range.end,
+      container,
+    };
+  });
+  return uniqueBy(places, placeKey);
+}
+
+/** In a file that is not open, servers disagree on a byte-order mark and on rare line breaks. In an open one they see neither. */
+function countedOddly(call: Call, place: Place): boolean {
+  const source = call.readable(place.path);
+  if (!source) return false;
+  return (
+    (source.hasBom && place.line === 0) ||
+    remember(call.derived<boolean>(place.path), "odd breaks", () => source.text.search(ODD_BREAKS) >= 0)
+  );
+}

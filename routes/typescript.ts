@@ -1,0 +1,84 @@
+import path from "node:path";
+import { getTsconfig, type TsConfigJson } from "get-tsconfig";
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { defineRoute, isInside, type Project, type ServedFile } from "../core/api.ts";
+
+const CLASSIC = "typescript-language-server";
+
+export default defineRoute({
+  configure(project) {
+    const { file, options } = readConfig(project);
+    const removed = removedOptions(options);
+    if (removed.length === 0) return {};
+    const reason = `TypeScript 7 no longer honours ${removed.join(", ")} in ${path.relative(project.boundary, file)}`;
+    const caveat = `${reason}, so its errors can differ from the project's own compiler. Install ${CLASSIC} and typescript@5, and HSP uses them here`;
+    // With `paths` beside a plain baseUrl, imports seldom rely on it, and the far quicker server still binds them.
+    const importsRelyOnIt =
+      options.baseUrl !== undefined && !(options.paths && path.normalize(`${options.baseUrl}/`) === `.${path.sep}`);
+    return {
+      chain: importsRelyOnIt ? [CLASSIC, "tsc"] : undefined,
+      prefer: { "textDocument/diagnostic": CLASSIC },
+      caveats: { tsc: { "textDocument/diagnostic": caveat } },
+    };
+  },
+
+  // It pushes without versions, and stays silent when a clean file stays clean.
+  diagnostics: (server) => (server === CLASSIC ? askTsserver : undefined),
+});
+
+function readConfig({ nearest, boundary }: Project): { file: string; options: TsConfigJson.CompilerOptions } {
+  try {
+    const found = getTsconfig(nearest) ?? getTsconfig(nearest, "jsconfig.json");
+    if (found && isInside(boundary, path.resolve(found.path)))
+      return { file: found.path, options: found.config.compilerOptions ?? {} };
+  } catch {
+    // The server reports a broken configuration itself.
+  }
+  return { file: "", options: {} };
+}
+
+function removedOptions({
+  baseUrl,
+  moduleResolution,
+  module,
+  target,
+  outFile,
+}: TsConfigJson.CompilerOptions): string[] {
+  const among = (name: string, value: string | undefined, values: string[]) =>
+    value && values.includes(value.toLowerCase()) ? [`${name}: ${value}`] : [];
+  return [
+    ...(baseUrl === undefined ? [] : ["baseUrl"]),
+    ...(outFile === undefined ? [] : ["outFile"]),
+    ...among("moduleResolution", moduleResolution, ["node", "node10"]),
+    ...among("module", module, ["amd", "umd", "system"]),
+    ...among("target", target, ["es3", "es5"]),
+  ];
+}
+
+/** Lines and offsets count from 1. */
+interface TsserverDiagnostic {
+  start: { line: number; offset: number };
+  end: { line: number; offset: number };
+  text: string;
+  code: number;
+  category: string;
+}
+
+async function askTsserver({ uri, request }: ServedFile): Promise<Diagnostic[]> {
+  const ask = (command: string) =>
+    request<{ body: TsserverDiagnostic[] }>("workspace/executeCommand", {
+      command: "typescript.tsserverRequest",
+      arguments: [command, { file: uri }],
+    });
+  const responses = await Promise.all([ask("syntacticDiagnosticsSync"), ask("semanticDiagnosticsSync")]);
+  const position = ({ line, offset }: TsserverDiagnostic["start"]) => ({ line: line - 1, character: offset - 1 });
+  return responses
+    .flatMap((response) => response.body)
+    .map(({ start, end, text, code, category }) => ({
+      range: { start: position(start), end: position(end) },
+      severity: category === "error" ? 1 : category === "warning" ? 2 : 4,
+      message: text,
+      code,
+      source: "ts",
+    }));
+}

@@ -1,0 +1,164 @@
+import type {
+  CallHierarchyIncomingCall,
+  CallHierarchyItem,
+  CallHierarchyOutgoingCall,
+} from "vscode-languageserver-protocol";
+import {
+  type CodeSymbol,
+  type Context,
+  comparePlaces,
+  contains,
+  declaredAt,
+  defineTool,
+  enclosing,
+  groupBy,
+  isCode,
+  isKind,
+  type Place,
+  placeKey,
+  symbolOf,
+  uniqueBy,
+} from "../core/api.ts";
+import { type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
+import { none, unresolvedRows } from "./shared/rows.ts";
+import { TARGET } from "./shared/target.ts";
+
+const PREPARE = "textDocument/prepareCallHierarchy";
+const INCOMING = "callHierarchy/incomingCalls";
+const OUTGOING = "callHierarchy/outgoingCalls";
+
+export default defineTool({
+  apiVersion: 1,
+  description:
+    "Who calls a function (in) and what it calls (out), as a tree with the calling lines. Example: target=total direction=in",
+  when: "who calls a function and what it calls, to any depth",
+  effect: "read",
+  needs: [PREPARE, "textDocument/references"],
+  input: {
+    type: "object",
+    properties: {
+      ...TARGET,
+      direction: { type: "string", enum: ["in", "out", "both"], default: "both" },
+      ...GRAPH_LIMITS,
+    },
+  },
+  async run({ direction, max_depth: maxDepth, max_edges: maxEdges, ...target }, ctx) {
+    ctx.headline(direction === "out" ? OUTGOING : INCOMING);
+    const symbol = await ctx.symbol(target);
+    const unresolved: Place[] = [];
+    const lines = [ctx.describe(symbol)];
+    const walks = [
+      { on: direction !== "out", title: "callers", edgesOf: (one: CodeSymbol) => callers(ctx, one, unresolved) },
+      { on: direction !== "in", title: "callees", edgesOf: (one: CodeSymbol) => callees(ctx, one) },
+    ];
+    for (const { title, edgesOf } of walks.filter(({ on }) => on)) {
+      const rows = await walk(ctx, symbol, { title, maxDepth, maxEdges, edgesOf });
+      lines.push(...(rows.length > 0 ? rows : [none(ctx, title, symbol.name, title === "callers" ? unresolved : [])]));
+    }
+    return [...lines, ...unresolvedRows(ctx, uniqueBy(unresolved, placeKey))].join("\n");
+  },
+});
+
+/** A server's callers have the same gaps as its references, so every call among the whole references is added. */
+async function callers(ctx: Context, symbol: CodeSymbol, unresolved: Place[]): Promise<Edge[]> {
+  const references = await ctx.references(symbol);
+  unresolved.push(...references.unresolved);
+  const listed = await hierarchy<CallHierarchyIncomingCall>(ctx, symbol, INCOMING);
+  if (!listed) ctx.note("callers are derived from references.");
+  const edges = await Promise.all(
+    (listed ?? []).map(async ({ from, fromRanges }) => {
+      const caller = await symbolOfItem(ctx, from, symbol.at.path);
+      return {
+        symbol: caller,
+        sites: fromRanges.map(({ start }) => ({ path: caller.at.path, ...start })),
+        ranges: fromRanges,
+      };
+    }),
+  );
+  const byFile = groupBy(edges, (edge) => edge.symbol.at.path);
+  const isListed = (place: Place) =>
+    byFile
+      .get(place.path)
+      ?.some(({ ranges }) => ranges.some(({ start, end }) => start.line <= place.line && place.line <= end.line));
+  const missed = references.places.filter((place) => !isListed(place) && isCalled(ctx, place, place.end.character));
+  const outlines = await ctx.outlines(missed.map((place) => place.path));
+  const derived = missed.flatMap((place) => {
+    const answer = outlines.get(place.path);
+    const outline = answer?.state === "answered" ? answer.value : [];
+    const caller = enclosing(outline, place);
+    return declaredAt(outline, place)
+      ? []
+      : { symbol: caller ? symbolOf(caller) : topLevel(ctx, place.path), sites: [place] };
+  });
+  return merged([...edges, ...derived]);
+}
+
+async function callees(ctx: Context, symbol: CodeSymbol): Promise<Edge[]> {
+  const { path } = symbol.declaration ?? symbol.at;
+  const listed = await hierarchy<CallHierarchyOutgoingCall>(ctx, symbol, OUTGOING);
+  if (listed)
+    return merged(
+      await Promise.all(
+        listed.map(async ({ to, fromRanges }) => ({
+          symbol: await symbolOfItem(ctx, to, path),
+          sites: fromRanges.map(({ start }) => ({ path, ...start })),
+        })),
+      ),
+    );
+  const { declared } = symbol;
+  if (!declared) return [];
+  ctx.note("callees are derived from the definitions of the names that the body calls.");
+  const { start, end } = declared.range;
+  const words = Array.from({ length: end.line - start.line + 1 }, (_, index) =>
+    ctx.words(path).onLine(ctx.source(path), start.line + index),
+  ).flat();
+  const outline = await ctx.outlineIfAny(path);
+  const called = words
+    .map((word) => ({ path, ...word }))
+    .filter(
+      (word) =>
+        contains(declared.range, word) &&
+        !declaredAt(outline, word) &&
+        isCalled(ctx, word, word.character + word.name.length),
+    );
+  const sites = (await ctx.withRoles(called)).filter(isCode);
+  const answers = await ctx.definitions(sites);
+  const edges = await Promise.all(
+    sites.map(async (site, index) => ({
+      symbol: await ctx.symbolFrom(site, answers[index]?.state === "answered" ? answers[index].value : []),
+      sites: [site],
+    })),
+  );
+  return merged(edges);
+}
+
+/** Nothing when no server can say, so that the caller derives the answer. */
+async function hierarchy<T>(ctx: Context, { at }: CodeSymbol, method: string): Promise<T[] | undefined> {
+  try {
+    const { value: items, server } = await ctx.ask<CallHierarchyItem[] | null>(PREPARE, ctx.at(at));
+    const [item] = items ?? [];
+    return (
+      item && ((await ctx.ask<T[] | null>(method, { file: at.path, params: { item } }, { server })).value ?? undefined)
+    );
+  } catch (error) {
+    if (isKind(error, "unsupported", "failed")) return undefined;
+    throw error;
+  }
+}
+
+/** Whether an argument list follows the name that ends at the column. */
+function isCalled(ctx: Context, { path, line }: Place, end: number): boolean {
+  return /^(\?\.|!|(::)?<[^()]*>)?\(/.test(
+    ctx
+      .readable(path)
+      ?.line(line)
+      .slice(end, end + 200) ?? "",
+  );
+}
+
+function merged(edges: Edge[]): Edge[] {
+  const groups = groupBy(edges, ({ symbol }) => placeKey(symbol.declaration ?? symbol.at));
+  return [...groups.values()].flatMap((group) =>
+    group[0] ? { symbol: group[0].symbol, sites: group.flatMap((edge) => edge.sites).sort(comparePlaces) } : [],
+  );
+}

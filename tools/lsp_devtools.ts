@@ -1,0 +1,41 @@
+import { type Context, defineTool, describeBroker } from "../core/api.ts";
+
+const VIEWS = {
+  broker: (ctx: Context) => describeBroker(ctx.broker),
+  registry: async (ctx: Context) => {
+    const { tools, routes, problems } = ctx.registry();
+    return [
+      `tools ${tools.length}: ${tools.join(", ")}`,
+      `routes ${routes.length}: ${routes.join(", ")}`,
+      ...problems.map(({ file, message }) => `problem ${file}: ${message}`),
+    ];
+  },
+  lsp: async (ctx: Context) => {
+    const servers = (await ctx.broker.isRunning())
+      ? (await ctx.broker.read("pool/status", { traffic: true })).servers
+      : [];
+    const lines = servers.flatMap(({ name, root, state, traffic = [] }) => [
+      `${name} — ${state} — ${root}`,
+      ...traffic.map(
+        ({ time, method, result, ms }) =>
+          `  ${new Date(time).toISOString().slice(11, 23)} ${method} ${result} ${ms} ms`,
+      ),
+    ]);
+    return lines.length > 0 ? lines : ["no servers running"];
+  },
+};
+
+export default defineTool({
+  apiVersion: 1,
+  description: "For debugging HSP: live state of the broker and the registry, and recent LSP traffic.",
+  effect: "read",
+  enabledBy: "LSP_DEVTOOLS",
+  input: {
+    type: "object",
+    properties: { view: { type: "string", enum: ["broker", "registry", "lsp", "all"], default: "all" } },
+  },
+  async run({ view }, ctx) {
+    const names = view === "all" ? (Object.keys(VIEWS) as (keyof typeof VIEWS)[]) : [view];
+    return (await Promise.all(names.map(async (name) => [`${name}:`, ...(await VIEWS[name](ctx))]))).flat().join("\n");
+  },
+});

@@ -1,0 +1,127 @@
+import { type Context, counted, defineTool, groupBy, someOf } from "../core/api.ts";
+import { type FileFinding, findingRows, SEVERITIES, severityOf } from "./shared/findings.ts";
+import { clip, inFiles, paged } from "./shared/rows.ts";
+import { reportSkipped, selectSources } from "./shared/selection.ts";
+
+const MAX_DEPENDENTS = 300;
+const MAX_ROWS = 100;
+/** This many imports that cannot be found say more about the set-up than about the code. */
+const MASS_IMPORT_FAILURES = 8;
+
+export default defineTool({
+  apiVersion: 1,
+  description:
+    "Current errors and warnings in files or a folder. With no arguments: in what git shows as changed, and the files that depend on it.",
+  when: "check your edits in milliseconds, and the files that they could break",
+  effect: "read",
+  input: {
+    type: "object",
+    properties: {
+      file_path: { type: "string", description: "Files or folders, comma-separated" },
+      pattern: { type: "string", description: "Glob" },
+      severity: {
+        type: "string",
+        description: "Least severe to show",
+        enum: [...SEVERITIES, "all"],
+        default: "warning",
+      },
+      offset: { type: "integer", minimum: 0 },
+    },
+  },
+  async run({ file_path, pattern, severity, offset = 0 }, ctx) {
+    ctx.headline("textDocument/diagnostic");
+    const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : await changedAndDependents(ctx);
+    if (files.length === 0)
+      return "Nothing was checked: git shows no changed source file that others depend on. Give file_path to check files anyway.";
+    const reports = await ctx.diagnose(files);
+    const checked = reports.filter((report) => !report.failure);
+    if (checked.length === 0) throw reports[0]?.failure;
+    reportSkipped(
+      ctx,
+      reports.flatMap(({ path, gaps }) => gaps.map((reason) => ({ path, reason }))),
+      "not fully checked",
+    );
+
+    const least = severity === "all" ? SEVERITIES.length : SEVERITIES.indexOf(severity) + 1;
+    const all = checked.flatMap(({ path, findings }) => findings.map((finding) => ({ ...finding, path })));
+    const shown = all.filter((finding) => severityOf(finding) <= least);
+    const count = (level: number) => shown.filter((finding) => severityOf(finding) === level).length;
+    if (count(1) > 0) ctx.exitStatus(1);
+    if (shown.length === 0)
+      return clean(
+        ctx,
+        checked.map(({ path }) => ctx.display(path)),
+        all.length,
+      );
+
+    const totals = [
+      counted(count(1), "error"),
+      ...(least > 1 ? [counted(count(2), "warning")] : []),
+      ...(least > 2 ? [counted(count(3) + count(4), "lesser note")] : []),
+    ];
+    const { setUp, rest } = await collapseImports(ctx, shown);
+    // Errors come first, so that a cut never hides one behind a warning.
+    const rows = paged(
+      rest.sort((a, b) => severityOf(a) - severityOf(b)),
+      { limit: MAX_ROWS, offset, noun: "diagnostics" },
+      (finding, previous) => findingRows(ctx, finding, previous),
+    );
+    return [
+      `${totals.join(", ")} in ${new Set(shown.map(({ path }) => path)).size} of ${counted(checked.length, "file")}`,
+      ...setUp,
+      ...rows,
+    ].join("\n");
+  },
+});
+
+async function changedAndDependents(ctx: Context): Promise<string[]> {
+  const isCode = (file: string) => {
+    const route = ctx.route(file);
+    return route !== undefined && ctx.isSearched(route) && !ctx.isLibrary(file);
+  };
+  const changes = (await ctx.uncommittedChanges(isCode)).filter(
+    ({ path, after }) => after === undefined || !ctx.isBuildOutput(path),
+  );
+  const dependents = await ctx.dependents(changes);
+  const left = dependents
+    .slice(MAX_DEPENDENTS)
+    .map((path) => ({
+      path,
+      reason: `only the ${MAX_DEPENDENTS} likeliest dependents are checked; name a folder to check it all`,
+    }));
+  reportSkipped(ctx, left, "not checked");
+  return [
+    ...changes.filter(({ after }) => after !== undefined).map(({ path }) => path),
+    ...dependents.slice(0, MAX_DEPENDENTS),
+  ];
+}
+
+function clean(ctx: Context, names: string[], hidden: number): string {
+  const files = names.length > 5 ? `${names.length} files (${someOf(names, 3)})` : names.join(", ");
+  if (ctx.isIncomplete()) return `Nothing reported so far in ${files}; that is not final.`;
+  return `No diagnostics for ${files}.${hidden > 0 ? ` ${hidden} less severe hidden; severity all shows them.` : ""}`;
+}
+
+async function collapseImports(
+  ctx: Context,
+  findings: FileFinding[],
+): Promise<{ setUp: string[]; rest: FileFinding[] }> {
+  const missing = findings.filter(({ path, code }) => ctx.route(path)?.missingImports?.includes(String(code)));
+  const projects = groupBy(
+    await Promise.all(missing.map(async (finding) => ({ finding, chain: await ctx.chain(finding.path) }))),
+    ({ chain }) => chain,
+  );
+  const collapsed = new Set<FileFinding>();
+  const setUp = [...projects].flatMap(([{ project, configuration }, group]) => {
+    const own = group.map(({ finding }) => finding);
+    const modules = [
+      ...new Set(own.map(({ message }) => /["'`]([^"'`]+)["'`]/.exec(message)?.[1] ?? clip(message, 40))),
+    ];
+    // One module that many files cannot find is a broken move or deletion, which the agent must see row by row.
+    if (own.length < MASS_IMPORT_FAILURES || modules.length < 3) return [];
+    for (const finding of own) collapsed.add(finding);
+    const environment = configuration.environment ? ` (${configuration.environment})` : "";
+    return `set-up: ${own.length} of these are imports that cannot be found, in ${inFiles(own)}: ${someOf(modules, 10)}. Are the dependencies of ${ctx.display(project.nearest)} installed${environment}?`;
+  });
+  return { setUp, rest: findings.filter((finding) => !collapsed.has(finding)) };
+}

@@ -1,0 +1,116 @@
+import {
+  type CodeSymbol,
+  type Context,
+  comparePlaces,
+  defineTool,
+  isKind,
+  type Place,
+  placeKey,
+  samePlace,
+  uniqueBy,
+} from "../core/api.ts";
+import { labeller } from "./shared/enclosing.ts";
+import { derivedImplementations } from "./shared/hierarchy.ts";
+import { none, paged, unresolvedRows } from "./shared/rows.ts";
+import { TARGET } from "./shared/target.ts";
+
+const MODES = {
+  definition: { method: "textDocument/definition", label: "definition" },
+  declaration: { method: "textDocument/declaration", label: "declaration" },
+  type: { method: "textDocument/typeDefinition", label: "type definition" },
+  implementation: { method: "textDocument/implementation", label: "implementation" },
+};
+type Mode = keyof typeof MODES;
+
+export default defineTool({
+  apiVersion: 1,
+  description:
+    "Where a symbol is defined, declared, typed or implemented, with source lines, libraries included. Example: target=pay.py:L31 symbol=total",
+  when: "from a use to its definition, its type or its implementations",
+  effect: "read",
+  needs: Object.values(MODES).map(({ method }) => method),
+  input: {
+    type: "object",
+    properties: {
+      ...TARGET,
+      mode: {
+        type: "string",
+        enum: ["definition", "declaration", "type", "implementation", "all"],
+        default: "definition",
+      },
+    },
+  },
+  async run({ mode, ...target }, ctx) {
+    ctx.headline(MODES[mode === "all" ? "definition" : mode].method);
+    const symbol = await ctx.symbol(target);
+    if (mode !== "all") return [ctx.describe(symbol), ...(await section(ctx, symbol, mode, 100))].join("\n");
+    const lines = [ctx.describe(symbol)];
+    for (const one of Object.keys(MODES) as Mode[]) {
+      const declined = (error: unknown) =>
+        isKind(error, "unsupported", "failed")
+          ? [`${MODES[one].label}: ${error.kind}: ${error.message}`]
+          : Promise.reject(error);
+      lines.push(...(await section(ctx, symbol, one, 30).catch(declined)));
+    }
+    return lines.join("\n");
+  },
+});
+
+async function section(ctx: Context, symbol: CodeSymbol, mode: Mode, limit: number): Promise<string[]> {
+  const { label } = MODES[mode];
+  const { places: found, unresolved = [] } = await destinations(ctx, symbol, mode);
+  const places = uniqueBy(found, placeKey).sort(comparePlaces);
+  if (places.length === 0) return [none(ctx, label, symbol.name, unresolved), ...unresolvedRows(ctx, unresolved)];
+  const labelsOf = await labeller(ctx, places.slice(0, limit));
+  const rows = paged(places, { limit, noun: `${label}s` }, (place) => {
+    const labels = labelsOf(place);
+    return [
+      `  ${ctx.handle(place, labels)} ${ctx.where(place)} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
+    ];
+  });
+  return [`${label}${places.length > 1 ? `s ${places.length}` : ""}`, ...rows, ...unresolvedRows(ctx, unresolved)];
+}
+
+async function destinations(
+  ctx: Context,
+  symbol: CodeSymbol,
+  mode: Mode,
+): Promise<{ places: Place[]; unresolved?: Place[] }> {
+  const { declaration, at } = symbol;
+  const ask = () => ctx.locate(MODES[mode].method, ctx.at(at));
+  if (mode === "type") return { places: await ask() };
+  if (mode === "implementation") return implementations(ctx, symbol, ask);
+  if (mode === "declaration") {
+    const places = await ask().catch((error: unknown) => {
+      if (!isKind(error, "unsupported")) throw error;
+      ctx.note("the declaration is derived from the definition, which is the same thing to this server.");
+      return [];
+    });
+    return { places: places.length > 0 ? places : declaration ? [declaration] : [] };
+  }
+  if (!declaration) return { places: [], unresolved: [at] };
+  // Asked at a definition, a server may point away to a forward declaration. Asked at a use, it also lists overloads.
+  const places = await ask();
+  return { places: places.some((place) => samePlace(place, declaration)) ? places : [declaration] };
+}
+
+/** Implementations lie in any project that uses the symbol, and only a search for its references loads those. */
+async function implementations(
+  ctx: Context,
+  symbol: CodeSymbol,
+  ask: () => Promise<Place[]>,
+): Promise<{ places: Place[]; unresolved: Place[] }> {
+  const references = await ctx.references(symbol);
+  const listed = await ask().catch((error: unknown) =>
+    isKind(error, "unsupported") ? undefined : Promise.reject(error),
+  );
+  if (!listed) ctx.note("implementations are derived from references and base lists.");
+  const further = await Promise.all(
+    (listed ? references.origins.slice(1) : []).map((origin) =>
+      ctx.locate(MODES.implementation.method, ctx.at(origin)),
+    ),
+  );
+  const all = listed ? [...listed, ...further.flat()] : await derivedImplementations(ctx, symbol, references);
+  const others = all.filter((place) => !samePlace(place, symbol.at));
+  return { places: others.length > 0 || symbol.kind === "interface" ? others : all, unresolved: references.unresolved };
+}

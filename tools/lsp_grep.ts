@@ -1,0 +1,100 @@
+import { type CodeSymbol, type Context, comparePlaces, counted, defineTool, type Place } from "../core/api.ts";
+import { inFiles, none, paged, unresolvedRows } from "./shared/rows.ts";
+
+const SAMPLES = 4;
+
+export default defineTool({
+  apiVersion: 1,
+  description:
+    "Text search for an identifier, grouped by the symbol that each hit binds to, across languages. Example: query=total",
+  when: "start here with a name; tells namesakes apart and counts each one's uses",
+  effect: "read",
+  needs: ["textDocument/references"],
+  input: {
+    type: "object",
+    properties: {
+      query: { type: "string", description: "One exact identifier", minLength: 1, maxLength: 500 },
+      file_path: { type: "string", description: "Only hits in these files or folders" },
+      pattern: { type: "string", description: "Only hits in this glob" },
+      max_hits: { type: "integer", minimum: 1, maximum: 50000, default: 5000 },
+      max_groups: { type: "integer", minimum: 1, default: 30 },
+    },
+    required: ["query"],
+  },
+  async run({ query, file_path, pattern, max_hits, max_groups }, ctx) {
+    ctx.headline("textDocument/definition");
+    const parts = query.trim().split(/\.|::/);
+    const name = parts.pop() ?? "";
+    if (!name || [...parts, name].some((part) => /[\s\0()[\]{}|\\^,;"']|^\*|^$/.test(part)))
+      throw ctx.error(
+        `query must be one identifier, such as total or Cart.total; got "${query.slice(0, 80)}". For other text or a regex, use grep.`,
+        "usage",
+      );
+    const filtered = Boolean(file_path || pattern);
+    const hits = (await filesToSearch(ctx, name, file_path, pattern)).flatMap((file) => ctx.hitsIn(file, name));
+    if (hits.length > max_hits)
+      ctx.incomplete(
+        `only ${max_hits} of ${hits.length} text matches were bound; raise max_hits, or give file_path or pattern`,
+      );
+    const { bindings, unresolved, mentions } = await ctx.bindAll(hits.slice(0, max_hits));
+
+    const groups = bindings
+      .filter(
+        ({ symbol }) =>
+          parts.length === 0 ||
+          symbol.scope.at(-1) === parts.at(-1) ||
+          (symbol.scope.length === 0 && symbol.declaration?.path.includes(parts.at(-1) ?? "")),
+      )
+      .map(({ symbol, references }) => ({ symbol, places: references.all.sort(comparePlaces) }))
+      .sort(
+        (a, b) =>
+          Number(Boolean(a.symbol.within)) - Number(Boolean(b.symbol.within)) ||
+          b.places.length - a.places.length ||
+          comparePlaces(a.symbol.at, b.symbol.at),
+      );
+    // Where only some matches were bound, a symbol's count still has to cover the others.
+    if (filtered || hits.length > max_hits)
+      for (const group of groups.slice(0, max_groups)) group.places = (await ctx.references(group.symbol)).places;
+    const rows = paged(
+      groups,
+      { limit: max_groups, limitName: "max_groups", noun: "symbols" },
+      ({ symbol, places }) => [row(ctx, symbol, places)],
+    );
+    const inText =
+      mentions.length > 0
+        ? [`${counted(mentions.length, "mention")} in comments and strings, in ${inFiles(mentions)}`]
+        : [];
+    return [
+      ...(rows.length > 0 ? rows : [none(ctx, "symbols", query, unresolved)]),
+      ...unresolvedRows(ctx, unresolved),
+      ...inText,
+    ].join("\n");
+  },
+});
+
+async function filesToSearch(
+  ctx: Context,
+  name: string,
+  filePath: string | undefined,
+  pattern: string | undefined,
+): Promise<string[]> {
+  const { named, found } = await ctx.select(filePath, pattern);
+  const spelling = (await ctx.filesSpelling([name])).map((file) => file.path);
+  if (!filePath && !pattern) return spelling;
+  if (named.length + found.length === 0)
+    throw ctx.error(
+      `No file matches ${[filePath, pattern].filter(Boolean).join(" and ")}. Check it, or leave it out.`,
+      "usage",
+    );
+  const selected = new Set(found);
+  return [...named, ...spelling.filter((file) => selected.has(file))];
+}
+
+function row(ctx: Context, symbol: CodeSymbol, places: Place[]): string {
+  const home = symbol.declaration?.path;
+  const ordered = [...places.filter((place) => place.path === home), ...places.filter((place) => place.path !== home)];
+  const samples = [...new Set(ordered.map((place) => (place.path === home ? `L${place.line + 1}` : ctx.where(place))))];
+  const shown = [...samples.slice(0, SAMPLES), ...(samples.length > SAMPLES ? ["..."] : [])];
+  const spread = places.some((place) => place.path !== home) ? ` in ${inFiles(places)}` : "";
+  return `${ctx.handleOf(symbol)} ${ctx.describe(symbol)} — refs ${places.length}${spread} — samples ${shown.join(",")}`;
+}

@@ -1,0 +1,48 @@
+import { counted, defineTool, samePlace } from "../core/api.ts";
+import { labeller } from "./shared/enclosing.ts";
+import { inFiles, none, paged, underFile, unresolvedRows } from "./shared/rows.ts";
+import { TARGET } from "./shared/target.ts";
+
+export default defineTool({
+  apiVersion: 1,
+  description: "Every reference to one symbol, with its enclosing symbol and source line. Example: target=Cart.total",
+  when: "every use of one symbol, before you change or delete it",
+  effect: "read",
+  needs: ["textDocument/references"],
+  input: {
+    type: "object",
+    properties: {
+      ...TARGET,
+      include_declaration: { type: "boolean", default: true },
+      max_refs: { type: "integer", minimum: 1, default: 100 },
+      offset: { type: "integer", minimum: 0 },
+    },
+  },
+  async run({ include_declaration, max_refs, offset = 0, ...target }, ctx) {
+    ctx.headline("textDocument/references");
+    const symbol = await ctx.symbol(target);
+    const { places: all, unresolved, overrides } = await ctx.references(symbol);
+    const places = include_declaration
+      ? all
+      : all.filter((place) => !symbol.declaration || !samePlace(place, symbol.declaration));
+    const tail = unresolvedRows(ctx, unresolved);
+    if (places.length === 0)
+      return [ctx.describe(symbol), none(ctx, "references", symbol.name, unresolved), ...tail].join("\n");
+
+    const labelsOf = await labeller(ctx, places.slice(offset, offset + Math.min(max_refs, 500)));
+    const rows = paged(places, { limit: max_refs, limitName: "max_refs", offset, noun: "refs" }, (place, previous) => {
+      const labels = labelsOf(place);
+      return underFile(
+        ctx,
+        place,
+        previous,
+        `${ctx.handle(place, labels)} L${place.line + 1} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
+      );
+    });
+    const family =
+      overrides.length > 0 ? `, with those of ${counted(overrides.length, "overriding or overridden method")}` : "";
+    return [`${ctx.describe(symbol)} — refs ${places.length} in ${inFiles(places)}${family}`, ...rows, ...tail].join(
+      "\n",
+    );
+  },
+});

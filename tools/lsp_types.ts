@@ -1,0 +1,92 @@
+import type { TypeHierarchyItem } from "vscode-languageserver-protocol";
+import {
+  type CodeSymbol,
+  type Context,
+  defineTool,
+  isKind,
+  isType,
+  type Place,
+  placeKey,
+  uniqueBy,
+} from "../core/api.ts";
+import { GRAPH_LIMITS, symbolOfItem, walk } from "./shared/graph.ts";
+import { derivedSubtypes, derivedSupertypes } from "./shared/hierarchy.ts";
+import { none, unresolvedRows } from "./shared/rows.ts";
+import { TARGET } from "./shared/target.ts";
+
+const PREPARE = "textDocument/prepareTypeHierarchy";
+const DERIVED = "the hierarchy is derived from base lists, references and implementations.";
+
+export default defineTool({
+  apiVersion: 1,
+  description: "A type's supertypes and subtypes, as a tree. Example: target=Shape direction=sub",
+  when: "what a class or interface extends, and what extends or implements it",
+  effect: "read",
+  needs: [PREPARE, "textDocument/references"],
+  input: {
+    type: "object",
+    properties: {
+      ...TARGET,
+      direction: { type: "string", enum: ["super", "sub", "both"], default: "both" },
+      ...GRAPH_LIMITS,
+    },
+  },
+  async run({ direction, max_depth: maxDepth, max_edges: maxEdges, ...target }, ctx) {
+    ctx.headline(direction === "super" ? "typeHierarchy/supertypes" : "typeHierarchy/subtypes");
+    const symbol = await ctx.symbol(target);
+    if (["function", "method", "field", "property", "parameter", "module"].includes(symbol.kind))
+      throw ctx.error(
+        `${ctx.describe(symbol)} is not a type. Name a class, interface or struct; lsp_goto with mode type finds a value's.`,
+        "usage",
+      );
+    const unresolved: Place[] = [];
+    const lines = [ctx.describe(symbol)];
+    const walks = [
+      { on: direction !== "sub", title: "supertypes", typesOf: (type: CodeSymbol) => supertypes(ctx, type) },
+      { on: direction !== "super", title: "subtypes", typesOf: (type: CodeSymbol) => subtypes(ctx, type, unresolved) },
+    ];
+    for (const { title, typesOf } of walks.filter(({ on }) => on)) {
+      const edgesOf = async (type: CodeSymbol) =>
+        uniqueBy(await typesOf(type), ({ declaration, at }) => placeKey(declaration ?? at)).map((found) => ({
+          symbol: found,
+          sites: [],
+        }));
+      const rows = await walk(ctx, symbol, { title, maxDepth, maxEdges, edgesOf });
+      lines.push(...(rows.length > 0 ? rows : [none(ctx, title, symbol.name, title === "subtypes" ? unresolved : [])]));
+    }
+    return [...lines, ...unresolvedRows(ctx, uniqueBy(unresolved, placeKey))].join("\n");
+  },
+});
+
+async function supertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
+  const listed = await hierarchy(ctx, type.at, "typeHierarchy/supertypes");
+  if (!listed) ctx.note(DERIVED);
+  return listed ?? derivedSupertypes(ctx, type);
+}
+
+/** Subtypes lie in any project that uses the type, and only a search for its references loads those. */
+async function subtypes(ctx: Context, type: CodeSymbol, unresolved: Place[]): Promise<CodeSymbol[]> {
+  const references = await ctx.references(type);
+  unresolved.push(...references.unresolved);
+  const listed = await hierarchy(ctx, type.at, "typeHierarchy/subtypes");
+  if (!listed) ctx.note(DERIVED);
+  const missed = !listed || references.origins.length > 1 ? await derivedSubtypes(ctx, type, references) : [];
+  return [...(listed ?? []), ...missed.filter(isType)];
+}
+
+/** Nothing when no server can say, so that the caller derives the answer. */
+async function hierarchy(ctx: Context, at: Place, method: string): Promise<CodeSymbol[] | undefined> {
+  try {
+    const { value: items, server } = await ctx.ask<TypeHierarchyItem[] | null>(PREPARE, ctx.at(at));
+    if (!items?.[0]) return undefined;
+    const { value } = await ctx.ask<TypeHierarchyItem[] | null>(
+      method,
+      { file: at.path, params: { item: items[0] } },
+      { server },
+    );
+    return await Promise.all((value ?? []).map((item) => symbolOfItem(ctx, item, at.path)));
+  } catch (error) {
+    if (isKind(error, "unsupported", "failed")) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,32 @@
+import type { Context, Finding } from "../../core/api.ts";
+import { clip, underFile } from "./rows.ts";
+
+/** By the protocol's DiagnosticSeverity, from 1. */
+export const SEVERITIES = ["error", "warning", "information", "hint"] as const;
+
+export interface FileFinding extends Finding {
+  path: string;
+}
+
+/** The protocol leaves a missing severity to the client, and hiding an error would be worse than showing a hint. */
+export function severityOf(finding: Finding): number {
+  return finding.severity ?? 1;
+}
+
+/** `(d0) L31 error Expected a list [ty invalid-argument-type]`, under its file's path. */
+export function findingRows(
+  ctx: Context,
+  { path, ...finding }: FileFinding,
+  previous: FileFinding | undefined,
+): string[] {
+  const { server, ...diagnostic } = finding;
+  const { range, message, source, code } = diagnostic;
+  const origin = [source || server, code].filter((part) => part !== undefined && part !== "").join(" ");
+  const text = clip(message.replace(/\s+/g, " ").trim(), 400);
+  return underFile(
+    ctx,
+    { path },
+    previous,
+    `${ctx.diagnosticHandle(path, diagnostic, server)} L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`,
+  );
+}

@@ -1,0 +1,88 @@
+import {
+  type CodeSymbol,
+  type Context,
+  contains,
+  declaredAt,
+  isKind,
+  isType,
+  type Place,
+  placeKey,
+  type References,
+  samePlace,
+  symbolOf,
+  uniqueBy,
+} from "../../core/api.ts";
+
+const IMPLEMENTATION = "textDocument/implementation";
+
+/** Direct subtypes: the types whose base list refers to this one, and for an interface those that a separate block implements it for. */
+export async function derivedSubtypes(ctx: Context, type: CodeSymbol, references: References): Promise<CodeSymbol[]> {
+  const places = references.places.filter((place) => ctx.readable(place.path));
+  const outlines = await ctx.outlines(places.map((place) => place.path));
+  const declaring = places.flatMap((place) => {
+    const answer = outlines.get(place.path);
+    const owner =
+      answer?.state === "answered"
+        ? answer.value.findLast((declared) => isType(declared) && contains(declared.range, place))
+        : undefined;
+    return owner && ctx.headerWords(owner).some((word) => samePlace(word, place)) ? symbolOf(owner) : [];
+  });
+  const blocks = type.kind === "interface" ? await implementationBlocks(ctx, type) : [];
+  return distinctTypes([...declaring, ...(await Promise.all(blocks.map(ctx.symbolAt)))], type);
+}
+
+/** Direct supertypes: the type's base list, and the interfaces that separate blocks implement for it. */
+export async function derivedSupertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
+  if (!type.declared) return [];
+  const blocks = type.kind === "interface" ? [] : await implementationBlocks(ctx, type);
+  const named = await Promise.all(
+    blocks.map(async (block) => (await ctx.symbolsOnLine(block)).filter(({ use }) => use.character <= block.character)),
+  );
+  const interfaces = named.flatMap((line) => line.findLast(({ symbol }) => symbol.kind === "interface")?.symbol ?? []);
+  return distinctTypes([...(await ctx.bases(type.declared)), ...interfaces], type);
+}
+
+/** For a server with no implementation method: a type's descendants, or a method's overrides in them. */
+export async function derivedImplementations(
+  ctx: Context,
+  symbol: CodeSymbol,
+  references: References,
+): Promise<Place[]> {
+  const owner = isType(symbol)
+    ? symbol
+    : symbol.declared?.parent && isType(symbol.declared.parent)
+      ? symbolOf(symbol.declared.parent)
+      : undefined;
+  if (!owner) return [];
+  const family = new Map([[placeKey(owner.at), owner]]);
+  for (const type of family.values()) {
+    for (const subtype of await derivedSubtypes(ctx, type, type === symbol ? references : await ctx.references(type))) {
+      if (!family.has(placeKey(subtype.at))) family.set(placeKey(subtype.at), subtype);
+    }
+  }
+  const descendants = [...family.values()].slice(1);
+  return descendants.flatMap(({ at, declared }) =>
+    owner === symbol ? at : (declared?.children.filter(({ name }) => name === symbol.name) ?? []),
+  );
+}
+
+/** Implementations that are not type declarations themselves, such as `impl Shape for Square`. */
+async function implementationBlocks(ctx: Context, type: CodeSymbol): Promise<Place[]> {
+  const found = await ctx
+    .locate(IMPLEMENTATION, ctx.at(type.at))
+    .catch((error: unknown) => (isKind(error, "unsupported", "failed") ? [] : Promise.reject(error)));
+  const blocks = await Promise.all(
+    found
+      .filter((place) => ctx.readable(place.path))
+      .map(async (place) => {
+        const declared = declaredAt(await ctx.outlineIfAny(place.path), place);
+        return declared?.kind === "object" ? place : [];
+      }),
+  );
+  return blocks.flat();
+}
+
+function distinctTypes(types: CodeSymbol[], except: CodeSymbol): CodeSymbol[] {
+  const key = ({ declaration, at }: CodeSymbol) => placeKey(declaration ?? at);
+  return uniqueBy(types, key).filter((type) => type.declaration && key(type) !== key(except));
+}

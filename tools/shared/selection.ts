@@ -1,0 +1,43 @@
+import { type Context, counted, groupBy, someOf } from "../../core/api.ts";
+
+const MAX_FILES = 3000;
+
+/** The source files that `file_path` and `pattern` select. A folder yields its code; a pattern, any file that has a route. */
+export async function selectSources(
+  ctx: Context,
+  filePath: string | undefined,
+  pattern: string | undefined,
+): Promise<string[]> {
+  const { named, found } = await ctx.select(filePath, pattern);
+  const routed = found.filter((file) => {
+    const route = ctx.route(file);
+    return route && (pattern || ctx.isSearched(route));
+  });
+  const asked = [filePath, pattern].filter(Boolean).join(" and ");
+  if (named.length + routed.length > MAX_FILES)
+    throw ctx.error(
+      `${asked} holds ${routed.length} source files, past the limit of ${MAX_FILES}. Name a smaller folder or a pattern.`,
+      "usage",
+    );
+  const unreadable = routed.filter((file) => !ctx.readable(file));
+  if (unreadable.length > 0)
+    ctx.incomplete(
+      `${counted(unreadable.length, "file")} skipped as binary, too large or unreadable: ${someOf(unreadable.map(ctx.display))}`,
+    );
+  const files = [...named, ...routed.filter((file) => ctx.readable(file) && !ctx.isBuildOutput(file))];
+  if (files.length === 0)
+    throw ctx.error(
+      `No source file that a route claims matches ${asked}. Check the path; ignored files must be named one by one.`,
+      "usage",
+    );
+  return files;
+}
+
+/** Says which files were left out and why, once for each cause. */
+export function reportSkipped(ctx: Context, skipped: { path: string; reason: string }[], what: string): void {
+  for (const [reason, group] of groupBy(skipped, (one) => one.reason)) {
+    ctx.incomplete(
+      `${counted(group.length, "file")} ${what} (${someOf(group.map(({ path }) => ctx.display(path)))}): ${reason}`,
+    );
+  }
+}
