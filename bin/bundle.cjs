@@ -26,7 +26,7 @@ module.exports = function bundle(root, entry, file) {
     external: ["cosmiconfig", "esbuild", "tsx", "web-tree-sitter"],
     // A script from the cache has no import(), so it becomes require().
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "__launcher" },
+    define: { "import.meta.url": "__filename" },
     logLevel: "error",
   });
   // Escaping what is not ASCII lets V8 keep the text at one byte a character.
@@ -35,7 +35,7 @@ module.exports = function bundle(root, entry, file) {
     (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`,
   );
   const build = createHash("sha256").update(body).digest("hex").slice(0, 12);
-  const code = `//${build}\n(function (module, require, __launcher) {${body}\n})`;
+  const code = `//${build}\n(function (module, require, __filename) {${body}\n})`;
   v8.setFlagsFromString("--no-lazy");
   const script = new vm.Script(code, { filename: `${file}.cjs` });
   v8.setFlagsFromString("--lazy");

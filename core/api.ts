@@ -1,6 +1,6 @@
 /** All that a tool, a route's module or a pack may import. */
 import type { InputSchema, ValueOf } from "./model/schema.ts";
-import type { RouteModule } from "./routing/route.ts";
+import type { RouteModule } from "./routing/module.ts";
 import type { Context } from "./workspace/context.ts";
 
 export interface Tool<Input = InputSchema, Args = Record<string, unknown>> {
@@ -33,6 +33,7 @@ export function defineRoute(module: RouteModule): RouteModule {
 
 export type { BrokerStatus, ServerStatus } from "./broker/protocol.ts";
 export { describeBroker, describeServer } from "./broker/report.ts";
+export * from "./bus/api.ts";
 export { isFolder } from "./model/disk.ts";
 export { isKind } from "./model/errors.ts";
 export { commaList, counted, groupBy, someOf, uniqueBy } from "./model/lists.ts";
@@ -40,7 +41,8 @@ export { isInside, upwards } from "./model/paths.ts";
 export { comparePlaces, contains, type Place, placeKey, samePlace } from "./model/place.ts";
 export type { Source } from "./model/source.ts";
 export { inParallel } from "./model/waiting.ts";
-export type { Configuration, Manifest, Project, Route, RouteModule, ServedFile } from "./routing/route.ts";
+export type { Configuration, DiagnosticsRequest, Project, RouteModule } from "./routing/module.ts";
+export type { Manifest, Route } from "./routing/route.ts";
 export type { Context } from "./workspace/context.ts";
 export type { FileReport, Finding } from "./workspace/diagnostics.ts";
 export { isCode } from "./workspace/hits.ts";

@@ -7,6 +7,9 @@ files:
   "*.{h,hh,hpp,hxx,inl}": cpp
 markers: [compile_commands.json, compile_flags.txt, .clangd, CMakeLists.txt, meson.build, configure.ac]
 root: outermost
+commands:
+  build: [make, ninja, cmake --build, meson compile]
+  test: [ctest, make test, make check, meson test]
 missingImports: [pp_file_not_found]
 grammar: { name: cpp, imports: [using_declaration] }
 chain: [clangd]

@@ -4,6 +4,9 @@ language: C#
 files: { "*.cs": csharp }
 markers: ["*.sln", "*.slnx", "*.csproj"]
 root: outermost
+commands:
+  build: [dotnet build, dotnet publish, msbuild]
+  test: [dotnet test]
 missingImports: [CS0234]
 grammar: { name: c-sharp, imports: [using_directive] }
 chain: [csharp-ls]
@@ -21,4 +24,3 @@ servers:
     # It reloads a changed project only after five quiet seconds.
     restartOn: ["**/*.{csproj,sln,slnx}", "**/Directory.*.props"]
     diagnostics: pull
-    symbolLimit: 100

@@ -29,7 +29,6 @@ servers:
     env: { DENO_NO_UPDATE_CHECK: "1" }
     # It ignores announced changes to sources, and keeps a deleted file in its index.
     emptyDeleted: true
-    symbolLimit: 256
     initializationOptions: &options
       enable: true
       # These would download dependencies and query registries.

@@ -4,8 +4,11 @@ language: Go
 files: { "*.go": go }
 markers: [go.work, go.mod]
 root: outermost
+commands:
+  build: [go build, go vet]
+  test: [go test]
 missingImports: [BrokenImport]
-grammar: { name: go, imports: [import_declaration] }
+grammar: { name: go }
 chain: [gopls]
 servers:
   gopls:
@@ -21,6 +24,5 @@ servers:
     barrier: textDocument/diagnostic
     # It answers pulls without advertising them.
     diagnostics: pull
-    symbolLimit: 100
     settings:
-      gopls: { symbolScope: workspace }
+      gopls: { linksInHover: false }

@@ -7,6 +7,9 @@ markers: [pyproject.toml, setup.py, setup.cfg, pyrightconfig.json, ty.toml, requ
 overrides: true
 libraries: { folders: [__pycache__, site-packages], markers: [pyvenv.cfg] }
 localBins: [.venv/bin, .venv/Scripts, venv/bin, venv/Scripts]
+commands:
+  build: [mypy, pyright, basedpyright, ty check, python -m build, uv build]
+  test: [pytest, tox, nox, python -m pytest, python -m unittest, python3 -m pytest, python3 -m unittest, uv run pytest]
 missingImports: [unresolved-import, reportMissingImports]
 warmup: { globs: ["**/*.py", "**/*.pyi"] }
 grammar:

@@ -6,6 +6,9 @@ markers: [Cargo.toml, rust-project.json]
 # The members of a Cargo workspace share the server of the workspace.
 root: outermost
 libraries: { markers: [CACHEDIR.TAG] }
+commands:
+  build: [cargo build, cargo check, cargo clippy]
+  test: [cargo test, cargo nextest]
 missingImports: [E0432, E0463]
 grammar: { name: rust, imports: [use_declaration] }
 chain: [rust-analyzer]
@@ -17,10 +20,12 @@ servers:
       run: [rustup, component, add, rust-analyzer, rust-src]
     runsProjectCode: true
     # Its builds stay out of the project, and never hold the lock on the user's own target folder.
-    env: { CARGO_TARGET_DIR: "${cache}/target", RUSTUP_AUTO_INSTALL: "0" }
+    # Nothing is downloaded unasked: with dependencies missing it says so, and `cargo fetch` gets them.
+    env: { CARGO_TARGET_DIR: "${cache}/target", RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" }
     keyEnv: [RUSTUP_TOOLCHAIN, RUSTFLAGS, RUST_SRC_PATH]
     # Its progress tokens end and begin again with gaps, so their absence means nothing.
-    ready: { kind: status }
+    # The standard library's own dependencies are not needed for its interface.
+    ready: { kind: status, pattern: "^(Failed to read Cargo metadata with dependencies for sysroot|Caused by:)" }
     # An announced change alone is silently missed in about one request of twelve.
     changes: open
     emptyDeleted: true
@@ -28,8 +33,7 @@ servers:
     diagnostics: pull
     # Its own checks miss unknown names and borrow errors; cargo check finds them.
     checkOnSave: ^rust-analyzer/flycheck/
-    symbolLimit: 128
     timeouts: { diagnostics: 45 }
-    initializationOptions: &options
-      workspace: { symbol: { search: { kind: all_symbols } } }
+    initializationOptions: &options # It would index the whole standard library before it calls itself ready; requests do what they need on demand.
+      cachePriming: { enable: false }
     settings: { rust-analyzer: *options }

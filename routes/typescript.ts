@@ -1,7 +1,6 @@
 import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
-import type { Diagnostic } from "vscode-languageserver-protocol";
-import { defineRoute, isInside, type Project, type ServedFile } from "../core/api.ts";
+import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api.ts";
 
 const CLASSIC = "typescript-language-server";
 
@@ -23,7 +22,7 @@ export default defineRoute({
   },
 
   // It pushes without versions, and stays silent when a clean file stays clean.
-  diagnostics: (server) => (server === CLASSIC ? askTsserver : undefined),
+  diagnostics: (server) => (server === CLASSIC ? TSSERVER_DIAGNOSTICS : undefined),
 });
 
 function readConfig({ nearest, boundary }: Project): { file: string; options: TsConfigJson.CompilerOptions } {
@@ -64,21 +63,23 @@ interface TsserverDiagnostic {
   category: string;
 }
 
-async function askTsserver({ uri, request }: ServedFile): Promise<Diagnostic[]> {
-  const ask = (command: string) =>
-    request<{ body: TsserverDiagnostic[] }>("workspace/executeCommand", {
+const TSSERVER_DIAGNOSTICS: DiagnosticsRequest = {
+  method: "workspace/executeCommand",
+  params: (uri) =>
+    ["syntacticDiagnosticsSync", "semanticDiagnosticsSync"].map((command) => ({
       command: "typescript.tsserverRequest",
       arguments: [command, { file: uri }],
-    });
-  const responses = await Promise.all([ask("syntacticDiagnosticsSync"), ask("semanticDiagnosticsSync")]);
-  const position = ({ line, offset }: TsserverDiagnostic["start"]) => ({ line: line - 1, character: offset - 1 });
-  return responses
-    .flatMap((response) => response.body)
-    .map(({ start, end, text, code, category }) => ({
-      range: { start: position(start), end: position(end) },
-      severity: category === "error" ? 1 : category === "warning" ? 2 : 4,
-      message: text,
-      code,
-      source: "ts",
-    }));
-}
+    })),
+  read(results) {
+    const position = ({ line, offset }: TsserverDiagnostic["start"]) => ({ line: line - 1, character: offset - 1 });
+    return (results as { body: TsserverDiagnostic[] }[])
+      .flatMap((response) => response.body)
+      .map(({ start, end, text, code, category }) => ({
+        range: { start: position(start), end: position(end) },
+        severity: category === "error" ? 1 : category === "warning" ? 2 : 4,
+        message: text,
+        code,
+        source: "ts",
+      }));
+  },
+};

@@ -17,6 +17,9 @@ wordCharacters: "$#"
 libraries: { folders: [node_modules] }
 buildOutput: "^//# sourceMappingURL="
 localBins: [node_modules/.bin]
+commands:
+  build: [tsc, npx tsc, npm run build, pnpm build, pnpm run build, yarn build, bun run build]
+  test: [npm test, npm run test, pnpm test, yarn test, bun test, vitest, npx vitest, jest, npx jest, node --test]
 missingImports: ["2307", "2591"]
 grammar:
   name: typescript
@@ -32,7 +35,6 @@ servers:
     ready: { kind: none }
     changes: notify
     diagnostics: pull
-    symbolLimit: 256
     restartOn:
       &installs [
         node_modules/.package-lock.json,

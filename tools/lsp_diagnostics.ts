@@ -83,12 +83,10 @@ async function changedAndDependents(ctx: Context): Promise<string[]> {
     ({ path, after }) => after === undefined || !ctx.isBuildOutput(path),
   );
   const dependents = await ctx.dependents(changes);
-  const left = dependents
-    .slice(MAX_DEPENDENTS)
-    .map((path) => ({
-      path,
-      reason: `only the ${MAX_DEPENDENTS} likeliest dependents are checked; name a folder to check it all`,
-    }));
+  const left = dependents.slice(MAX_DEPENDENTS).map((path) => ({
+    path,
+    reason: `only the ${MAX_DEPENDENTS} likeliest dependents are checked; name a folder to check it all`,
+  }));
   reportSkipped(ctx, left, "not checked");
   return [
     ...changes.filter(({ after }) => after !== undefined).map(({ path }) => path),

@@ -15,7 +15,6 @@ import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
 const PREPARE = "textDocument/prepareTypeHierarchy";
-const DERIVED = "the hierarchy is derived from base lists, references and implementations.";
 
 export default defineTool({
   apiVersion: 1,
@@ -60,7 +59,7 @@ export default defineTool({
 
 async function supertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/supertypes");
-  if (!listed) ctx.note(DERIVED);
+  if (!listed) sayDerived(ctx);
   return listed ?? derivedSupertypes(ctx, type);
 }
 
@@ -69,7 +68,7 @@ async function subtypes(ctx: Context, type: CodeSymbol, unresolved: Place[]): Pr
   const references = await ctx.references(type);
   unresolved.push(...references.unresolved);
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/subtypes");
-  if (!listed) ctx.note(DERIVED);
+  if (!listed) sayDerived(ctx);
   const missed = !listed || references.origins.length > 1 ? await derivedSubtypes(ctx, type, references) : [];
   return [...(listed ?? []), ...missed.filter(isType)];
 }
@@ -89,4 +88,9 @@ async function hierarchy(ctx: Context, at: Place, method: string): Promise<CodeS
     if (isKind(error, "unsupported", "failed")) return undefined;
     throw error;
   }
+}
+
+function sayDerived(ctx: Context): void {
+  ctx.headline("textDocument/definition");
+  ctx.note("the hierarchy is derived from base lists, references and implementations.");
 }

@@ -1,12 +1,14 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import { LanguageServer } from "../lsp/server.ts";
+import { underOverlay } from "../lsp/trial.ts";
 import { stampOf, statOf } from "../model/disk.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import { relativeTo } from "../model/paths.ts";
-import type { FileChange } from "../model/query.ts";
-import { now } from "../model/waiting.ts";
+import type { FileChange, Overlay, Reply } from "../model/query.ts";
+import { abortable, now } from "../model/waiting.ts";
 import type { Tracker } from "./tracker.ts";
+import { Turns } from "./turns.ts";
 
 /** Past this many changed files, a server that must open each one is quicker started anew. */
 const MAX_OPENED_CHANGES = 400;
@@ -18,6 +20,9 @@ export class Instance {
   initialized = false;
   /** Requests that hold it. Nothing in use is stopped, except on a user's word. */
   users = 0;
+  /** It may have missed a change, and must not answer again. */
+  outOfStep = false;
+  private readonly turns = new Turns();
   private readonly pending = new Map<string, FileChange>();
   private readonly needsRestart: (relative: string) => boolean;
   /** Paths in `restartOn` that the tracker may not follow, and their stamps at start. */
@@ -43,7 +48,7 @@ export class Instance {
   /** Whether the changes on disk are more than this run can take in. */
   async isOutdated(since: number): Promise<boolean> {
     await this.tracker.sync(since);
-    if (this.polled.some(([file, stamp]) => stampOf(statOf(file)) !== stamp)) return true;
+    if (this.outOfStep || this.polled.some(([file, stamp]) => stampOf(statOf(file)) !== stamp)) return true;
     const changed = [...this.pending.values()].filter(
       (change) => !change.folder && this.tracker.tree.standing(change.path) !== "ignored",
     );
@@ -56,15 +61,18 @@ export class Instance {
     );
   }
 
-  /** Resolves when the server has taken in every change that the tracker has reported. Deliveries never overlap. */
-  deliver(): Promise<void> {
-    const next = () => {
-      const changes = [...this.pending.values(), ...this.unfollowedChanges()];
-      this.pending.clear();
-      return this.server.sync(changes);
+  /** Runs a task once the server has taken in every change that the tracker has reported. */
+  read<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
+    return this.turns.shared(signal, () => abortable(this.deliver(), signal).then(task));
+  }
+
+  /** The same, under an overlay that no other request can see. */
+  trial(signal: AbortSignal, overlay: Overlay, ask: () => Promise<Reply>): Promise<Reply> {
+    const run = async () => {
+      await this.deliver();
+      return underOverlay(this.server, overlay, ask);
     };
-    this.delivery = this.delivery.then(next);
-    return this.delivery;
+    return abortable(this.turns.alone(signal, run), signal);
   }
 
   openInBulk({ globs, maxFiles }: Warmup): number {
@@ -76,6 +84,17 @@ export class Instance {
       (file) => own(file) && matches(relativeTo(this.spec.root, file)),
     );
     return this.server.open(files.slice(0, maxFiles));
+  }
+
+  /** Deliveries never overlap, and each waits for those before it. */
+  private deliver(): Promise<void> {
+    this.delivery = this.delivery.then(() => {
+      const changes = [...this.pending.values(), ...this.unfollowedChanges()];
+      this.pending.clear();
+      return this.server.sync(changes);
+    });
+    this.delivery.catch(() => (this.outOfStep = true));
+    return this.delivery;
   }
 
   private async start(): Promise<void> {

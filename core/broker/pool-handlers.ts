@@ -9,27 +9,32 @@ import type { Caller, Handlers } from "./service.ts";
 export function poolHandlers(
   pool: Pool,
   scopes: Scopes,
-): Handlers<"lsp/ask" | "lsp/warm" | "files/search" | "files/list" | "pool/stop"> {
+): Handlers<"lsp/ask" | "lsp/warm" | "files/search" | "files/list" | "pool/has" | "pool/stop"> {
   const warm = ({ spec, since, methods = [], warmup }: Params<"lsp/warm">, caller: Caller): Promise<Warmed> =>
-    pool.read(spec, since, caller, async (instance) => {
-      const { server } = instance;
-      const opened = warmup ? instance.openInBulk(warmup) : 0;
-      server.readiness.renew(since);
-      if (warmup) await server.channel.whileAlive(caller.signal, (signal) => server.readiness.wait(signal));
-      return {
-        supported: methods.filter((method) => server.supports(method)),
-        opened,
-        caveats: server.readiness.caveats,
-      };
-    });
+    pool.read(spec, since, caller, (instance) =>
+      instance.read(caller.signal, async () => {
+        const { server } = instance;
+        const opened = warmup ? instance.openInBulk(warmup) : 0;
+        server.readiness.renew(since);
+        if (warmup) await server.channel.whileAlive(caller.signal, (signal) => server.readiness.wait(signal));
+        return {
+          supported: methods.filter((method) => server.supports(method)),
+          opened,
+          caveats: server.readiness.caveats,
+        };
+      }),
+    );
 
   return {
-    "lsp/ask": ({ spec, since, method, queries }, caller) =>
-      pool.read(spec, since, caller, async ({ server }, slot) => {
-        const reply = await server.ask(method, queries, since, caller.signal);
+    "lsp/ask": ({ spec, since, method, queries, overlay }, caller) =>
+      pool.read(spec, since, caller, async (instance, slot) => {
+        const ask = () => instance.server.ask(method, queries, since, caller.signal);
+        const reply = await (overlay ? instance.trial(caller.signal, overlay, ask) : instance.read(caller.signal, ask));
         if (reply.state === "supported") slot.answers.add(method);
         return reply;
       }),
+
+    "pool/has": ({ key }) => pool.all.some((slot) => slot.spec.key === key && slot.live),
 
     "lsp/warm": (params, caller) => {
       if (!params.detach) return warm(params, caller);

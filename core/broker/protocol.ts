@@ -1,17 +1,21 @@
+import type { BusMethods } from "../bus/protocol.ts";
 import type { Traffic } from "../lsp/channel.ts";
 import type { LaunchSpec, Scope, Warmup } from "../model/launch.ts";
-import type { Query, Reply } from "../model/query.ts";
+import type { Overlay, Query, Reply } from "../model/query.ts";
+import type { FeedbackMethods } from "./feedback.ts";
 
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
-export interface Methods {
+export interface Methods extends BusMethods, FeedbackMethods {
   hello(params: { client: string }): { build: string };
-  "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[] }): Reply;
+  "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay }): Reply;
   /** Starts a server, and says which of the methods it supports. With `detach` it goes on starting after the reply. */
   "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup; detach?: boolean }): Warmed;
   /** Files that hold one of the words: whole and exact, or with `loose` as any part in any case. */
   "files/search"(params: Dated & { scope: Scope; words: string[]; loose?: boolean }): FoundFile[];
   /** Files that are not ignored, below `under`, whose names match one of the globs. */
   "files/list"(params: Dated & { scope: Scope; under?: string; globs?: string[] }): string[];
+  /** Whether the server with this key is running. */
+  "pool/has"(params: { key: string }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;
   "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
   "broker/stop"(params: object): null;

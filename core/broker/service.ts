@@ -1,6 +1,7 @@
 import type { Duplex } from "node:stream";
 import { type CancellationToken, ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import { HspError, messageOf } from "../model/errors.ts";
+import { feedbackHandlers } from "./feedback.ts";
 import { Log } from "./log.ts";
 import { Pool } from "./pool.ts";
 import { poolHandlers } from "./pool-handlers.ts";
@@ -55,6 +56,7 @@ export class Service {
     ).unref();
     this.handlers = {
       ...poolHandlers(this.pool, this.scopes),
+      ...feedbackHandlers(this.pool, this.scopes),
       hello: ({ client: name }, { client }) => {
         client.name = name;
         return { build: options.build };

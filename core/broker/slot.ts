@@ -43,7 +43,7 @@ export class Slot {
     return `${name} is ${ready ? "working" : "loading"}${activity && `: ${activity}`}`;
   }
 
-  /** Runs a task on a started server that knows every change made before `since`. */
+  /** Runs a task on a started server, once the tracker has seen every change made before `since`. */
   async use<T>(since: number, signal: AbortSignal, task: (instance: Instance) => Promise<T>): Promise<T> {
     const known = this.current;
     if (known && (await known.isOutdated(since))) this.retire(known, "its project changed");
@@ -52,15 +52,12 @@ export class Slot {
     instance.users++;
     try {
       await abortable(instance.started, signal).catch((error: unknown) => this.failedToStart(instance, error));
-      // A server that may have missed changes must not answer again.
-      const delivered = instance.deliver();
-      delivered.catch(() => this.retire(instance, "it did not take in a change"));
-      await abortable(delivered, signal);
       return await task(instance);
     } finally {
       instance.users--;
       this.lastUse = Date.now();
       if (!instance.initialized && instance.users === 0) this.retire(instance, "nobody waits for it");
+      else if (instance.outOfStep) this.retire(instance, "it did not take in a change");
       else if (instance.server.channel.unanswered >= 2) this.retire(instance, "it has stopped answering");
       if (this.retired.has(instance) && instance.users === 0) void instance.server.stop();
     }

@@ -3,7 +3,10 @@ import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import { Runtime } from "../registry/runtime.ts";
 import { stopBroker } from "./broker.ts";
+import { addBusCommands } from "./bus-commands.ts";
 import { glance } from "./glance.ts";
+import { addHostCommands } from "./host-commands.ts";
+import { addSetupCommands } from "./setup-commands.ts";
 import { shellAgentId } from "./shell-agent.ts";
 import { print } from "./terminal.ts";
 import { addToolCommand } from "./tool-command.ts";
@@ -21,9 +24,11 @@ export async function runProgram(installation: Installation, args: string[]): Pr
       "What language servers know, for coding agents and the shell. With no command: broker and servers at a glance.",
     )
     .version(installation.version)
+    .enablePositionalOptions()
     .showHelpAfterError("Add --help for usage.")
     .exitOverride();
   for (const tool of runtime.registry.tools.values()) addToolCommand(program, tool, runtime, finish);
+  for (const add of [addSetupCommands, addHostCommands, addBusCommands]) add(program, runtime, finish);
   program.command("mcp").description("Serve the tools over MCP on stdio.");
   program
     .command("broker")

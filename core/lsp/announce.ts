@@ -28,17 +28,11 @@ export async function announce(
   if (changes.some((change) => reopens(change.path))) documents.reopenBefore = documents.epoch;
 
   const sources = relevant.filter(own);
-  const taken = (document: OpenDocument) =>
-    channel.request(
-      spec.barrier ?? "textDocument/documentSymbol",
-      { textDocument: { uri: document.uri }, position: { line: 0, character: 0 } },
-      channel.alive,
-    );
   await inParallel(
     sources.filter((change) => change.type === "deleted"),
     8,
     async ({ path }) => {
-      if (spec.emptyDeleted) await taken(documents.setText(path, ""));
+      if (spec.emptyDeleted) await takenIn(channel, documents.setText(path, "").path);
       documents.close(path);
     },
   );
@@ -52,7 +46,13 @@ export async function announce(
     if (document && opens && type === "created") document.keepUntil = now() + KEEP_NEW_FILE_MS;
     return document ?? [];
   });
-  if (opens) await inParallel(loaded, 8, taken);
+  if (opens) await inParallel(loaded, 8, ({ path }) => takenIn(channel, path));
+}
+
+/** Resolves when the server has processed what it was sent about an open file. */
+export function takenIn(channel: Channel, file: string): Promise<unknown> {
+  const params = { textDocument: { uri: toUri(file) }, position: { line: 0, character: 0 } };
+  return channel.request(channel.spec.barrier ?? "textDocument/documentSymbol", params, channel.alive);
 }
 
 /** A file that has become unreadable is closed, since an open document would hide that. */

@@ -53,9 +53,10 @@ export class Diagnostics {
     );
     if (pulled.state !== "answered") return pulled;
     const pushed = this.published.get(document.path);
+    // A server that is pulled from may push too. Unless that is a check of its own, it can lag behind the pull.
     const current = this.checkToken
       ? !pending
-      : pushed?.version === document.version && document.epoch === this.documents.epoch;
+      : mode === "auto" && pushed?.version === document.version && document.epoch === this.documents.epoch;
     const all = [...(pulled.value?.items ?? []), ...((current && pushed?.diagnostics) || [])];
     const diagnostics = uniqueBy(all, ({ range, code, message }) =>
       JSON.stringify([range.start.line, range.start.character, code || message]),
@@ -69,8 +70,16 @@ export class Diagnostics {
     const hasVersion = typeof params.version === "number";
     this.versioned ||= hasVersion;
     const document = this.documents.get(file);
-    // A server that uses versions leaves them off only to clear a document that was closed.
-    if (document && this.versioned && !hasVersion && !this.checkToken) return;
+    if (hasVersion && params.version === document?.version) this.documents.closed.delete(file);
+    // A server that uses versions leaves them off to clear a document that was closed, which says nothing of its new text.
+    if (
+      !hasVersion &&
+      params.diagnostics.length === 0 &&
+      this.documents.closed.delete(file) &&
+      this.versioned &&
+      document
+    )
+      return;
     if (document)
       document.unpublished = hasVersion
         ? Number(params.version !== document.version)
@@ -114,6 +123,7 @@ export class Diagnostics {
   private async awaitCheck(document: OpenDocument, signal: AbortSignal): Promise<string | undefined> {
     if (!this.checkToken) return undefined;
     const { spec, monitor } = this.channel;
+    if (this.documents.overlay) return `the compiler check of ${spec.name} cannot see unsaved text`;
     if (this.check?.epoch !== this.documents.epoch) {
       this.check = { epoch: this.documents.epoch, after: this.checksBegun, asked: now() };
       this.documents.save(document);

@@ -29,6 +29,10 @@ export class Documents {
   epoch = 0;
   /** Documents sent before this epoch are reopened before they are used. */
   reopenBefore = 0;
+  /** During a trial, the files whose text is not the disk's. */
+  overlay: Set<string> | undefined;
+  /** Files that were closed, for which the server may still send an empty set of diagnostics. */
+  readonly closed = new Set<string>();
   readonly languageOf: (file: string) => string | undefined;
   private readonly open = new Map<string, OpenDocument>();
   /** Versions never repeat on one server, so a late publish cannot match a reopened document. */
@@ -68,9 +72,10 @@ export class Documents {
 
   /** Opens the file, or brings the open document up to the text on disk. Throws when the file cannot be read. */
   load(file: string): OpenDocument {
+    let document = this.open.get(file);
+    if (document && this.overlay?.has(file)) return document;
     const stats = statOf(file);
     const stamp = stampOf(stats);
-    let document = this.open.get(file);
     if (document?.stamp !== stamp) document = this.setText(file, readSource(file).text);
     if (document.epoch < this.reopenBefore) this.reopen(document);
     document.stamp = isRacy(stats) ? undefined : stamp;
@@ -113,7 +118,7 @@ export class Documents {
   }
 
   reopen(document: OpenDocument): void {
-    this.channel.notify("textDocument/didClose", { textDocument: { uri: document.uri } });
+    this.sendClose(document.path);
     this.sendOpen(document);
   }
 
@@ -122,7 +127,12 @@ export class Documents {
   }
 
   close(file: string): void {
-    if (this.open.delete(file)) this.channel.notify("textDocument/didClose", { textDocument: { uri: toUri(file) } });
+    if (this.open.delete(file)) this.sendClose(file);
+  }
+
+  private sendClose(file: string): void {
+    this.closed.add(file);
+    this.channel.notify("textDocument/didClose", { textDocument: { uri: toUri(file) } });
   }
 
   private sendOpen(document: OpenDocument): void {
@@ -143,7 +153,8 @@ export class Documents {
     const limit = Math.max(MAX_OPEN_DOCUMENTS, this.channel.spec.warmup?.maxFiles ?? 0);
     for (const document of this.open.values()) {
       if (this.open.size <= limit) return;
-      if (document.users === 0 && document.keepUntil < now()) this.close(document.path);
+      if (document.users === 0 && !this.overlay?.has(document.path) && document.keepUntil < now())
+        this.close(document.path);
     }
   }
 }

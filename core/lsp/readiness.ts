@@ -51,8 +51,11 @@ export class Readiness {
     const { name } = this.channel.spec;
     if (!this.ready)
       return [`${name} is still loading the project${this.activity && ` (${this.activity})`}; ask again shortly`];
-    if (!this.status || this.status.health === "ok") return [];
-    return [`${name} reports: ${this.status.message?.replace(/\s+/g, " ").trim().slice(0, 400) ?? this.status.health}`];
+    const { health = "ok", message } = this.status ?? {};
+    const complaints = (message ?? health)
+      .split("\n\n")
+      .filter((part) => health === "error" || !this.pattern?.test(part));
+    return health === "ok" || complaints.length === 0 ? [] : [`${name} reports: ${complaints.join(" ").slice(0, 400)}`];
   }
 
   /** Waits for the signal. One deadline serves a whole busy spell, so that a call of many requests waits only once. */

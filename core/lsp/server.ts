@@ -153,6 +153,7 @@ export class LanguageServer {
 
   /** Where a name leads holds until a file changes, and a file's outline until that file does. */
   private cacheKey(method: string, query: Query): string | undefined {
+    if (this.documents.overlay) return undefined;
     if (method === "textDocument/definition" && !query.open)
       return `${this.documents.epoch} ${JSON.stringify(query.params)}`;
     if (method !== "textDocument/documentSymbol") return undefined;

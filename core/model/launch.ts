@@ -42,7 +42,6 @@ export interface Quirks {
   diagnostics?: "auto" | "pull" | "push" | "none";
   checkOnSave?: string;
   unsupported?: string[];
-  symbolLimit?: number;
   costlyOpen?: boolean;
   timeouts?: Partial<typeof DEFAULT_TIMEOUTS>;
 }

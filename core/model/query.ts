@@ -33,3 +33,9 @@ export interface FileChange {
   /** Set for a folder, whose files each have a change of their own. */
   folder?: true;
 }
+
+/**
+ * Texts that a server is shown in place of the disk's, for one batch only; `null` stands for a file that is gone.
+ * Checks that read the disk are left out under any overlay, so an empty one gives a baseline to compare with.
+ */
+export type Overlay = Record<string, string | null>;

@@ -8,8 +8,9 @@ import { remember, uniqueBy } from "../model/lists.ts";
 import { merge } from "../model/merge.ts";
 import { upwards } from "../model/paths.ts";
 import { explicitServers, isCalled, type NamedServer, replaceServer } from "./explicit.ts";
+import type { Configuration, Project } from "./module.ts";
 import { findPrograms, pathFolders } from "./programs.ts";
-import type { Configuration, Project, Route, ServerEntry } from "./route.ts";
+import type { Route, ServerEntry } from "./route.ts";
 
 const CALL_HIERARCHY = [
   "textDocument/prepareCallHierarchy",

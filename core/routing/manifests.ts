@@ -8,7 +8,8 @@ import { messageOf } from "../model/errors.ts";
 import { merge } from "../model/merge.ts";
 import { languageMatcher } from "../model/paths.ts";
 import { Words } from "../model/words.ts";
-import type { Manifest, Route, RouteModule } from "./route.ts";
+import type { RouteModule } from "./module.ts";
+import type { Manifest, Route } from "./route.ts";
 
 const validate = validator(routeSchema);
 

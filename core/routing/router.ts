@@ -6,8 +6,9 @@ import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
+import type { Project } from "./module.ts";
 import { Roots } from "./roots.ts";
-import type { Project, Route } from "./route.ts";
+import type { Route } from "./route.ts";
 import type { RouteTable } from "./table.ts";
 
 export interface RouterInput {

@@ -3,7 +3,7 @@ import type { LaunchSpec } from "../model/launch.ts";
 import { groupBy } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
 import { type Place, positionOf } from "../model/place.ts";
-import type { Query, Reply } from "../model/query.ts";
+import type { Overlay, Query, Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
@@ -14,6 +14,7 @@ export type Answer<T> = { state: "answered"; value: T; server: string } | { stat
 export interface AskOptions {
   /** Ask only this server, for example the one that made the item that is being sent back. */
   server?: string;
+  overlay?: Overlay;
 }
 
 /** A query about a position. */
@@ -53,7 +54,7 @@ export async function askAll<T>(
       ? [...chain.servers, ...chain.linters].filter(({ name }) => name === options.server)
       : chain.orderFor(method);
     return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
-      askServer<T>(call, chain, server, method, batch),
+      askServer<T>(call, chain, server, method, batch, options.overlay),
     );
   });
 }
@@ -148,9 +149,10 @@ export async function askServer<T>(
   server: NamedServer,
   method: string,
   queries: Query[],
+  overlay?: Overlay,
 ): Promise<Answer<T>[] | undefined> {
   const reply = (await onWorkingCopy(call, chain, server, (spec) =>
-    call.broker("lsp/ask", { spec, method, queries, since: call.since }),
+    call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since }),
   )) as Reply<T>;
   if (reply.state === "unsupported") return undefined;
   const { name } = server;
@@ -177,6 +179,11 @@ export async function onWorkingCopy<R>(
   const failures: string[] = [];
   for (const spec of new Set([...specs.filter(({ key }) => key === workingCopies.get(id)), ...specs])) {
     try {
+      if (!(await mayStart(call, chain, server, spec)))
+        throw new HspError(
+          `it runs the project's code, so only a tool call starts it until the user runs \`hsp trust\``,
+          "unavailable",
+        );
       const result = await use(spec);
       workingCopies.set(id, spec.key);
       return result;
@@ -186,6 +193,13 @@ export async function onWorkingCopy<R>(
     }
   }
   throw new HspError(failures.join("\n") || whyMissing(server, untrusted), "unavailable");
+}
+
+/** A hook starts a server that runs the project's code only in a trusted project. It may use one that a tool call started. */
+async function mayStart(call: Call, chain: Chain, { entry }: NamedServer, spec: LaunchSpec): Promise<boolean> {
+  return (
+    !call.unattended || !entry.runsProjectCode || chain.project.trusted || call.broker("pool/has", { key: spec.key })
+  );
 }
 
 function whyMissing({ name, entry }: NamedServer, untrusted: string | undefined): string {

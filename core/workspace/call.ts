@@ -19,6 +19,8 @@ const PLAIN_WORDS = new Words();
 export interface CallOptions {
   signal: AbortSignal;
   onProgress?(message: string): void;
+  /** Set when a hook makes the call, rather than an agent or a person. */
+  unattended?: boolean;
 }
 
 /** One tool call. It reads each file once, and gathers who answered and what was left unfinished. */
@@ -53,6 +55,10 @@ export class Call {
       isTrusted: () => false,
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });
+  }
+
+  get unattended(): boolean {
+    return this.options.unattended === true;
   }
 
   get root(): string {

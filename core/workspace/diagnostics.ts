@@ -1,9 +1,8 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { uniqueBy } from "../model/lists.ts";
+import { groupBy, uniqueBy } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
 import { comparePositions } from "../model/place.ts";
-import { DIAGNOSTICS, type Query, type Verdict } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import { DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { type Answer, about, asFailure, askServer, byChain, firstAble } from "./ask.ts";
@@ -24,18 +23,18 @@ export interface FileReport {
   failure?: Error;
 }
 
-/** Each file's diagnostics for its text on disk, from the chain's first able server and the route's linters. */
-export async function diagnose(call: Call, files: string[]): Promise<FileReport[]> {
+/** Each file's diagnostics for its text on disk, or under an overlay, from the chain's first able server and the route's linters. */
+export async function diagnose(call: Call, files: string[], overlay?: Overlay): Promise<FileReport[]> {
   const answers = await byChain(
     call,
     files.map((file) => about(file)),
     async (chain, batch) => {
       const main = firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
-        verdicts(call, chain, server, batch),
+        verdicts(call, chain, server, batch, overlay),
       );
       const installed = chain.linters.filter((linter) => chain.launchesOf(linter).specs.length > 0);
       const linted = installed.map((linter) =>
-        firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch)),
+        firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch, overlay)),
       );
       const all = await Promise.all([main, ...linted].map((asked) => asked.catch(asFailure)));
       return batch.map(({ file }, index): Answer<FileReport> => {
@@ -79,21 +78,23 @@ async function verdicts(
   chain: Chain,
   server: NamedServer,
   batch: Query[],
+  overlay: Overlay | undefined,
 ): Promise<Answer<Verdict>[] | undefined> {
   const special = (await chain.route.module()).diagnostics?.(server.name);
-  if (!special) return askServer<Verdict>(call, chain, server, DIAGNOSTICS, batch);
-  const answers = await inParallel(batch, 8, async ({ file }): Promise<Answer<Verdict>> => {
-    const request = async <T>(method: string, params: object) => {
-      const [answer] = (await askServer<T>(call, chain, server, method, [{ file, params }])) ?? [];
-      if (answer?.state !== "answered") throw answer?.error ?? new Error(`${server.name} does not offer ${method}`);
-      return answer.value;
-    };
-    return {
-      state: "answered",
-      server: server.name,
-      value: { state: "settled", diagnostics: await special({ path: file, uri: toUri(file), request }) },
-    };
-  });
+  if (!special) return askServer<Verdict>(call, chain, server, DIAGNOSTICS, batch, overlay);
+  const queries = batch.flatMap(({ file }) => special.params(toUri(file)).map((params) => ({ file, params })));
+  const answers = await askServer<unknown>(call, chain, server, special.method, queries, overlay);
+  if (!answers) return undefined;
   call.credit(DIAGNOSTICS, server.name);
-  return answers;
+  return [...groupBy(answers.entries(), ([index]) => queries[index]?.file).values()].map((group) => {
+    const results = group.flatMap(([, answer]) => (answer.state === "answered" ? [answer.value] : []));
+    const [failure] = group.flatMap(([, answer]) => (answer.state === "failed" ? answer : []));
+    return (
+      failure ?? {
+        state: "answered",
+        server: server.name,
+        value: { state: "settled", diagnostics: special.read(results) },
+      }
+    );
+  });
 }

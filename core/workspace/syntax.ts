@@ -68,6 +68,7 @@ function roleOf(node: Node, { imports = [], exportLists = [] }: Grammar): Role {
   for (let above = node.parent; above && ancestors.length < 6; above = above.parent) ancestors.push(above);
   // Where parsing failed, a word is taken for code: it is then asked about and reported, not passed over.
   if (!node.isNamed) return ancestors[0]?.isError ? "name" : "keyword";
+  if (/^(primitive|predefined)_type$/.test(node.type)) return "keyword";
   if (TEXT.test(node.type) && !node.type.includes("identifier")) {
     const assigns = (above: Node) => exportLists.includes(above.childForFieldName("left")?.text ?? "");
     return exportLists.length > 0 && node.type.includes("string") && ancestors.some(assigns) ? "export" : "text";

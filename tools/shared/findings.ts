@@ -21,7 +21,9 @@ export function findingRows(
 ): string[] {
   const { server, ...diagnostic } = finding;
   const { range, message, source, code } = diagnostic;
-  const origin = [source || server, code].filter((part) => part !== undefined && part !== "").join(" ");
+  const origin = [source && source !== "lsp" ? source : server, code]
+    .filter((part) => part !== undefined && part !== "")
+    .join(" ");
   const text = clip(message.replace(/\s+/g, " ").trim(), 400);
   return underFile(
     ctx,

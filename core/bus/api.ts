@@ -1,0 +1,1 @@
+export type { BusMethods } from "./protocol.ts";

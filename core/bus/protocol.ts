@@ -1,0 +1,2 @@
+/** The broker's methods for the agent bus. */
+export type BusMethods = object;

@@ -1,0 +1,83 @@
+#!/usr/bin/env bash
+# Installs the real language servers and the real projects that `npm run test:servers` and the benchmark use.
+# Needs Debian 12 (as root or with sudo), micromamba and the .NET SDK. A second run installs only what is missing.
+set -euo pipefail
+
+tools=${HSP_TEST_TOOLS:-$HOME/.cache/hsp-test}
+mkdir -p "$tools/bin" "$tools/corpus"
+
+# once NAME COMMAND...: runs the command unless it has already succeeded with these arguments.
+once() {
+  local stamp=$tools/.$1
+  shift
+  [ "$(cat "$stamp" 2>/dev/null)" = "$*" ] || { "$@" && printf '%s' "$*" >"$stamp"; }
+}
+
+debian() {
+  dpkg -s "$@" >/dev/null 2>&1 && return
+  local sudo=
+  [ "$(id -u)" = 0 ] || sudo=sudo
+  $sudo apt-get update -qq
+  $sudo env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq "$@" >/dev/null
+}
+
+conda() {
+  local prefix=$tools/$1
+  shift
+  micromamba "$([ -d "$prefix/conda-meta" ] && echo install || echo create)" -y -q -p "$prefix" --override-channels -c conda-forge "$@"
+}
+
+node_packages() {
+  local prefix=$tools/$1
+  shift
+  npm install --prefix "$prefix" --no-audit --no-fund --loglevel=error "$@"
+}
+
+link() {
+  for program in "$@"; do ln -sf "$program" "$tools/bin/"; done
+}
+
+npm_project() {
+  rm -rf "${tools:?}/corpus/$1"
+  mkdir "$tools/corpus/$1"
+  (cd "$tools/corpus" && archive=$(npm pack --silent "$1@$2") && tar -xzf "$archive" -C "$1" --strip-components=1 && rm "$archive")
+}
+
+python_project() {
+  conda corpus-conda --no-deps "$1=$2"
+  rm -rf "${tools:?}/corpus/$1"
+  mkdir "$tools/corpus/$1"
+  cp -R "$(find "$tools/corpus-conda" -maxdepth 4 -type d -name "$1" -exec test -f {}/__init__.py \; -print -quit)" "$tools/corpus/$1/"
+}
+
+from_debian() {
+  debian rust-web-analyzer rust-web-src cargo-web clangd-19
+  ln -sf /usr/bin/clangd-19 "$tools/bin/clangd"
+  # rust-analyzer is left to be found on PATH, behind any rustup shim. Its toolchain must be the one whose sources are installed.
+  link /usr/bin/cargo /usr/bin/rustc
+}
+
+from_conda() {
+  once conda conda conda ty=0.0.28 gopls=0.20.0 go-nocgo=1.26 ruff
+  link "$tools"/conda/bin/{ty,gopls,go,ruff}
+  once rich python_project rich 15.0.0
+}
+
+from_npm() {
+  once npm node_packages npm typescript-language-server@5.3.0 typescript@5.9.3
+  link "$tools/npm/node_modules/.bin/typescript-language-server"
+  once rxjs npm_project rxjs 7.8.2
+}
+
+from_nuget() {
+  [ -x "$tools/dotnet/csharp-ls" ] || dotnet tool install csharp-ls --version 0.28.0 --tool-path "$tools/dotnet"
+  link "$tools/dotnet/csharp-ls"
+}
+
+jobs=()
+for source in from_debian from_conda from_npm from_nuget; do
+  "$source" &
+  jobs+=($!)
+done
+for job in "${jobs[@]}"; do wait "$job"; done
+echo "Servers are in $tools/bin."

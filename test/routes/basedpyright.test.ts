@@ -1,0 +1,4 @@
+import { python } from "../support/languages.ts";
+import { routeSuite } from "../support/route-suite.ts";
+
+routeSuite("basedpyright", python);

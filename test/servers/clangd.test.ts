@@ -1,0 +1,5 @@
+import { cpp } from "../support/languages.ts";
+import { routeSuite } from "../support/route-suite.ts";
+import { INSTALLED } from "../support/sandbox.ts";
+
+routeSuite("clangd", cpp, INSTALLED);
