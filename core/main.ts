@@ -1,3 +1,4 @@
+import type { Payload } from "../hooks/payload.ts";
 import type { Installation } from "./config/installation.ts";
 
 /** The bundle's entry. Each front is loaded only when it is the one that runs, since start-up is paid on every hook and command. */
@@ -6,4 +7,9 @@ export async function main(installation: Installation, args: string[]): Promise<
     return (await import("./mcp/server.ts")).serveMcp(installation).then(() => 0);
   if (args.length === 1 && args[0] === "broker") return (await import("./cli/broker.ts")).serveBroker(installation);
   return (await import("./cli/program.ts")).runProgram(installation, args);
+}
+
+/** For hooks/stdin.ts. It runs from this bundle, whose build names the broker's socket. */
+export async function hook(installation: Installation, payload: Payload): Promise<string> {
+  return (await import("../hooks/command.ts")).commandHook(installation, payload);
 }

@@ -3,6 +3,7 @@ import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import { lockSync } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
+import { agentId } from "../../hooks/identity.ts";
 import type { Environment, Variables } from "../config/environment.ts";
 import { statOf } from "../model/disk.ts";
 import { codeOf, messageOf } from "../model/errors.ts";
@@ -24,7 +25,7 @@ interface Saved {
 
 /** Each command of an agent's runs in a new shell, so only a variable can tie them together. */
 export function shellAgentId(variables: Variables): string {
-  return variables.HSP_AGENT_ID || variables.CLAUDE_CODE_SESSION_ID || variables.CODEX_THREAD_ID || "shell";
+  return agentId(variables) ?? "shell";
 }
 
 export function shellRoot(environment: Environment): string {

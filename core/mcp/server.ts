@@ -7,18 +7,23 @@ import {
   RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
+import { handleHook } from "../../hooks/handle.ts";
+import { agentId } from "../../hooks/identity.ts";
+import { hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import { fromUri, realPath } from "../model/paths.ts";
 import type { RegisteredTool } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
-import { Handles } from "../workspace/handles.ts";
-import type { Agent } from "../workspace/workspace.ts";
+import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
+
+/** What hosts' `mcp_tool` hooks call, with the kind and the payload's fields. It is not listed, so no model sees it. */
+const HOOK_TOOL = "hsp_hook";
 
 /** Serves the registry over MCP on stdio, until the input ends or a signal says to stop. */
 export async function serveMcp(installation: Installation): Promise<void> {
-  const id = process.env.HSP_AGENT_ID || `mcp-${process.pid}`;
+  const id = agentId(process.env) ?? `mcp-${process.pid}`;
   const runtime = await Runtime.open(installation, process.env, id);
   const { registry, setup } = runtime;
   for (const problem of registry.problems) process.stderr.write(`hsp: ${describeProblem(problem)}\n`);
@@ -28,21 +33,23 @@ export async function serveMcp(installation: Installation): Promise<void> {
     { capabilities: { tools: {} }, instructions: instructions(tools) },
   );
 
-  const agent: Agent = { id, roots: [], added: [], handles: new Handles(), lastRows: [] };
   let roots: Promise<string[]> | undefined;
-  const currentAgent = async () => {
-    roots ??= findRoots(server, setup.environment.root);
-    return Object.assign(agent, { roots: await roots });
-  };
+  const agents = new Agents(setup.environment, () => (roots ??= findRoots(server, setup.environment.root)));
   server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
     roots = undefined;
   });
 
   server.setRequestHandler(ListToolsRequestSchema, async (_, { signal }) => ({
-    tools: (setup.environment.probe ? await runtime.probe(await currentAgent(), signal) : tools).map(describeTool),
+    tools: (setup.environment.probe ? await runtime.probe(await agents.ofCall(), signal) : tools).map(describeTool),
   }));
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    if (params.name === HOOK_TOOL) {
+      const payload = readPayload(String(params.arguments?.kind), params.arguments);
+      const text =
+        payload && hostAnswer(payload, await handleHook(runtime, await agents.ofHook(payload), payload, signal));
+      return { content: [{ type: "text", text: text ?? "" }] };
+    }
     const progressToken = params._meta?.progressToken;
     let progress = 0;
     const onProgress = (message: string) => {
@@ -55,7 +62,7 @@ export async function serveMcp(installation: Installation): Promise<void> {
     const { text, isError } = await runtime.call({
       name: params.name,
       args: params.arguments ?? {},
-      agent: await currentAgent(),
+      agent: await agents.ofCall(params._meta),
       signal,
       onProgress,
     });

@@ -1,0 +1,133 @@
+import { homedir } from "node:os";
+import path from "node:path";
+import { realPath } from "../core/model/paths.ts";
+import type { Advice, HookEvent, HookKind, ToolUse } from "./event.ts";
+
+/** Each kind, and the name of its event in Claude Code and Codex. */
+export const EVENT_NAMES: Record<HookKind, string> = {
+  "session.start": "SessionStart",
+  "session.end": "SessionEnd",
+  "session.stop": "Stop",
+  prompt: "UserPromptSubmit",
+  "tool.before": "PreToolUse",
+  "tool.after": "PostToolUse",
+  "tool.batch": "PostToolBatch",
+  "edit.before": "PreToolUse",
+  "edit.after": "PostToolUse",
+  "subagent.start": "SubagentStart",
+  "subagent.stop": "SubagentStop",
+};
+
+const EDITS = ["edit", "write", "multiedit", "notebookedit", "apply_patch", "patch"];
+const SHELLS = ["bash", "powershell", "shell", "exec_command"];
+
+type Fields = Record<string, unknown>;
+
+/** Who an event or a call is from, as far as the host says. */
+export interface Sender {
+  session?: string;
+  subagent?: string;
+  cwd?: string;
+}
+
+/** What a host sent to a hook. */
+export interface Payload {
+  event: HookEvent;
+  sender: Sender;
+  /** The host's own name for the event, which its answer must repeat. */
+  eventName: string;
+  /** The tool call, if the event is about exactly one. */
+  call?: { id?: string; name: string; input: Fields };
+  /** An edited file's earlier text where the host gives it; `null` for a new file. */
+  originals: Record<string, string | null>;
+  /** A batch hook follows, so the report waits for it. */
+  batched: boolean;
+}
+
+/** Reads the JSON shape that Claude Code and Codex share, with any host's tool names. Nothing for an unknown kind. */
+export function readPayload(kind: string, json: unknown): Payload | undefined {
+  if (!Object.hasOwn(EVENT_NAMES, kind)) return undefined;
+  const fields = fieldsOf(json);
+  const sender = { session: text(fields.session_id), subagent: text(fields.agent_id), cwd: text(fields.cwd) };
+  const [, subject, moment] = /^(tool|edit)\.(before|after)$/.exec(kind) ?? [];
+  const calls = kind === "tool.batch" ? listOf(fields.tool_calls).map(fieldsOf) : moment ? [fields] : [];
+  const uses = calls.map((call) => toolUse(call, sender.cwd ?? process.cwd(), subject === "edit", moment === "before"));
+  const [use] = uses;
+  const { originalFile, type } = fieldsOf(fields.tool_response);
+  const original = typeof originalFile === "string" ? originalFile : type === "create" ? null : undefined;
+  return {
+    event: { kind: (moment ? `${use?.type === "edit" ? "edit" : "tool"}.${moment}` : kind) as HookKind, uses },
+    sender,
+    eventName: text(fields.hook_event_name) ?? EVENT_NAMES[kind as HookKind],
+    call: moment
+      ? { id: text(fields.tool_use_id), name: text(fields.tool_name) ?? "", input: fieldsOf(fields.tool_input) }
+      : undefined,
+    originals: use?.type === "edit" && use.files[0] && original !== undefined ? { [use.files[0]]: original } : {},
+    batched: fields.batched === true,
+  };
+}
+
+/** The advice as the host reads it from a hook's output. Empty when there is none. */
+export function hostAnswer({ event, eventName }: Payload, { context, deny }: Advice): string {
+  const specific = (output: object) => JSON.stringify({ hookSpecificOutput: { hookEventName: eventName, ...output } });
+  if (deny && event.kind.endsWith(".before"))
+    return specific({ permissionDecision: "deny", permissionDecisionReason: deny, additionalContext: context });
+  if (!context || event.kind === "session.end") return "";
+  // An agent that has stopped reads nothing more unless it is sent back to work.
+  return event.kind.endsWith(".stop")
+    ? JSON.stringify({ decision: "block", reason: context })
+    : specific({ additionalContext: context });
+}
+
+function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean): ToolUse {
+  const name = text(call.tool_name) ?? "";
+  const known = name.toLowerCase();
+  const input = fieldsOf(call.tool_input);
+  const words = input.command ?? input.cmd;
+  const command = Array.isArray(words) ? words.join(" ") : text(words);
+  if (SHELLS.includes(known)) return { type: "shell", command: command ?? "", ...(!before && outcomeOf(call)) };
+  const named = text(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
+  const names = named ? [named] : patchedFiles(text(input.patchText) ?? command ?? text(call.tool_input) ?? "");
+  const files = [...new Set(names.map((file) => realPath(path.resolve(cwd, file.replace(/^~(?=\/)/, homedir)))))];
+  if (known === "read") return { type: "read", files };
+  const edits = (saidToEdit || EDITS.includes(known)) && call.hook_event_name !== "PostToolUseFailure";
+  return edits ? { type: "edit", files } : { type: "other", name };
+}
+
+function outcomeOf({ hook_event_name: event, tool_response: response, turn_id: turn }: Fields): { failed?: boolean } {
+  const status = fieldsOf(response).exit_code ?? /^Exit code:? (\d+)/.exec(text(response) ?? "")?.[1];
+  if (status !== undefined) return { failed: Number(status) !== 0 };
+  // Claude Code has an event of its own for a command that fails. Codex, which numbers its turns, has not.
+  if (event === "PostToolUseFailure") return { failed: true };
+  return event === "PostToolUse" && turn === undefined ? { failed: false } : {};
+}
+
+function patchedFiles(patch: string): string[] {
+  return [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(([, file = ""]) =>
+    file.trim(),
+  );
+}
+
+function text(value: unknown): string | undefined {
+  return typeof value === "string" && value !== "" ? value : undefined;
+}
+
+function fieldsOf(value: unknown): Fields {
+  const parsed = decoded(value);
+  return parsed && typeof parsed === "object" ? (parsed as Fields) : {};
+}
+
+function listOf(value: unknown): unknown[] {
+  const parsed = decoded(value);
+  return Array.isArray(parsed) ? parsed : [];
+}
+
+/** Claude Code's `mcp_tool` hooks send objects as JSON text. */
+function decoded(value: unknown): unknown {
+  if (typeof value !== "string") return value;
+  try {
+    return JSON.parse(value.replace(/^\uFEFF/, ""));
+  } catch {
+    return undefined;
+  }
+}
