@@ -1,0 +1,51 @@
+import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
+import { rgPath } from "@vscode/ripgrep";
+import { Sandbox } from "../support/sandbox.ts";
+
+export async function timed(task) {
+  const started = performance.now();
+  await task();
+  return performance.now() - started;
+}
+
+export function middle(values) {
+  return values.toSorted((a, b) => a - b)[Math.floor(values.length / 2)];
+}
+
+/** The median time of a task. `before` runs ahead of each round and is not timed. */
+export async function median(rounds, task, before) {
+  const times = [];
+  for (let round = 0; round < rounds; round++) {
+    await before?.(round);
+    times.push(await timed(() => task(round)));
+  }
+  return middle(times);
+}
+
+/** In an empty environment like a sandbox's: a variable such as NODE_EXTRA_CA_CERTS can triple it. */
+export function nodeStart() {
+  return median(15, () => execFileSync(process.execPath, ["-e", "0"], { env: {} }));
+}
+
+export function ripgrepPass(root, word) {
+  return median(7, () => execFileSync(rgPath, ["-w", "-F", "-n", word, "."], { cwd: root, maxBuffer: 2 ** 28 }));
+}
+
+export function residentMegabytes(pid) {
+  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+}
+
+/** An answer counts only if it is complete. */
+export function insist(condition, what) {
+  if (!condition) throw new Error(`wrong answer: ${what}`);
+}
+
+export async function inSandbox(env, task) {
+  const box = new Sandbox({}, env);
+  try {
+    return await task(box);
+  } finally {
+    await box.close();
+  }
+}

@@ -1,0 +1,44 @@
+import { inSandbox, insist, median, nodeStart } from "./measure.ts";
+import { PROJECTS } from "./projects.ts";
+
+export default async function (figure) {
+  await inSandbox({}, async (box) => {
+    box.copyCorpus("rxjs");
+    let agent;
+    /** The time for a new client to start and do its first task. */
+    const fromStart = (rounds, task) =>
+      median(
+        rounds,
+        async () => {
+          agent = await box.connect();
+          await task();
+        },
+        () => agent?.client.close(),
+      );
+    const node = await nodeStart();
+    const toolList = await fromStart(15, () => agent.client.listTools());
+    figure("start to tool list", {
+      value: toolList,
+      limit: 6 * node,
+      rule: "6 x node -e 0",
+      beside: { "node -e 0": node },
+    });
+
+    const ask = async () => {
+      const answer = await agent.call("lsp_refs", { target: "isFunction" });
+      insist(answer.includes(`refs ${PROJECTS.rxjs.references} in`), answer);
+      return answer;
+    };
+    figure("rxjs's 72 references with source lines", { value: (await ask()).length, unit: "characters", limit: 7500 });
+    const warm = await median(21, ask);
+    // An agent's own start ends when it has loaded its routes and reached the broker: a call that needs no server.
+    const start = await fromStart(7, () => agent.call("lsp_session"));
+    const second = await fromStart(7, ask);
+    figure("a second agent's first answer (rxjs)", {
+      value: second,
+      limit: warm + start,
+      rule: "warm + its own start",
+      beside: { warm, start },
+    });
+  });
+}
