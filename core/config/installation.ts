@@ -5,6 +5,8 @@ export interface Installation {
   version: string;
   /** A hash of the code that runs. */
   build: string;
+  /** The Node program that runs HSP's own children, where the host's process is no Node. */
+  node?: string;
   /** Loads and resolves HSP's own dependencies. */
   require: NodeJS.Require;
 }

@@ -1,13 +1,30 @@
-import { readdirSync } from "node:fs";
 import path from "node:path";
-import { isFolder } from "../model/disk.ts";
-import type { Environment } from "./environment.ts";
-import type { Installation } from "./installation.ts";
+import type { Stamps } from "./stamps.ts";
 
-/** A folder that may hold routes/ and tools/. */
+const MANIFEST_EXTENSIONS = [".yaml", ".yml"];
+const MODULE_EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];
+
+/** One source of routes and tools. */
 export interface Layer {
-  kind: "built-in" | "user";
-  folder: string;
+  kind: "built-in" | "pack" | "user" | "project" | "host";
+  /** As people are told of it: `user`, `pack hsp-pack-toy`. */
+  name: string;
+  /** In the order in which they are laid over each other. */
+  manifests: ManifestSource[];
+  routeModules: LayerFile[];
+  tools: LayerFile[];
+}
+
+export interface LayerFile {
+  /** The route's id or the tool's name. */
+  name: string;
+  file: string;
+}
+
+/** A whole manifest or a patch to one: a file of its own, or `data` that `file` holds under the keys `at`. */
+export interface ManifestSource extends LayerFile {
+  data?: unknown;
+  at?: string[];
 }
 
 /** Something wrong with one file. Everything else still loads. */
@@ -18,26 +35,38 @@ export interface Problem {
   message: string;
 }
 
-/** In rising order of precedence. */
-export function findLayers(installation: Installation, environment: Environment): Layer[] {
-  return [
-    { kind: "built-in", folder: installation.root },
-    { kind: "user", folder: environment.folders.config },
-  ];
+/** Lists a folder's routes/ and tools/. Nothing is read or run. */
+export function layerIn(
+  folder: string,
+  { kind, name = kind }: { kind: Layer["kind"]; name?: string },
+  stamps: Stamps,
+  problems: Problem[],
+): Layer {
+  const list = (subfolder: string, extensions: string[]) => {
+    const found = new Map<string, LayerFile>();
+    for (const file of stamps.list(path.join(folder, subfolder))) {
+      const { name, ext } = path.parse(file);
+      if (!extensions.includes(ext) || /^[._]|\.(d|test|spec)$/.test(name)) continue;
+      const first = found.get(name);
+      if (first) problems.push({ file, message: `has the same name as ${first.file}; remove or rename one` });
+      else if (kind === "built-in" || stamps.stat(file)?.isFile()) found.set(name, { name, file });
+      else problems.push({ file, message: "is not a regular file; if it is a link, check where it leads" });
+    }
+    return [...found.values()];
+  };
+  return {
+    kind,
+    name,
+    manifests: list("routes", MANIFEST_EXTENSIONS),
+    routeModules: list("routes", MODULE_EXTENSIONS),
+    tools: list("tools", MODULE_EXTENSIONS),
+  };
 }
 
-/** The layer's files in one subfolder with one of the extensions, each under its name without the extension. */
-export function filesOf(
-  layer: Layer,
-  subfolder: "routes" | "tools",
-  extensions: string[],
-): { name: string; file: string }[] {
-  const folder = path.join(layer.folder, subfolder);
-  if (!isFolder(folder)) return [];
-  return readdirSync(folder)
-    .sort()
-    .filter((entry) => extensions.includes(path.extname(entry)) && !entry.startsWith("."))
-    .map((entry) => ({ name: path.parse(entry).name, file: path.join(folder, entry) }));
+/** For a problem that may come up again and again. */
+export function addProblem(problems: Problem[], problem: Problem): void {
+  if (!problems.some(({ file, message }) => file === problem.file && message === problem.message))
+    problems.push(problem);
 }
 
 export function describeProblem({ file, line, key, message }: Problem): string {

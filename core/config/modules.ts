@@ -1,16 +1,48 @@
 import path from "node:path";
+import { pathToFileURL } from "node:url";
 import { isMap } from "../model/merge.ts";
-import type { Layer } from "./layers.ts";
+import { LATE, within } from "../model/waiting.ts";
+import { contained } from "./containment.ts";
+import type { Installation } from "./installation.ts";
+import type { Layer, Problem } from "./layers.ts";
 
-export const MODULE_EXTENSIONS = [".ts"];
+const IMPORT_MS = 20_000;
 
-/** The default export of a tool module or a route's module. */
-export async function loadModule(layer: Layer, file: string): Promise<unknown> {
-  if (layer.kind !== "built-in") throw new Error("only built-in modules can be loaded");
+type Importer = (url: string, parent: string) => Promise<unknown>;
+
+/** Loads tool modules and route modules. Each loader reads dropped-in files afresh, along with what they import. */
+export class ModuleLoader {
+  private importer: Promise<Importer> | undefined;
+
+  constructor(
+    private readonly installation: Installation,
+    /** Told of what a module does wrong without failing. */
+    private readonly report: (problem: Problem) => void,
+  ) {}
+
+  /** The module's default export. */
+  async load(layer: Layer, file: string): Promise<unknown> {
+    if (layer.kind === "built-in") return defaultOf(await importBuiltIn(file));
+    const { require, root } = this.installation;
+    this.importer ??= require(path.join(root, "core", "config", "importer", "index.cjs"))() as Promise<Importer>;
+    const importer = await this.importer;
+    const url = pathToFileURL(file).href;
+    const loaded = await within(
+      contained(file, this.report, () => importer(url, url)),
+      IMPORT_MS,
+    );
+    if (loaded === LATE) throw new Error(`it was still loading after ${IMPORT_MS / 1000} s; do slow work in run()`);
+    // A file that is compiled to CommonJS has its exports inside the default one.
+    return defaultOf(defaultOf(loaded)) ?? defaultOf(loaded);
+  }
+}
+
+/** The bundler follows these two patterns, so a built-in file needs no entry in any list. */
+function importBuiltIn(file: string): Promise<unknown> {
   const { name, dir } = path.parse(file);
-  // The bundler follows these two patterns, so a built-in file needs no entry in any list.
-  const loaded: unknown = await (path.basename(dir) === "tools"
-    ? import(`../../tools/${name}.ts`)
-    : import(`../../routes/${name}.ts`));
-  return isMap(loaded) ? loaded.default : undefined;
+  return path.basename(dir) === "tools" ? import(`../../tools/${name}.ts`) : import(`../../routes/${name}.ts`);
+}
+
+function defaultOf(module: unknown): unknown {
+  return isMap(module) ? module.default : undefined;
 }

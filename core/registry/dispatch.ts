@@ -1,4 +1,4 @@
-import { describeProblem } from "../config/layers.ts";
+import { describeProblem, type Layer } from "../config/layers.ts";
 import { nearest } from "../config/validation.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
@@ -31,9 +31,10 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
   let call: Call | undefined;
   const verdicts: Verdicts = { status: 0 };
   try {
-    const { tool, args } = admit(registry, workspace, request);
+    call = new Call(workspace, request.agent, request);
+    const { tool, args } = admit(registry, call, request);
     for (let attempt = 1; ; attempt++) {
-      call = new Call(workspace, request.agent, request);
+      if (attempt > 1) call = new Call(workspace, request.agent, request);
       const context = createContext(call, Object.assign(verdicts, { status: 0 }), () => [...registry.tools.keys()]);
       const ran = abortable(Promise.resolve(tool.run(args, context)), request.signal);
       await ran.catch(() => {});
@@ -58,19 +59,25 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
 }
 
 function admit(
-  { tools }: Registry,
-  { setup, table }: Workspace,
+  { tools, problems: problemsOfTools }: Registry,
+  call: Call,
   { name, args }: Request,
 ): { tool: RegisteredTool; args: Record<string, unknown> } {
   const tool = tools.get(name);
+  const { layers, offered = [] } = call.router.setupOf(call.root);
+  const fileIn = (all: Layer[]) => all.flatMap((layer) => layer.tools).findLast((one) => one.name === name)?.file;
+  if (offered.length > 0 && fileIn(offered) !== fileIn(layers)) call.noteUntrusted(fileIn(offered), call.root);
+  const fault = problemsOfTools.find(({ file }) => file === fileIn(layers));
+  if (fault && !tool) throw new HspError(`${name} did not load: ${describeProblem(fault)}`);
+  if (fault) call.notes.add(describeProblem(fault));
   if (!tool)
     throw new HspError(
       `There is no tool ${name}. Use ${nearest(name, tools.keys())[0] ?? `one of ${[...tools.keys()].join(", ")}`}.`,
       "usage",
     );
-  const { problems, route } = setup.environment;
+  const { problems, route } = call.workspace.setup.environment;
   if (problems.length > 0) throw new HspError(problems.join("\n"), "usage");
-  const ids = table.routes.map(({ id }) => id);
+  const ids = call.table.routes.map(({ id }) => id);
   if (route && !ids.includes(route))
     throw new HspError(
       `HSP_ROUTE is "${route}", which is no route. Use ${nearest(route, ids)[0] ?? someOf(ids, 10)}.`,
@@ -100,7 +107,8 @@ function frame(call: Call, { headline }: Verdicts, body: string): string {
   return bounded([`[${[servers, method ?? []].flat().join(" ")}]`, ...incomplete, ...notes, body]);
 }
 
-function remarks({ caveats, notes, workspace }: Call): [string[], string[]] {
+function remarks({ caveats, notes, router, root, table }: Call): [string[], string[]] {
+  const problems = [...router.setupOf(root).problems, ...table.problems];
   const some = (label: string, texts: string[]) => [
     ...texts.slice(0, MAX_REMARKS).map((text) => `${label}: ${text.replace(/\s*\n\s*/g, " ").slice(0, 700)}`),
     ...(texts.length > MAX_REMARKS ? [`${label}: and ${texts.length - MAX_REMARKS} more of the kind`] : []),
@@ -109,7 +117,7 @@ function remarks({ caveats, notes, workspace }: Call): [string[], string[]] {
     some("incomplete", [...caveats]),
     some("note", [
       ...notes,
-      ...workspace.table.problems.slice(0, 1).map((problem) => `a manifest was skipped: ${describeProblem(problem)}`),
+      ...problems.slice(0, 1).map((problem) => `skipped, see \`hsp doctor\`: ${describeProblem(problem)}`),
     ]),
   ];
 }

@@ -1,13 +1,20 @@
 import toolSchema from "../../schemas/tool.schema.json" with { type: "json" };
 import type { Tool } from "../api.ts";
+import { contained } from "../config/containment.ts";
 import { type Environment, switchValue } from "../config/environment.ts";
-import { filesOf, type Layer, type Problem } from "../config/layers.ts";
-import { loadModule, MODULE_EXTENSIONS } from "../config/modules.ts";
+import type { Installation } from "../config/installation.ts";
+import { addProblem, type Layer, type LayerFile, type Problem } from "../config/layers.ts";
+import { ModuleLoader } from "../config/modules.ts";
 import { nearest, type Validator, validator } from "../config/validation.ts";
 import { messageOf } from "../model/errors.ts";
 
+/** The shell's own commands, which no tool may hide. */
+const RESERVED = "broker doctor help hook init install mcp routes run trust watch".split(" ");
+
 export interface RegisteredTool extends Tool {
   name: string;
+  file: string;
+  layer: string;
   /** Also fills in defaults, and turns "5" into 5. */
   validate: Validator;
 }
@@ -20,38 +27,71 @@ export interface Registry {
 const validateTool = validator(toolSchema);
 
 /** Finds the tools in the layers' folders, and keeps those that are valid and that LSP_TOOLS and LSP_EXCLUDE let in. */
-export async function loadRegistry(layers: Layer[], environment: Environment): Promise<Registry> {
+export async function loadRegistry(
+  layers: Layer[],
+  environment: Environment,
+  installation: Installation,
+): Promise<Registry> {
   const { tools: included, excludedTools, variables } = environment;
-  const files = layers.flatMap((layer) =>
-    filesOf(layer, "tools", MODULE_EXTENSIONS).map((found) => ({ ...found, layer })),
-  );
+  const files = layers.flatMap((layer) => layer.tools.map((found) => ({ ...found, layer })));
   const lists = (list: string[], name: string) => list.includes(name) || list.includes(shortName(name));
   const tools = new Map<string, RegisteredTool>();
   const problems = unknownNames(
     files.map(({ name }) => name),
     { LSP_TOOLS: included ?? [], LSP_EXCLUDE: excludedTools },
   );
+  const report = (problem: Problem) => addProblem(problems, problem);
+  const loader = new ModuleLoader(installation, report);
   for (const { name, file, layer } of files) {
     if ((included && !lists(included, name)) || lists(excludedTools, name)) continue;
     try {
-      const tool = await loadModule(layer, file);
-      const violations = validateTool(tool);
-      problems.push(
-        ...violations.map(({ path, message }) => ({ file, key: path.join(".") || "default export", message })),
-      );
-      if (violations.length > 0) continue;
-      const valid = tool as Tool;
-      if (valid.enabledBy && !switchValue(variables[valid.enabledBy])) continue;
-      tools.set(name, {
-        ...valid,
-        name,
-        validate: validator({ additionalProperties: false, ...valid.input }, { useDefaults: true, coerceTypes: true }),
-      });
+      const loaded = await loader.load(layer, file);
+      const tool = layer.kind === "built-in" ? (loaded as Tool) : admit({ name, file }, loaded, tools, report);
+      if (!tool || (tool.enabledBy && !switchValue(variables[tool.enabledBy]))) continue;
+      const schema = { additionalProperties: false, ...tool.input };
+      const validate = validator(schema, { useDefaults: true, coerceTypes: true });
+      // A schema that does not compile throws here rather than at the tool's first call.
+      if (layer.kind !== "built-in") validate({});
+      tools.set(name, { ...tool, name, file, layer: layer.name, validate });
     } catch (error) {
-      problems.push({ file, message: messageOf(error) });
+      report(failureOf(file, error));
     }
   }
   return { tools, problems };
+}
+
+/** Checks a dropped-in tool. The built-in ones are checked by a test, since compiling the schema would slow every start. */
+function admit(
+  { name, file }: LayerFile,
+  loaded: unknown,
+  tools: Map<string, RegisteredTool>,
+  report: (problem: Problem) => void,
+): Tool | undefined {
+  if (loaded === undefined) throw new Error("exports no tool; write `export default { … }`, or start its name with _");
+  const violations = validateTool(loaded);
+  for (const { path, message } of violations) report({ file, key: path.join(".") || "default export", message });
+  if (violations.length > 0) return undefined;
+  const tool = loaded as Tool & { replaces?: boolean };
+  if (typeof tool.run !== "function") return void report({ file, key: "run", message: "must be a function" });
+  if (!/^[a-z][\w-]{0,47}$/i.test(name))
+    throw new Error("a tool's name is at most 48 letters, digits, _ and -, and starts with a letter; rename the file");
+  if (RESERVED.includes(shortName(name)))
+    throw new Error(`hsp ${shortName(name)} is a command already; rename the file`);
+  const inShell = (one: string) => shortName(one).replaceAll("_", "-");
+  const rival = [...tools.values()].find((other) => inShell(other.name) === inShell(name));
+  if (rival && !(rival.name === name && tool.replaces))
+    throw new Error(
+      `clashes with the ${rival.layer} tool ${rival.name}; rename the file${rival.name === name ? ", or set `replaces: true`" : ""}`,
+    );
+  return { ...tool, run: (args, ctx) => contained(file, report, () => tool.run(args, ctx)) };
+}
+
+/** A compiler names the line in its message, and a throw in its stack. */
+function failureOf(file: string, error: unknown): Problem {
+  const [, place = ""] = ((error instanceof Error && error.stack) || "").split(file);
+  const line = Number(/^[^:\s]*:(\d+)/.exec(place)?.[1]) || undefined;
+  const message = messageOf(error).replace(/^Transform failed.*\n.*?ERROR: /, "");
+  return { file, line, message: message.split("\n")[0] ?? "" };
 }
 
 /** The name in the shell. */

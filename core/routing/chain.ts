@@ -1,16 +1,12 @@
 import { createHash } from "node:crypto";
-import { mkdirSync } from "node:fs";
-import path from "node:path";
 import type { Environment } from "../config/environment.ts";
-import type { Installation } from "../config/installation.ts";
 import type { LaunchSpec, Scope } from "../model/launch.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { merge } from "../model/merge.ts";
-import { upwards } from "../model/paths.ts";
 import { explicitServers, isCalled, type NamedServer, replaceServer } from "./explicit.ts";
+import { type Copies, resolveProgram, type Site } from "./launches.ts";
 import type { Configuration, Project } from "./module.ts";
-import { findPrograms, pathFolders } from "./programs.ts";
-import type { Route, ServerEntry } from "./route.ts";
+import type { Checker, Route, ServerEntry } from "./route.ts";
 
 const CALL_HIERARCHY = [
   "textDocument/prepareCallHierarchy",
@@ -18,23 +14,25 @@ const CALL_HIERARCHY = [
   "callHierarchy/outgoingCalls",
 ];
 
-export interface ChainInput {
-  route: Route;
+export interface ChainInput extends Site {
   routes: Route[];
-  project: Project;
   scope: Scope;
   configuration: Configuration;
   environment: Environment;
-  installation: Installation;
   /** Whether a server's `when` holds here. */
   meets(conditions: ServerEntry["when"]): boolean;
 }
 
-export interface Launches {
+export interface Launches extends Omit<Copies<ServerEntry>, "copies"> {
   /** Each installed copy, best first. */
   specs: LaunchSpec[];
-  /** A copy inside the project that was passed over for lack of trust. */
-  untrusted: string | undefined;
+}
+
+export interface NamedChecker extends Copies<Checker> {
+  name: string;
+  entry: Checker;
+  /** It is among the route's linters, so it runs beside the servers too. */
+  isLinter: boolean;
 }
 
 /** The servers for one route in one project, in order. */
@@ -79,40 +77,33 @@ export class Chain {
     return remember(this.launches, server, () => this.resolve(server));
   }
 
+  /** The checkers that apply here, installed or not: all of them, or only those that are linters. */
+  checkers(onlyLinters: boolean): NamedChecker[] {
+    const { route, environment, meets } = this.input;
+    const linters = environment.servers.length === 0 && environment.router ? (route.linters ?? []) : [];
+    return Object.entries(route.checkers ?? {})
+      .map(([name, entry]) => ({ name, entry, isLinter: linters.includes(name) && !route.servers[name] }))
+      .filter(({ entry, isLinter }) => (isLinter || !onlyLinters) && !entry.disabled && meets(entry.when))
+      .map((checker) => ({ ...checker, ...resolveProgram(checker.entry, this.input) }));
+  }
+
   private resolve({ name, entry: declared }: NamedServer): Launches {
-    const { route, project, scope, environment, installation, configuration } = this.input;
+    const { route, project, scope, environment, configuration } = this.input;
     const { args = [], restartOn = [], ...patch } = configuration.servers?.[name] ?? {};
-    const whole = {
-      ...(merge(declared, patch) as ServerEntry),
-      restartOn: [...(declared.restartOn ?? []), ...restartOn],
-    };
-    const {
-      command,
-      bundled,
-      disabled,
-      install,
-      versionArgs,
-      when,
-      runsProjectCode,
-      env: ownEnv,
-      keyEnv = [],
-      ...quirks
-    } = expand(whole, project);
-    const localBins = [...upwards(project.nearest, project.boundary)].flatMap((folder) =>
-      (route.localBins ?? []).map((bin) => path.join(folder, bin)),
+    const patched = merge(declared, patch) as ServerEntry;
+    const { copies, ...missing } = resolveProgram(
+      { ...patched, command: [...patched.command, ...args], restartOn: [...(declared.restartOn ?? []), ...restartOn] },
+      this.input,
     );
     const { variables, warmupPatterns, warmupMaxFiles } = environment;
-    const { commands, untrusted } = findPrograms(
-      { command: [...command, ...args], bundled },
-      { installation, env: variables, root: project.root, localBins, trusted: project.trusted },
-    );
     const globs =
       warmupPatterns.length > 0 ? warmupPatterns.map(anywhere) : route.warmup?.onStart ? warmupGlobs(route) : undefined;
-    const specs = commands.map((argv): LaunchSpec => {
+    const specs = copies.map(({ entry, env }): LaunchSpec => {
+      const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
+      const { env: ownEnv, keyEnv = [], ...quirks } = rest;
       const shared = {
         ...quirks,
         name,
-        command: argv,
         root: project.root,
         scope,
         languages: route.files,
@@ -123,13 +114,9 @@ export class Chain {
         .update(JSON.stringify([shared, ownEnv, keyEnv.map((variable) => variables[variable])]))
         .digest("hex")
         .slice(0, 16);
-      const env = { ...variables, PATH: pathFolders(variables).join(path.delimiter), ...ownEnv } as Record<
-        string,
-        string
-      >;
       return { ...shared, key, env, environment: configuration.environment };
     });
-    return { specs, untrusted };
+    return { specs, ...missing };
   }
 }
 
@@ -139,13 +126,4 @@ export function warmupGlobs(route: Route): string[] {
 
 function anywhere(glob: string): string {
   return glob.includes("/") ? glob : `**/${glob}`;
-}
-
-/** Fills in the two placeholders that manifests may use. */
-function expand<T>(entry: T, project: Project): T {
-  const fill = (_: string, name: "root" | "cache") => {
-    if (name === "cache") mkdirSync(project.cache, { recursive: true, mode: 0o700 });
-    return JSON.stringify(project[name]).slice(1, -1);
-  };
-  return JSON.parse(JSON.stringify(entry).replace(/\$\{(root|cache)\}/g, fill));
 }

@@ -1,72 +1,69 @@
-import { readFileSync } from "node:fs";
-import { isNode, LineCounter, parseDocument } from "yaml";
+import path from "node:path";
 import routeSchema from "../../schemas/route.schema.json" with { type: "json" };
-import { filesOf, type Layer, type Problem } from "../config/layers.ts";
-import { loadModule, MODULE_EXTENSIONS } from "../config/modules.ts";
-import { type Violation, validator } from "../config/validation.ts";
-import { messageOf } from "../model/errors.ts";
-import { merge } from "../model/merge.ts";
-import { languageMatcher } from "../model/paths.ts";
-import { Words } from "../model/words.ts";
-import type { RouteModule } from "./module.ts";
-import type { Manifest, Route } from "./route.ts";
+import { locateViolations, readData } from "../config/documents.ts";
+import type { Layer, ManifestSource, Problem } from "../config/layers.ts";
+import { nearest, type Violation, validator } from "../config/validation.ts";
+import { isMap, merge } from "../model/merge.ts";
+import { fill } from "./placeholders.ts";
+import type { Manifest, Origin } from "./route.ts";
 
 const validate = validator(routeSchema);
 
-/** Merges each route's manifests across the layers, highest priority first. A bad file is left out, and those below it stay. */
-export function loadRoutes(layers: Layer[]): { routes: Route[]; problems: Problem[] } {
-  const manifests = new Map<string, Manifest>();
-  const modules = new Map<string, () => Promise<unknown>>();
-  const problems: Problem[] = [];
-  for (const layer of layers) {
-    for (const { name, file } of filesOf(layer, "routes", [".yaml", ".yml"])) {
-      const merged = layOver(manifests.get(name), file);
-      if (Array.isArray(merged)) problems.push(...merged);
-      else manifests.set(name, merged);
+/** Plain data, so that it can be cached. */
+export interface Merged {
+  routes: { id: string; manifest: Manifest; origins: Origin[] }[];
+  problems: Problem[];
+}
+
+/** Lays a layer's manifests over those below. A bad one is left out, and what lies below it stays. */
+export function layOver(below: Merged, layer: Layer): Merged {
+  const routes = new Map(below.routes.map((route) => [route.id, route]));
+  const problems = [...below.problems];
+  for (const source of layer.manifests) {
+    const { name: id, file, at } = source;
+    const read = source.data === undefined ? readData(file) : { data: source.data };
+    if ("problem" in read) {
+      problems.push(read.problem);
+      continue;
     }
-    for (const { name, file } of filesOf(layer, "routes", MODULE_EXTENSIONS))
-      modules.set(name, () => loadModule(layer, file));
+    const known = routes.get(id);
+    const patch = fill(read.data ?? {}, { here: () => path.dirname(file) });
+    const merged = merge(known?.manifest, patch);
+    const violations = check(merged, source, known ? [] : [...routes.keys()]);
+    problems.push(...locateViolations(file, violations, at));
+    if (violations.length > 0) continue;
+    const origin = { layer: layer.name, file, keys: known ? keysOf(patch) : [] };
+    routes.set(id, { id, manifest: merged as Manifest, origins: [...(known?.origins ?? []), origin] });
   }
-  const routes = [...manifests]
-    .filter(([, manifest]) => !manifest.disabled)
-    .map(([id, manifest]) => toRoute(id, manifest, modules.get(id)));
-  return { routes: routes.sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0)), problems };
+  return { routes: [...routes.values()], problems };
 }
 
-export function toRoute(id: string, manifest: Manifest, load?: () => Promise<unknown>): Route {
-  let module: Promise<RouteModule> | undefined;
-  return {
-    ...manifest,
-    id,
-    languageOf: languageMatcher(manifest.files),
-    words: new Words(manifest.wordCharacters),
-    module: () => (module ??= Promise.resolve(load?.()).then((loaded) => (loaded ?? {}) as RouteModule)),
-  };
+/** `others` are given for a manifest that patches none. */
+function check(merged: unknown, { name }: ManifestSource, others: string[]): Violation[] {
+  if (isMap(merged) && typeof merged.schemaVersion === "number" && merged.schemaVersion !== 1)
+    return [{ path: ["schemaVersion"], message: `is ${merged.schemaVersion}, and this HSP reads only 1; upgrade HSP` }];
+  const [near] = isMap(merged) && !merged.files && !merged.language ? nearest(name, others) : [];
+  if (near) return [{ path: [], message: `patches ${name}, which is no route; did you mean ${near}?` }];
+  const violations = validate(merged);
+  return violations.length > 0 ? violations : unknownNames(merged as Manifest);
 }
 
-function layOver(below: Manifest | undefined, file: string): Manifest | Problem[] {
-  try {
-    const lineCounter = new LineCounter();
-    const document = parseDocument(readFileSync(file, "utf8"), { lineCounter, prettyErrors: false });
-    const [error] = document.errors;
-    if (error) return [{ file, line: lineCounter.linePos(error.pos[0]).line, message: error.message }];
-    const merged = merge(below, document.toJS());
-    const violations = validate(merged);
-    if (violations.length === 0) violations.push(...unknownServers(merged as Manifest));
-    if (violations.length === 0) return merged as Manifest;
-    return violations.map(({ path, message }) => {
-      const node = path.map((_, index) => document.getIn(path.slice(0, index + 1), true)).findLast(isNode);
-      return { file, line: lineCounter.linePos(node?.range?.[0] ?? 0).line, key: path.join("."), message };
-    });
-  } catch (error) {
-    return [{ file, message: messageOf(error) }];
-  }
+function unknownNames({ chain, linters = [], prefer = {}, servers, checkers }: Manifest): Violation[] {
+  return Object.entries({ chain, linters, prefer }).flatMap(([key, names]) => {
+    const known = Object.keys({ ...servers, ...(key === "linters" && checkers) });
+    return Object.entries(names)
+      .filter(([, name]) => !known.includes(name))
+      .map(([index, name]) => ({
+        path: [key, index],
+        message: `names ${name}, which is not under servers; use ${nearest(name, known)[0] ?? (known.join(", ") || "a server that is")}`,
+      }));
+  });
 }
 
-function unknownServers({ chain, linters = [], prefer = {}, servers }: Manifest): Violation[] {
-  return Object.entries({ chain, linters, prefer }).flatMap(([key, names]) =>
-    Object.entries(names)
-      .filter(([, name]) => !Object.hasOwn(servers, name))
-      .map(([index, name]) => ({ path: [key, index], message: `names ${name}, which is not under servers` })),
-  );
+/** The keys that a patch sets, down to a server's own. */
+function keysOf(patch: unknown, above: string[] = []): string[] {
+  if (!isMap(patch) || above.length === 3) return [above.join(".")];
+  return Object.entries(patch)
+    .filter(([key]) => key !== "schemaVersion" && key !== "$schema")
+    .flatMap(([key, value]) => keysOf(value, [...above, key]));
 }

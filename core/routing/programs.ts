@@ -1,13 +1,17 @@
+import { createRequire } from "node:module";
+import { homedir } from "node:os";
 import path from "node:path";
 import which from "which";
 import type { Variables } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
+import type { Trust } from "../config/trust.ts";
+import { statOf } from "../model/disk.ts";
 import { uniqueBy } from "../model/lists.ts";
-import { realPath } from "../model/paths.ts";
-import type { ServerEntry } from "./route.ts";
+import { isInside, realPath } from "../model/paths.ts";
+import type { Program } from "./route.ts";
 
 export interface Programs {
-  /** Each way to run the server, best first. The first on PATH may be a shim that fails, so the others are kept. */
+  /** Each way to run it, best first. The first on PATH may be a shim that fails, so the others are kept. */
   commands: string[][];
   /** A copy inside the project that was passed over for lack of trust. */
   untrusted: string | undefined;
@@ -15,48 +19,73 @@ export interface Programs {
 
 export interface ProgramSearch {
   installation: Installation;
+  /** The route's manifests. A `bundled` file may be in a dependency of any of them. */
+  manifests: string[];
   env: Variables;
   root: string;
+  boundary: string;
   /** Folders of the project's own binaries. */
   localBins: string[];
-  trusted: boolean;
+  trust: Trust;
 }
 
 /** The one resolver: what is reported as installed is exactly what gets launched. */
 export function findPrograms(
-  { command, bundled }: Pick<ServerEntry, "command" | "bundled">,
-  { installation, env, root, localBins, trusted }: ProgramSearch,
+  { command, bundled }: Pick<Program, "command" | "bundled">,
+  search: ProgramSearch,
 ): Programs {
   const [name = "", ...args] = command;
   if (bundled) {
-    const [shipped] = bundled.flatMap((file) => shippedProgram(file, installation));
+    const [shipped] = bundled.flatMap((file) => shippedProgram(file, search));
     return { commands: shipped ? [[...shipped, ...args]] : [], untrusted: undefined };
   }
   const isPath = path.basename(name) !== name;
-  const local = isPath ? (path.isAbsolute(name) ? [] : locate(path.resolve(root, name), [])) : locate(name, localBins);
-  const installed = isPath && !path.isAbsolute(name) ? [] : locate(name, pathFolders(env));
-  const programs = uniqueBy([...(trusted ? local : []), ...installed], realPath);
-  return { commands: programs.map((program) => [program, ...args]), untrusted: trusted ? undefined : local[0] };
+  const { inside, outside } = splitPath(search.env, search.boundary);
+  const local = path.isAbsolute(name) ? [] : locate(name, isPath ? [search.root] : [...search.localBins, ...inside]);
+  const installed = isPath && !path.isAbsolute(name) ? [] : locate(name, outside);
+  const allowed = local.filter((program) => search.trust.allows(program, isPath));
+  return {
+    commands: uniqueBy([...allowed, ...installed], realPath).map((program) => [program, ...args]),
+    untrusted: allowed[0] === local[0] ? undefined : local[0],
+  };
 }
 
-/** A relative entry would resolve inside whichever project is open. */
+/**
+ * PATH's folders inside the project, as npx or an activated virtualenv adds them, and the others. A relative entry
+ * would resolve inside whichever project is open, so it is neither.
+ */
+export function splitPath(env: Variables, boundary: string): { inside: string[]; outside: string[] } {
+  const folders = pathFolders(env);
+  // An agent that is started in the home folder has no project, and the programs below it are the user's own.
+  if (isInside(boundary, realPath(homedir()))) return { inside: [], outside: folders };
+  const ownSpelling = (folder: string) => [folder, realPath(folder)].find((one) => isInside(boundary, one));
+  return {
+    inside: folders.flatMap((folder) => ownSpelling(folder) ?? []),
+    outside: folders.filter((folder) => !ownSpelling(folder)),
+  };
+}
+
 export function pathFolders(env: Variables): string[] {
   return (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 }
 
-function locate(name: string, folders: string[]): string[] {
+export function locate(name: string, folders: string[]): string[] {
   const candidates = path.isAbsolute(name) ? [name] : folders.map((folder) => path.join(folder, name));
-  return candidates.flatMap((file) => which.sync(file, { nothrow: true }) ?? []);
+  // A miss costs `which` an exception, and most candidates are misses.
+  const possible = process.platform === "win32" ? candidates : candidates.filter(statOf);
+  return possible.flatMap((file) => which.sync(file, { nothrow: true }) ?? []);
 }
 
-function shippedProgram(file: string, installation: Installation): string[][] {
+function shippedProgram(file: string, { installation, manifests }: ProgramSearch): string[][] {
   const concrete = file.replace(/\$\{(platform|arch)\}/g, (_, name: "platform" | "arch") => process[name]);
-  const parts = concrete.split("/");
-  const name = parts.splice(0, concrete.startsWith("@") ? 2 : 1).join("/");
-  try {
-    const found = path.join(path.dirname(installation.require.resolve(`${name}/package.json`)), ...parts);
-    return /\.[cm]?js$/.test(found) ? [[process.execPath, found]] : locate(found, []).map((program) => [program]);
-  } catch {
-    return [];
+  const folders = [path.join(installation.root, "package.json"), ...manifests].flatMap(
+    (from) => createRequire(from).resolve.paths(concrete) ?? [],
+  );
+  const candidates = path.isAbsolute(concrete) ? [concrete] : folders.map((folder) => path.join(folder, concrete));
+  const isScript = /\.[cm]?js$/.test(concrete);
+  for (const candidate of candidates) {
+    const [found] = isScript ? [candidate].filter(statOf) : locate(candidate, []);
+    if (found) return [isScript ? [installation.node ?? process.execPath, found] : [found]];
   }
+  return [];
 }

@@ -8,6 +8,9 @@ import { remember } from "../model/lists.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import type { ServerEntry } from "./route.ts";
 
+/** These come before other markers, so that a project's config is found without knowing any route. */
+const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.json"];
+
 /** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
 export class Roots {
   private readonly boundaries = new Map<string, string>();
@@ -33,8 +36,8 @@ export class Roots {
       const repository = around.find((above) => this.holds(above, [".git"]));
       if (repository && !ignoredBy(repository, folder)) return repository;
       const inner = repository ? around.slice(0, around.indexOf(repository)) : around;
-      const markers = [...this.ownMarkers, ...this.routeMarkers()];
-      return inner.find((above) => !isShared(above) && this.holds(above, markers)) ?? folder;
+      const marked = (markers: string[]) => inner.find((above) => !isShared(above) && this.holds(above, markers));
+      return marked(CONFIG_MARKERS) ?? marked([...this.ownMarkers, ...this.routeMarkers()]) ?? folder;
     });
   }
 

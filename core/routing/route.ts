@@ -27,6 +27,8 @@ export interface Manifest {
   linters?: string[];
   prefer?: Record<string, string>;
   servers: Record<string, ServerEntry>;
+  checkers?: Record<string, Checker>;
+  sample?: Sample;
 }
 
 export interface Grammar {
@@ -34,22 +36,59 @@ export interface Grammar {
   byLanguage?: Record<string, string>;
   imports?: string[];
   exportLists?: string[];
+  declarations?: Record<string, string>;
+  looseFor?: string[];
 }
 
-export interface ServerEntry extends Quirks {
+/** What servers and checkers have in common. */
+export interface Program {
   command: string[];
   bundled?: string[];
+  needs?: Record<string, string>;
   disabled?: boolean;
   install?: { hint: string; run?: string[] };
   versionArgs?: string[];
   when?: { file: string; contains?: string }[];
   runsProjectCode?: boolean;
+  needsTrust?: boolean;
+  untrusted?: Record<string, unknown>;
   env?: Record<string, string>;
+}
+
+export interface ServerEntry extends Program, Quirks {
   keyEnv?: string[];
+}
+
+export interface Checker extends Program {
+  args?: string[];
+  stdinArgs?: string[];
+  pattern: string;
+  severity?: "error" | "warning";
+  exitCodes?: number[];
+  checks: "everything" | "lint" | "syntax";
+  languages?: string[];
+  unless?: string[];
+  timeout?: number;
+}
+
+export interface Sample {
+  symbol: string;
+  files: Record<string, string>;
+  added?: Record<string, string>;
+  broken?: Record<string, string>;
+}
+
+/** A file that shaped a route. */
+export interface Origin {
+  layer: string;
+  file: string;
+  /** The keys that it patched; none for the manifest that began the route. */
+  keys: string[];
 }
 
 export interface Route extends Manifest {
   id: string;
+  origins: Origin[];
   languageOf(file: string): string | undefined;
   words: Words;
   module(): Promise<RouteModule>;

@@ -2,6 +2,8 @@ import { createHash } from "node:crypto";
 import path from "node:path";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
+import type { Layer } from "../config/layers.ts";
+import type { ProjectSetup } from "../config/projects.ts";
 import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { Chain } from "./chain.ts";
@@ -12,11 +14,13 @@ import type { Route } from "./route.ts";
 import type { RouteTable } from "./table.ts";
 
 export interface RouterInput {
-  table: RouteTable;
+  /** The routes that apply outside any project, whose markers say where projects are. */
+  baseTable(): RouteTable;
+  setupOf(boundary: string): ProjectSetup;
+  tableOf(layers: Layer[]): RouteTable;
   environment: Environment;
   installation: Installation;
   workspaces: string[];
-  isTrusted(boundary: string): boolean;
   listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
 }
 
@@ -25,26 +29,48 @@ export class Router {
   private readonly roots: Roots;
   private readonly chains = new Map<string, Promise<Chain>>();
   private readonly routes = new Map<string, Route | null>();
+  private readonly setups = new Map<string, ProjectSetup>();
 
   constructor(private readonly input: RouterInput) {
-    const { table, environment, workspaces } = input;
-    this.roots = new Roots(workspaces, environment.projectMarkers, () => table.codeMarkers);
+    const { baseTable, environment, workspaces } = input;
+    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers);
+  }
+
+  /** The layers and trust of the project that holds the folder. */
+  setupOf(folder: string): ProjectSetup {
+    const boundary = this.roots.boundaryOf(folder);
+    return remember(this.setups, boundary, () => this.input.setupOf(boundary));
+  }
+
+  tableOf(folder: string): RouteTable {
+    return this.input.tableOf(this.setupOf(folder).layers);
   }
 
   scopeOf(folder: string): Scope {
-    return { root: this.roots.boundaryOf(folder), ...this.input.table.libraries };
+    return { root: this.roots.boundaryOf(folder), ...this.tableOf(folder).libraries };
   }
 
   /** A file that no manifest claims still has a route if the explicit chain holds a server that none knows. */
   routeOf(file: string): Route | undefined {
     const find = () => {
-      const { table, environment } = this.input;
-      const claimed = table.claiming(file).find((route) => !route.needsMarker || this.marked(file, route).length > 0);
+      const table = this.tableOf(path.dirname(file));
+      const claimed = this.claim(table, file);
       if (claimed) return claimed;
       const unnamed = table.unnamed(file);
-      return explicitServers(unnamed, table.routes, environment).length > 0 ? unnamed : null;
+      return explicitServers(unnamed, table.routes, this.input.environment).length > 0 ? unnamed : null;
     };
     return remember(this.routes, file, find) ?? undefined;
+  }
+
+  /** A file of the project's own that would change this file's route, if the project were trusted. */
+  withheldFor(file: string): string | undefined {
+    const { offered, layers } = this.setupOf(path.dirname(file));
+    if (!offered) return undefined;
+    const ids = [this.routeOf(file)?.id, this.claim(this.input.tableOf(offered), file)?.id];
+    return offered
+      .filter((layer) => !layers.includes(layer))
+      .flatMap((layer) => [...layer.manifests, ...layer.routeModules])
+      .find(({ name }) => ids.includes(name))?.file;
   }
 
   chainOf(file: string, route: Route): Promise<Chain> {
@@ -59,12 +85,18 @@ export class Router {
     return remember(this.chains, `${route.id}\0${root}\0${nearest}`, () => this.build(route, scope, root, nearest));
   }
 
+  private claim(table: RouteTable, file: string): Route | undefined {
+    return table.claiming(file).find((route) => !route.needsMarker || this.marked(file, route).length > 0);
+  }
+
   private marked(file: string, route: Route): string[] {
     return this.roots.marked(path.dirname(file), route.markers ?? []);
   }
 
   private async build(route: Route, scope: Scope, root: string, nearest: string): Promise<Chain> {
-    const { table, environment, installation, isTrusted, listFiles } = this.input;
+    const { environment, installation, listFiles } = this.input;
+    const { trust } = this.setupOf(scope.root);
+    const { routes } = this.tableOf(scope.root);
     const project: Project = {
       root,
       nearest,
@@ -74,12 +106,12 @@ export class Router {
         "servers",
         `${route.id}-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`,
       ),
-      trusted: isTrusted(scope.root),
+      trusted: trust.state === "trusted",
       env: environment.variables,
       files: () => listFiles(scope, root, Object.keys(route.files)),
     };
     const configuration = (await (await route.module()).configure?.(project)) ?? {};
     const meets = (conditions: Parameters<Roots["meets"]>[1]) => this.roots.meets(nearest, conditions);
-    return new Chain({ route, routes: table.routes, project, scope, configuration, environment, installation, meets });
+    return new Chain({ route, routes, project, trust, scope, configuration, environment, installation, meets });
   }
 }

@@ -1,27 +1,48 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import type { Layer, Problem } from "../config/layers.ts";
+import { contained } from "../config/containment.ts";
+import type { Installation } from "../config/installation.ts";
+import { addProblem, type Layer, type Problem } from "../config/layers.ts";
+import { ModuleLoader } from "../config/modules.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
-import { loadRoutes, toRoute } from "./manifests.ts";
+import { isMap } from "../model/merge.ts";
+import { languageMatcher } from "../model/paths.ts";
+import { Words } from "../model/words.ts";
+import type { Merged } from "./manifests.ts";
+import type { RouteModule } from "./module.ts";
 import type { Route } from "./route.ts";
 
 /** The loaded routes, and what follows from them alone. */
 export class RouteTable {
+  /** Highest priority first, then those that a later layer added. */
   readonly routes: Route[];
+  readonly disabled: Route[];
   readonly problems: Problem[];
   /** What any language counts as a library, since all share one view of a tree. */
   readonly libraries: Omit<Scope, "root">;
   readonly codeMarkers: string[];
   private readonly claims = new LRUCache<string, Route[]>({ max: 5000 });
   private readonly unnamedRoutes = new Map<string, Route>();
+  private readonly loader: ModuleLoader;
 
-  constructor(layers: Layer[]) {
-    const { routes, problems } = loadRoutes(layers);
+  constructor(
+    merged: Merged,
+    private readonly layers: Layer[],
+    installation: Installation,
+  ) {
+    const rank = ({ origins }: Route) => layers.findIndex(({ name }) => name === origins[0]?.layer);
+    const loaded = merged.routes
+      .map((route) => this.toRoute(route))
+      .sort((a, b) => (b.priority ?? 0) - (a.priority ?? 0) || rank(b) - rank(a));
+    const routes = loaded.filter((route) => !route.disabled);
     const all = (pick: (route: Route) => string[] | undefined) =>
       [...new Set(routes.flatMap((route) => pick(route) ?? []))].sort();
     this.routes = routes;
-    this.problems = problems;
+    this.disabled = loaded.filter((route) => route.disabled);
+    this.problems = [...merged.problems];
+    this.loader = new ModuleLoader(installation, this.report);
     this.libraries = {
       libraryFolders: all((route) => route.libraries?.folders),
       libraryMarkers: all((route) => route.libraries?.markers),
@@ -36,14 +57,72 @@ export class RouteTable {
 
   /** Whether files of one route can use the other's symbols. */
   areRelated(a: Route, b: Route): boolean {
-    return a === b || Boolean(a.related?.includes(b.id) || b.related?.includes(a.id));
+    return a.id === b.id || Boolean(a.related?.includes(b.id) || b.related?.includes(a.id));
   }
 
   /** A route with no servers of its own, for a kind of file that no manifest claims. */
   unnamed(file: string): Route {
     const kind = path.extname(file);
     return remember(this.unnamedRoutes, kind, () =>
-      toRoute(`files${kind}`, { schemaVersion: 1, language: kind || "plain", files: {}, chain: [], servers: {} }),
+      this.toRoute({
+        id: `files${kind}`,
+        manifest: { schemaVersion: 1, language: kind || "plain", files: {}, chain: [], servers: {} },
+        origins: [],
+      }),
     );
   }
+
+  /** Compiling every route's patterns would cost a shell command more than its answer, so that waits for first use. */
+  private toRoute({ id, manifest, origins }: Merged["routes"][number]): Route {
+    let module: Promise<RouteModule> | undefined;
+    let matcher: Route["languageOf"] | undefined;
+    let words: Words | undefined;
+    const endings = Object.keys(manifest.files).flatMap(literalEndings);
+    return {
+      ...manifest,
+      id,
+      origins,
+      languageOf(file) {
+        if (!endings.some((ending) => file.endsWith(ending))) return undefined;
+        matcher ??= languageMatcher(manifest.files);
+        return matcher(file);
+      },
+      get words() {
+        words ??= new Words(manifest.wordCharacters);
+        return words;
+      },
+      module: () => (module ??= this.loadModule(id)),
+    };
+  }
+
+  /** The highest layer's module that loads. */
+  private async loadModule(id: string): Promise<RouteModule> {
+    for (const layer of this.layers.toReversed()) {
+      const file = layer.routeModules.find(({ name }) => name === id)?.file;
+      if (!file) continue;
+      try {
+        const module = await this.loader.load(layer, file);
+        if (!isMap(module)) throw new Error("its default export must be an object of functions");
+        return layer.kind === "built-in" ? module : this.contain(file, module);
+      } catch (error) {
+        this.report({ file, message: messageOf(error) });
+      }
+    }
+    return {};
+  }
+
+  private contain(file: string, module: Record<string, unknown>): RouteModule {
+    const guard = (hook: unknown) =>
+      typeof hook === "function" ? (...args: unknown[]) => contained(file, this.report, () => hook(...args)) : hook;
+    return Object.fromEntries(Object.entries(module).map(([name, hook]) => [name, guard(hook)]));
+  }
+
+  private readonly report = (problem: Problem) => addProblem(this.problems, problem);
+}
+
+/** Whatever a glob matches ends with one of these. They are empty where the glob's end is not plain text. */
+function literalEndings(glob: string): string[] {
+  const [, choices] = /\{([\w,+-]+)\}$/.exec(glob) ?? [];
+  if (glob.startsWith("!")) return [""];
+  return choices?.split(",") ?? [/[\w.-]*$/.exec(glob)?.[0] ?? ""];
 }

@@ -5,8 +5,9 @@ import { toUri } from "../model/paths.ts";
 import { type Place, positionOf } from "../model/place.ts";
 import type { Overlay, Query, Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
-import type { Chain } from "../routing/chain.ts";
+import type { Chain, Launches } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
+import type { Program } from "../routing/route.ts";
 import type { Call } from "./call.ts";
 
 export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
@@ -95,13 +96,10 @@ export async function firstAble<R>(
   const missing: string[] = [];
   const broken: string[] = [];
   for (const server of servers) {
-    const { specs, untrusted } = chain.launchesOf(server);
-    if (untrusted)
-      call.notes.add(
-        `${call.display(untrusted)} was not used, since this project is not trusted. The user can allow it with \`hsp trust\`.`,
-      );
-    if (specs.length === 0) {
-      missing.push(whyMissing(server, untrusted));
+    const launches = chain.launchesOf(server);
+    call.noteUntrusted(launches.untrusted, chain.project.root);
+    if (launches.specs.length === 0) {
+      missing.push(whyMissing(server, launches));
       continue;
     }
     try {
@@ -173,7 +171,7 @@ export async function onWorkingCopy<R>(
   server: NamedServer,
   use: (spec: LaunchSpec) => Promise<R>,
 ): Promise<R> {
-  const { specs, untrusted } = chain.launchesOf(server);
+  const { specs, ...missing } = chain.launchesOf(server);
   const { workingCopies } = call.workspace;
   const id = specs[0]?.key ?? "";
   const failures: string[] = [];
@@ -192,7 +190,7 @@ export async function onWorkingCopy<R>(
       failures.push(error.message);
     }
   }
-  throw new HspError(failures.join("\n") || whyMissing(server, untrusted), "unavailable");
+  throw new HspError(failures.join("\n") || whyMissing(server, missing), "unavailable");
 }
 
 /** A hook starts a server that runs the project's code only in a trusted project. It may use one that a tool call started. */
@@ -202,8 +200,14 @@ async function mayStart(call: Call, chain: Chain, { entry }: NamedServer, spec: 
   );
 }
 
-function whyMissing({ name, entry }: NamedServer, untrusted: string | undefined): string {
-  if (untrusted)
-    return `${name} is installed only in this project (${untrusted}), which is not trusted. The user can allow it with \`hsp trust\`.`;
-  return `${name} is not installed (${entry.command[0]} was not found). ${entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command."}`;
+export function whyMissing(
+  { name, entry }: { name: string; entry: Program },
+  { untrusted, lacks }: Omit<Launches, "specs">,
+): string {
+  const allow = "The user can allow it with `hsp trust`.";
+  if (untrusted && entry.needsTrust) return `${name} runs this project's code, which is not trusted. ${allow}`;
+  if (untrusted && lacks) return `${name} needs ${lacks}, and this project's copy is not trusted. ${allow}`;
+  if (untrusted) return `${name} is installed only in this project (${untrusted}), which is not trusted. ${allow}`;
+  const hint = entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command.";
+  return `${name} is not installed (${lacks ?? entry.command[0]} was not found). ${hint}`;
 }

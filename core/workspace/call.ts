@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Method, Params, Result } from "../broker/protocol.ts";
+import { whyUntrusted } from "../config/trust.ts";
 import { stampOf, statOf } from "../model/disk.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import type { Scope } from "../model/launch.ts";
@@ -11,8 +12,12 @@ import { Words } from "../model/words.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { Route } from "../routing/route.ts";
 import { Router } from "../routing/router.ts";
+import type { RouteTable } from "../routing/table.ts";
 import type { Reading } from "./sources.ts";
 import type { Agent, Workspace } from "./workspace.ts";
+
+/** Stands in an answer's `server` when none was there to ask. */
+export const SYNTACTIC = "tree-sitter";
 
 const PLAIN_WORDS = new Words();
 
@@ -46,13 +51,14 @@ export class Call {
   ) {
     this.signal = options.signal;
     agent.added = agent.added.filter(statOf);
-    const { environment, installation } = workspace.setup;
+    const { environment, installation, projects } = workspace.setup;
     this.router = new Router({
-      table: workspace.table,
+      baseTable: () => workspace.table,
+      setupOf: (boundary) => projects.at(boundary),
+      tableOf: (layers) => workspace.tables.of(layers),
       environment,
       installation,
       workspaces: this.roots,
-      isTrusted: () => false,
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });
   }
@@ -63,6 +69,16 @@ export class Call {
 
   get root(): string {
     return this.agent.roots[0] ?? process.cwd();
+  }
+
+  /** The routes of the project that the agent works in. */
+  get table(): RouteTable {
+    return this.router.tableOf(this.root);
+  }
+
+  /** Whether any answer in this call came from syntax alone. Such answers match by name, and must never feed an edit. */
+  get isSyntactic(): boolean {
+    return [...this.answered.values()].some((servers) => servers.has(SYNTACTIC));
   }
 
   get roots(): string[] {
@@ -127,12 +143,20 @@ export class Call {
 
   routeOf(file: string): Route {
     const route = this.router.routeOf(file) ?? this.router.routeOf(this.originOf(file));
+    this.noteUntrusted(this.router.withheldFor(file), path.dirname(file));
     if (route) return route;
     const kind = path.extname(file) ? `${path.extname(file)} files` : "files of that name";
     throw new HspError(
       `${this.display(file)}: no route is configured for ${kind}. Use a text search, or add a route manifest or LSP_SERVERS.`,
       "unavailable",
     );
+  }
+
+  /** Says that a file of the project's would have changed the answer. */
+  noteUntrusted(file: string | undefined, project: string): void {
+    if (!file) return;
+    const why = whyUntrusted(this.router.setupOf(project).trust);
+    this.notes.add(`${this.display(file)} was not used, since ${why}. The user can allow it with \`hsp trust\`.`);
   }
 
   chainOf(file: string): Promise<Chain> {

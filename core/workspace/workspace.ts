@@ -1,9 +1,11 @@
+import path from "node:path";
 import { LRUCache } from "lru-cache";
 import type { BrokerClient } from "../broker/client.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
-import type { Layer } from "../config/layers.ts";
-import { RouteTable } from "../routing/table.ts";
+import type { Projects } from "../config/projects.ts";
+import type { RouteTable } from "../routing/table.ts";
+import { RouteTables } from "../routing/tables.ts";
 import type { Handles } from "./handles.ts";
 import { SourceCache } from "./sources.ts";
 import { Syntax } from "./syntax.ts";
@@ -11,13 +13,15 @@ import { Syntax } from "./syntax.ts";
 export interface Setup {
   installation: Installation;
   environment: Environment;
-  layers: Layer[];
+  projects: Pick<Projects, "at" | "grants">;
   broker: BrokerClient;
 }
 
 /** One agent. Several may share a connection, and then share its handles. */
 export interface Agent {
   id: string;
+  /** A process that lasts as long as the agent does. When it ends, the agent's ticket on the bus lapses. */
+  pid?: number;
   /** The folders that it works in. Paths are shown relative to the first. */
   roots: string[];
   /** Roots that it added, by lsp_session or by naming a file outside the others. */
@@ -29,7 +33,7 @@ export interface Agent {
 
 /** What the calls of one client process share: the routes, the way to the broker, and caches. */
 export class Workspace {
-  readonly table: RouteTable;
+  readonly tables: RouteTables;
   readonly sources = new SourceCache();
   readonly syntax: Syntax;
   /** Of several copies of a server on PATH, the one that started: from the first copy's key to its key. */
@@ -38,7 +42,13 @@ export class Workspace {
   readonly origins = new LRUCache<string, string>({ max: 5000 });
 
   constructor(readonly setup: Setup) {
-    this.table = new RouteTable(setup.layers);
+    this.tables = new RouteTables(setup.installation, setup.environment);
     this.syntax = new Syntax(setup.installation);
+  }
+
+  /** The routes that apply outside any project. `Call.table` has a project's own too. */
+  get table(): RouteTable {
+    const { projects, environment } = this.setup;
+    return this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
   }
 }

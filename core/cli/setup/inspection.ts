@@ -1,0 +1,34 @@
+import path from "node:path";
+import { BrokerClient } from "../../broker/client.ts";
+import { isFolder } from "../../model/disk.ts";
+import { HspError } from "../../model/errors.ts";
+import { realPath } from "../../model/paths.ts";
+import { Call } from "../../workspace/call.ts";
+import { Handles } from "../../workspace/handles.ts";
+import { type Setup, Workspace } from "../../workspace/workspace.ts";
+
+/** Looks at a folder with servers of its own, so that a set-up command leaves nothing running and sees no stale failure. */
+export async function inspect<T>(setup: Setup, folder: string, look: (newCall: () => Call) => Promise<T>): Promise<T> {
+  const root = realPath(path.resolve(folder));
+  if (!isFolder(root)) throw new HspError(`${folder} is not a folder. Check the path.`, "usage");
+  const { installation, environment } = setup;
+  const broker = new BrokerClient({
+    ...environment.broker,
+    mode: "off",
+    socket: "",
+    build: installation.build,
+    name: "set-up",
+    daemon: [],
+  });
+  const workspace = new Workspace({ ...setup, broker });
+  const agent = { id: "set-up", roots: [root], added: [], handles: new Handles(), lastRows: [] };
+  const interrupt = new AbortController();
+  const abort = () => interrupt.abort();
+  process.once("SIGINT", abort);
+  try {
+    return await look(() => new Call(workspace, agent, { signal: interrupt.signal }));
+  } finally {
+    process.off("SIGINT", abort);
+    await broker.close();
+  }
+}

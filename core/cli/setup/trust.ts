@@ -1,0 +1,131 @@
+import path from "node:path";
+import type { ProjectSetup } from "../../config/projects.ts";
+import { Stamps } from "../../config/stamps.ts";
+import { digestOf, type Grant } from "../../config/trust.ts";
+import { stampOf, statOf } from "../../model/disk.ts";
+import { someOf } from "../../model/lists.ts";
+import { isInside, relativeTo, upwards } from "../../model/paths.ts";
+import { splitPath } from "../../routing/programs.ts";
+import type { Program, Route } from "../../routing/route.ts";
+import type { Call } from "../../workspace/call.ts";
+import { listFiles } from "../../workspace/files.ts";
+import { print } from "../terminal.ts";
+import { commandLine, confirm, visible } from "./consent.ts";
+
+/** Shows what trusting the project would let run, and records the grant. Returns the exit status. */
+export async function trust(call: Call, yes: boolean): Promise<number> {
+  const project = call.router.setupOf(call.root);
+  const { routes } = call.workspace.tables.of(project.offered ?? project.layers);
+  const files = await listFiles(call, project.folder);
+  // All is hashed before it is shown, so that a change while the user reads is not covered.
+  const grant: Grant = {
+    version: 1,
+    path: project.folder,
+    files: project.digests(),
+    programs: Object.fromEntries(
+      ownPrograms(call, project.folder, routes, files).map((file) => [
+        relativeTo(project.folder, file),
+        { stamp: stampOf(statOf(file)), digest: digestOf(file) },
+      ]),
+    ),
+  };
+  const inUse = [...new Set(files.flatMap((file) => call.router.routeOf(file) ?? []))];
+  print(process.stdout, describe(project, grant, routes, inUse).map(visible).join("\n"));
+  if (!yes && !(process.stdin.isTTY && (await confirm("Trust this project?")))) {
+    print(process.stderr, `Nothing was recorded.${process.stdin.isTTY ? "" : " To trust it, run `hsp trust --yes`."}`);
+    return 1;
+  }
+  call.workspace.setup.projects.grants.grant(grant);
+  print(process.stdout, "Trusted. A change to what is listed needs `hsp trust` again; `hsp trust --revoke` undoes it.");
+  return 0;
+}
+
+export function revoke(call: Call): number {
+  const { projects } = call.workspace.setup;
+  const { folder } = call.router.setupOf(call.root);
+  const revoked = projects.grants.revoke(folder);
+  if (projects.at(folder).trust.state === "trusted") {
+    print(process.stderr, `${folder} is a worktree of a trusted repository. Run \`hsp trust --revoke\` in that one.`);
+    return 1;
+  }
+  print(process.stdout, `${folder} ${revoked ? "is no longer trusted" : "was not trusted"}.`);
+  return 0;
+}
+
+/** All in the project's folders of binaries, since an agent's environment may name any, and all that commands name by path. */
+function ownPrograms(call: Call, top: string, routes: Route[], files: string[]): string[] {
+  const parents = [...new Set([call.root, ...files.map((file) => path.dirname(file))])];
+  const folders = [...new Set(parents.flatMap((folder) => [...upwards(folder, top)]))];
+  const below = (names: string[]) =>
+    [...new Set(names)].flatMap((name) => folders.map((folder) => path.join(folder, name)));
+  const bins = [
+    ...below(routes.flatMap((route) => route.localBins ?? [])),
+    ...splitPath(call.workspace.setup.environment.variables, top).inside,
+  ];
+  const named = routes
+    .flatMap(programsOf)
+    .map(([, { command }]) => (command[0] ?? "").replace(/^\$\{root\}/, "."))
+    .filter((name) => path.basename(name) !== name && !path.isAbsolute(name));
+  return [...new Set([...bins.flatMap((bin) => new Stamps().list(bin)), ...below(named)])].filter((file) => {
+    const stats = statOf(file);
+    return stats?.isFile() && isInside(top, file) && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
+  });
+}
+
+function describe(project: ProjectSetup, grant: Grant, routes: Route[], inUse: Route[]): string[] {
+  const { folder, trust, layers, offered } = project;
+  const own = (offered ?? layers).filter(
+    ({ kind, name }) => kind === "project" || (kind === "pack" && project.packs.includes(name)),
+  );
+  const shown = (file: string) => (isInside(folder, file) ? relativeTo(folder, file) : file);
+  const commands = routes.flatMap((route) => {
+    const patches = route.origins.filter(({ layer }) => own.some(({ name }) => name === layer));
+    if (patches.length === 0) return [];
+    return [
+      ...patches.map(
+        ({ file, keys }) => `${shown(file)} ${keys.length > 0 ? `sets ${keys.join(", ")}` : `adds ${route.language}`}`,
+      ),
+      ...programsOf(route).map(([name, entry]) => `  ${name}: ${launchLine(entry)}`),
+    ];
+  });
+  const modules = own.flatMap((layer) => [...layer.tools, ...layer.routeModules]).map(({ file }) => shown(file));
+  const wanted = new Set(routes.flatMap(programsOf).map(([, { command }]) => path.parse(command[0] ?? "").name));
+  const programs = Object.keys(grant.programs);
+  const used = programs.filter((file) => wanted.has(path.parse(file).name));
+  const runners = inUse
+    .flatMap(programsOf)
+    .flatMap(([name, entry]) =>
+      entry.runsProjectCode || entry.needsTrust || entry.needs || entry.untrusted ? name : [],
+    );
+  const section = (title: string, lines: string[]) =>
+    lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
+  return [
+    `Trusting ${folder} lets its code run as you, from agents' calls and from hooks.`,
+    ...section("Changed since it was last trusted:", trust.changes),
+    ...section("Routes, and the commands that they run:", commands),
+    ...section("Modules that HSP imports:", modules),
+    ...section("The project's own programs:", [
+      ...used,
+      ...(programs.length > used.length ? [`${programs.length - used.length} that no route names`] : []),
+    ]),
+    ...section("Servers and checkers that, where installed, load its build scripts, plugins or libraries:", [
+      ...(runners.length > 0 ? [[...new Set(runners)].join(", ")] : []),
+    ]),
+    ...section(
+      "Recorded by content:",
+      Object.keys(grant.files).length > 0 ? [someOf(Object.keys(grant.files), 20)] : [],
+    ),
+  ];
+}
+
+function launchLine(entry: Program & { args?: string[]; stdinArgs?: string[] }): string {
+  const { env = {}, command, bundled, args = [], stdinArgs = [], install } = entry;
+  const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
+  const line = commandLine([...variables, bundled?.join("|") ?? command[0] ?? "", ...command.slice(1), ...args]);
+  const more = stdinArgs.length > 0 ? `; for stdin: ${commandLine(stdinArgs)}` : "";
+  return `${line}${more}${install?.run ? `; to install: ${commandLine(install.run)}` : ""}`;
+}
+
+export function programsOf({ servers, checkers = {} }: Route): [string, Program][] {
+  return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
+}

@@ -1,0 +1,32 @@
+import { readdirSync, type Stats } from "node:fs";
+import path from "node:path";
+import { isRacy, stampOf, statOf } from "../model/disk.ts";
+
+/** Looks at files and remembers how they were, so that what was worked out from them is kept only while they stay so. */
+export class Stamps {
+  private readonly seen = new Map<string, string>();
+  private racy = false;
+
+  stat(file: string): Stats | undefined {
+    const stats = statOf(file);
+    if (!this.seen.has(file)) this.seen.set(file, stampOf(stats));
+    this.racy ||= isRacy(stats);
+    return stats;
+  }
+
+  /** The paths in a folder, in order. None if it cannot be listed. */
+  list(folder: string): string[] {
+    if (!this.stat(folder)?.isDirectory()) return [];
+    try {
+      return readdirSync(folder)
+        .sort()
+        .map((name) => path.join(folder, name));
+    } catch {
+      return [];
+    }
+  }
+
+  get current(): boolean {
+    return !this.racy && [...this.seen].every(([file, stamp]) => stampOf(statOf(file)) === stamp);
+  }
+}

@@ -1,0 +1,136 @@
+import { hash } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { stampOf, statOf } from "../model/disk.ts";
+import { HspError } from "../model/errors.ts";
+import { remember, someOf } from "../model/lists.ts";
+import { isMap } from "../model/merge.ts";
+import { realPath, relativeTo } from "../model/paths.ts";
+import type { Stamps } from "./stamps.ts";
+
+const MAX_FILES = 5000;
+
+/** By path from the project's folder, the hash of the content. */
+export type Digests = Record<string, string>;
+
+/** What `hsp trust` recorded. */
+export interface Grant {
+  version: 1;
+  path: string;
+  /** The project's configuration and packs. A change to any voids the grant. */
+  files: Digests;
+  /** The project's own programs. A change to one stops only that one. The stamp saves hashing it again. */
+  programs: Record<string, { digest: string; stamp: string }>;
+}
+
+export interface Trust {
+  state: "trusted" | "untrusted" | "changed";
+  /** What the grant covers, while it holds. */
+  files: Digests;
+  /** The files that differ from the grant. */
+  changes: string[];
+  /** Whether a program in the project may run. One that a command names by its path need not have been recorded. */
+  allows(program: string, named: boolean): boolean;
+}
+
+export const UNTRUSTED: Trust = { state: "untrusted", files: {}, changes: [], allows: () => false };
+
+/** The grants of one user, one file for each project. */
+export class Grants {
+  private readonly digests = new Map<string, string>();
+
+  constructor(private readonly stateFolder: string) {}
+
+  /** A linked worktree without a grant of its own shares its repository's, for as long as the same files match. */
+  trustOf(folder: string, files: () => Digests, stamps: Stamps): Trust {
+    const grant = this.read(folder, stamps) ?? this.read(mainWorktree(folder, stamps), stamps);
+    if (!grant) return UNTRUSTED;
+    const now = files();
+    const changes = Object.keys({ ...grant.files, ...now }).filter((name) => grant.files[name] !== now[name]);
+    if (changes.length > 0) return { ...UNTRUSTED, state: "changed", changes };
+    const allows = (program: string, named: boolean) => {
+      const known = grant.programs[relativeTo(folder, program)];
+      const stamp = stampOf(statOf(program));
+      if (!known) return named;
+      return known.stamp === stamp || known.digest === remember(this.digests, stamp, () => digestOf(program));
+    };
+    return { state: "trusted", files: now, changes, allows };
+  }
+
+  grant(grant: Grant): void {
+    this.read(grant.path);
+    const file = this.fileOf(grant.path);
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(file, `${JSON.stringify(grant, null, 1)}\n`, { mode: 0o600 });
+  }
+
+  /** Whether there was a grant. */
+  revoke(folder: string): boolean {
+    const known = this.read(folder) !== undefined;
+    rmSync(this.fileOf(folder), { force: true });
+    return known;
+  }
+
+  private read(folder: string | undefined, stamps?: Stamps): Grant | undefined {
+    const file = folder && this.fileOf(folder);
+    if (!file || !(stamps?.stat(file) ?? statOf(file))) return undefined;
+    let saved: unknown;
+    try {
+      saved = JSON.parse(readFileSync(file, "utf8"));
+    } catch {
+      // Reported below, like any other record that cannot be understood.
+    }
+    if (isMap(saved) && saved.version === 1 && isMap(saved.files) && isMap(saved.programs))
+      return saved as unknown as Grant;
+    throw new HspError(
+      `The trust record ${file} is damaged, or in a format other than version 1. Upgrade HSP, or delete it and run \`hsp trust\` again.`,
+    );
+  }
+
+  private fileOf(folder: string): string {
+    return path.join(this.stateFolder, "trust", `${hash("sha256", folder).slice(0, 32)}.json`);
+  }
+}
+
+/** Why something of the project's may not run. */
+export function whyUntrusted({ state, changes }: Trust): string {
+  if (state === "untrusted") return "this project is not trusted";
+  return `${state === "changed" ? someOf(changes, 2) : "it"} changed after this project was trusted`;
+}
+
+/** Hashes files, and all that lies in folders, through links. `skip` names subfolders to leave out. */
+export function digestTrees(project: string, tops: string[], stamps: Stamps, skip: string[] = []): Digests {
+  const digests = new Map<string, string>();
+  const visit = (file: string, above: string[]) => {
+    const stats = stamps.stat(file);
+    if (stats?.isFile()) digests.set(relativeTo(project, file), digestOf(file));
+    if (digests.size > MAX_FILES)
+      throw new HspError(`${above[0]} holds over ${MAX_FILES} files, too many to trust. Move what HSP does not need.`);
+    if (!stats?.isDirectory() || above.includes(realPath(file))) return;
+    for (const entry of stamps.list(file))
+      if (!skip.includes(path.basename(entry))) visit(entry, [...above, realPath(file)]);
+  };
+  for (const top of tops) visit(top, []);
+  return Object.fromEntries(digests);
+}
+
+export function digestOf(file: string): string {
+  return hash("sha256", readFileSync(file));
+}
+
+/** Anyone can write a `.git` file, so the repository must name this folder as its worktree too. */
+function mainWorktree(folder: string, stamps: Stamps): string | undefined {
+  const textOf = (file: string) => (statOf(file)?.isFile() ? readFileSync(file, "utf8").trim() : "");
+  const link = path.join(folder, ".git");
+  const [, target] = /^gitdir: (.+)$/.exec(textOf(link)) ?? [];
+  if (!target) return undefined;
+  const record = realPath(path.resolve(folder, target));
+  const repository = path.resolve(record, "../../..");
+  const backLink = path.join(record, "gitdir");
+  const isListed =
+    path.dirname(record) === path.join(repository, ".git", "worktrees") &&
+    stamps.stat(backLink) &&
+    realPath(path.resolve(record, textOf(backLink))) === link;
+  return isListed ? repository : undefined;
+}

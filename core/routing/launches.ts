@@ -1,0 +1,88 @@
+import { mkdirSync } from "node:fs";
+import path from "node:path";
+import type { Installation } from "../config/installation.ts";
+import type { Trust } from "../config/trust.ts";
+import { statOf } from "../model/disk.ts";
+import { merge } from "../model/merge.ts";
+import { isInside, realPath, upwards } from "../model/paths.ts";
+import type { Project } from "./module.ts";
+import { fill } from "./placeholders.ts";
+import { findPrograms, pathFolders, splitPath } from "./programs.ts";
+import type { Program, Route } from "./route.ts";
+
+export interface Site {
+  route: Route;
+  project: Project;
+  trust: Trust;
+  installation: Installation;
+}
+
+export interface Copies<P> {
+  /** Each installed copy, best first: the entry with its placeholders filled and an absolute command, and its whole environment. */
+  copies: { entry: P; env: Record<string, string> }[];
+  /** What was passed over for lack of trust. */
+  untrusted: string | undefined;
+  /** A file under `needs` that was not found. */
+  lacks: string | undefined;
+}
+
+/** How a server or a checker would be run in a project, given its trust. */
+export function resolveProgram<P extends Program>(declared: P, site: Site): Copies<P> {
+  const { route, project, trust, installation } = site;
+  const { untrusted: restrictions, ...rest } = declared;
+  const entry = (project.trusted ? rest : merge(rest, restrictions)) as P;
+  const [program = "", ...args] = entry.command;
+  const found = findPrograms(
+    // A program below ${root} is the project's, just as one with a relative path is.
+    { command: [program.replace(/^\$\{root\}/, "."), ...args], bundled: entry.bundled },
+    {
+      ...project,
+      installation,
+      trust,
+      manifests: route.origins.map(({ file }) => file),
+      localBins: [...upwards(project.nearest, project.boundary)].flatMap((folder) =>
+        (route.localBins ?? []).map((bin) => path.join(folder, bin)),
+      ),
+    },
+  );
+  if (entry.needsTrust && !project.trusted)
+    return { copies: [], untrusted: found.untrusted ?? found.commands[0]?.[0], lacks: undefined };
+  const result: Copies<P> = { copies: [], untrusted: found.untrusted, lacks: undefined };
+  // Scripts find their interpreter on PATH, so an untrusted project's folders must not be on it.
+  const folders = project.trusted ? pathFolders(project.env) : splitPath(project.env, project.boundary).outside;
+  const cache = () => {
+    mkdirSync(project.cache, { recursive: true, mode: 0o700 });
+    return project.cache;
+  };
+  for (const command of found.commands) {
+    const needed = findNeeded(entry, command[0] ?? "", project, result);
+    if (!needed) continue;
+    const filled = fill({ ...entry, command }, { ...needed, root: () => project.root, cache });
+    const env = { ...project.env, PATH: folders.join(path.delimiter), ...filled.env } as Record<string, string>;
+    result.copies.push({ entry: filled, env });
+  }
+  return result;
+}
+
+/** Each needed file's folder: the project's own if it is trusted, else one installed beside the program. */
+function findNeeded(
+  { needs = {} }: Program,
+  program: string,
+  { nearest, boundary, trusted }: Project,
+  result: Pick<Copies<unknown>, "untrusted" | "lacks">,
+): Record<string, () => string> | undefined {
+  const values: Record<string, () => string> = {};
+  for (const [name, file] of Object.entries(needs)) {
+    const first = (folders: Iterable<string>) => [...folders].map((folder) => path.join(folder, file)).find(statOf);
+    const own = first(upwards(nearest, boundary));
+    const beside = first([...upwards(realPath(program))].filter((folder) => trusted || !isInside(boundary, folder)));
+    const found = (trusted && own) || beside;
+    if (!trusted) result.untrusted ??= own;
+    if (!found) {
+      result.lacks = file;
+      return undefined;
+    }
+    values[name] = () => path.dirname(found);
+  }
+  return values;
+}

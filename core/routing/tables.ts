@@ -1,0 +1,72 @@
+import { hash } from "node:crypto";
+import { mkdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import { LRUCache } from "lru-cache";
+import writeFileAtomic from "write-file-atomic";
+import type { Environment } from "../config/environment.ts";
+import type { Installation } from "../config/installation.ts";
+import type { Layer } from "../config/layers.ts";
+import { isRacy, stampOf, statOf } from "../model/disk.ts";
+import { remember } from "../model/lists.ts";
+import { layOver, type Merged } from "./manifests.ts";
+import { RouteTable } from "./table.ts";
+
+/** Makes route tables. Parsing and validating the manifests costs more than all else in a shell command, so it is cached on disk. */
+export class RouteTables {
+  private readonly byLayers = new WeakMap<Layer[], RouteTable>();
+  private readonly byContent = new LRUCache<string, RouteTable>({ max: 20 });
+
+  constructor(
+    private readonly installation: Installation,
+    private readonly environment: Environment,
+  ) {}
+
+  of(layers: Layer[]): RouteTable {
+    return remember(this.byLayers, layers, () => {
+      const used = layers.filter((layer) => layer.manifests.length + layer.routeModules.length > 0);
+      const key = this.keyOf(used);
+      const make = () => new RouteTable(this.merged(used, key), used, this.installation);
+      return key ? remember(this.byContent, key, make) : make();
+    });
+  }
+
+  private merged(layers: Layer[], key: string | undefined): Merged {
+    const top = layers.at(-1);
+    if (!top) return { routes: [], problems: [] };
+    const slot = hash("sha256", JSON.stringify(layers.map(({ manifests }) => manifests[0]?.file))).slice(0, 24);
+    const file = path.join(this.environment.folders.cache, "routes", `${slot}.json`);
+    const cached = key && readCache(file, key);
+    if (cached) return cached;
+    const below = layers.slice(0, -1);
+    const merged = layOver(this.merged(below, this.keyOf(below)), top);
+    if (key) writeCache(file, { key, merged });
+    return merged;
+  }
+
+  /** Nothing while a file is too new for its stamp to vouch for it. */
+  private keyOf(layers: Layer[]): string | undefined {
+    const stats = layers
+      .flatMap((layer) => [...layer.manifests, ...layer.routeModules])
+      .map(({ file }) => statOf(file));
+    if (stats.some(isRacy)) return undefined;
+    return hash("sha256", JSON.stringify([this.installation.build, layers, stats.map(stampOf)]));
+  }
+}
+
+function readCache(file: string, key: string): Merged | undefined {
+  try {
+    const saved = JSON.parse(readFileSync(file, "utf8")) as { key: string; merged: Merged };
+    return saved.key === key ? saved.merged : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function writeCache(file: string, saved: { key: string; merged: Merged }): void {
+  try {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(file, JSON.stringify(saved), { mode: 0o600, fsync: false });
+  } catch {
+    // Without a cache HSP only starts more slowly.
+  }
+}
