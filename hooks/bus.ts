@@ -1,7 +1,108 @@
+import { formatDuration } from "../core/bus/durations.ts";
+import type { Draft, EventKind } from "../core/bus/events.ts";
+import { describeEvent, describeNotices } from "../core/bus/report.ts";
+import { isKind, messageOf } from "../core/model/errors.ts";
+import { realPath } from "../core/model/paths.ts";
+import { buildNamedBy, programName, reachOf } from "../core/workspace/builds.ts";
+import { busesOf, editDenial } from "../core/workspace/bus.ts";
+import { Bus } from "../core/workspace/bus-client.ts";
+import { gateTimeoutMs } from "../core/workspace/bus-settings.ts";
 import type { Call } from "../core/workspace/call.ts";
-import type { Advice, HookEvent } from "./event.ts";
+import type { Advice, HookEvent, HookKind } from "./event.ts";
+import { commandsIn, type SimpleCommand } from "./shell-line.ts";
+
+/** Hosts give up on a hook after ten minutes, and the agent would then hear nothing. */
+const MAX_GATE_MS = 9 * 60_000;
+const MAX_BLOCKERS = 5;
+const RECORDED: (HookKind & EventKind)[] = ["session.start", "session.end", "subagent.start", "subagent.stop"];
+/** Words at these would be lost, or would send an agent that has finished back to work. */
+const MUTE: HookKind[] = ["session.end", "session.stop", "subagent.stop"];
 
 /** Records an event on the bus, and returns what the agent should hear. It may wait at the build gate. */
-export async function busAdvice(_call: Call, _event: HookEvent): Promise<Advice> {
-  return {};
+export async function busAdvice(call: Call, event: HookEvent): Promise<Advice> {
+  const lines: string[] = [];
+  /** A broken bus costs the agent nothing. Only a setting that the user meant to have an effect is worth its attention. */
+  const attempt = <T>(work: Promise<T>, matters = false) =>
+    work.catch((error: unknown) => {
+      if (matters || isKind(error, "usage")) lines.push(`The agent bus did not check this: ${messageOf(error)}`);
+      else process.stderr.write(`hsp: ${messageOf(error)}\n`);
+      return undefined;
+    });
+  const edited = event.uses.flatMap((use) => (use.type === "edit" ? use.files : []));
+  const deny = event.kind === "edit.before" ? await attempt(editDenial(call, edited), true) : undefined;
+  if (deny) return { deny };
+  if (event.kind === "tool.before") lines.push(...((await attempt(waitAtGate(call, event))) ?? []));
+  lines.push(...((await attempt(visit(call, event, edited))) ?? []));
+  return lines.length > 0 ? { context: lines.join("\n") } : {};
+}
+
+/** One request for each worktree that the event is about, and so nearly always one. */
+async function visit(call: Call, event: HookEvent, edited: string[]): Promise<string[]> {
+  const home = new Bus(call);
+  // A batch also lists the calls that were denied or failed.
+  const happened = event.kind.endsWith(".after");
+  const drafts: Draft[] = [
+    ...RECORDED.filter((kind) => kind === event.kind).map((kind) => ({ kind })),
+    ...(happened ? commandsOf(call, event).flatMap((command) => outcomeOf(call, command)) : []),
+  ];
+  const touched = event.uses.flatMap((use) => ("files" in use ? use.files : []));
+  const edits = happened ? busesOf(call, edited) : [];
+  const stops = busesOf(call, touched);
+  if (stops.length === 0) stops.push({ bus: home, paths: [] });
+  const lines: string[] = [];
+  for (const { bus, paths } of stops) {
+    const own = edits.filter((edit) => edit.bus.site.root === bus.site.root).flatMap((edit) => edit.paths);
+    const { notices } = await bus.visit({
+      drafts: [...(own.length > 0 ? [{ kind: "edit" as const, files: own }] : []), ...drafts.splice(0)],
+      files: paths,
+      listen: !MUTE.includes(event.kind),
+    });
+    lines.push(...describeNotices(notices, bus.reader));
+  }
+  return lines;
+}
+
+/** The bus only advises, so when time is up the command runs all the same, and the agent is told why it may fail. */
+async function waitAtGate(call: Call, event: HookEvent): Promise<string[]> {
+  const builds = commandsOf(call, event).filter(({ words }) => buildNamedBy(call, words));
+  const [first] = builds;
+  if (!first) return [];
+  const bus = busesOf(call, [`${first.cwd}/.git`])[0]?.bus ?? new Bus(call);
+  const { root } = bus.site;
+  const reach = builds.flatMap(({ cwd, words }) => reachOf(call, root, cwd, words)).map((place) => bus.spell(place));
+  // The timeout is read only if it is needed, so that a malformed one never reaches an agent that is alone.
+  if ((await bus.passGate(reach, 0)).length === 0) return [];
+  const ms = Math.min(MAX_GATE_MS, gateTimeoutMs(call.workspace.setup.environment));
+  const blockers = await bus.passGate(reach, ms);
+  if (blockers.length === 0) return [];
+  return [
+    `This command waited ${formatDuration(ms)} at the build gate and now runs anyway. A failure may come from other agents' unfinished work (quoted text is their own words):`,
+    ...blockers.slice(0, MAX_BLOCKERS).map((ticket) => `  ${describeEvent(ticket, bus.reader, 200)}`),
+  ];
+}
+
+type Command = SimpleCommand & { failed?: boolean };
+
+function commandsOf(call: Call, { uses }: HookEvent): Command[] {
+  return uses.flatMap((use) =>
+    use.type === "shell"
+      ? commandsIn(use.command, call.root).map((command) => ({
+          ...command,
+          cwd: realPath(command.cwd),
+          failed: command.last ? use.failed : undefined,
+        }))
+      : [],
+  );
+}
+
+function outcomeOf(call: Call, { words, failed }: Command): Draft[] {
+  if (isCommit(words)) return failed ? [] : [{ kind: "commit" }];
+  const build = buildNamedBy(call, words);
+  const outcome = failed === undefined ? "" : failed ? " failed" : " passed";
+  return build ? [{ kind: build.kind, message: build.name + outcome }] : [];
+}
+
+function isCommit([program = "", ...args]: string[]): boolean {
+  const subcommand = args.find((word, index) => !word.startsWith("-") && !/^-[cC]$/.test(args[index - 1] ?? ""));
+  return programName(program) === "git" && subcommand === "commit" && !args.includes("--dry-run");
 }

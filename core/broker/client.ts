@@ -2,6 +2,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { Duplex, PassThrough } from "node:stream";
+import type { BusMethod, BusParams, BusResult } from "../bus/protocol.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { LATE, within } from "../model/waiting.ts";
 import { Link, type RequestOptions } from "./link.ts";
@@ -17,6 +18,8 @@ export interface ClientOptions extends ServiceOptions {
   /** The command that runs the daemon. */
   daemon: string[];
 }
+
+const MAX_BUS_ATTEMPTS = 8;
 
 /** A client's way to the broker. It connects on first use, starts the daemon if need be, and reconnects after a crash. */
 export class BrokerClient {
@@ -44,9 +47,31 @@ export class BrokerClient {
     return (await this.connected()).request(method, params, options);
   }
 
+  /**
+   * The journal remembers what it has been sent, so a request is repeated for as long as brokers die under it.
+   * The bus keeps all its state on disk, so without `start` this process does the work if no broker is running.
+   */
+  async bus<M extends BusMethod>(
+    method: M,
+    params: BusParams<M>,
+    { signal, start }: { signal: AbortSignal; start: boolean },
+  ): Promise<BusResult<M>> {
+    for (let attempt = 1; ; attempt++) {
+      const sent = { ...params, retry: attempt > 1 };
+      const shared = this.options.mode !== "off" && (start || (await this.isRunning().catch(() => false)));
+      if (!shared) return (await import("../bus/handlers.ts")).busHandlers[method](sent, { signal });
+      try {
+        return (await this.write(method, sent as Params<M>, { signal })) as BusResult<M>;
+      } catch (error) {
+        if (!isKind(error, "crashed") || attempt === MAX_BUS_ATTEMPTS) throw error;
+      }
+    }
+  }
+
   /** Whether there is a broker to ask. Starts nothing. */
   async isRunning(): Promise<boolean> {
     if (this.direct || this.options.mode === "off") return this.direct !== undefined;
+    if ((await this.link?.catch(() => undefined))?.closed === false) return true;
     const stream = await dial(this.options.socket);
     stream?.destroy();
     return stream !== undefined;

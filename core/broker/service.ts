@@ -1,5 +1,6 @@
 import type { Duplex } from "node:stream";
 import { type CancellationToken, ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { busHandlers } from "../bus/handlers.ts";
 import { HspError, messageOf } from "../model/errors.ts";
 import { feedbackHandlers } from "./feedback.ts";
 import { Log } from "./log.ts";
@@ -57,6 +58,7 @@ export class Service {
     this.handlers = {
       ...poolHandlers(this.pool, this.scopes),
       ...feedbackHandlers(this.pool, this.scopes),
+      ...busHandlers,
       hello: ({ client: name }, { client }) => {
         client.name = name;
         return { build: options.build };

@@ -1,1 +1,3 @@
-export type { BusMethods } from "./protocol.ts";
+export { formatDuration, parseDuration } from "./durations.ts";
+export type { BusEvent, Draft } from "./events.ts";
+export { describeDigest, describeEvent, describeNotices, describeWeather, eventRow, questionRow } from "./report.ts";

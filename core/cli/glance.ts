@@ -1,13 +1,30 @@
 import { describeBroker } from "../broker/report.ts";
+import { describeWeather } from "../bus/report.ts";
+import { messageOf } from "../model/errors.ts";
 import type { Runtime } from "../registry/runtime.ts";
+import { Bus } from "../workspace/bus-client.ts";
+import type { Call } from "../workspace/call.ts";
+import { withQuietCall } from "./bus-commands.ts";
 import { shellRoot } from "./shell-agent.ts";
 
 /** Bare `hsp`. It starts nothing. */
-export async function glance({ setup }: Runtime): Promise<string> {
-  const lines = [
+export async function glance(runtime: Runtime): Promise<string> {
+  const { setup } = runtime;
+  return [
     `hsp ${setup.installation.version}`,
     `workspace ${shellRoot(setup.environment)}`,
     ...setup.environment.problems,
-  ];
-  return [...lines, ...(await describeBroker(setup.broker)), "Run `hsp --help` for the commands."].join("\n");
+    ...(await describeBroker(setup.broker)),
+    ...(await withQuietCall(runtime, describeBus)),
+    "Run `hsp --help` for the commands.",
+  ].join("\n");
+}
+
+async function describeBus(call: Call): Promise<string[]> {
+  const bus = new Bus(call);
+  try {
+    return [`bus ${bus.site.journal}`, ...describeWeather(await bus.observe(), bus.reader)];
+  } catch (error) {
+    return [`bus not usable: ${messageOf(error)}`];
+  }
 }

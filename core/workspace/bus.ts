@@ -1,4 +1,13 @@
+import path from "node:path";
+import { statOf } from "../model/disk.ts";
+import { messageOf } from "../model/errors.ts";
+import { groupBy } from "../model/lists.ts";
+import { isInside } from "../model/paths.ts";
+import { Bus } from "./bus-client.ts";
+import { requiresTicket } from "./bus-settings.ts";
 import type { Call } from "./call.ts";
+
+const MAX_SUGGESTED_FILES = 10;
 
 export interface EditEvent {
   kind: "stage" | "discard" | "confirm" | "undo";
@@ -11,4 +20,35 @@ export interface EditEvent {
 }
 
 /** Tells the bus of a staged or applied edit. It never fails the call. */
-export async function announceEdit(_call: Call, _event: EditEvent): Promise<void> {}
+export async function announceEdit(call: Call, { kind, stage, message, files, symbols }: EditEvent): Promise<void> {
+  try {
+    for (const { bus, paths } of busesOf(call, files))
+      await bus.visit({ drafts: [{ kind, ref: stage, message: message.slice(0, 200), files: paths, symbols }] });
+  } catch (error) {
+    call.notes.add(`other agents were not told of this: ${messageOf(error)}`);
+  }
+}
+
+/** Why the agent may not edit these files, if the user requires tickets and it holds none. */
+export async function editDenial(call: Call, files: string[]): Promise<string | undefined> {
+  if (!requiresTicket(call.workspace.setup.environment) || busesOf(call, files).length === 0) return undefined;
+  const bus = new Bus(call);
+  if ((await bus.visit()).ticket.length > 0) return undefined;
+  const own = files.filter((file) => isInside(bus.site.root, file)).map((file) => call.display(file));
+  const named = own.length > 0 && own.length <= MAX_SUGGESTED_FILES ? own.join(",") : undefined;
+  const args = JSON.stringify({ action: "ticket", message: "<what you are working on>", files: named });
+  return `Edits here need a ticket (HSP_REQUIRE_TICKET_FOR_EDITS), and you hold none. Call lsp_log ${args}, or run \`hsp log ticket --message "<what you are working on>"\`. Then edit again.`;
+}
+
+/** Sorts files by the worktree whose bus they belong on. Scratch files outside every project belong on none. */
+export function busesOf(call: Call, files: string[]): { bus: Bus; paths: string[] }[] {
+  const home = new Bus(call);
+  const rootOf = (file: string) => call.router.scopeOf(path.dirname(file)).root;
+  return [...groupBy(files, rootOf)].flatMap(([root, group]) => {
+    const own = root === home.site.root ? home : new Bus(call, root);
+    // A submodule is part of the worktree around it.
+    const bus = own.site.repository !== home.site.repository && isInside(home.site.root, root) ? home : own;
+    const isProject = call.scopes.some((scope) => scope.root === bus.site.root) || statOf(path.join(root, ".git"));
+    return isProject ? { bus, paths: group.map((file) => bus.spell(file)) } : [];
+  });
+}

@@ -1,0 +1,37 @@
+import type { Board, Waiter } from "./board.ts";
+import { type BusEvent, extentOf, overlapsWith } from "./events.ts";
+import { fateOf } from "./processes.ts";
+
+/** Puts a command in line, or asks again for one that is. Returns the tickets that keep it there; none if it may run. */
+export function approach(board: Board, waiter: Waiter): BusEvent[] {
+  if (!board.waiters.some(({ key }) => key === waiter.key)) board.waiters.push(waiter);
+  admit(board);
+  if (!board.waiters.some(({ key, admitted }) => key === waiter.key && admitted)) return blockersOf(board, waiter);
+  leave(board, waiter.key);
+  return [];
+}
+
+export function leave(board: Board, key: string): void {
+  board.waiters = board.waiters.filter((waiter) => waiter.key !== key);
+}
+
+export function dropDeadWaiters(board: Board): void {
+  board.waiters = board.waiters.filter(
+    ({ process, deadline }) => deadline > Date.now() && !(process && fateOf(process) === "ended"),
+  );
+}
+
+/** All are admitted in one step. Otherwise the first to go would stop waiting, and shut the gate on the rest. */
+function admit(board: Board): void {
+  const free = board.waiters.filter((waiter) => blockersOf(board, waiter).length === 0);
+  for (const waiter of free) waiter.admitted = true;
+}
+
+function blockersOf({ tickets, waiters }: Board, { agent, root, files }: Waiter): BusEvent[] {
+  const overlaps = overlapsWith(files);
+  const waiting = new Set(waiters.flatMap((waiter) => (waiter.root === root ? waiter.agent : [])));
+  return tickets
+    .map(({ event }) => event)
+    .filter((ticket) => ticket.root === root && ticket.agent !== agent && !waiting.has(ticket.agent))
+    .filter((ticket) => extentOf(ticket).some(overlaps));
+}

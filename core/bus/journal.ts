@@ -1,0 +1,95 @@
+import { appendFileSync, readFileSync, renameSync, truncateSync } from "node:fs";
+import { stampOf, statOf } from "../model/disk.ts";
+import { HspError } from "../model/errors.ts";
+import { type BusEvent, FORMAT_VERSION } from "./events.ts";
+
+const ROTATE_BYTES = 4 * 1024 * 1024;
+const NEWLINE = 10;
+const LINE_START = `{"version":${FORMAT_VERSION},`;
+
+/** The events on disk, one a line, in the current file and the one before it. Its user holds the lock. */
+export class Journal {
+  private readonly older: string;
+
+  constructor(readonly file: string) {
+    this.older = `${file}.1`;
+  }
+
+  /** Differs whenever the current file does. */
+  get stamp(): string {
+    return stampOf(statOf(this.file));
+  }
+
+  append(events: BusEvent[]): void {
+    if ((statOf(this.file)?.size ?? 0) > ROTATE_BYTES) renameSync(this.file, this.older);
+    appendFileSync(this.file, events.map((event) => `${JSON.stringify(event)}\n`).join(""), { mode: 0o600 });
+  }
+
+  /** Parses only as far back as it is read. */
+  *newestFirst(): Generator<BusEvent> {
+    for (const file of [this.file, this.older]) {
+      const bytes = bytesOf(file);
+      for (let end = bytes.length; end > 0; ) {
+        const start = bytes.lastIndexOf(NEWLINE, end - 1) + 1;
+        const event = parse(file, bytes.toString("utf8", start, end));
+        if (event) yield event;
+        end = start - 1;
+      }
+    }
+  }
+
+  /** Every event, oldest first. It refuses a file that is no journal, and mends a last line that was cut short. */
+  recover(): BusEvent[] {
+    const events = [...this.newestFirst()].reverse();
+    for (const file of [this.file, this.older]) checkIsJournal(file);
+    const bytes = bytesOf(this.file);
+    const whole = bytes.lastIndexOf(NEWLINE) + 1;
+    if (whole === bytes.length) return events;
+    if (parse(this.file, bytes.toString("utf8", whole))) appendFileSync(this.file, "\n");
+    else truncateSync(this.file, whole);
+    return events;
+  }
+}
+
+export function unknownVersion(file: string, version: unknown): HspError {
+  return new HspError(
+    `${file} has format version ${JSON.stringify(version)}, and this HSP knows ${FORMAT_VERSION}. Update HSP, or set HSP_BUS_LOG to another path.`,
+  );
+}
+
+/** Nothing for text that is no JSON. */
+export function parseJson<T>(text: string): Partial<T> | null | undefined {
+  try {
+    return JSON.parse(text.trim());
+  } catch {
+    return undefined;
+  }
+}
+
+/** Nothing for a damaged line, which costs only itself. */
+function parse(file: string, line: string): BusEvent | undefined {
+  const event = line === "" ? undefined : parseJson<BusEvent>(line);
+  if (event?.version === undefined) return undefined;
+  if (event.version !== FORMAT_VERSION) throw unknownVersion(file, event.version);
+  const { id, time, agent, kind, message, root, repository, files, symbols } = event;
+  const whole =
+    Number.isSafeInteger(id) &&
+    Array.isArray(files) &&
+    Array.isArray(symbols) &&
+    [time, agent, kind, message, root, repository, ...files, ...symbols].every((text) => typeof text === "string");
+  return whole ? (event as BusEvent) : undefined;
+}
+
+function checkIsJournal(file: string): void {
+  const text = bytesOf(file).toString("utf8").trim();
+  if (LINE_START.startsWith(text.slice(0, LINE_START.length))) return;
+  if (text.split("\n").some((line) => parse(file, line))) return;
+  throw new HspError(`${file} is not a bus journal, and was left as it is. Set HSP_BUS_LOG to another path.`);
+}
+
+function bytesOf(file: string): Buffer {
+  const stats = statOf(file);
+  if (stats && !stats.isFile())
+    throw new HspError(`${file} is not a regular file. Set HSP_BUS_LOG to a file's path, such as tmp/hsp-bus.jsonl.`);
+  return stats ? readFileSync(file) : Buffer.alloc(0);
+}

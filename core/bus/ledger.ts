@@ -1,0 +1,120 @@
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { lockSync } from "proper-lockfile";
+import { statOf } from "../model/disk.ts";
+import { codeOf, HspError } from "../model/errors.ts";
+import { realPath } from "../model/paths.ts";
+import { cancelled } from "../model/waiting.ts";
+import { apply, type Board, emptyBoard } from "./board.ts";
+import { type BusEvent, type Checkout, type Draft, FORMAT_VERSION } from "./events.ts";
+import { Journal, parseJson, unknownVersion } from "./journal.ts";
+import { headOf } from "./repository.ts";
+
+/** The lock is held for about a millisecond, so one this old was left by a process that was killed. */
+const STALE_LOCK_MS = 3000;
+const LOCK_WAIT_MS = 20_000;
+
+/**
+ * Runs `work` on a journal and its board under their lock, and saves what it did before returning. If it throws,
+ * nothing is saved. Nothing stays in memory, so any number of brokers and clients can share one journal.
+ */
+export async function withLedger<T>(journal: string, signal: AbortSignal, work: (ledger: Ledger) => T): Promise<T> {
+  const file = realPath(journal);
+  try {
+    for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await delay(Math.random() * 10)) {
+      if (signal.aborted) throw cancelled();
+      const release = tryLock(file);
+      if (!release) continue;
+      try {
+        const ledger = new Ledger(file);
+        const result = work(ledger);
+        ledger.save();
+        return result;
+      } finally {
+        release();
+      }
+    }
+  } catch (error) {
+    if (!codeOf(error)) throw error;
+    throw new HspError(`The bus journal ${file} cannot be used (${codeOf(error)}). Set HSP_BUS_LOG to another path.`);
+  }
+  throw new HspError(`${file}.lock stayed locked for ${LOCK_WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");
+}
+
+export class Ledger {
+  readonly board: Board;
+  private readonly journal: Journal;
+  private readonly boardFile: string;
+  private readonly saved: string;
+  private readonly pending: BusEvent[] = [];
+
+  constructor(file: string) {
+    this.journal = new Journal(file);
+    this.boardFile = `${file}.board`;
+    this.saved = statOf(this.boardFile) ? readFileSync(this.boardFile, "utf8") : "";
+    const board = parseJson<Board>(this.saved);
+    if (board?.version !== undefined && board.version !== FORMAT_VERSION)
+      throw unknownVersion(this.boardFile, board.version);
+    const known = board?.last ? (board as Board) : undefined;
+    this.board = known?.stamp === this.journal.stamp ? known : this.caughtUp(known);
+  }
+
+  record(agent: string, { root, repository }: Checkout, draft: Draft): BusEvent {
+    const { kind, files = [], symbols = [], message = "", ref, openMs, key } = draft;
+    const now = Date.now();
+    const event: BusEvent = {
+      version: FORMAT_VERSION,
+      id: this.board.last.event + 1,
+      time: new Date(now).toISOString(),
+      agent,
+      kind,
+      files,
+      symbols,
+      message,
+      head: headOf(root),
+      ref,
+      until: openMs === undefined ? undefined : new Date(now + openMs).toISOString(),
+      root,
+      repository,
+      key,
+    };
+    this.pending.push(event);
+    apply(this.board, event);
+    return event;
+  }
+
+  *newestFirst(): Generator<BusEvent> {
+    yield* this.pending.toReversed();
+    yield* this.journal.newestFirst();
+  }
+
+  /** The journal is written first, so a process that dies in between leaves a board that can catch up. */
+  save(): void {
+    if (this.pending.length > 0) this.journal.append(this.pending);
+    const text = JSON.stringify({ ...this.board, stamp: this.journal.stamp });
+    if (text === this.saved) return;
+    // Under the lock one name will do, and so killed writers leave no heap of temporary files.
+    writeFileSync(`${this.boardFile}.new`, text, { mode: 0o600 });
+    renameSync(`${this.boardFile}.new`, this.boardFile);
+  }
+
+  /** A board is started again if it is lost, or if the journal is no longer the one that it was made from. */
+  private caughtUp(known: Board | undefined): Board {
+    const events = this.journal.recover();
+    const belongs = known && (known.last.event === 0 || events.some(({ id }) => id === known.last.event));
+    const board = belongs ? known : emptyBoard();
+    for (const event of events) if (event.id > board.last.event) apply(board, event);
+    return board;
+  }
+}
+
+function tryLock(file: string): (() => void) | undefined {
+  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+  try {
+    return lockSync(file, { realpath: false, stale: STALE_LOCK_MS });
+  } catch (error) {
+    if (codeOf(error) === "ELOCKED") return undefined;
+    throw error;
+  }
+}
