@@ -33,7 +33,10 @@ export default defineRoute({
     }
     return {
       environment: own ?? `no ${DATABASE}, so flags are guessed`,
-      servers: { clangd: { args: [`--compile-commands-dir=${folder}`], restartOn: own ? [own] : [] } },
+      // Without dirty headers, a trial's text of a header would not reach the files that include it.
+      servers: {
+        clangd: { args: [`--compile-commands-dir=${folder}`, "--use-dirty-headers"], restartOn: own ? [own] : [] },
+      },
     };
   },
 });

@@ -77,6 +77,9 @@ const PROVIDERS: Record<string, Provider> = {
   "textDocument/documentSymbol": { offered: (c) => c.documentSymbolProvider },
   "textDocument/diagnostic": { offered: (c) => c.diagnosticProvider },
   "textDocument/codeAction": { offered: (c) => c.codeActionProvider },
+  "codeAction/resolve": {
+    offered: (c) => typeof c.codeActionProvider === "object" && c.codeActionProvider.resolveProvider,
+  },
   "textDocument/rename": { offered: (c) => c.renameProvider },
   "textDocument/prepareRename": {
     offered: (c) => typeof c.renameProvider === "object" && c.renameProvider.prepareProvider,

@@ -6,7 +6,7 @@ import type {
 import { timeoutMs } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
-import { DIAGNOSTICS, type Verdict } from "../model/query.ts";
+import { CANNOT_SEE_UNSAVED, DIAGNOSTICS, type Verdict } from "../model/query.ts";
 import { now } from "../model/waiting.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
@@ -123,7 +123,7 @@ export class Diagnostics {
   private async awaitCheck(document: OpenDocument, signal: AbortSignal): Promise<string | undefined> {
     if (!this.checkToken) return undefined;
     const { spec, monitor } = this.channel;
-    if (this.documents.overlay) return `the compiler check of ${spec.name} cannot see unsaved text`;
+    if (this.documents.overlay) return `the compiler check of ${spec.name} ${CANNOT_SEE_UNSAVED}`;
     if (this.check?.epoch !== this.documents.epoch) {
       this.check = { epoch: this.documents.epoch, after: this.checksBegun, asked: now() };
       this.documents.save(document);

@@ -41,6 +41,7 @@ function clientCapabilities(spec: LaunchSpec): ClientCapabilities {
       didChangeWatchedFiles: { dynamicRegistration: true, relativePatternSupport: true },
       symbol: { symbolKind },
       executeCommand: {},
+      applyEdit: true,
       workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
     },
     textDocument: {

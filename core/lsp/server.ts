@@ -1,16 +1,18 @@
 import { LRUCache } from "lru-cache";
 import type {
+  ApplyWorkspaceEditParams,
   ConfigurationParams,
   InitializeResult,
   LogMessageParams,
   PublishDiagnosticsParams,
   RegistrationParams,
   UnregistrationParams,
+  WorkspaceEdit,
 } from "vscode-languageserver-protocol";
 import { isRacy, stampOf, statOf } from "../model/disk.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
-import { DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
+import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { announce, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
@@ -36,6 +38,8 @@ export class LanguageServer {
     sizeCalculation: (json, key) => json.length + key.length,
   });
   private initialized = false;
+  /** While a command runs for its edits, those that the server has sent. */
+  private captured: WorkspaceEdit[] | undefined;
 
   constructor(readonly spec: LaunchSpec) {
     this.channel = new Channel(spec);
@@ -89,7 +93,7 @@ export class LanguageServer {
       if (!this.supports(method)) await this.readiness.wait(signal);
       if (!this.supports(method)) return { state: "unsupported" };
       const caveats = new Set<string>();
-      const responses = await inParallel(queries, REQUESTS_IN_FLIGHT, (query) =>
+      const responses = await inParallel(queries, method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT, (query) =>
         this.answer(method, query, caveats, signal),
       );
       const outcomes = responses.filter((response) => response.state !== "unsupported");
@@ -115,10 +119,11 @@ export class LanguageServer {
     try {
       const response = await this.documents.using([...(query.open ?? []), query.file], async (held) => {
         const document = held.at(-1);
-        const send = () =>
-          method === DIAGNOSTICS && document
-            ? this.diagnostics.of(document, signal)
-            : this.channel.request(method, query.params, signal);
+        const send = () => {
+          if (method === DIAGNOSTICS && document) return this.diagnostics.of(document, signal);
+          if (method === COMMAND_EDITS) return this.editsOf(query.params, signal);
+          return this.channel.request(method, query.params, signal);
+        };
         return this.whenReady(send, caveats, signal);
       });
       if (key && response.state === "answered" && caveats.size === 0)
@@ -127,6 +132,18 @@ export class LanguageServer {
     } catch (error) {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
       throw error;
+    }
+  }
+
+  /** The server is told that its edits were not applied, and may fail the command for that. */
+  private async editsOf(command: object, signal: AbortSignal): Promise<Response<WorkspaceEdit[]>> {
+    const edits: WorkspaceEdit[] = [];
+    this.captured = edits;
+    try {
+      const response = await this.channel.request("workspace/executeCommand", command, signal);
+      return response.state === "answered" || edits.length > 0 ? { state: "answered", value: edits } : response;
+    } finally {
+      this.captured = undefined;
     }
   }
 
@@ -175,6 +192,7 @@ export class LanguageServer {
         for (const { id } of (params as UnregistrationParams).unregisterations ?? []) this.capabilities.unregister(id);
         return null;
       case "workspace/applyEdit":
+        this.captured?.push((params as ApplyWorkspaceEditParams).edit);
         return { applied: false, failureReason: "HSP writes only what an agent has confirmed." };
       default:
         return null;

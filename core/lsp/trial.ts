@@ -1,3 +1,4 @@
+import { statOf } from "../model/disk.ts";
 import { fileMatcher } from "../model/paths.ts";
 import type { Overlay, Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
@@ -10,26 +11,49 @@ export async function underOverlay(
   overlay: Overlay,
   ask: () => Promise<Reply>,
 ): Promise<Reply> {
-  const { documents, channel, spec } = server;
+  const { documents, spec } = server;
   const files = Object.keys(overlay).filter(
     (file) => documents.languageOf(file) || Object.keys(spec.languages).length === 0,
   );
-  const settle = (opened: string[]) =>
-    inParallel(spec.changes === "notify" ? [] : opened, 8, (file) => takenIn(channel, file));
+  const reopens = files.some(fileMatcher(spec.reopenOn ?? []));
   documents.overlay = new Set(files);
   documents.epoch += files.length;
+  const began = documents.epoch;
   try {
+    // The protocol has no way to hide a file, so one that is gone is shown empty.
     for (const file of files) documents.setText(file, overlay[file] ?? "");
-    await settle(files);
-    const reply = await ask();
-    const unseen = files.some(fileMatcher(spec.reopenOn ?? []));
-    return reply.state === "supported" && unseen
-      ? { ...reply, caveats: [...reply.caveats, `${spec.name} cannot check a file against another's unsaved text`] }
-      : reply;
+    await settle(server, files, reopens);
+    return await ask();
   } finally {
-    documents.overlay = undefined;
-    documents.epoch += files.length;
-    for (const file of files) documents.setText(file, "");
-    await settle(files.filter((file) => reload(documents, file)));
+    // Files that were opened meanwhile have taken in the overlay's text through what they include.
+    const exposed = reopens ? documents.all().flatMap(({ path, epoch }) => (epoch >= began ? path : [])) : files;
+    await restore(server, exposed, reopens);
   }
+}
+
+/** If this fails the server may still hold the overlay, so it is stopped before anyone can ask it again. */
+async function restore(server: LanguageServer, files: string[], reopens: boolean): Promise<void> {
+  const { documents, channel } = server;
+  documents.overlay = undefined;
+  documents.epoch += files.length;
+  try {
+    // Some servers keep the last text of a closed document that has no file.
+    const unsaved = files.filter((file) => !statOf(file));
+    for (const file of unsaved) documents.setText(file, "");
+    await settle(server, unsaved, false);
+    await settle(
+      server,
+      files.filter((file) => reload(documents, file)),
+      reopens,
+    );
+  } catch (error) {
+    if (!channel.alive.aborted) await server.stop();
+    throw error;
+  }
+}
+
+async function settle({ documents, channel, spec }: LanguageServer, files: string[], reopens: boolean): Promise<void> {
+  if (reopens) documents.reopenBefore = documents.epoch;
+  for (const document of reopens ? files.flatMap((file) => documents.get(file) ?? []) : []) documents.reopen(document);
+  if (spec.changes !== "notify") await inParallel(files, 8, (file) => takenIn(channel, file));
 }

@@ -27,6 +27,15 @@ export type Verdict =
 /** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
 export const DIAGNOSTICS = "textDocument/diagnostic";
 
+/**
+ * The broker answers this method, whose parameters are those of `workspace/executeCommand`, with the edits that the
+ * server asked to have applied while the command ran. It must be asked under an overlay, so that no other runs.
+ */
+export const COMMAND_EDITS = "hsp/commandEdits";
+
+/** Ends the reason of a verdict that is unconfirmed only because it is about an overlay. */
+export const CANNOT_SEE_UNSAVED = "cannot see unsaved text";
+
 export interface FileChange {
   path: string;
   type: "created" | "changed" | "deleted";

@@ -20,7 +20,8 @@ export function introduced(
   const identity = (finding: Finding, message: string) =>
     `${finding.severity ?? 1} ${finding.code} ${message.replace(/\bline \d+|:\d+(:\d+)?/g, "")}`;
   const old = groupBy(before.findings, (finding) => identity(finding, respell(finding.message)));
-  const moved = before.findings.length > 0 ? lineMap(before.text, after.text) : new Map<number, number>();
+  const [oldLines, newLines] = [lines(before.text), lines(after.text)];
+  const moved = before.findings.length > 0 ? lineMap(oldLines, newLines) : new Map<number, number>();
   return [...groupBy(after.findings, (finding) => identity(finding, respell(finding.message)))].flatMap(
     ([key, findings]) => {
       const earlier = [...(old.get(key) ?? [])];
@@ -28,18 +29,23 @@ export function introduced(
         const index = earlier.findIndex((one) => moved.get(one.range.start.line) === finding.range.start.line);
         return index < 0 || earlier.splice(index, 1).length === 0;
       });
-      // Those left over were on lines that were edited or moved.
-      return unmatched.slice(earlier.length);
+      // An old finding may have gone along with a line that was edited or moved. One on a line that stayed was resolved.
+      const texts = new Set(unmatched.map((finding) => newLines[finding.range.start.line]));
+      const isTwin = (one: Finding) => texts.has(oldLines[one.range.start.line]);
+      return unmatched.slice(earlier.filter((one) => !moved.has(one.range.start.line) || isTwin(one)).length);
     },
   );
 }
 
+function lines(text: string): string[] {
+  return text.split(/\r\n|\r|\n/);
+}
+
 /** For each line that an edit left alone, where it is now. */
-function lineMap(before: string, after: string): Map<number, number> {
-  const lines = (text: string) => text.split(/\r\n|\r|\n/);
+function lineMap(before: string[], after: string[]): Map<number, number> {
   const map = new Map<number, number>();
   let [from, to] = [0, 0];
-  for (const { added, removed, count } of diffArrays(lines(before), lines(after), { maxEditLength: 2000 }) ?? []) {
+  for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: 2000 }) ?? []) {
     if (!added && !removed) for (let offset = 0; offset < count; offset++) map.set(from + offset, to + offset);
     if (!added) from += count;
     if (!removed) to += count;
