@@ -16,6 +16,8 @@ export interface Tool<Input = InputSchema, Args = Record<string, unknown>> {
   needs?: string[];
   /** The tool is registered only when this environment variable is on. */
   enabledBy?: string;
+  /** Set on a dropped-in tool that is meant to take the place of a lower layer's tool of the same name. */
+  replaces?: boolean;
   /** Returns the answer's text, or throws an error that gives the cause and the next step. */
   run(args: Args, ctx: Context): string | Promise<string>;
 }
@@ -34,11 +36,13 @@ export function defineRoute(module: RouteModule): RouteModule {
 export type { BrokerStatus, ServerStatus } from "./broker/protocol.ts";
 export { describeBroker, describeServer } from "./broker/report.ts";
 export * from "./bus/api.ts";
+export type { Config } from "./config/config-file.ts";
 export { isFolder } from "./model/disk.ts";
 export { isKind } from "./model/errors.ts";
 export { commaList, counted, groupBy, someOf, uniqueBy } from "./model/lists.ts";
 export { isInside, upwards } from "./model/paths.ts";
 export { comparePlaces, contains, type Place, placeKey, samePlace } from "./model/place.ts";
+export type { InputSchema } from "./model/schema.ts";
 export type { Source } from "./model/source.ts";
 export { inParallel } from "./model/waiting.ts";
 export type { Configuration, DiagnosticsRequest, Project, RouteModule } from "./routing/module.ts";

@@ -3,6 +3,7 @@ import type { Place } from "../model/place.ts";
 import { diagnosticHandle, symbolHandle } from "./anchors.ts";
 import { about, ask, askAll, at } from "./ask.ts";
 import { bindAll } from "./bindings.ts";
+import { Bus } from "./bus-client.ts";
 import type { Call } from "./call.ts";
 import { dependentsOf } from "./dependents.ts";
 import { diagnose } from "./diagnostics.ts";
@@ -106,19 +107,21 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
     /** Adds an `incomplete:` line. */
     incomplete: (reason: string) => void call.caveats.add(reason),
     isIncomplete: () => call.caveats.size > 0,
+    isSyntactic: () => call.isSyntactic,
     note: (text: string) => void call.notes.add(text),
     exitStatus: (status: number) => void Object.assign(verdicts, { status }),
     /** An error to throw. Its message should give the cause and the next step. */
     error: (message: string, kind?: ErrorKind) => new HspError(message, kind),
 
-    // The pool.
+    // The pool and the agent bus.
     broker,
+    bus: () => new Bus(call),
     scopeOf: (folder: string) => call.router.scopeOf(folder),
     warm: bound(warmServers),
     registry: () => ({
       tools: toolNames(),
-      routes: call.workspace.table.routes.map((route) => route.id),
-      problems: call.workspace.table.problems,
+      routes: call.table.routes.map((route) => route.id),
+      problems: call.table.problems,
     }),
   };
 }
