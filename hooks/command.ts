@@ -1,21 +1,51 @@
-import { readEnvironment } from "../core/config/environment.ts";
+import { spawn } from "node:child_process";
+import path from "node:path";
 import type { Installation } from "../core/config/installation.ts";
 import { realPath } from "../core/model/paths.ts";
 import { Runtime } from "../core/registry/runtime.ts";
-import { Handles } from "../core/workspace/handles.ts";
-import { handleHook } from "./handle.ts";
-import { agentId, rootsAt } from "./identity.ts";
-import { hostAnswer, type Payload } from "./payload.ts";
+import { handleHook, reporterFor } from "./handle.ts";
+import { SharedHandles } from "./handles.ts";
+import { agentId, hostPid, rootsAt } from "./identity.ts";
+import { hostAnswer, type Payload, type Sender } from "./payload.ts";
 
 /** Runs a hook in a process of its own, and returns what to print. */
-export async function commandHook(installation: Installation, payload: Payload): Promise<string> {
-  const { cwd } = payload.sender;
-  const id = agentId(process.env, payload.sender) ?? "shell";
-  const root = realPath(readEnvironment(process.env).root ?? (process.env.CLAUDE_PROJECT_DIR || cwd || process.cwd()));
-  const agent = { id, roots: rootsAt([root], cwd), added: [], handles: new Handles(), lastRows: [] };
-  const runtime = await Runtime.open(installation, process.env, id);
+export function commandHook(installation: Installation, payload: Payload): Promise<string> {
+  const handOver = () => {
+    const args = [path.join(installation.root, "bin", "hsp.cjs"), "hook-check", JSON.stringify(payload.sender)];
+    spawn(process.execPath, args, { detached: true, stdio: "ignore", windowsHide: true })
+      .on("error", () => {})
+      .unref();
+  };
+  const { signal } = new AbortController();
+  return withAgent(installation, payload.sender, async (hook) =>
+    hostAnswer(payload, await handleHook({ ...hook, signal, handOver }, payload)),
+  );
+}
+
+/** Finishes a check that a command hook had no time for. The agent's next hook reports it. */
+export function finishCheck(installation: Installation, sender: Sender): Promise<void> {
+  return withAgent(installation, sender, (hook) => reporterFor(hook).check());
+}
+
+async function withAgent<T>(
+  installation: Installation,
+  sender: Sender,
+  run: (hook: Parameters<typeof reporterFor>[0]) => Promise<T>,
+): Promise<T> {
+  const id = agentId(process.env, sender) ?? "shell";
+  const root = realPath(path.resolve(process.env.LSP_ROOT || process.env.CLAUDE_PROJECT_DIR || sender.cwd || "."));
+  const runtime = await Runtime.open(installation, process.env, id, { root });
   try {
-    return hostAnswer(payload, await handleHook(runtime, agent, payload, new AbortController().signal));
+    const handles = SharedHandles.passing(runtime.setup.environment.folders.state);
+    const agent = {
+      id,
+      pid: hostPid(process.env),
+      roots: rootsAt([root], sender.cwd),
+      added: [],
+      handles,
+      lastRows: [],
+    };
+    return await run({ workspace: runtime.workspace, agent });
   } finally {
     await runtime.close();
   }

@@ -14,6 +14,8 @@ export type HookKind =
 /** One of a host's events, in no host's terms. */
 export interface HookEvent {
   kind: HookKind;
+  /** The real path of the folder that the agent's commands start in. */
+  cwd: string;
   /** The tool calls that it is about: one, several for a batch, or none. */
   uses: ToolUse[];
 }

@@ -18,6 +18,11 @@ export function sessionOf(variables: Variables): string | undefined {
   return variables.HSP_SESSION_ID || variables.CODEX_THREAD_ID || variables.CLAUDE_CODE_SESSION_ID || undefined;
 }
 
+/** The host's process, where it tells its children. An agent is gone when that is. */
+export function hostPid(variables: Variables): number | undefined {
+  return Number(variables.HSP_HOST_PID || variables.CLAUDE_PID) || undefined;
+}
+
 /** An agent that has moved to another checkout, such as a subagent in a worktree, works there and not in the host's roots. */
 export function rootsAt(roots: string[], cwd: string | undefined): string[] {
   const checkout = cwd && checkoutOf(realPath(cwd));

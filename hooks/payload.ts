@@ -18,6 +18,11 @@ export const EVENT_NAMES: Record<HookKind, string> = {
   "subagent.stop": "SubagentStop",
 };
 
+/** The MCP tool that hooks call, with the kind and the payload's fields. It is not listed, so no model sees it. */
+export const HOOK_TOOL = "hsp_hook";
+/** An argument that a host's plugin may add to any tool call, with the payload's fields that say who makes it. */
+export const SENDER_ARGUMENT = "_hsp";
+
 const EDITS = ["edit", "write", "multiedit", "notebookedit", "apply_patch", "patch"];
 const SHELLS = ["bash", "powershell", "shell", "exec_command"];
 
@@ -48,15 +53,17 @@ export interface Payload {
 export function readPayload(kind: string, json: unknown): Payload | undefined {
   if (!Object.hasOwn(EVENT_NAMES, kind)) return undefined;
   const fields = fieldsOf(json);
-  const sender = { session: text(fields.session_id), subagent: text(fields.agent_id), cwd: text(fields.cwd) };
+  const sender = readSender(fields);
+  const cwd = realPath(path.resolve(sender.cwd ?? "."));
   const [, subject, moment] = /^(tool|edit)\.(before|after)$/.exec(kind) ?? [];
   const calls = kind === "tool.batch" ? listOf(fields.tool_calls).map(fieldsOf) : moment ? [fields] : [];
-  const uses = calls.map((call) => toolUse(call, sender.cwd ?? process.cwd(), subject === "edit", moment === "before"));
+  const uses = calls.map((call) => toolUse(call, cwd, subject === "edit", moment === "before"));
   const [use] = uses;
   const { originalFile, type } = fieldsOf(fields.tool_response);
-  const original = typeof originalFile === "string" ? originalFile : type === "create" ? null : undefined;
+  const original =
+    typeof originalFile === "string" ? originalFile.replace(/^\uFEFF/, "") : type === "create" ? null : undefined;
   return {
-    event: { kind: (moment ? `${use?.type === "edit" ? "edit" : "tool"}.${moment}` : kind) as HookKind, uses },
+    event: { kind: (moment ? `${use?.type === "edit" ? "edit" : "tool"}.${moment}` : kind) as HookKind, cwd, uses },
     sender,
     eventName: text(fields.hook_event_name) ?? EVENT_NAMES[kind as HookKind],
     call: moment
@@ -65,6 +72,11 @@ export function readPayload(kind: string, json: unknown): Payload | undefined {
     originals: use?.type === "edit" && use.files[0] && original !== undefined ? { [use.files[0]]: original } : {},
     batched: fields.batched === true,
   };
+}
+
+export function readSender(json: unknown): Sender {
+  const { session_id, agent_id, cwd } = fieldsOf(json);
+  return { session: text(session_id), subagent: text(agent_id), cwd: text(cwd) };
 }
 
 /** The advice as the host reads it from a hook's output. Empty when there is none. */
@@ -77,6 +89,11 @@ export function hostAnswer({ event, eventName }: Payload, { context, deny }: Adv
   return event.kind.endsWith(".stop")
     ? JSON.stringify({ decision: "block", reason: context })
     : specific({ additionalContext: context });
+}
+
+/** The tool that writes staged edits. It reports on them itself, and no other agent's command may be blamed for them. */
+export function isConfirm(use: ToolUse): boolean {
+  return use.type === "other" && use.name.endsWith("lsp_confirm");
 }
 
 function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean): ToolUse {

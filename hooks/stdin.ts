@@ -1,6 +1,11 @@
+import { existsSync, readFileSync, readSync } from "node:fs";
+import { readEnvironment, switchValue } from "../core/config/environment.ts";
 import type { Installation } from "../core/config/installation.ts";
 import type * as Main from "../core/main.ts";
-import { hostAnswer, readPayload } from "./payload.ts";
+import { agentId } from "./identity.ts";
+import { hostAnswer, isConfirm, type Payload, readPayload } from "./payload.ts";
+import { keepNotice } from "./senders.ts";
+import { stateFile } from "./state.ts";
 
 const REDIRECT =
   "Use HSP's tools in place of the LSP tool: lsp_goto, lsp_refs, lsp_symbol, lsp_outline, lsp_calls, lsp_types and lsp_diagnostics. They take a plain name, such as Cart.total.";
@@ -20,18 +25,41 @@ export async function main(installation: Installation, [kind = ""]: string[]): P
 }
 
 async function respond(installation: Installation, kind: string, input: string): Promise<string> {
-  if (/^(0|false|off|no)$/i.test(process.env.HSP_HOOKS?.trim() ?? "")) return "";
+  if (switchValue(process.env.HSP_HOOKS) === false) return "";
   const payload = readPayload(kind === "redirect" ? "tool.before" : kind, input);
   if (!payload) return "";
   if (kind === "redirect")
     return ["LSP", ""].includes(payload.call?.name ?? "") ? hostAnswer(payload, { deny: REDIRECT }) : "";
+  const { state } = readEnvironment(process.env).folders;
+  if (isIdle(state, payload)) {
+    keepNotice(state, payload);
+    return "";
+  }
   const loaded: { exports: typeof Main; installation: Installation } =
     installation.require("./load.cjs")("core/main.ts");
   return loaded.exports.hook(loaded.installation, payload);
 }
 
+/** A tool call that touches no file and runs no command, with no report waiting that could follow it. */
+function isIdle(state: string, { event: { kind, uses }, sender }: Payload): boolean {
+  if (!kind.startsWith("tool.") || uses.some((use) => use.type === "shell" || isConfirm(use))) return false;
+  if (kind === "tool.before") return true;
+  if (uses.some((use) => use.type !== "other")) return false;
+  const ledger = stateFile(state, "reports", agentId(process.env, sender) ?? "shell");
+  return !existsSync(ledger) || readFileSync(ledger, "utf8").includes('"pending":{}');
+}
+
+/** A stream would cost a tenth of an idle hook's time, and is needed only if the host's pipe does not block. */
 async function readInput(): Promise<string> {
-  let input = "";
-  for await (const chunk of process.stdin.setEncoding("utf8")) input += chunk;
-  return input;
+  const chunks: Buffer[] = [];
+  try {
+    for (let length = 1; length > 0; ) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      length = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, length));
+    }
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
 }

@@ -1,10 +1,55 @@
+import { LRUCache } from "lru-cache";
+import type { LaunchSpec, Scope } from "../model/launch.ts";
+import { remember } from "../model/lists.ts";
+import { toUri } from "../model/paths.ts";
+import { History, type Look, type Seen } from "./history.ts";
 import type { Pool } from "./pool.ts";
 import type { Scopes } from "./scopes.ts";
 import type { Handlers } from "./service.ts";
+import type { Tracker } from "./tracker.ts";
+
+const MAX_HISTORIES = 8;
+const HISTORY_IDLE_MS = 2 * 3600_000;
 
 /** The broker's methods for the report after an edit. */
-export type FeedbackMethods = object;
+export interface FeedbackMethods {
+  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. `git` is its path. */
+  "feedback/look"(params: Look & { scope: Scope; git?: string; since: number }): Seen;
+  /** Starts a server and has it load the file's project. The reply does not wait for that. */
+  "feedback/warm"(params: { spec: LaunchSpec; file: string; since: number }): null;
+}
 
-export function feedbackHandlers(_pool: Pool, _scopes: Scopes): Handlers<keyof FeedbackMethods> {
-  return {};
+export function feedbackHandlers(pool: Pool, scopes: Scopes): Handlers<keyof FeedbackMethods> {
+  const histories = new LRUCache<Tracker, History>({
+    max: MAX_HISTORIES,
+    ttl: HISTORY_IDLE_MS,
+    ttlAutopurge: true,
+    updateAgeOnGet: true,
+    dispose: (history) => history.close(),
+  });
+  return {
+    "feedback/look": async ({ scope, git, since, ...look }) => {
+      const { tracker } = await scopes.synced(scope, since);
+      const here = remember(histories, tracker, () => new History(tracker, git));
+      // A command can end in another tree than it began in.
+      const others = [...histories.values()].filter((history) => history !== here && history.awaits(look.agent));
+      const [seen, ...elsewhere] = await Promise.all([
+        here.look(look, since),
+        ...others.map((history) => history.look({ ...look, opens: [] }, since)),
+      ]);
+      return { ...seen, rewrites: [seen, ...elsewhere].flatMap(({ rewrites }) => rewrites) };
+    },
+
+    "feedback/warm": ({ spec, file, since }, caller) => {
+      const { signal } = new AbortController();
+      const query = { file, params: { textDocument: { uri: toUri(file) } } };
+      // Its failure is kept by the pool, and told to the next agent that needs the server.
+      pool
+        .read(spec, since, { ...caller, signal }, (instance) =>
+          instance.read(signal, () => instance.server.ask("textDocument/documentSymbol", [query], since, signal)),
+        )
+        .catch(() => {});
+      return null;
+    },
+  };
 }

@@ -1,10 +1,13 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { lockSync } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
-import { agentId } from "../../hooks/identity.ts";
-import type { Environment, Variables } from "../config/environment.ts";
+import { SharedHandles } from "../../hooks/handles.ts";
+import { agentId, hostPid, sessionOf } from "../../hooks/identity.ts";
+import { senderOfCommand } from "../../hooks/senders.ts";
+import { tidyFolder } from "../../hooks/state.ts";
+import { type Environment, readEnvironment, type Variables } from "../config/environment.ts";
 import { statOf } from "../model/disk.ts";
 import { codeOf, messageOf } from "../model/errors.ts";
 import { realPath } from "../model/paths.ts";
@@ -23,9 +26,13 @@ interface Saved {
   added: string[];
 }
 
-/** Each command of an agent's runs in a new shell, so only a variable can tie them together. */
+/** Each command of an agent's runs in a new shell, so only the host's variables and its hooks can tie them together. */
 export function shellAgentId(variables: Variables): string {
-  return agentId(variables) ?? "shell";
+  const session = sessionOf(variables);
+  const sender = session
+    ? senderOfCommand(readEnvironment(variables).folders.state, session, process.argv.slice(2))
+    : {};
+  return agentId(variables, sender) ?? "shell";
 }
 
 export function shellRoot(environment: Environment): string {
@@ -43,8 +50,8 @@ export async function withShellAgent<T>(environment: Environment, command: (agen
     `${hash("sha256", `${id}\0${repository}`).slice(0, 24)}.json`,
   );
   const { lastRows, added } = load(file);
-  const handles = new SavedHandles(file);
-  const agent: Agent = { id, roots: [root], added: [...added], handles, lastRows };
+  const handles = new SavedHandles(environment.folders.state, file);
+  const agent: Agent = { id, pid: hostPid(environment.variables), roots: [root], added: [...added], handles, lastRows };
   try {
     return await command(agent);
   } finally {
@@ -53,12 +60,15 @@ export async function withShellAgent<T>(environment: Environment, command: (agen
 }
 
 /** Takes the file's lock when it gives out its first handle, so that commands in parallel never give the same one. */
-class SavedHandles extends Handles {
+class SavedHandles extends SharedHandles {
   private release: (() => void) | undefined;
   private problem: unknown;
 
-  constructor(private readonly file: string) {
-    super(load(file).handles);
+  constructor(
+    stateFolder: string,
+    private readonly file: string,
+  ) {
+    super(stateFolder, load(file).handles);
   }
 
   override add(kind: keyof HandleState, anchor: Anchor): number {
@@ -71,7 +81,7 @@ class SavedHandles extends Handles {
     try {
       if (this.problem) throw this.problem;
       for (const table of Object.values(this.state)) table.anchors = table.anchors.slice(-MAX_SAVED_ANCHORS);
-      if (!statOf(this.file)) forgetOld(path.dirname(this.file));
+      if (!statOf(this.file)) tidyFolder(path.dirname(this.file), FORGET_AFTER_MS);
       writeFileAtomic.sync(
         this.file,
         JSON.stringify({ version: 1, handles: this.state, lastRows, added } satisfies Saved),
@@ -110,11 +120,4 @@ function load(file: string): Saved {
     // As above.
   }
   return { version: 1, handles: new Handles().state, lastRows: [], added: [] };
-}
-
-function forgetOld(folder: string): void {
-  for (const file of readdirSync(folder).map((name) => path.join(folder, name))) {
-    if (Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > FORGET_AFTER_MS)
-      rmSync(file, { force: true, recursive: true });
-  }
 }

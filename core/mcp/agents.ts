@@ -1,14 +1,15 @@
 import { LRUCache } from "lru-cache";
+import { SharedHandles } from "../../hooks/handles.ts";
 import { agentId, rootsAt } from "../../hooks/identity.ts";
 import type { Payload, Sender } from "../../hooks/payload.ts";
+import { senderOfCall } from "../../hooks/senders.ts";
 import type { Environment } from "../config/environment.ts";
 import { remember } from "../model/lists.ts";
-import { Handles } from "../workspace/handles.ts";
 import type { Agent } from "../workspace/workspace.ts";
 
 /** The agents behind one connection: a host's main thread and its subagents. They share the handles and nothing else. */
 export class Agents {
-  private readonly handles = new Handles();
+  private readonly handles: SharedHandles;
   private readonly known = new LRUCache<string, Agent>({ max: 200 });
   /** By the id of a tool call, who a hook said is about to make it. */
   private readonly announced = new LRUCache<string, Sender>({ max: 500 });
@@ -18,7 +19,9 @@ export class Agents {
   constructor(
     private readonly environment: Environment,
     private readonly roots: () => Promise<string[]>,
-  ) {}
+  ) {
+    this.handles = new SharedHandles(environment.folders.state);
+  }
 
   ofHook({ sender, call, event }: Payload): Promise<Agent> {
     this.session = sender.session ?? this.session;
@@ -27,18 +30,21 @@ export class Agents {
   }
 
   /** `meta` is the request's `_meta`, where Claude Code gives the call's id, and Codex its thread too. */
-  ofCall(meta: Record<string, unknown> = {}): Promise<Agent> {
+  ofCall(meta: Record<string, unknown> = {}, given: Sender = {}): Promise<Agent> {
     const { sessionId: session, threadId: thread = session } = meta;
     const named =
       typeof thread === "string"
         ? { session: String(session ?? thread), subagent: session && thread !== session ? thread : undefined }
         : {};
-    return this.of({ ...this.announced.get(String(meta["claudecode/toolUseId"] ?? meta.callId)), ...named });
+    const id = meta["claudecode/toolUseId"] ?? meta.callId;
+    const announced =
+      typeof id === "string" ? (this.announced.get(id) ?? senderOfCall(this.environment.folders.state, id)) : {};
+    return this.of({ ...given, ...announced, ...named });
   }
 
   private async of({ session = this.session, subagent, cwd }: Sender): Promise<Agent> {
     const id = agentId(this.environment.variables, { session, subagent }) ?? `mcp-${process.pid}`;
     const agent = remember(this.known, id, () => ({ id, roots: [], added: [], handles: this.handles, lastRows: [] }));
-    return Object.assign(agent, { roots: rootsAt(await this.roots(), cwd) });
+    return Object.assign(agent, { pid: process.pid, roots: rootsAt(await this.roots(), cwd) });
   }
 }

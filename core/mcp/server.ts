@@ -3,52 +3,74 @@ import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
 import {
   CallToolRequestSchema,
+  type CallToolResult,
   ListToolsRequestSchema,
   RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { handleHook } from "../../hooks/handle.ts";
 import { agentId } from "../../hooks/identity.ts";
-import { hostAnswer, readPayload } from "../../hooks/payload.ts";
+import { HOOK_TOOL, hostAnswer, readPayload, readSender, SENDER_ARGUMENT } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
+import type { HostManifests } from "../config/projects.ts";
+import { messageOf } from "../model/errors.ts";
 import { fromUri, realPath } from "../model/paths.ts";
-import type { RegisteredTool } from "../registry/registry.ts";
+import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
+import { Call } from "../workspace/call.ts";
 import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
 
-/** What hosts' `mcp_tool` hooks call, with the kind and the payload's fields. It is not listed, so no model sees it. */
-const HOOK_TOOL = "hsp_hook";
+/** What a host's own extension adds to the server. */
+export interface Extras {
+  manifests?: HostManifests;
+  /** More tools that are not listed. */
+  unlisted?: Record<string, (call: Call, args: Record<string, unknown>) => Promise<string>>;
+}
 
 /** Serves the registry over MCP on stdio, until the input ends or a signal says to stop. */
-export async function serveMcp(installation: Installation): Promise<void> {
-  const id = agentId(process.env) ?? `mcp-${process.pid}`;
-  const runtime = await Runtime.open(installation, process.env, id);
-  const { registry, setup } = runtime;
-  for (const problem of registry.problems) process.stderr.write(`hsp: ${describeProblem(problem)}\n`);
-  const tools = [...registry.tools.values()];
+export async function serveMcp(installation: Installation, { manifests, unlisted = {} }: Extras = {}): Promise<void> {
+  const name = agentId(process.env) ?? `mcp-${process.pid}`;
+  const runtime = await Runtime.open(installation, process.env, name, { manifests });
+  const { setup, workspace } = runtime;
+  complainOf(runtime.registry);
   const server = new Server(
     { name: "hsp", version: installation.version },
-    { capabilities: { tools: {} }, instructions: instructions(tools) },
+    {
+      capabilities: { tools: { listChanged: true } },
+      instructions: instructions([...runtime.registry.tools.values()]),
+    },
   );
 
   let roots: Promise<string[]> | undefined;
-  const agents = new Agents(setup.environment, () => (roots ??= findRoots(server, setup.environment.root)));
-  server.setNotificationHandler(RootsListChangedNotificationSchema, () => {
+  let root: string | undefined;
+  const currentRoots = async () => {
+    roots ??= findRoots(server, setup.environment.root);
+    const found = await roots;
+    [root] = found;
+    return found;
+  };
+  const agents = new Agents(setup.environment, currentRoots);
+  server.setNotificationHandler(RootsListChangedNotificationSchema, async () => {
     roots = undefined;
+    await currentRoots();
   });
 
-  server.setRequestHandler(ListToolsRequestSchema, async (_, { signal }) => ({
-    tools: (setup.environment.probe ? await runtime.probe(await agents.ofCall(), signal) : tools).map(describeTool),
-  }));
+  server.setRequestHandler(ListToolsRequestSchema, async (_, { signal }) => {
+    const agent = await agents.ofCall();
+    const all = async () => [...(await runtime.registryAt(agent.roots[0])).tools.values()];
+    return { tools: (await (setup.environment.probe ? runtime.probe(agent, signal) : all())).map(describeTool) };
+  });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
+    const { [SENDER_ARGUMENT]: sender, ...args } = params.arguments ?? {};
     if (params.name === HOOK_TOOL) {
-      const payload = readPayload(String(params.arguments?.kind), params.arguments);
-      const text =
-        payload && hostAnswer(payload, await handleHook(runtime, await agents.ofHook(payload), payload, signal));
-      return { content: [{ type: "text", text: text ?? "" }] };
+      const payload = readPayload(String(args.kind), args);
+      if (!payload) return reply("");
+      return reply(
+        hostAnswer(payload, await handleHook({ workspace, agent: await agents.ofHook(payload), signal }, payload)),
+      );
     }
     const progressToken = params._meta?.progressToken;
     let progress = 0;
@@ -59,14 +81,14 @@ export async function serveMcp(installation: Installation): Promise<void> {
           params: { progressToken, progress: ++progress, message },
         }).catch(() => {});
     };
-    const { text, isError } = await runtime.call({
-      name: params.name,
-      args: params.arguments ?? {},
-      agent: await agents.ofCall(params._meta),
-      signal,
-      onProgress,
-    });
-    return { content: [{ type: "text", text }], isError };
+    const agent = await agents.ofCall(params._meta, readSender(sender));
+    const extra = Object.hasOwn(unlisted, params.name) && unlisted[params.name];
+    if (extra)
+      return extra(new Call(workspace, agent, { signal, onProgress }), args).then(reply, (error: unknown) =>
+        reply(messageOf(error), true),
+      );
+    const { text, isError } = await runtime.call({ name: params.name, args, agent, signal, onProgress });
+    return reply(text, isError);
   });
 
   // The transport does not report the end of its input, and hosts stop a server in all of these ways.
@@ -76,8 +98,23 @@ export async function serveMcp(installation: Installation): Promise<void> {
     ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)),
   ]);
   await server.connect(new StdioServerTransport());
+  runtime.watchTools(
+    () => root,
+    (registry) => {
+      complainOf(registry);
+      server.sendToolListChanged().catch(() => {});
+    },
+  );
   await ended.catch(() => {});
   await runtime.close();
+}
+
+function reply(text: string, isError = false): CallToolResult {
+  return { content: [{ type: "text", text }], isError };
+}
+
+function complainOf({ problems }: Registry): void {
+  for (const problem of problems) process.stderr.write(`hsp: ${describeProblem(problem)}\n`);
 }
 
 async function findRoots(server: Server, configured: string | undefined): Promise<string[]> {

@@ -1,8 +1,7 @@
-import { execFile } from "node:child_process";
 import path from "node:path";
-import { promisify } from "node:util";
 import which from "which";
 import { HspError } from "../model/errors.ts";
+import { gitStatus, runGit } from "../model/git.ts";
 import { inParallel } from "../model/waiting.ts";
 import { pathFolders } from "../routing/programs.ts";
 import type { Call } from "./call.ts";
@@ -19,19 +18,8 @@ export async function uncommittedChanges(call: Call, wanted: (file: string) => b
       `${root} is not a git repository, or git is not installed, so there are no changed files to check. Give file_path or pattern.`,
       "usage",
     );
-  const status = await git(call, root, [
-    "status",
-    "--porcelain",
-    "-z",
-    "--no-renames",
-    "--untracked-files=all",
-    "--ignore-submodules",
-  ]);
-  const entries = status
-    .split("\0")
-    .filter(Boolean)
-    .map((entry) => ({ code: entry.slice(0, 2), name: entry.slice(3) }))
-    .filter(({ name }) => wanted(path.join(root, name)));
+  const status = await gitStatus((args) => git(call, root, args));
+  const entries = status.filter(({ name }) => wanted(path.join(root, name)));
   if (entries.length > MAX_CHANGED_FILES)
     throw new HspError(
       `git shows ${entries.length} changed source files, past the limit of ${MAX_CHANGED_FILES}. Give file_path or pattern.`,
@@ -46,12 +34,13 @@ export async function uncommittedChanges(call: Call, wanted: (file: string) => b
   }));
 }
 
-/** Runs no hook of the repository's, and takes no lock that the user's own git could meet. */
 export async function git(call: Call, cwd: string, args: string[]): Promise<string> {
-  const program = await which("git", {
-    path: pathFolders(call.workspace.setup.environment.variables).join(path.delimiter),
-  });
-  const options = { cwd, signal: call.signal, maxBuffer: 64 * 1024 * 1024, timeout: 30_000, windowsHide: true };
-  return (await promisify(execFile)(program, ["--no-optional-locks", "-c", "core.fsmonitor=false", ...args], options))
-    .stdout;
+  const program = findGit(call);
+  if (!program) throw new HspError("git is not installed.", "unavailable");
+  return runGit(program, cwd, args, call.signal);
+}
+
+export function findGit(call: Call): string | undefined {
+  const folders = pathFolders(call.workspace.setup.environment.variables);
+  return which.sync("git", { path: folders.join(path.delimiter), nothrow: true }) ?? undefined;
 }

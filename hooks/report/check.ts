@@ -1,0 +1,146 @@
+import path from "node:path";
+import type { Rewrite } from "../../core/broker/history.ts";
+import { groupBy } from "../../core/model/lists.ts";
+import type { Call } from "../../core/workspace/call.ts";
+import { likelyDependentsOf } from "../../core/workspace/dependents.ts";
+import { diagnose, type FileReport, type Finding } from "../../core/workspace/diagnostics.ts";
+import { introduced } from "../../core/workspace/regressions.ts";
+import { severityOf } from "../../tools/shared/findings.ts";
+import { blameOf } from "./blame.ts";
+import { digestOf, type Entries, type Errors } from "./ledger.ts";
+
+/** The likeliest dependents are reported before the rest are asked for. */
+const FIRST_DEPENDENTS = 12;
+const MAX_DEPENDENTS = 200;
+
+export interface Check {
+  /** A call reads each file once, so each step of a long check gets a new one. */
+  newCall(): Call;
+  changes: Rewrite[];
+  baseline: Entries["baseline"];
+}
+
+/** By file, the new errors and all of them. */
+export interface Stage {
+  introduced: Record<string, Errors>;
+  seen: Record<string, Errors>;
+}
+
+/** Changes that one kind of server checks, so that a slow one holds up no other. */
+export function byLanguage(call: Call, changes: Rewrite[]): Rewrite[][] {
+  const routes = [...new Set(changes.map((change) => call.routeOf(change.path)))];
+  const kindOf = ({ path: file }: Rewrite) => routes.find((route) => call.table.areRelated(route, call.routeOf(file)));
+  return [...groupBy(changes, kindOf).values()];
+}
+
+/** The errors that the changes introduced: in the changed files, then in those that depend on them. */
+export async function* stagesOf(check: Check): AsyncGenerator<Stage> {
+  const call = check.newCall();
+  const changed = check.changes.filter(({ after }) => after !== null).map((change) => change.path);
+  const code = check.changes.filter((change) => call.routeOf(change.path).kind !== "data");
+  const own = errorsOf(check, changed);
+  const texts = code.map(({ path, before, after }) => ({
+    path,
+    before: before ?? undefined,
+    after: after ?? undefined,
+  }));
+  const [reports, dependents] = await Promise.all([own, likelyDependentsOf(call, texts)]);
+  const likeliest = await errorsOf(check, dependents.slice(0, FIRST_DEPENDENTS));
+  yield await compare(check, [...reports, ...likeliest]);
+  if (dependents.length > FIRST_DEPENDENTS)
+    yield await compare(check, await errorsOf(check, dependents.slice(FIRST_DEPENDENTS, MAX_DEPENDENTS)));
+}
+
+interface Report extends FileReport {
+  text: string;
+}
+
+/** Only errors are kept, and only files that could be checked. */
+export async function errorsOf(
+  { newCall }: Pick<Check, "newCall">,
+  files: string[],
+  overlay?: Record<string, string | null>,
+): Promise<Report[]> {
+  const call = newCall();
+  const texts = new Map(files.map((file) => [file, overlay?.[file] ?? call.readable(file)?.text ?? ""]));
+  return (await diagnose(call, files, overlay))
+    .filter((report) => !report.failure)
+    .map((report) => ({
+      ...report,
+      findings: report.findings.filter((finding) => severityOf(finding) === 1),
+      text: texts.get(report.path) ?? "",
+    }));
+}
+
+export function asErrors(reports: Report[]): Record<string, Errors> {
+  return Object.fromEntries(
+    reports.map(({ path, text, findings }) => [path, { digest: digestOf(text), errors: findings }]),
+  );
+}
+
+async function compare(check: Check, reports: Report[]): Promise<Stage> {
+  const failing = reports.filter(({ findings }) => findings.length > 0);
+  const known = failing.flatMap((report) => {
+    const earlier = baselineOf(check, report);
+    return earlier && !earlier.stale ? { ...report, findings: introduced(earlier, report) } : [];
+  });
+  const unknown = failing.filter((report) => !known.some((other) => other.path === report.path));
+  const judged = [...known, ...(unknown.length > 0 ? await byTrial(check, unknown) : [])];
+  return {
+    introduced: asErrors(judged.filter(({ findings }) => findings.length > 0)),
+    seen: asErrors(reports.filter(({ gaps }) => gaps.length === 0)),
+  };
+}
+
+/** Shows the server the texts from before the changes, and asks which of the errors it had then. */
+async function byTrial(check: Check, reports: Report[]): Promise<Report[]> {
+  const overlay = Object.fromEntries(check.changes.map((change) => [change.path, change.before]));
+  const origins = reports.map((report) => originOf(check, report.path));
+  const earlier = await errorsOf(check, [...new Set(origins.flatMap((origin) => origin ?? []))], overlay);
+  const pairs = reports.map((after, index) => ({
+    after,
+    isNew: !origins[index],
+    before: earlier.find((report) => report.path === origins[index]),
+  }));
+  // A compiler's check reads the disk, so it is missing from the trial. An empty overlay shows what is left without it.
+  const partial = pairs.filter(({ before }) => before?.gaps.length).map(({ after }) => after.path);
+  const alike = partial.length > 0 ? await errorsOf(check, partial, {}) : [];
+  const blame = blameOf(check.newCall(), check.changes);
+  return pairs.map(({ after, before, isNew }) => {
+    if (isNew) return after;
+    const like = alike.find((report) => report.path === after.path) ?? after;
+    const sure = before ? introduced(before, like) : [];
+    const stale = baselineOf(check, after);
+    const unsure = (stale ? introduced(stale, after) : after.findings).filter((error) => !repeats(sure, error));
+    const blamed = unsure.filter((error) =>
+      before && repeats(like.findings, error) ? blame.byDeletion(after.path, error) : blame.byAny(after.path, error),
+    );
+    return { ...after, findings: [...sure, ...blamed].sort((a, b) => a.range.start.line - b.range.start.line) };
+  });
+}
+
+/** A server and its compiler word one error differently. */
+function repeats(errors: Finding[], { range, code }: Finding): boolean {
+  return errors.some((error) => error.range.start.line === range.start.line && error.code === code);
+}
+
+function baselineOf({ changes, baseline }: Check, { path: file, text: now }: Report) {
+  const change = changes.find((one) => one.path === file);
+  const text = change ? change.before : now;
+  const known = baseline[file];
+  return text !== null && known?.digest === digestOf(text)
+    ? { text, findings: known.errors, stale: known.stale }
+    : undefined;
+}
+
+/** The file that held this one's text before: itself, the one that it was moved from, or none. */
+function originOf({ changes }: Check, file: string): string | undefined {
+  const change = changes.find((one) => one.path === file);
+  if (change?.before !== null) return file;
+  const deleted = changes.filter(({ after }) => after === null);
+  const moved =
+    deleted.find(({ before }) => before === change.after) ??
+    deleted.find((one) => path.basename(one.path) === path.basename(file)) ??
+    (deleted.length === 1 ? deleted[0] : undefined);
+  return moved?.path;
+}

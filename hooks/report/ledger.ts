@@ -1,0 +1,80 @@
+import { hash } from "node:crypto";
+import { readFileSync, rmSync } from "node:fs";
+import path from "node:path";
+import { lock } from "proper-lockfile";
+import writeFileAtomic from "write-file-atomic";
+import { statOf } from "../../core/model/disk.ts";
+import type { Finding } from "../../core/workspace/diagnostics.ts";
+import { tidyFolder } from "../state.ts";
+
+const FORGET_AFTER_MS = 24 * 3600_000;
+
+/** A file's errors, and the digest of the text that had them. */
+export interface Errors {
+  digest: string;
+  errors: Finding[];
+}
+
+/** One check of the pending changes. It begins anew whenever a file changes. */
+export interface Round {
+  id: string;
+  /** The process that is at it. */
+  runner?: number;
+  /** By file, the errors that the changes introduced, as far as they are known. */
+  introduced: Record<string, Errors>;
+  /** The changed files whose check has ended, in groups, each with all that it saw. */
+  ended: { files: string[]; seen: Record<string, Errors> }[];
+}
+
+/** What one agent has changed and not yet heard about. */
+export interface Entries {
+  version: 1;
+  /** The texts of files that an edit is about to change. `null` where there is no file. */
+  editing: Record<string, { text: string | null; at: number }>;
+  pending: Record<string, { before: string | null; after: string | null }>;
+  round?: Round;
+  /** By file, the errors that the agent has been told of while their changes were still pending. */
+  told: Record<string, Finding[]>;
+  /** The errors that files had before the pending changes. A stale one may since have gained others. */
+  baseline: Record<string, Errors & { stale?: true }>;
+}
+
+/** An agent's entries, in a file, since each of its hooks may be a new process and several may run at once. */
+export class Ledger {
+  constructor(private readonly file: string) {}
+
+  /** The entries last for minutes and are the only copy of nothing, so any that cannot be read are begun anew. */
+  read(): Entries {
+    try {
+      const entries = JSON.parse(readFileSync(this.file, "utf8")) as Entries;
+      if (entries.version === 1) return entries;
+    } catch {
+      // As above.
+    }
+    return { version: 1, editing: {}, pending: {}, told: {}, baseline: {} };
+  }
+
+  async update<T>(change: (entries: Entries) => T): Promise<T> {
+    if (!statOf(this.file)) tidyFolder(path.dirname(this.file), FORGET_AFTER_MS);
+    const retries = { retries: 600, minTimeout: 5, maxTimeout: 5 };
+    const release = await lock(this.file, { realpath: false, stale: 2000, retries, onCompromised: () => {} });
+    try {
+      const entries = this.read();
+      const before = JSON.stringify(entries);
+      const result = change(entries);
+      const after = JSON.stringify(entries);
+      if (after !== before) writeFileAtomic.sync(this.file, after, { mode: 0o600, fsync: false });
+      return result;
+    } finally {
+      await release().catch(() => {});
+    }
+  }
+
+  remove(): void {
+    rmSync(this.file, { force: true });
+  }
+}
+
+export function digestOf(text: string | null | undefined): string {
+  return typeof text === "string" ? hash("sha1", text, "base64") : "";
+}

@@ -1,0 +1,212 @@
+import { homedir } from "node:os";
+import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
+import type { Action, Rewrite, Seen } from "../../core/broker/history.ts";
+import { statOf } from "../../core/model/disk.ts";
+import { isInside, relativeTo } from "../../core/model/paths.ts";
+import { LATE, now, within } from "../../core/model/waiting.ts";
+import { Call } from "../../core/workspace/call.ts";
+import { findGit } from "../../core/workspace/git.ts";
+import type { Agent, Workspace } from "../../core/workspace/workspace.ts";
+import type { HookEvent, ToolUse } from "../event.ts";
+import { isConfirm, type Payload } from "../payload.ts";
+import { stateFile } from "../state.ts";
+import { type Entries, Ledger } from "./ledger.ts";
+import { beginEdit, doubtBaseline, reconcile, record, settle, tell, textOnDisk } from "./pending.ts";
+import { renderReport } from "./render.ts";
+import { claimRound, runRound, unchecked } from "./round.ts";
+import { takeBaseline, warm } from "./warm.ts";
+
+const POLL_MS = 50;
+
+export interface ReporterOptions {
+  budgetMs: number;
+  /** Whether a broker outlives this hook, and so can warm servers and see what commands change. */
+  lasting: boolean;
+  /** For faults in work that nobody waits for. */
+  onError(error: unknown): void;
+}
+
+/** One hook's part in telling an agent which errors its changes introduced. All its waits end at one deadline. */
+export class Reporter {
+  private readonly ledger: Ledger;
+  private readonly deadline: number;
+  private readonly call: Call;
+
+  constructor(
+    private readonly workspace: Workspace,
+    private readonly agent: Agent,
+    private readonly options: ReporterOptions,
+  ) {
+    this.ledger = new Ledger(stateFile(workspace.setup.environment.folders.state, "reports", agent.id));
+    this.deadline = now() + options.budgetMs;
+    this.call = this.newCall();
+  }
+
+  /** Before tool calls: keeps the texts that an edit will replace, and gets the servers ready. */
+  async prepare(event: HookEvent): Promise<void> {
+    const opens = event.uses.flatMap(actionOf);
+    if (opens.length === 0) return;
+    const files = this.filesOf(event, "edit");
+    const [seen, warmed] = await Promise.all([this.look(event, { opens }), this.warm(files)]);
+    await this.ledger.update((entries) => {
+      reconcile(entries, this.call, seen?.disturbed);
+      if (Object.keys(entries.round?.introduced ?? {}).length === 0) settle(entries);
+      for (const file of files) beginEdit(entries, this.call, file);
+    });
+    if (warmed.length === 0) return;
+    await this.inTime(
+      takeBaseline(
+        this.ledger,
+        () => this.newCall(),
+        warmed,
+        () => now() >= this.deadline,
+      ),
+    );
+  }
+
+  /** After tool calls, and at a turn's start and end: records what the agent has changed, and returns those files. */
+  async observe({ event, originals }: Payload): Promise<string[]> {
+    if (event.kind === "session.end") return this.forget();
+    const closes = event.uses.flatMap(actionOf);
+    const idle = !event.kind.endsWith(".after");
+    const wanted = closes.length > 0 || idle || Object.keys(this.ledger.read().pending).length > 0;
+    const read = this.filesOf(event, "read").filter((file) => this.call.routeOf(file).kind !== "data");
+    const [seen] = await Promise.all([wanted ? this.look(event, { closes, idle }) : undefined, this.warm(read)]);
+    if (!wanted) return [];
+    const confirmed = event.uses.some(isConfirm);
+    const rewrites = confirmed && event.uses.length === 1 ? [] : (seen?.rewrites ?? []);
+    const edited = this.filesOf(event, "edit");
+    await this.ledger.update((entries) => {
+      const edits = edited.flatMap((file) => this.endEdit(entries, file, originals, rewrites));
+      const others = rewrites.filter((one) => !edited.includes(one.path) && this.isReported(one.path));
+      for (const rewrite of [...edits, ...others]) record(entries, rewrite);
+      // A command can also change what no tracker follows, such as the installed libraries.
+      if (closes.some((action) => "command" in action) || !edits.every((edit) => this.isFollowed(event, edit.path)))
+        doubtBaseline(entries);
+      if (idle) entries.editing = {};
+      reconcile(entries, this.call, confirmed || seen?.disturbed);
+    });
+    return rewrites.map((rewrite) => rewrite.path);
+  }
+
+  /** Checks what is pending for as long as the budget allows, and renders the errors that the agent has not heard of. */
+  async report({ kind }: HookEvent): Promise<string | undefined> {
+    if (Object.keys(this.ledger.read().pending).length === 0) return undefined;
+    const late = this.ledger.read().round !== undefined;
+    await this.inTime(this.check());
+    // No later hook may come, so this one also waits for a check that another began.
+    while (kind.endsWith(".stop") && now() < this.deadline && this.isUnfinished) await pause(POLL_MS);
+    const call = this.newCall();
+    const news = await this.ledger.update((entries) => {
+      const changed = Object.keys(entries.pending);
+      reconcile(entries, call, false);
+      const errors = tell(entries);
+      settle(entries);
+      return { errors, changed, late, unfinished: unchecked(entries).length > 0 };
+    });
+    if (news.errors.size === 0) return undefined;
+    const text = renderReport(call, news);
+    this.agent.lastRows = call.rows;
+    return text;
+  }
+
+  /** Checks what is pending to the end, unless a live process already does. */
+  async check(): Promise<void> {
+    const claim = await this.ledger.update(claimRound);
+    if (claim) await runRound(this.ledger, claim, () => this.newCall());
+  }
+
+  /** For a process that is about to end: `start` runs another that goes on with this one's check. */
+  async handOver(start: () => void): Promise<void> {
+    if (this.ledger.read().round?.runner !== process.pid || !this.isUnfinished) return;
+    await this.ledger.update(({ round }) => Object.assign(round ?? {}, { runner: undefined }));
+    start();
+  }
+
+  private get isUnfinished(): boolean {
+    return unchecked(this.ledger.read()).length > 0;
+  }
+
+  private forget(): string[] {
+    this.ledger.remove();
+    return [];
+  }
+
+  private endEdit(entries: Entries, file: string, originals: Payload["originals"], seen: Rewrite[]): Rewrite[] {
+    const sources = [entries.editing[file]?.text, originals[file], seen.find((one) => one.path === file)?.before];
+    const [before, after] = [sources.find((text) => text !== undefined), textOnDisk(this.call, file)];
+    delete entries.editing[file];
+    return before === undefined || after === undefined ? [] : [{ path: file, before, after }];
+  }
+
+  private async look(
+    event: HookEvent,
+    { opens = [], closes = [], idle = false }: { opens?: Action[]; closes?: Action[]; idle?: boolean },
+  ): Promise<Seen | undefined> {
+    const { call, agent } = this;
+    if (!this.options.lasting || !this.isProject(this.treeOf(event).root)) return undefined;
+    const params = { agent: agent.id, opens, closes, idle, scope: this.treeOf(event), git: findGit(call) };
+    return this.inTime(this.workspace.setup.broker.write("feedback/look", { ...params, since: call.since }));
+  }
+
+  /** Returns the files whose errors must be known before they are edited. */
+  private async warm(files: string[]): Promise<string[]> {
+    const present = this.options.lasting ? files.filter((file) => this.call.readable(file)) : [];
+    const warmed = await this.inTime(Promise.all(present.map((file) => warm(this.call, file))));
+    return present.filter((_, index) => warmed?.[index]?.needsBaseline);
+  }
+
+  /** Work that is late goes on, and work that fails costs the hook nothing else. */
+  private async inTime<T>(work: Promise<T>): Promise<T | undefined> {
+    const result = await within(
+      work.catch((error: unknown) => void this.options.onError(error)),
+      this.deadline - now(),
+    );
+    return result === LATE ? undefined : result;
+  }
+
+  private filesOf({ uses }: HookEvent, type: "edit" | "read"): string[] {
+    const files = uses.flatMap((use) => (use.type === type ? use.files : []));
+    return [...new Set(files)].filter((file) => this.isReported(file));
+  }
+
+  /** Source files of a project. A scratch file elsewhere would start a server on the whole of its folder. */
+  private isReported(file: string): boolean {
+    if (!this.call.router.routeOf(file)) return false;
+    const { root, libraryFolders } = this.call.scopeOf(file);
+    const inLibrary = relativeTo(root, file)
+      .split("/")
+      .some((name) => libraryFolders.includes(name));
+    return !inLibrary && this.isProject(root);
+  }
+
+  private isProject(root: string): boolean {
+    if (isInside(root, homedir())) return false;
+    return (
+      this.call.roots.some((own) => isInside(own, root) || isInside(root, own)) ||
+      statOf(path.join(root, ".git")) !== undefined
+    );
+  }
+
+  private isFollowed(event: HookEvent, file: string): boolean {
+    return this.call.scopeOf(file).root === this.treeOf(event).root;
+  }
+
+  /** The tree that the agent's commands start in. */
+  private treeOf({ cwd }: HookEvent) {
+    const here = this.call.router.scopeOf(cwd);
+    return this.isProject(here.root) ? here : this.call.router.scopeOf(this.call.root);
+  }
+
+  /** The work outlasts the hook, so the hook's cancellation does not end it. Every request has a deadline of its own. */
+  private newCall(): Call {
+    return new Call(this.workspace, this.agent, { signal: new AbortController().signal, unattended: true });
+  }
+}
+
+function actionOf(use: ToolUse): Action[] {
+  if (use.type === "shell") return [{ command: use.command }];
+  if (use.type === "other") return isConfirm(use) ? [{ command: use.name }] : [];
+  return use.type === "edit" ? [{ files: use.files }] : [];
+}
