@@ -36,7 +36,7 @@ export class ServerProcess {
     this.child = spawn(program, args, { cwd: spec.root, env: spec.env, detached: posix, windowsHide: true });
     this.guard = posix && this.child.pid ? guardGroup(this.child.pid) : undefined;
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
-      this.stderr = (this.stderr + text).slice(-STDERR_TAIL);
+      this.stderr = (this.stderr + text).slice(-20 * STDERR_TAIL);
     });
     // Writes never fail: a dead server is reported once, by `exited`.
     const input = new PassThrough();
@@ -55,7 +55,11 @@ export class ServerProcess {
   }
 
   get stderrTail(): string {
-    const tail = this.stderr.trim();
+    // A long stack trace would push out the message that it follows.
+    const tail = this.stderr
+      .replace(/^(\s+at |--- End of ).*\n?/gm, "")
+      .trim()
+      .slice(-STDERR_TAIL);
     return tail && `\nstderr: ${tail}`;
   }
 

@@ -1,8 +1,37 @@
+import { expect, test } from "vitest";
 import { typescript } from "../support/languages.ts";
 import { routeSuite } from "../support/route-suite.ts";
-import { INSTALLED } from "../support/sandbox.ts";
+import { INSTALLED, rows, sandbox } from "../support/sandbox.ts";
+import { typescriptSuite } from "../support/typescript-suite.ts";
 
-routeSuite("typescript-language-server", typescript, {
-  ...INSTALLED,
-  LSP_SERVERS: "typescript-language-server --stdio",
+const SERVER = "typescript-language-server";
+const ALONE = { ...INSTALLED, LSP_SERVERS: `${SERVER} --stdio` };
+const RELIES_ON_BASE_URL = `
+  --- tsconfig.json
+  { "compilerOptions": { "baseUrl": "src", "moduleResolution": "node" } }
+  --- src/lib/tax.ts
+  export const tax = 1;
+  --- src/app.ts
+  import { tax } from "lib/tax";
+`;
+
+routeSuite(SERVER, typescript, ALONE);
+typescriptSuite(SERVER, ALONE);
+
+test("it takes over where TypeScript 7 cannot honour the configuration", async () => {
+  const { call } = await sandbox(RELIES_ON_BASE_URL, INSTALLED).connect();
+  expect(rows(await call("lsp_refs", { target: "tax" }))).toEqual(["src/app.ts:L1", "src/lib/tax.ts:L1"]);
+  expect(await call("lsp_diagnostics", { file_path: "app.ts" })).toContain(
+    `[${SERVER} textDocument/diagnostic]\nNo diagnostics`,
+  );
+});
+
+test("without it, TypeScript 7 says what it cannot do there", async () => {
+  const { call } = await sandbox(RELIES_ON_BASE_URL).connect();
+  expect(await call("lsp_refs", { target: "tax" })).toContain(
+    "unresolved 1: text matches that no server bound\n  src/app.ts:L1",
+  );
+  expect(await call("lsp_diagnostics", { file_path: "app.ts" })).toContain(
+    "incomplete: TypeScript 7 no longer honours baseUrl, moduleResolution: node",
+  );
 });

@@ -1,0 +1,90 @@
+import { expect, test } from "vitest";
+import { cpp, csharp, go, python, rust } from "../support/languages.ts";
+import { INSTALLED, rows, sandbox } from "../support/sandbox.ts";
+
+test("Go: references reach another platform's files and another module", async () => {
+  const use = 'import "example.com/shop/tax"\n\nvar _ = tax.AddTax(1)\n';
+  const box = sandbox(go.files, INSTALLED).write({
+    "pay/pay_windows.go": `package pay\n\n${use}`,
+    "tool/go.mod":
+      "module example.com/tool\n\ngo 1.22\n\nrequire example.com/shop v0.0.0\n\nreplace example.com/shop => ../\n",
+    "tool/tool.go": `package tool\n\n${use}`,
+  });
+  const answer = await (await box.connect()).call("lsp_refs", { target: "AddTax" });
+  expect(rows(answer), answer).toEqual(["pay/pay_windows.go:L5", "tax/tax.go:L3", "tool/tool.go:L5"]);
+});
+
+test("C++: a project's own compilation database is used, and code that it leaves out is unresolved", async () => {
+  const box = sandbox(cpp.files, INSTALLED).write({
+    "fee.cpp": '#include "tax.h"\n#ifdef FEES\nint fee = addTax(1);\n#else\nint fee = addTax(2);\n#endif\n',
+    "unlisted.cpp": '#include "tax.h"\nint other = addTax(3);\n',
+  });
+  const database = (flag) => ({
+    "build/compile_commands.json": JSON.stringify([
+      { directory: box.root, file: "fee.cpp", command: `c++ ${flag} -c fee.cpp` },
+    ]),
+  });
+  const { call } = await box.write(database("-DFEES")).commit().connect();
+  const answer = await call("lsp_refs", { target: "addTax" });
+  expect(rows(answer), answer).toEqual(["fee.cpp:L3", "tax.h:L1", "unlisted.cpp:L2"]);
+  expect(answer).toContain("unresolved 1: text matches that no server bound\n  fee.cpp:L5");
+  expect(box.git("status", "--porcelain", "--ignored")).toBe("");
+  box.write(database("-DOTHER"));
+  expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["fee.cpp:L5", "tax.h:L1", "unlisted.cpp:L2"]);
+});
+
+test("Rust: errors that only the compiler finds are reported, and a file in no crate is not called clean", async () => {
+  const box = sandbox(rust.files, INSTALLED).write({
+    "src/port.rs": "pub fn twice(text: String) -> (String, String) {\n    (text, text)\n}\n",
+    "src/orphan.rs": "fn lost() { crate::tax::addTax(1); }\n",
+  });
+  const { call } = await box.connect();
+  expect(await call("lsp_diagnostics", { file_path: "src/port.rs" })).toMatch(
+    /L2 error use of moved value.* \[rustc E0382\]/,
+  );
+  expect(await call("lsp_diagnostics", { file_path: "src/orphan.rs" })).not.toContain("No diagnostics");
+  expect(await call("lsp_refs", { target: "addTax" })).toContain(
+    "unresolved 1: text matches that no server bound\n  src/orphan.rs:L1",
+  );
+});
+
+test.each([
+  ["Rust with no Cargo.toml", { "main.rs": "fn total() -> i32 { missing() }\n" }, "main.rs"],
+  [
+    "C# whose project does not load",
+    { "Shop.csproj": "<Project", "Cart.cs": "class Cart { int total = missing; }\n" },
+    "Cart.cs",
+  ],
+  ["C# with no project", { "Cart.cs": "class Cart { int total = missing; }\n" }, "Cart.cs"],
+  ["Go with a broken go.mod", { "go.mod": "modul x\n", "main.go": "package main\n\nvar total = missing\n" }, "main.go"],
+])("%s is never called clean", async (_, files, file_path) => {
+  const { text, isError } = await (await sandbox(files, INSTALLED).connect()).attempt("lsp_diagnostics", { file_path });
+  expect(isError || /incomplete: |L\d error /.test(text), text).toBe(true);
+});
+
+test("C#: a change of the project file is seen at once", async () => {
+  const box = sandbox(csharp.files, INSTALLED).write({
+    "Fee.cs": "class Fee {\n#if FEES\n  int fee = Shop.Tax.addTax(1);\n#endif\n}\n",
+  });
+  const { call } = await box.connect();
+  expect(await call("lsp_refs", { target: "addTax" })).toContain(
+    "unresolved 1: text matches that no server bound\n  Fee.cs:L3",
+  );
+  box.write({
+    "Shop.csproj": box
+      .read("Shop.csproj")
+      .replace("</PropertyGroup>", "<DefineConstants>FEES</DefineConstants></PropertyGroup>"),
+  });
+  expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["Fee.cs:L3", "Tax.cs:L5"]);
+});
+
+test("Python: the fallback starts only for a method that ty lacks, and LSP_PREFER reorders the chain", async () => {
+  const box = sandbox(python.files, INSTALLED);
+  const { call } = await box.connect();
+  await call("lsp_refs", { target: "charge" });
+  expect(await call("lsp_session")).not.toContain("basedpyright");
+  expect(await call("lsp_calls", { target: "charge" })).toContain("[basedpyright callHierarchy/incomingCalls]");
+  const preferring = await box.connect({ env: { LSP_PREFER: "textDocument/references=basedpyright-langserver" } });
+  expect(await preferring.call("lsp_refs", { target: "charge" })).toContain("[basedpyright textDocument/references]");
+  expect(await preferring.call("lsp_goto", { target: "charge" })).toContain("[ty textDocument/definition]");
+});

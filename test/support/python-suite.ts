@@ -1,0 +1,125 @@
+import { symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { python } from "./languages.ts";
+import { rows, sandbox } from "./sandbox.ts";
+
+/** The gaps that Python's servers leave, and the environments that they must find. */
+export function pythonSuite(server, env = {}) {
+  describe(`Python with ${server}`, () => {
+    test("references reach ignored, hidden and Latin-1 files and __all__, and list what is not bound", async () => {
+      const use = "from shop.tax import addTax\naddTax(1)\n";
+      const box = sandbox(python.files, env).write({
+        ".gitignore": "generated/\n",
+        "generated/client.py": use,
+        ".scripts/hidden.py": use,
+        "shop/__init__.py": 'from .tax import addTax\n__all__ = ["addTax"]\n',
+        "shop/latin.py": Buffer.from(`# coding: latin-1\n# café\n${use}`, "latin1"),
+        "shop/loose.py":
+          '"""addTax in a docstring."""\ndef run(module):\n    return module.addTax(1)  # addTax in a comment\n',
+        "shop/namesake.py": 'def addTax(): ...\n__all__ = ["addTax"]\naddTax()\n',
+      });
+      const answer = await (await box.commit().connect()).call("lsp_refs", { target: "addTax", file_path: "tax.py" });
+      const twice = (file, line = 1) => [`${file}:L${line}`, `${file}:L${line + 1}`];
+      expect(rows(answer), answer).toEqual([
+        ...twice(".scripts/hidden.py"),
+        ...twice("generated/client.py"),
+        ...twice("shop/__init__.py"),
+        ...twice("shop/latin.py", 3),
+        "shop/tax.py:L1",
+      ]);
+      expect(answer).toMatch(
+        /\nunresolved 1: text matches that no server bound\n {2}shop\/loose.py:L3 return module.addTax\(1\) .*$/,
+      );
+    });
+
+    test("a method's references include its overrides and their callers, but no unrelated namesake", async () => {
+      const box = sandbox(python.files, env).write(`
+        --- shop/draw.py
+        from . import shapes
+
+        class Cube(shapes.Square, metaclass=type):
+            def area(self) -> int: ...
+
+        class Field:
+            def area(self) -> int: ...
+
+        shapes.Shape().area()
+        Cube().area()
+        Field().area()
+      `);
+      const { call } = await box.connect();
+      const family = [
+        "shop/draw.py:L4",
+        "shop/draw.py:L9",
+        "shop/draw.py:L10",
+        "shop/shapes.py:L2",
+        "shop/shapes.py:L7",
+      ];
+      for (const target of ["Shape.area", "Cube.area"])
+        expect(rows(await call("lsp_refs", { target }))).toEqual(family);
+    });
+
+    test("a nested project's virtualenv is found, without running it, and a later install is seen", async () => {
+      const site = "api/.venv/lib/python3.12/site-packages";
+      const box = sandbox(
+        {
+          "api/pyproject.toml": '[project]\nname = "api"\nversion = "0"\n[tool.pyright]\n',
+          "api/app.py": "import ledger\nimport later\nledger.post(later.AMOUNT)\n",
+          "api/.venv/pyvenv.cfg": "home = /usr/bin\nversion = 3.12.0\n",
+          [`${site}/ledger/__init__.py`]: "def post(amount: int) -> None: ...\n",
+        },
+        env,
+      );
+      box.write({ "api/.venv/bin/python": `#!/bin/sh\n: > "${box.path("ran")}"\n` });
+      const { call } = await box.connect();
+      expect(rows(await call("lsp_diagnostics", { file_path: "api", severity: "error" }))).toEqual(["api/app.py:L2"]);
+      box.write({ [`${site}/later.py`]: "AMOUNT = 1\n" });
+      expect(await call("lsp_diagnostics", { file_path: "api" })).toBe(
+        `[${server} textDocument/diagnostic]\nNo diagnostics for api/app.py.`,
+      );
+      expect(rows(await call("lsp_goto", { target: "post" }))).toEqual([`${site}/ledger/__init__.py:L1`]);
+      expect(await call("lsp_session")).toContain(`environment: virtualenv ${box.path("api/.venv")}`);
+      expect(() => box.read("ran")).toThrow("ENOENT");
+    });
+
+    test("mass import failures become one set-up line, and a change of configuration is seen", async () => {
+      const imports = "import numpy\nimport pandas\nimport scipy\n";
+      const box = sandbox(
+        { "pyproject.toml": "", "a.py": imports, "b.py": imports, "c.py": `${imports}port: int = "80"\n` },
+        env,
+      );
+      const { call } = await box.connect();
+      const answer = await call("lsp_diagnostics", { pattern: "*.py", severity: "error" });
+      expect(answer).toMatch(
+        /\nset-up: \d of these are imports that cannot be found, in 3 files: numpy, pandas.* installed \(no virtualenv found\)\?\n/,
+      );
+      expect(rows(answer)).toEqual(["c.py:L4"]);
+      box.write({
+        "pyproject.toml":
+          '[tool.ty.rules]\ninvalid-assignment = "ignore"\n[tool.basedpyright]\ntypeCheckingMode = "standard"\nreportAssignmentType = false\n',
+      });
+      expect(rows(await call("lsp_diagnostics", { pattern: "*.py", severity: "error" }))).toEqual([]);
+    });
+
+    test("files as people save them work like clean ones, through a link too", async () => {
+      const folder = "src/(admin)/sp ace@é+[1]";
+      const box = sandbox(
+        {
+          "pyproject.toml": "",
+          "tax.py": "\uFEFFdef taxé(price):\r\n\treturn price\r\n",
+          [`${folder}/été 1.py`]:
+            '\uFEFFfrom tax import taxé\r\n# \u2028 \f\r\nprint("😀😀", taxé(1), taxé(2))\r\nport: int = "80"\r\n',
+        },
+        env,
+      );
+      symlinkSync(box.root, box.path("../link"));
+      const { call } = await box.connect({ env: { LSP_ROOT: box.path("../link") } });
+      const file = `${folder}/été 1.py`;
+      const answer = await call("lsp_refs", { symbol: "taxé", file_path: box.path("../link/tax.py") });
+      expect(rows(answer), answer).toEqual([`${file}:L1`, `${file}:L3`, `${file}:L3`, "tax.py:L1"]);
+      expect(answer).not.toMatch(/unresolved|incomplete|\r|\uFEFF/);
+      for (const file_path of [file, folder, box.path(`../link/${file}`)])
+        expect(rows(await call("lsp_diagnostics", { file_path }))).toEqual([`${file}:L4`]);
+    });
+  });
+}

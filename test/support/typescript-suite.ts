@@ -1,0 +1,151 @@
+import { mkdirSync, symlinkSync } from "node:fs";
+import { describe, expect, test } from "vitest";
+import { rows, sandbox } from "./sandbox.ts";
+
+const CONFIG = '{ "compilerOptions": { "module": "preserve", "types": [] }, "include": ["src"] }';
+
+/** The gaps that TypeScript's servers leave. */
+export function typescriptSuite(server, env = {}) {
+  describe(`TypeScript with ${server}`, () => {
+    test("references, callers and subtypes reach sibling projects, and what cannot be bound is listed", async () => {
+      const box = sandbox(
+        `
+        --- util/tsconfig.json
+        ${CONFIG}
+        --- util/package.json
+        { "name": "util-lib", "types": "src/index.ts" }
+        --- util/src/index.ts
+        export function slugify(text: string) { return text; }
+        export class Base {}
+        --- util/scripts/outside.ts
+        import { slugify } from "../src";
+        --- web/tsconfig.json
+        ${CONFIG}
+        --- web/src/page.ts
+        import { Base, slugify as slug } from "../../util/src";
+        export function page() { return slug("a"); }
+        export class Page extends Base {}
+        --- api/tsconfig.json
+        ${CONFIG}
+        --- api/src/route.ts
+        import * as util from "util-lib";
+        export function route() { return util.slugify("b"); }
+        --- api/src/own.ts
+        export const slugify = 1; // slugify, in a comment
+        --- api/src/lost.ts
+        import { slugify } from "not-installed";
+        slugify(\`slugify \${slugify}\`);
+      `,
+        env,
+      );
+      mkdirSync(box.path("node_modules"));
+      symlinkSync("../util", box.path("node_modules/util-lib"));
+      const { call } = await box.connect();
+      const target = "util/src/index.ts:L1";
+      const answer = await call("lsp_refs", { target });
+      expect([...new Set(rows(answer))], answer).toEqual([
+        "api/src/route.ts:L2",
+        "util/scripts/outside.ts:L1",
+        "util/src/index.ts:L1",
+        "web/src/page.ts:L1",
+        "web/src/page.ts:L2",
+      ]);
+      expect(answer).toMatch(
+        /\nunresolved 3: .*\n {2}api\/src\/lost.ts:L1 .*\n {2}api\/src\/lost.ts:L2 .*\n {2}api\/src\/lost.ts:L2 .*$/,
+      );
+      expect((await call("lsp_calls", { target, direction: "in" })).match(/(?<=\] )function \w+/g)).toEqual([
+        "function route",
+        "function page",
+      ]);
+      expect(await call("lsp_types", { target: "Base", direction: "sub" })).toMatch(
+        /subtypes 1\n {2}\[\d+\] class Page — web\/src\/page.ts:L3/,
+      );
+      const groups = await call("lsp_grep", { query: "slugify" });
+      expect(groups.match(/^\[\d+\] \w+ slugify — \S+/gm).map((row) => row.split(" ").at(-1))).toEqual([
+        "util/src/index.ts:L1",
+        "api/src/own.ts:L1",
+      ]);
+      expect(groups).toContain("unresolved 3:");
+    });
+
+    test("references reach JavaScript with no configuration, in both module systems", async () => {
+      const users = Array.from({ length: 250 }, (_, id) => [
+        `use/u${id}.mjs`,
+        'import { slugify } from "../slug.mjs";\nslugify();\n',
+      ]);
+      const box = sandbox(
+        {
+          ...Object.fromEntries(users),
+          "slug.mjs": "export function slugify() {}\n",
+          "price.cjs": "function price() {}\nmodule.exports = { price };\n",
+          "bill.cjs": 'const { price } = require("./price.cjs");\nprice();\n',
+          "view.jsx": 'import { slugify } from "./slug.mjs";\nexport const view = <p>slugify it\'s {slugify()}</p>;\n',
+        },
+        env,
+      );
+      const { call } = await box.connect();
+      for (let round = 0; round < 2; round++)
+        expect(await call("lsp_refs", { target: "slugify", max_refs: 1 })).toMatch(
+          /refs 503 in 252 files\n[^!]*offset 1\.$/,
+        );
+      const answer = await call("lsp_refs", { target: "price.cjs:L1" });
+      expect(rows(answer), answer).toEqual(["bill.cjs:L1", "bill.cjs:L2", "price.cjs:L1", "price.cjs:L2"]);
+    });
+
+    test("an import that leads to a compiled copy is unresolved rather than dropped", async () => {
+      const box = sandbox(
+        `
+        --- util/src/index.ts
+        export function slugify() {}
+        --- util/dist/index.d.ts
+        export declare function slugify(): void;
+        //${"#"} sourceMappingURL=gone.d.ts.map
+        --- web/page.ts
+        import { slugify } from "../util/dist";
+      `,
+        env,
+      );
+      const answer = await (await box.connect()).call("lsp_refs", { target: "slugify" });
+      expect(rows(answer)).toEqual(["util/src/index.ts:L1"]);
+      expect(answer).toContain("unresolved 1: text matches that no server bound\n  web/page.ts:L1");
+    });
+
+    test("a package installed, and a configuration changed, after the server started are seen", async () => {
+      const box = sandbox(
+        {
+          "tsconfig.json": CONFIG,
+          "node_modules/.keep": "",
+          "src/app.ts": 'import { post } from "ledger";\nconst unused = post;\n',
+        },
+        env,
+      );
+      const { call } = await box.connect();
+      const errors = async () => rows(await call("lsp_diagnostics", { file_path: "src" }));
+      expect(await errors()).toEqual(["src/app.ts:L1"]);
+      box.write({ "node_modules/ledger/index.d.ts": "export function post(): void;\n" });
+      expect(await errors()).toEqual([]);
+      box.write({ "tsconfig.json": CONFIG.replace('"types"', '"noUnusedLocals": true, "types"') });
+      expect(await errors()).toEqual(["src/app.ts:L2"]);
+    });
+
+    test("odd paths, marks and line breaks shift no row", async () => {
+      const file = "src/(admin)/été 1.ts";
+      const box = sandbox(
+        {
+          "tsconfig.json": CONFIG,
+          "src/tax.ts": "\uFEFFexport const $tax = 1;\r\nexport const tax = 2;\r\n",
+          [file]:
+            '\uFEFFimport { $tax } from "../tax";\r\n/* \u2028 \f */\r\nexport const port: number = `😀` + $tax;\r\n',
+        },
+        env,
+      );
+      const { call } = await box.connect();
+      const answer = await call("lsp_refs", { target: "tax.ts:L1" });
+      expect(rows(answer), answer).toEqual([`${file}:L1`, `${file}:L3`, "src/tax.ts:L1"]);
+      expect(await call("lsp_refs", { target: "tax", include_declaration: false })).toMatch(
+        /\nNo references for tax\.$/,
+      );
+      expect(rows(await call("lsp_diagnostics", { file_path: file }))).toEqual([`${file}:L3`]);
+    });
+  });
+}
