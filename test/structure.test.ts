@@ -12,7 +12,7 @@ const MAY_IMPORT = {
   "core/bus": ["core/model"],
   "core/broker": ["core/model", "core/lsp", "core/bus"],
   "core/workspace": ["core/model", "core/config", "core/routing", "core/broker", "core/bus"],
-  "core/api.ts": ["core/model", "core/routing", "core/workspace", "core/broker", "core/bus"],
+  "core/api.ts": ["core/model", "core/config", "core/routing", "core/workspace", "core/broker", "core/bus"],
   "core/registry": [
     "core/model",
     "core/config",
@@ -38,14 +38,12 @@ const partOf = (file) =>
     .join("/");
 
 test("imports point one way", () => {
-  const edges = ["core", "tools", "routes"]
-    .flatMap(sources)
-    .flatMap((file) =>
-      [...textOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, relative]) => ({
-        file,
-        target: path.posix.join(path.posix.dirname(file), relative),
-      })),
-    );
+  const edges = ["core", "tools", "routes"].flatMap(sources).flatMap((file) =>
+    [...textOf(file).matchAll(/(?:from |import\()"(\.[^"]+)"/g)].map(([, relative]) => ({
+      file,
+      target: path.posix.join(path.posix.dirname(file), relative),
+    })),
+  );
   expect(edges.length).toBeGreaterThan(300);
   expect(
     edges.filter(

@@ -2,6 +2,8 @@ import { mkdirSync, symlinkSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { rows, sandbox } from "./sandbox.ts";
 
+/** In two parts, or the test runner would look for the map itself. */
+const SOURCE_MAP = ["//#", "sourceMappingURL=gone.d.ts.map"].join(" ");
 const CONFIG = '{ "compilerOptions": { "module": "preserve", "types": [] }, "include": ["src"] }';
 
 /** The gaps that TypeScript's servers leave. */
@@ -99,7 +101,7 @@ export function typescriptSuite(server, env = {}) {
         export function slugify() {}
         --- util/dist/index.d.ts
         export declare function slugify(): void;
-        //${"#"} sourceMappingURL=gone.d.ts.map
+        ${SOURCE_MAP}
         --- web/page.ts
         import { slugify } from "../util/dist";
       `,
