@@ -2,9 +2,10 @@ import { formatDuration } from "../core/bus/durations.ts";
 import type { Draft, EventKind } from "../core/bus/events.ts";
 import { describeEvent, describeNotices } from "../core/bus/report.ts";
 import { isKind, messageOf } from "../core/model/errors.ts";
+import { uniqueBy } from "../core/model/lists.ts";
 import { realPath } from "../core/model/paths.ts";
 import { buildNamedBy, programName, reachOf } from "../core/workspace/builds.ts";
-import { busesOf, editDenial } from "../core/workspace/bus.ts";
+import { busAt, busesOf, editDenial } from "../core/workspace/bus.ts";
 import { Bus } from "../core/workspace/bus-client.ts";
 import { gateTimeoutMs } from "../core/workspace/bus-settings.ts";
 import type { Call } from "../core/workspace/call.ts";
@@ -32,29 +33,24 @@ export async function busAdvice(call: Call, event: HookEvent): Promise<Advice> {
   const deny = event.kind === "edit.before" ? await attempt(editDenial(call, edited), true) : undefined;
   if (deny) return { deny };
   if (event.kind === "tool.before") lines.push(...((await attempt(waitAtGate(call, event))) ?? []));
-  lines.push(...((await attempt(visit(call, event, edited))) ?? []));
+  lines.push(...((await attempt(visit(call, event))) ?? []));
   return lines.length > 0 ? { context: lines.join("\n") } : {};
 }
 
 /** One request for each worktree that the event is about, and so nearly always one. */
-async function visit(call: Call, event: HookEvent, edited: string[]): Promise<string[]> {
-  const home = new Bus(call);
-  // A batch also lists the calls that were denied or failed.
-  const happened = event.kind.endsWith(".after");
-  const drafts: Draft[] = [
-    ...RECORDED.filter((kind) => kind === event.kind).map((kind) => ({ kind })),
-    ...(happened ? commandsOf(call, event).flatMap((command) => outcomeOf(call, command)) : []),
-  ];
-  const touched = event.uses.flatMap((use) => ("files" in use ? use.files : []));
-  const edits = happened ? busesOf(call, edited) : [];
-  const stops = busesOf(call, touched);
-  if (stops.length === 0) stops.push({ bus: home, paths: [] });
+async function visit(call: Call, event: HookEvent): Promise<string[]> {
+  const entries = entriesOf(call, event);
+  if (entries.length === 0)
+    entries.push({
+      bus: new Bus(call),
+      drafts: RECORDED.filter((kind) => kind === event.kind).map((kind) => ({ kind })),
+    });
   const lines: string[] = [];
-  for (const { bus, paths } of stops) {
-    const own = edits.filter((edit) => edit.bus.site.root === bus.site.root).flatMap((edit) => edit.paths);
+  for (const { bus } of uniqueBy(entries, ({ bus }) => bus.site.root)) {
+    const own = entries.filter((entry) => entry.bus.site.root === bus.site.root);
     const { notices } = await bus.visit({
-      drafts: [...(own.length > 0 ? [{ kind: "edit" as const, files: own }] : []), ...drafts.splice(0)],
-      files: paths,
+      drafts: own.flatMap(({ drafts }) => drafts),
+      files: own.flatMap(({ files = [] }) => files),
       listen: !MUTE.includes(event.kind),
     });
     lines.push(...describeNotices(notices, bus.reader));
@@ -62,12 +58,29 @@ async function visit(call: Call, event: HookEvent, edited: string[]): Promise<st
   return lines;
 }
 
+function entriesOf(call: Call, event: HookEvent): { bus: Bus; drafts: Draft[]; files?: string[] }[] {
+  // A batch also lists the calls that were denied or failed.
+  const happened = event.kind.endsWith(".after");
+  const touched = event.uses.flatMap((use) =>
+    busesOf(call, "files" in use ? use.files : []).map(({ bus, paths: files }) => ({
+      bus,
+      files,
+      drafts: happened && use.type === "edit" ? [{ kind: "edit" as const, files }] : [],
+    })),
+  );
+  const ran = (happened ? commandsOf(call, event) : []).flatMap((command) => {
+    const drafts = outcomeOf(call, command);
+    const bus = drafts.length > 0 ? busAt(call, command.cwd) : undefined;
+    return bus ? { bus, drafts } : [];
+  });
+  return [...touched, ...ran];
+}
+
 /** The bus only advises, so when time is up the command runs all the same, and the agent is told why it may fail. */
 async function waitAtGate(call: Call, event: HookEvent): Promise<string[]> {
   const builds = commandsOf(call, event).filter(({ words }) => buildNamedBy(call, words));
-  const [first] = builds;
-  if (!first) return [];
-  const bus = busesOf(call, [`${first.cwd}/.git`])[0]?.bus ?? new Bus(call);
+  const [bus] = builds.flatMap(({ cwd }) => busAt(call, cwd) ?? []);
+  if (!bus) return [];
   const { root } = bus.site;
   const reach = builds.flatMap(({ cwd, words }) => reachOf(call, root, cwd, words)).map((place) => bus.spell(place));
   // The timeout is read only if it is needed, so that a malformed one never reaches an agent that is alone.

@@ -25,6 +25,7 @@ export function commandsIn(line: string, start: string): SimpleCommand[] {
     const last = index === segments.length - 1;
     // A folder that only the shell can work out is taken to be the one that it started in.
     if (program === "cd") cwd = /^[-~]|\$|^$/.test(first) ? start : path.resolve(cwd, first);
+    if (program === "git" && first === "-C") return { words, cwd: path.resolve(cwd, second), last };
     if (!/^(ba|z|da)?sh$/.test(programName(program)) || !/^-\w*c$/.test(first)) return { words, cwd, last };
     return commandsIn(words.length > 3 ? words.slice(2).join(" ") : second, cwd).map((inner) => ({
       ...inner,

@@ -1,7 +1,16 @@
-import { type Context, defineTool, describeBroker } from "../core/api.ts";
+import { type Context, defineTool, describeBroker, describeWeather, eventRow } from "../core/api.ts";
 
 const VIEWS = {
   broker: (ctx: Context) => describeBroker(ctx.broker),
+  bus: async (ctx: Context) => {
+    const bus = ctx.bus();
+    const [weather, { events }] = [await bus.observe(), await bus.events({ limit: 20 })];
+    return [
+      `journal ${bus.site.journal}`,
+      ...describeWeather(weather, bus.reader),
+      ...events.map((event) => eventRow(event, bus.reader)),
+    ];
+  },
   registry: async (ctx: Context) => {
     const { tools, routes, problems } = ctx.registry();
     return [
@@ -27,12 +36,12 @@ const VIEWS = {
 
 export default defineTool({
   apiVersion: 1,
-  description: "For debugging HSP: live state of the broker and the registry, and recent LSP traffic.",
+  description: "For debugging HSP: live state of the broker, the agent bus and the registry, and recent LSP traffic.",
   effect: "read",
   enabledBy: "LSP_DEVTOOLS",
   input: {
     type: "object",
-    properties: { view: { type: "string", enum: ["broker", "registry", "lsp", "all"], default: "all" } },
+    properties: { view: { type: "string", enum: ["broker", "bus", "registry", "lsp", "all"], default: "all" } },
   },
   async run({ view }, ctx) {
     const names = view === "all" ? (Object.keys(VIEWS) as (keyof typeof VIEWS)[]) : [view];

@@ -50,6 +50,8 @@ export interface Question extends Item {
   /** Replies and moves that later ones pushed out. */
   dropped: number;
   settled?: Item;
+  /** The asker has been shown its digest since it was settled. */
+  digested?: boolean;
 }
 
 export interface Waiter {

@@ -74,11 +74,11 @@ function visit(ledger: Ledger, params: BusParams<"bus/visit">): BusResult<"bus/v
     events,
     previous,
     ticket: board.tickets.map(({ event }) => event).filter(({ ref }) => ref === held?.ref),
-    notices: listen ? takeNotices(board, me) : { events: [], digests: [] },
+    notices: listen ? takeNotices(board, me) : [],
   };
 }
 
-/** The asker also gets the digest of a question of its own that another agent closed. */
+/** The asker also gets, once, the digest of a question of its own that another agent closed. */
 function settle(ledger: Ledger, params: BusParams<"bus/settle">): BusResult<"bus/settle"> {
   const { board } = ledger;
   const { agent, repository, ref, key } = params;
@@ -88,8 +88,8 @@ function settle(ledger: Ledger, params: BusParams<"bus/settle">): BusResult<"bus
   for (const question of questions.filter((one) => !one.settled && !open.includes(one)))
     ledger.record(agent, params, { kind: "settle", ref: question.event.ref, files: question.event.files, key });
   const due = questions.filter(
-    ({ event, settled }) =>
-      settled && (ref || settled.event.key === key || (event.agent === agent && !settled.told.includes(agent))),
+    ({ event, settled, digested }) =>
+      settled && (ref || settled.event.key === key || (event.agent === agent && !digested)),
   );
   for (const question of ref ? questions : due) markDigest(board, question, agent);
   return { digests: due.map(digestOf), open: open.map(digestOf) };

@@ -12,7 +12,7 @@ import { Journal, parseJson, unknownVersion } from "./journal.ts";
 import { headOf } from "./repository.ts";
 
 /** The lock is held for about a millisecond, so one this old was left by a process that was killed. */
-const STALE_LOCK_MS = 3000;
+const STALE_LOCK_MS = 2000;
 const LOCK_WAIT_MS = 20_000;
 
 /**
@@ -29,8 +29,7 @@ export async function withLedger<T>(journal: string, signal: AbortSignal, work: 
       try {
         const ledger = new Ledger(file);
         const result = work(ledger);
-        ledger.save();
-        return result;
+        if (ledger.save()) return result;
       } finally {
         release();
       }
@@ -47,6 +46,7 @@ export class Ledger {
   private readonly journal: Journal;
   private readonly boardFile: string;
   private readonly saved: string;
+  private readonly stamp: string;
   private readonly pending: BusEvent[] = [];
 
   constructor(file: string) {
@@ -57,7 +57,8 @@ export class Ledger {
     if (board?.version !== undefined && board.version !== FORMAT_VERSION)
       throw unknownVersion(this.boardFile, board.version);
     const known = board?.last ? (board as Board) : undefined;
-    this.board = known?.stamp === this.journal.stamp ? known : this.caughtUp(known);
+    this.stamp = this.journal.stamp;
+    this.board = known?.stamp === this.stamp ? known : this.caughtUp(known);
   }
 
   record(agent: string, { root, repository }: Checkout, draft: Draft): BusEvent {
@@ -89,14 +90,20 @@ export class Ledger {
     yield* this.journal.newestFirst();
   }
 
-  /** The journal is written first, so a process that dies in between leaves a board that can catch up. */
-  save(): void {
+  /**
+   * The journal is written first, so a process that dies in between leaves a board that can catch up. Returns false,
+   * and writes nothing, if the journal has changed since it was read: it was mended, or this process stalled for so
+   * long that another took the lock.
+   */
+  save(): boolean {
+    if (this.journal.stamp !== this.stamp) return false;
     if (this.pending.length > 0) this.journal.append(this.pending);
     const text = JSON.stringify({ ...this.board, stamp: this.journal.stamp });
-    if (text === this.saved) return;
+    if (text === this.saved) return true;
     // Under the lock one name will do, and so killed writers leave no heap of temporary files.
     writeFileSync(`${this.boardFile}.new`, text, { mode: 0o600 });
     renameSync(`${this.boardFile}.new`, this.boardFile);
+    return true;
   }
 
   /** A board is started again if it is lost, or if the journal is no longer the one that it was made from. */

@@ -45,12 +45,7 @@ export interface Visit {
   ticket: BusEvent[];
   /** The ticket that it held before. */
   previous?: BusEvent;
-  notices: Notices;
-}
-
-export interface Notices {
-  events: BusEvent[];
-  digests: Digest[];
+  notices: BusEvent[];
 }
 
 export interface Digest {

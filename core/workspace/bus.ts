@@ -40,15 +40,21 @@ export async function editDenial(call: Call, files: string[]): Promise<string | 
   return `Edits here need a ticket (HSP_REQUIRE_TICKET_FOR_EDITS), and you hold none. Call lsp_log ${args}, or run \`hsp log ticket --message "<what you are working on>"\`. Then edit again.`;
 }
 
-/** Sorts files by the worktree whose bus they belong on. Scratch files outside every project belong on none. */
+/** Sorts files by the bus that they belong on, and spells them as it does. */
 export function busesOf(call: Call, files: string[]): { bus: Bus; paths: string[] }[] {
-  const home = new Bus(call);
-  const rootOf = (file: string) => call.router.scopeOf(path.dirname(file)).root;
-  return [...groupBy(files, rootOf)].flatMap(([root, group]) => {
-    const own = root === home.site.root ? home : new Bus(call, root);
-    // A submodule is part of the worktree around it.
-    const bus = own.site.repository !== home.site.repository && isInside(home.site.root, root) ? home : own;
-    const isProject = call.scopes.some((scope) => scope.root === bus.site.root) || statOf(path.join(root, ".git"));
-    return isProject ? { bus, paths: group.map((file) => bus.spell(file)) } : [];
+  return [...groupBy(files, (file) => call.router.scopeOf(path.dirname(file)).root)].flatMap(([root, group]) => {
+    const bus = busAt(call, root);
+    return bus ? { bus, paths: group.map((file) => bus.spell(file)) } : [];
   });
+}
+
+/** The bus of the worktree around a folder. A scratch folder outside every project has none. */
+export function busAt(call: Call, folder: string): Bus | undefined {
+  const home = new Bus(call);
+  const { root } = call.router.scopeOf(folder);
+  if (root === home.site.root) return home;
+  const other = new Bus(call, root);
+  // A submodule is part of the worktree around it.
+  if (other.site.repository !== home.site.repository && isInside(home.site.root, root)) return home;
+  return call.scopes.some((scope) => scope.root === root) || statOf(path.join(root, ".git")) ? other : undefined;
 }
