@@ -11,12 +11,37 @@ servers:
   astro-ls:
     command: [astro-ls, --stdio]
     install:
-      hint: npm install -g @astrojs/language-server
-      run: [npm, install, -g, "@astrojs/language-server"]
-    # It runs the project's own copy of TypeScript.
+      hint: npm install -g @astrojs/language-server typescript@5
+      run: [npm, install, -g, "@astrojs/language-server", typescript@5]
+    # It runs the project's own Prettier and framework integrations.
     runsProjectCode: true
+    needs: { typescript: node_modules/typescript/lib/typescript.js }
     # It answers pulls without advertising them, and the first set that it pushes for a text holds stale errors.
     diagnostics: pull
     initializationOptions:
       # It does not start without a TypeScript that has the JavaScript API (before version 7).
-      typescript: { tsdk: "${root}/node_modules/typescript/lib" }
+      typescript: { tsdk: "${typescript}" }
+sample:
+  symbol: total
+  files:
+    package.json: |
+      {}
+    cart.astro: |
+      ---
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      ---
+      {due}
+  added:
+    cart.astro: |
+      ---
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      ---
+      {due} {total(2)}
+  broken:
+    cart.astro: |
+      ---
+      const due: number = "one";
+      ---
+      {due}

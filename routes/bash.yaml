@@ -3,7 +3,12 @@ schemaVersion: 1
 language: Bash
 files: { "*.{sh,bash}": shellscript, ".{bashrc,bash_profile,bash_aliases}": shellscript }
 root: repository
-grammar: { name: bash }
+grammar:
+  name: bash
+  declarations:
+    function_definition: function
+    program>variable_assignment: variable
+    declaration_command>variable_assignment: variable
 chain: [bash-language-server]
 servers:
   # Its diagnostics come from ShellCheck. Without that program it publishes an empty set for a broken script.
@@ -19,3 +24,30 @@ servers:
     settings:
       # By default it reads only 500 files.
       bashIde: { backgroundAnalysisMaxFiles: 10000 }
+checkers:
+  shellcheck:
+    command: [shellcheck, --format=gcc]
+    args: ["${files}"]
+    stdinArgs: ["-"]
+    install: { hint: "install ShellCheck with your package manager (apt install shellcheck, brew install shellcheck)" }
+    pattern: '^(?<file>.+?):(?<line>\d+):(?<column>\d+): (?<severity>\w+): (?<message>.+?) \[(?<code>SC\d+)\]$'
+    checks: everything
+sample:
+  symbol: total
+  files:
+    price.sh: |
+      #!/bin/bash
+      total() { echo "$1"; }
+    cart.sh: |
+      #!/bin/bash
+      source ./price.sh
+      total 1
+  added:
+    order.sh: |
+      #!/bin/bash
+      source ./price.sh
+      total 2
+  broken:
+    cart.sh: |
+      #!/bin/bash
+      if true; then

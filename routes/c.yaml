@@ -11,7 +11,25 @@ commands:
   build: [make, ninja, cmake --build, meson compile]
   test: [ctest, make test, make check, meson test]
 missingImports: [pp_file_not_found]
-grammar: { name: cpp, imports: [using_declaration] }
+grammar:
+  name: cpp
+  imports: [using_declaration]
+  declarations:
+    function_definition: function
+    function_declarator: function
+    preproc_function_def: function
+    class_specifier: class
+    struct_specifier: struct
+    union_specifier: struct
+    enum_specifier: enum
+    namespace_definition: namespace
+    type_definition: type
+    alias_declaration: type
+    field_declaration: field
+    enumerator: member
+    preproc_def: constant
+    declaration: variable
+    parameter_declaration: parameter
 chain: [clangd]
 servers:
   clangd:
@@ -29,3 +47,20 @@ servers:
     costlyOpen: true
     # Each reference then names its enclosing function, so that its file need not be parsed.
     capabilities: { textDocument: { references: { container: true } } }
+sample:
+  symbol: total
+  files:
+    compile_flags.txt: |
+      -std=c11
+    price.h: |
+      static inline int total(int amount) { return amount; }
+    cart.c: |
+      #include "price.h"
+      int due(void) { return total(1); }
+  added:
+    order.c: |
+      #include "price.h"
+      int paid(void) { return total(2); }
+  broken:
+    cart.c: |
+      int due(void) { return missing; }

@@ -8,7 +8,22 @@ commands:
   build: [dotnet build, dotnet publish, msbuild]
   test: [dotnet test]
 missingImports: [CS0234]
-grammar: { name: c-sharp, imports: [using_directive] }
+grammar:
+  name: c-sharp
+  imports: [using_directive]
+  declarations:
+    class_declaration: class
+    record_declaration: class
+    struct_declaration: struct
+    interface_declaration: interface
+    enum_declaration: enum
+    method_declaration: method
+    local_function_statement: function
+    property_declaration: property
+    enum_member_declaration: member
+    variable_declarator: variable
+    foreach_statement: variable
+    parameter: parameter
 chain: [csharp-ls]
 servers:
   csharp-ls:
@@ -24,3 +39,20 @@ servers:
     # It reloads a changed project only after five quiet seconds.
     restartOn: ["**/*.{csproj,sln,slnx}", "**/Directory.*.props"]
     diagnostics: pull
+sample:
+  symbol: Total
+  files:
+    Sample.csproj: |
+      <Project Sdk="Microsoft.NET.Sdk">
+        <PropertyGroup><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework></PropertyGroup>
+      </Project>
+    Price.cs: |
+      public static class Price { public static int Total(int amount) => amount; }
+    Cart.cs: |
+      public static class Cart { public static int Due => Price.Total(1); }
+  added:
+    Order.cs: |
+      public static class Order { public static int Paid => Price.Total(2); }
+  broken:
+    Cart.cs: |
+      public static class Cart { public static int Due => "one"; }

@@ -5,7 +5,13 @@ kind: data
 files: { "*.css": css, "*.scss": scss, "*.less": less }
 root: repository
 wordCharacters: "-"
-grammar: { name: css }
+grammar:
+  name: css
+  looseFor: [scss, less]
+  declarations:
+    class_selector>class_name: class
+    id_name: constant
+    keyframes_statement: function
 chain: [vscode-css-language-server]
 servers:
   # Its references and renames cover one file.
@@ -17,3 +23,11 @@ servers:
     initializationOptions: { provideFormatter: true }
     # Without these sections its checks throw, and it reports the file as clean.
     settings: { css: {}, scss: {}, less: {} }
+sample:
+  symbol: total
+  files:
+    cart.css: |
+      .total { color: red; }
+  broken:
+    cart.css: |
+      .total { color: ; }

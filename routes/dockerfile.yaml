@@ -21,3 +21,13 @@ servers:
     changes: restart
     # It publishes once for each new text, without a version.
     diagnostics: push
+sample:
+  symbol: WORKDIR
+  files:
+    Dockerfile: |
+      FROM alpine
+      WORKDIR /app
+  broken:
+    Dockerfile: |
+      FROM alpine
+      WORKDIRS /app

@@ -14,3 +14,21 @@ servers:
     emptyDeleted: true
     # It publishes nothing while a file stays clean.
     timeouts: { diagnostics: 5 }
+sample:
+  symbol: total
+  files:
+    gleam.toml: |
+      name = "sample"
+      version = "1.0.0"
+    src/price.gleam: |
+      pub fn total(amount: Int) -> Int { amount }
+    src/cart.gleam: |
+      import price
+      pub fn due() -> Int { price.total(1) }
+  added:
+    src/order.gleam: |
+      import price
+      pub fn paid() -> Int { price.total(2) }
+  broken:
+    src/cart.gleam: |
+      pub fn due() -> Int { "one" }

@@ -8,7 +8,21 @@ commands:
   build: [go build, go vet]
   test: [go test]
 missingImports: [BrokenImport]
-grammar: { name: go }
+grammar:
+  name: go
+  declarations:
+    function_declaration: function
+    method_declaration: method
+    method_elem: method
+    type_spec: class
+    type_alias: class
+    field_declaration: field
+    const_spec: constant
+    var_spec: variable
+    short_var_declaration: variable
+    range_clause: variable
+    parameter_declaration: parameter
+    variadic_parameter_declaration: parameter
 chain: [gopls]
 servers:
   gopls:
@@ -26,3 +40,41 @@ servers:
     diagnostics: pull
     settings:
       gopls: { linksInHover: false }
+checkers:
+  go-vet:
+    command: [go, vet, ./...]
+    args: []
+    cwd: nearest
+    when: [{ file: go.mod }]
+    install: { hint: install Go with your package manager }
+    # Nothing is downloaded unasked.
+    env: { GOPROXY: "off", GOTOOLCHAIN: local }
+    pattern: '^(?:vet: )?(?<file>\S.*?\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)$'
+    # It says nothing of a file that build tags leave out.
+    checks: project
+    timeout: 180
+sample:
+  symbol: Total
+  files:
+    go.mod: |
+      module sample
+
+      go 1.21
+    price.go: |
+      package sample
+
+      func Total(amount int) int { return amount }
+    cart.go: |
+      package sample
+
+      var Due = Total(1)
+  added:
+    order.go: |
+      package sample
+
+      var Paid = Total(2)
+  broken:
+    cart.go: |
+      package sample
+
+      var Due int = "one"

@@ -19,3 +19,16 @@ servers:
     ready: { kind: log, pattern: caches initialized }
     # It publishes once for each text, without a version.
     diagnostics: push
+sample:
+  symbol: Total
+  files:
+    .graphqlrc.yml: |
+      schema: schema.graphql
+      documents: cart.graphql
+    cart.graphql: |
+      query Total { due }
+    schema.graphql: |
+      type Query { due: Int }
+  broken:
+    cart.graphql: |
+      query Total { missing }

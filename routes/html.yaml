@@ -16,3 +16,11 @@ servers:
     initializationOptions: { provideFormatter: true }
     # Without these sections its checks throw, and it reports the file as clean.
     settings: { css: {}, html: {}, javascript: {}, js/ts: { implicitProjectConfig: {} } }
+sample:
+  symbol: total
+  files:
+    cart.html: |
+      <div id="total"></div>
+  broken:
+    cart.html: |
+      <style>p { color: ; }</style>

@@ -8,7 +8,20 @@ root: outermost
 wordCharacters: "$"
 libraries: { folders: [.gradle] }
 missingImports: ["268435846"]
-grammar: { name: java, imports: [import_declaration] }
+grammar:
+  name: java
+  imports: [import_declaration]
+  declarations:
+    class_declaration: class
+    record_declaration: class
+    interface_declaration: interface
+    annotation_type_declaration: interface
+    enum_declaration: enum
+    method_declaration: method
+    enum_constant: member
+    variable_declarator: variable
+    enhanced_for_statement: variable
+    formal_parameter: parameter
 chain: [jdtls]
 servers:
   jdtls:
@@ -26,3 +39,16 @@ servers:
     keyEnv: [JAVA_HOME]
     # Its first search waits for the index, which takes over ten seconds even for a small project.
     timeouts: { ready: 120, request: 120 }
+sample:
+  symbol: total
+  files:
+    src/Price.java: |
+      public class Price { static int total(int amount) { return amount; } }
+    src/Cart.java: |
+      public class Cart { int due = Price.total(1); }
+  added:
+    src/Order.java: |
+      public class Order { int paid = Price.total(2); }
+  broken:
+    src/Cart.java: |
+      public class Cart { int due = ; }

@@ -25,3 +25,19 @@ servers:
     settings:
       # Any settings that leave this out turn validation off.
       json: { validate: { enable: true } }
+checkers:
+  json-syntax:
+    command: [node]
+    bundled: ["${here}/checkers/json.cjs"]
+    stdinArgs: ["${language}"]
+    pattern: '^(?<line>\d+):(?<column>\d+): (?<message>.+)$'
+    exitCodes: [0]
+    checks: syntax
+sample:
+  symbol: total
+  files:
+    cart.json: |
+      { "total": 1 }
+  broken:
+    cart.json: |
+      { "total": }

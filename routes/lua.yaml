@@ -18,3 +18,22 @@ servers:
     settings:
       # It would offer to write library settings into the project.
       Lua: { workspace: { checkThirdParty: Disable } }
+sample:
+  symbol: total
+  files:
+    .luarc.json: |
+      {}
+    price.lua: |
+      local price = {}
+      function price.total(amount) return amount end
+      return price
+    cart.lua: |
+      local price = require("price")
+      return price.total(1)
+  added:
+    order.lua: |
+      local price = require("price")
+      return price.total(2)
+  broken:
+    cart.lua: |
+      local due = = 1

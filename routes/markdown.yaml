@@ -15,3 +15,15 @@ servers:
     emptyDeleted: true
     # It publishes nothing while a file stays clean.
     timeouts: { diagnostics: 3 }
+sample:
+  symbol: Total
+  files:
+    .marksman.toml: |
+      [core]
+    cart.md: |
+      # Total
+  broken:
+    cart.md: |
+      # Total
+
+      [[missing]]

@@ -4,7 +4,19 @@ language: PHP
 files: { "*.{php,phtml}": php }
 markers: [composer.json, .phpactor.json, .phpactor.yml]
 root: outermost
-grammar: { name: php, imports: [namespace_use_declaration] }
+grammar:
+  name: php
+  imports: [namespace_use_declaration]
+  declarations:
+    class_declaration: class
+    trait_declaration: class
+    interface_declaration: interface
+    enum_declaration: enum
+    function_definition: function
+    method_declaration: method
+    property_element: property
+    const_element: constant
+    simple_parameter: parameter
 chain: [intelephense, phpactor]
 servers:
   # Without a licence key it offers no rename, implementations or type definitions; phpactor then answers those.
@@ -23,3 +35,22 @@ servers:
     install: { hint: "put phpactor.phar from Phpactor's releases on PATH as phpactor" }
     # It loads the project's Composer autoloader.
     runsProjectCode: true
+sample:
+  symbol: total
+  files:
+    composer.json: |
+      {}
+    price.php: |
+      <?php
+      function total(int $amount): int { return $amount; }
+    cart.php: |
+      <?php
+      echo total(1);
+  added:
+    order.php: |
+      <?php
+      echo total(2);
+  broken:
+    cart.php: |
+      <?php
+      echo missing(1;

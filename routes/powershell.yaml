@@ -4,7 +4,12 @@ language: PowerShell
 files: { "*.{ps1,psm1,psd1}": powershell }
 markers: [PSScriptAnalyzerSettings.psd1]
 wordCharacters: "-"
-grammar: { name: powershell }
+grammar:
+  name: powershell
+  declarations:
+    function_statement: function
+    class_statement: class
+    class_method_definition: method
 chain: [powershell-editor-services]
 servers:
   powershell-editor-services:

@@ -19,3 +19,15 @@ servers:
     diagnostics: push
     settings:
       prisma: { enableDiagnostics: true }
+sample:
+  symbol: Total
+  files:
+    schema.prisma: |
+      model Total {
+        id Int @id
+      }
+  broken:
+    schema.prisma: |
+      model Total {
+        id Missing @id
+      }

@@ -15,3 +15,29 @@ servers:
       run: [npm, install, -g, "@bufbuild/buf"]
     # It runs the lint plugins that buf.yaml names.
     runsProjectCode: true
+sample:
+  symbol: Total
+  files:
+    buf.yaml: |
+      version: v2
+      lint: { use: [PACKAGE_DEFINED] }
+    price.proto: |
+      syntax = "proto3";
+      package shop;
+      message Total { int32 amount = 1; }
+    cart.proto: |
+      syntax = "proto3";
+      package shop;
+      import "price.proto";
+      message Cart { Total due = 1; }
+  added:
+    order.proto: |
+      syntax = "proto3";
+      package shop;
+      import "price.proto";
+      message Order { Total paid = 1; }
+  broken:
+    cart.proto: |
+      syntax = "proto3";
+      package shop;
+      message Cart { Missing due = 1; }

@@ -16,7 +16,24 @@ grammar:
   name: python
   imports: [import_statement, import_from_statement]
   exportLists: [__all__]
+  declarations:
+    class_definition: class
+    function_definition: function
+    assignment: variable
+    for_statement: variable
+    for_in_clause: variable
+    named_expression: variable
+    as_pattern_target: variable
+    parameters>identifier: parameter
+    lambda_parameters>identifier: parameter
+    typed_parameter: parameter
+    default_parameter: parameter
+    typed_default_parameter: parameter
+    parameters>list_splat_pattern: parameter
+    parameters>dictionary_splat_pattern: parameter
+# To use pyright, put it in the chain.
 chain: [ty, basedpyright]
+linters: [ruff]
 prefer: { workspace/willRenameFiles: basedpyright }
 servers:
   ty:
@@ -42,3 +59,87 @@ servers:
     settings:
       # Its own default level reports thousands of warnings on ordinary code. A project's config wins over this.
       basedpyright: { analysis: { typeCheckingMode: standard } }
+  pyright:
+    command: [pyright-langserver, --stdio]
+    install: { hint: npm install -g pyright, run: [npm, install, -g, pyright] }
+    keyEnv: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH]
+    # It behaves as basedpyright, its fork, does.
+    ready: { kind: log, pattern: 'Found \d+ source files?|No source files' }
+    changes: open
+    diagnostics: pull
+    restartOn: [pyproject.toml, pyrightconfig.json]
+  ruff:
+    command: [ruff, server]
+    install: &ruff { hint: uv tool install ruff, run: [uv, tool, install, ruff] }
+    when: [{ file: ruff.toml }, { file: .ruff.toml }, { file: pyproject.toml, contains: "[tool.ruff" }]
+    ready: { kind: none }
+    changes: notify
+    diagnostics: pull
+    restartOn: ["**/{pyproject,ruff,.ruff}.toml"]
+checkers:
+  mypy:
+    command: [mypy, --show-column-numbers, --show-absolute-path, --no-pretty, "--cache-dir=${cache}/mypy"]
+    args: ["${files}"]
+    install: { hint: uv tool install mypy, run: [uv, tool, install, mypy] }
+    # It imports the plugins that the project's configuration names.
+    needsTrust: true
+    pattern: '^(?<file>.+?):(?<line>\d+):(?:(?<column>\d+):)? (?<severity>error|warning): (?<message>.+?)(?:  \[(?<code>[\w-]+)\])?$'
+    # A syntax error gives 2.
+    exitCodes: [0, 1, 2]
+    checks: everything
+  ruff-check:
+    # Only the rules for code that cannot run. Where a project configures ruff, its server adds the rest.
+    command:
+      [ruff, check, --isolated, --no-cache, --output-format=concise, --target-version=py313, "--select=E9,F63,F7,F82"]
+    args: ["${files}"]
+    stdinArgs: ["--stdin-filename=${file}", "-"]
+    install: *ruff
+    pattern: '^(?<file>.+?):(?<line>\d+):(?<column>\d+): (?<code>[\w-]+):? (?<message>.+)$'
+    checks: lint
+  pyflakes:
+    command: [pyflakes]
+    args: ["${files}"]
+    stdinArgs: []
+    install: { hint: uv tool install pyflakes, run: [uv, tool, install, pyflakes] }
+    pattern: '^(?<file>.+?):(?<line>\d+):(?<column>\d+):? (?<message>.+)$'
+    severity: warning
+    errors: "^undefined name|syntax|never closed|^expected|^unexpected|^unindent|^unmatched|^unterminated|does not match|outside"
+    checks: lint
+    unless: [ruff-check]
+  python-syntax:
+    # With -I it imports nothing from the project, and compile() runs nothing.
+    command:
+      - python3
+      - -I
+      - -c
+      - |
+        import sys
+        try: compile(sys.stdin.buffer.read().decode(), "text", "exec")
+        except SyntaxError as error: print(f"{error.lineno or 1}:{error.offset or 1}: {error.msg}")
+    stdinArgs: []
+    pattern: '^(?<line>\d+):(?<column>\d+): (?<message>.+)$'
+    exitCodes: [0]
+    checks: syntax
+    unless: [ruff-check, pyflakes]
+sample:
+  symbol: total
+  files:
+    pyproject.toml: |
+      [project]
+      name = "sample"
+      version = "1"
+    price.py: |
+      def total(amount: int) -> int:
+          return amount
+    cart.py: |
+      from price import total
+
+      due = total(1)
+  added:
+    order.py: |
+      import price
+
+      paid = price.total(2)
+  broken:
+    cart.py: |
+      due: int = missing

@@ -5,7 +5,17 @@ files: { "*.{rb,rake,gemspec,ru}": ruby, "{Gemfile,Rakefile}": ruby }
 markers: [Gemfile, gems.rb, .solargraph.yml]
 wordCharacters: "?!"
 libraries: { folders: [.ruby-lsp] }
-grammar: { name: ruby }
+grammar:
+  name: ruby
+  declarations:
+    class: class
+    module: module
+    method: function
+    singleton_method: function
+    assignment: variable
+    method_parameters>identifier: parameter
+    optional_parameter: parameter
+    keyword_parameter: parameter
 chain: [ruby-lsp, solargraph]
 servers:
   # It keeps a bundle of its own in the project's .ruby-lsp folder.

@@ -10,7 +10,27 @@ commands:
   build: [cargo build, cargo check, cargo clippy]
   test: [cargo test, cargo nextest]
 missingImports: [E0432, E0463]
-grammar: { name: rust, imports: [use_declaration] }
+grammar:
+  name: rust
+  imports: [use_declaration]
+  declarations:
+    function_item: function
+    function_signature_item: function
+    macro_definition: function
+    struct_item: struct
+    union_item: struct
+    enum_item: enum
+    trait_item: interface
+    impl_item: object
+    mod_item: module
+    type_item: type
+    field_declaration: field
+    enum_variant: member
+    const_item: constant
+    static_item: constant
+    let_declaration: variable
+    for_expression: variable
+    parameter: parameter
 chain: [rust-analyzer]
 servers:
   rust-analyzer:
@@ -37,3 +57,37 @@ servers:
     initializationOptions: &options # It would index the whole standard library before it calls itself ready; requests do what they need on demand.
       cachePriming: { enable: false }
     settings: { rust-analyzer: *options }
+checkers:
+  cargo-check:
+    command: [cargo, check, --workspace, --all-targets, --offline, --quiet, --message-format=short]
+    args: []
+    when: [{ file: Cargo.toml }]
+    install: { hint: install Rust with rustup }
+    # It runs build scripts and macros.
+    runsProjectCode: true
+    env: { CARGO_TARGET_DIR: "${cache}/target", RUSTUP_AUTO_INSTALL: "0" }
+    pattern: '^(?<file>.+?):(?<line>\d+):(?<column>\d+): (?<severity>error|warning)(?:\[(?<code>\w+)\])?: (?<message>.+)$'
+    exitCodes: [0, 101]
+    # It says nothing of a file that no crate includes, or that a feature leaves out.
+    checks: project
+    timeout: 300
+sample:
+  symbol: total
+  files:
+    Cargo.toml: |
+      [package]
+      name = "sample"
+      version = "0.1.0"
+      edition = "2021"
+    src/lib.rs: |
+      pub mod cart;
+      pub fn total(amount: u32) -> u32 { amount }
+    src/cart.rs: |
+      pub fn due() -> u32 { crate::total(1) }
+  added:
+    src/cart.rs: |
+      pub fn due() -> u32 { crate::total(1) }
+      pub fn paid() -> u32 { crate::total(2) }
+  broken:
+    src/cart.rs: |
+      pub fn due() -> u32 { missing }

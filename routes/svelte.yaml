@@ -13,5 +13,29 @@ servers:
     install:
       hint: npm install -g svelte-language-server
       run: [npm, install, -g, svelte-language-server]
-    # It imports svelte.config.js and runs its preprocessors.
-    runsProjectCode: true
+    # Unless it is told not to, it imports svelte.config.js and the project's own Svelte, and runs its preprocessors.
+    untrusted: { initializationOptions: { isTrusted: false } }
+sample:
+  symbol: total
+  files:
+    package.json: |
+      {}
+    Cart.svelte: |
+      <script lang="ts">
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      </script>
+      <p>{due}</p>
+  added:
+    Cart.svelte: |
+      <script lang="ts">
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      </script>
+      <p>{due} {total(2)}</p>
+  broken:
+    Cart.svelte: |
+      <script lang="ts">
+      const due: number = "one";
+      </script>
+      <p>{due}</p>

@@ -17,3 +17,11 @@ servers:
     settings:
       # This turns off schemas, which are downloaded. It still requests the default catalogue when it starts.
       evenBetterToml: { schema: { enabled: false, catalogs: [] } }
+sample:
+  symbol: total
+  files:
+    cart.toml: |
+      total = 1
+  broken:
+    cart.toml: |
+      total = = 1

@@ -25,7 +25,31 @@ grammar:
   name: typescript
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }
   imports: [import_statement, export_clause, object_pattern]
+  declarations:
+    class_declaration: class
+    abstract_class_declaration: class
+    interface_declaration: interface
+    enum_declaration: enum
+    type_alias_declaration: type
+    internal_module: namespace
+    function_declaration: function
+    generator_function_declaration: function
+    function_signature: function
+    method_definition: method
+    method_signature: method
+    abstract_method_signature: method
+    public_field_definition: property
+    field_definition: property
+    interface_body>property_signature: property
+    enum_assignment: member
+    enum_body>property_identifier: member
+    variable_declarator: variable
+    required_parameter: parameter
+    optional_parameter: parameter
+    formal_parameters>identifier: parameter
+    formal_parameters>assignment_pattern: parameter
 chain: [tsc, typescript-language-server]
+linters: [biome, eslint]
 servers:
   tsc:
     command: [tsc, --lsp, --stdio]
@@ -51,15 +75,71 @@ servers:
     install:
       hint: npm install -g typescript-language-server typescript@5
       run: [npm, install, -g, typescript-language-server, typescript@5]
-    # It runs the project's own copy of TypeScript.
-    runsProjectCode: true
+    # Left to itself it runs the project's own copy of TypeScript, trusted or not.
+    needs: { typescript: node_modules/typescript/lib/tsserver.js }
     ready: { kind: none }
     changes: open
     restartOn: *installs
     initializationOptions:
       disableAutomaticTypingAcquisition: true
       tsserver:
+        path: ${typescript}/tsserver.js
         # The syntax server answers from the open file alone while the project loads.
         useSyntaxServer: never
         # Its own watcher takes a second to see a new file.
         useClientFileWatcher: true
+  biome:
+    command: [biome, lsp-proxy]
+    install: { hint: npm install --save-dev @biomejs/biome }
+    when: [{ file: biome.json }, { file: biome.jsonc }]
+    # The proxy starts a daemon, which finds its socket and writes its logs in the cache folder.
+    env: { BIOME_LOG_PATH: "${cache}/biome" }
+    diagnostics: push
+    restartOn: ["**/biome.{json,jsonc}"]
+checkers:
+  eslint:
+    command: [eslint, --format=stylish, --no-color]
+    args: ["${files}"]
+    stdinArgs: [--stdin, "--stdin-filename=${file}"]
+    cwd: nearest
+    install: { hint: npm install --save-dev eslint }
+    when: [{ file: "eslint.config.*" }, { file: ".eslintrc*" }, { file: package.json, contains: '"eslintConfig"' }]
+    # Its configuration is a script.
+    needsTrust: true
+    # A warning on line 0 only says that the file is ignored.
+    pattern: '^(?<file>(?:/|[A-Za-z]:\\).+)$|^\s+(?<line>[1-9]\d*|0(?=:0\s+error)):(?<column>\d+)\s+(?<severity>error|warning)\s+(?<message>.+?)(?:\s{2,}(?<code>\S+))?$'
+    checks: lint
+  tsc-check:
+    command: [tsc, --noEmit, --pretty, "false", --incremental, --tsBuildInfoFile, "${cache}/tsbuildinfo", --listFiles]
+    args: []
+    cwd: nearest
+    install: { hint: npm install --save-dev typescript }
+    when: [{ file: tsconfig.json }]
+    pattern: '^(?<file>\S.*?)\((?<line>\d+),(?<column>\d+)\): (?<severity>error|warning) TS(?<code>\d+): (?<message>.+)$|^(?<seen>(?:/|[A-Za-z]:/).+)$'
+    exitCodes: [0, 1, 2]
+    checks: everything
+  script-syntax:
+    command: [node]
+    bundled: ["${here}/checkers/script.cjs"]
+    stdinArgs: ["${language}", "${file}"]
+    pattern: '^(?<line>\d+):(?<column>\d+): (?<message>.+)$'
+    exitCodes: [0]
+    checks: syntax
+    unless: [tsc-check]
+sample:
+  symbol: total
+  files:
+    tsconfig.json: |
+      { "compilerOptions": { "strict": true } }
+    price.ts: |
+      export function total(amount: number) { return amount; }
+    cart.ts: |
+      import { total } from "./price";
+      export const due = total(1);
+  added:
+    order.ts: |
+      import * as price from "./price";
+      export const paid = price.total(2);
+  broken:
+    cart.ts: |
+      export const due: number = "one";

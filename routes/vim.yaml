@@ -14,3 +14,14 @@ servers:
       run: [npm, install, -g, vim-language-server]
     # It publishes once for each text, without a version.
     diagnostics: push
+sample:
+  symbol: Total
+  files:
+    cart.vim: |
+      function! Total(amount)
+        return a:amount
+      endfunction
+      echo Total(1)
+  broken:
+    cart.vim: |
+      function! Total(amount

@@ -12,14 +12,39 @@ servers:
     command: [vue-language-server, --stdio]
     # Version 3 needs a client that relays its requests to tsserver, and the last releases of 2 need git to install.
     install:
-      hint: npm install -g @vue/language-server@2.2.8
-      run: [npm, install, -g, "@vue/language-server@2.2.8"]
-    # It runs the project's own copy of TypeScript and its Vue compiler plugins.
+      hint: npm install -g @vue/language-server@2.2.8 typescript@5
+      run: [npm, install, -g, "@vue/language-server@2.2.8", typescript@5]
+    # It runs the Vue compiler plugins that the project's tsconfig.json names.
     runsProjectCode: true
+    needs: { typescript: node_modules/typescript/lib/typescript.js }
     # It answers pulls without advertising them, and the first set that it pushes for a text holds stale errors.
     diagnostics: pull
     initializationOptions:
       # In hybrid mode it leaves scripts to another server.
       vue: { hybridMode: false }
       # It has no TypeScript of its own, and needs one with the JavaScript API (before version 7).
-      typescript: { tsdk: "${root}/node_modules/typescript/lib" }
+      typescript: { tsdk: "${typescript}" }
+sample:
+  symbol: total
+  files:
+    package.json: |
+      {}
+    Cart.vue: |
+      <script lang="ts">
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      export default { due };
+      </script>
+  added:
+    Cart.vue: |
+      <script lang="ts">
+      function total(amount: number) { return amount; }
+      const due = total(1);
+      export default { due, paid: total(2) };
+      </script>
+  broken:
+    Cart.vue: |
+      <script lang="ts">
+      const due: number = "one";
+      export default { due };
+      </script>

@@ -17,3 +17,11 @@ servers:
     settings:
       # By default it downloads catalogues of schemas.
       yaml: { schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } }
+sample:
+  symbol: total
+  files:
+    cart.yaml: |
+      total: 1
+  broken:
+    cart.yaml: |
+      total: [1

@@ -1,9 +1,12 @@
 #!/usr/bin/env bash
 # Installs the real language servers and the real projects that `npm run test:servers` and the benchmark use.
 # Needs Debian 12 (as root or with sudo), micromamba and the .NET SDK. A second run installs only what is missing.
+# With --bench it also gets what only the benchmark needs.
 set -euo pipefail
 
 tools=${HSP_TEST_TOOLS:-$HOME/.cache/hsp-test}
+bench=false
+if [ "${1:-}" = --bench ]; then bench=true; fi
 mkdir -p "$tools/bin" "$tools/corpus"
 
 # once NAME COMMAND...: runs the command unless it has already succeeded with these arguments.
@@ -58,15 +61,29 @@ from_debian() {
 }
 
 from_conda() {
-  once conda conda conda ty=0.0.28 gopls=0.20.0 go-nocgo=1.26 ruff
-  link "$tools"/conda/bin/{ty,gopls,go,ruff}
+  once conda conda conda ty=0.0.28 gopls=0.20.0 go-nocgo=1.26 ruff lua-language-server=3.17.1
+  link "$tools"/conda/bin/{ty,gopls,go,ruff,lua-language-server}
+  once conda-more conda conda-more deno=2.8.0 gleam=1.14.0 buf=1.66.0 shellcheck=0.11.0
+  link "$tools"/conda-more/bin/{deno,gleam,buf,shellcheck}
+  # These stay off PATH, since a checker's test chooses which are installed.
+  once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
   once rich python_project rich 15.0.0
+  if $bench; then once django python_project django 6.0.3; fi
 }
 
 from_npm() {
-  once npm node_packages npm typescript-language-server@5.3.0 typescript@5.9.3
-  link "$tools/npm/node_modules/.bin/typescript-language-server"
+  once npm node_packages npm typescript-language-server@5.3.0 typescript@5.9.3 pyright@1.1.414 \
+    bash-language-server@5.8.1 yaml-language-server@1.25.0 vscode-langservers-extracted@4.10.0 \
+    svelte-language-server@0.18.8 @astrojs/language-server@2.17.4 @vue/language-server@2.2.8 \
+    @prisma/language-server@31.12.10 dockerfile-language-server-nodejs@0.15.0 vim-language-server@2.3.1 \
+    intelephense@1.18.5 graphql-language-service-cli@3.5.0 eslint@9.39.5 @biomejs/biome@2.6.12
+  link "$tools"/npm/node_modules/.bin/{typescript,bash,yaml,vue,prisma,vim,vscode-{css,html,json}}-language-server
+  link "$tools"/npm/node_modules/.bin/{pyright-langserver,svelteserver,astro-ls,docker-langserver,intelephense,graphql-lsp,eslint,biome}
   once rxjs npm_project rxjs 7.8.2
+  if $bench; then
+    once effect npm_project effect 3.17.7
+    once peer node_packages peer cclsp@0.7.0
+  fi
 }
 
 from_nuget() {

@@ -1,6 +1,7 @@
 import { Argument, Command, CommanderError } from "commander";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
+import { commandName } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
 import { stopBroker } from "./broker.ts";
 import { addBusCommands } from "./bus-commands.ts";
@@ -14,7 +15,9 @@ import { addToolCommand } from "./tool-command.ts";
 /** The shell front. Returns the exit status. */
 export async function runProgram(installation: Installation, args: string[]): Promise<number> {
   const runtime = await Runtime.open(installation, process.env, shellAgentId(process.env));
-  for (const problem of runtime.registry.problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
+  // The doctor lists these itself.
+  for (const problem of args[0] === "doctor" ? [] : runtime.registry.problems)
+    print(process.stderr, `hsp: ${describeProblem(problem)}`);
   let status = 0;
   const finish = (code: number) => {
     status = code;
@@ -35,6 +38,11 @@ export async function runProgram(installation: Installation, args: string[]): Pr
     .description("Run the shared broker in the foreground, or stop it.")
     .addArgument(new Argument("[action]").choices(["stop"]))
     .action(async () => print(process.stdout, await stopBroker(installation)));
+  const { offered, layers } = runtime.projectAt(runtime.setup.environment.root);
+  const withheld = offered?.flatMap((layer) => (layers.includes(layer) ? [] : layer.tools));
+  const asked = withheld?.find(({ name }) => commandName(name) === commandName(args[0] ?? ""));
+  if (asked && !runtime.registry.tools.has(asked.name))
+    program.showHelpAfterError(`${asked.file} is not used until this project is trusted. Run \`hsp trust\`.`);
   try {
     if (args.length === 0) print(process.stdout, await glance(runtime));
     else await program.parseAsync(args, { from: "user" });

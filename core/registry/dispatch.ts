@@ -5,6 +5,7 @@ import { someOf } from "../model/lists.ts";
 import { abortable } from "../model/waiting.ts";
 import { Call, type CallOptions } from "../workspace/call.ts";
 import { createContext, type Verdicts } from "../workspace/context.ts";
+import { recoverEdits } from "../workspace/edits/journal.ts";
 import type { Agent, Workspace } from "../workspace/workspace.ts";
 import type { RegisteredTool, Registry } from "./registry.ts";
 
@@ -33,6 +34,7 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
   try {
     call = new Call(workspace, request.agent, request);
     const { tool, args } = admit(registry, call, request);
+    await recoverEdits(call);
     for (let attempt = 1; ; attempt++) {
       if (attempt > 1) call = new Call(workspace, request.agent, request);
       const context = createContext(call, Object.assign(verdicts, { status: 0 }), () => [...registry.tools.keys()]);

@@ -77,8 +77,7 @@ function admit(
     throw new Error("a tool's name is at most 48 letters, digits, _ and -, and starts with a letter; rename the file");
   if (RESERVED.includes(shortName(name)))
     throw new Error(`hsp ${shortName(name)} is a command already; rename the file`);
-  const inShell = (one: string) => shortName(one).replaceAll("_", "-");
-  const rival = [...tools.values()].find((other) => inShell(other.name) === inShell(name));
+  const rival = [...tools.values()].find((other) => commandName(other.name) === commandName(name));
   if (rival && !(rival.name === name && tool.replaces))
     throw new Error(
       `clashes with the ${rival.layer} tool ${rival.name}; rename the file${rival.name === name ? ", or set `replaces: true`" : ""}`,
@@ -97,6 +96,11 @@ function failureOf(file: string, error: unknown): Problem {
 /** The name in the shell. */
 export function shortName(name: string): string {
   return name.replace(/^lsp_/, "");
+}
+
+/** The shell takes _ and - alike, so two tools must differ in this. */
+export function commandName(name: string): string {
+  return shortName(name).replaceAll("_", "-");
 }
 
 function unknownNames(names: string[], lists: Record<string, string[]>): Problem[] {

@@ -55,14 +55,14 @@ export class Runtime {
       daemon,
     });
     const runtime = new Runtime({ installation, environment, projects, broker });
-    runtime.registry = await runtime.registryAt(realPath(options.root ?? environment.root ?? process.cwd()));
+    runtime.registry = await runtime.registryAt(options.root ?? environment.root);
     return runtime;
   }
 
   /** The tools of the project that holds the folder, as its files and trust are now. The same object until they change. */
-  registryAt(folder = process.cwd()): Promise<Registry> {
-    const { projects, environment, installation } = this.setup;
-    const project = projects.at(new Roots([folder], environment.projectMarkers, () => []).boundaryOf(folder));
+  registryAt(folder?: string): Promise<Registry> {
+    const { environment, installation } = this.setup;
+    const project = this.projectAt(folder);
     return remember(this.bySetup, project, () => {
       const layers = project.layers.filter(({ tools }) => tools.length > 0);
       const droppedIn = layers.flatMap(({ kind, tools }) => (kind === "built-in" ? [] : tools));
@@ -71,6 +71,12 @@ export class Runtime {
       const key = JSON.stringify([droppedIn.map(({ file }) => [file, stampOf(statOf(file))]), imports]);
       return remember(this.byFiles, key, () => loadRegistry(layers, environment, installation));
     });
+  }
+
+  projectAt(folder = process.cwd()): ProjectSetup {
+    const { projects, environment } = this.setup;
+    const real = realPath(folder);
+    return projects.at(new Roots([real], environment.projectMarkers, () => []).boundaryOf(real));
   }
 
   /** Calls back whenever the tools at the folder become other than they were, until `close`. */

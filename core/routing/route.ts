@@ -62,10 +62,12 @@ export interface ServerEntry extends Program, Quirks {
 export interface Checker extends Program {
   args?: string[];
   stdinArgs?: string[];
+  cwd?: "root" | "nearest";
   pattern: string;
   severity?: "error" | "warning";
+  errors?: string;
   exitCodes?: number[];
-  checks: "everything" | "lint" | "syntax";
+  checks: "everything" | "project" | "lint" | "syntax";
   languages?: string[];
   unless?: string[];
   timeout?: number;
@@ -92,4 +94,9 @@ export interface Route extends Manifest {
   languageOf(file: string): string | undefined;
   words: Words;
   module(): Promise<RouteModule>;
+}
+
+/** A route's servers and checkers that are not disabled, by name. */
+export function programsOf({ servers, checkers = {} }: Manifest): [string, Program][] {
+  return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
 }

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import path from "node:path";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
@@ -8,6 +8,7 @@ import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
+import type { Site } from "./launches.ts";
 import type { Project } from "./module.ts";
 import { Roots } from "./roots.ts";
 import type { Route } from "./route.ts";
@@ -74,15 +75,49 @@ export class Router {
   }
 
   chainOf(file: string, route: Route): Promise<Chain> {
+    const { root, nearest } = this.foldersOf(file, route);
+    return remember(this.chains, `${route.id}\0${root}\0${nearest}`, async () => {
+      const site = this.siteOf(file, route);
+      const { boundary } = site.project;
+      return new Chain({
+        ...site,
+        routes: this.tableOf(boundary).routes,
+        scope: this.scopeOf(boundary),
+        configuration: (await (await route.module()).configure?.(site.project)) ?? {},
+        environment: this.input.environment,
+        meets: (conditions) => this.roots.meets(nearest, conditions),
+      });
+    });
+  }
+
+  /** Where, and under what trust, a route's programs run for a file. */
+  siteOf(file: string, route: Route): Site {
+    const { environment, installation, listFiles } = this.input;
+    const { root, nearest } = this.foldersOf(file, route);
     const scope = this.scopeOf(path.dirname(file));
+    const { trust } = this.setupOf(scope.root);
+    const project: Project = {
+      root,
+      nearest,
+      boundary: scope.root,
+      cache: path.join(environment.folders.cache, "servers", `${route.id}-${hash("sha256", root).slice(0, 16)}`),
+      trusted: trust.state === "trusted",
+      env: environment.variables,
+      files: () => listFiles(scope, root, Object.keys(route.files)),
+    };
+    return { route, project, trust, installation };
+  }
+
+  private foldersOf(file: string, route: Route): { root: string; nearest: string } {
+    const folder = path.dirname(file);
     const marked = this.marked(file, route);
-    const [own] = this.roots.marked(path.dirname(file), this.input.environment.projectMarkers);
+    const [own] = this.roots.marked(folder, this.input.environment.projectMarkers);
     const byRoute =
-      { nearest: marked[0], outermost: marked.at(-1), repository: undefined }[route.root ?? "nearest"] ?? scope.root;
+      { nearest: marked[0], outermost: marked.at(-1), repository: undefined }[route.root ?? "nearest"] ??
+      this.roots.boundaryOf(folder);
     // The user's own markers always mark a root, unless the route's lie nearer still.
     const root = own && own.length > byRoute.length ? own : byRoute;
-    const nearest = marked[0] ?? root;
-    return remember(this.chains, `${route.id}\0${root}\0${nearest}`, () => this.build(route, scope, root, nearest));
+    return { root, nearest: marked[0] ?? root };
   }
 
   private claim(table: RouteTable, file: string): Route | undefined {
@@ -91,27 +126,5 @@ export class Router {
 
   private marked(file: string, route: Route): string[] {
     return this.roots.marked(path.dirname(file), route.markers ?? []);
-  }
-
-  private async build(route: Route, scope: Scope, root: string, nearest: string): Promise<Chain> {
-    const { environment, installation, listFiles } = this.input;
-    const { trust } = this.setupOf(scope.root);
-    const { routes } = this.tableOf(scope.root);
-    const project: Project = {
-      root,
-      nearest,
-      boundary: scope.root,
-      cache: path.join(
-        environment.folders.cache,
-        "servers",
-        `${route.id}-${createHash("sha256").update(root).digest("hex").slice(0, 16)}`,
-      ),
-      trusted: trust.state === "trusted",
-      env: environment.variables,
-      files: () => listFiles(scope, root, Object.keys(route.files)),
-    };
-    const configuration = (await (await route.module()).configure?.(project)) ?? {};
-    const meets = (conditions: Parameters<Roots["meets"]>[1]) => this.roots.meets(nearest, conditions);
-    return new Chain({ route, routes, project, trust, scope, configuration, environment, installation, meets });
   }
 }

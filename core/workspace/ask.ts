@@ -8,7 +8,8 @@ import { inParallel } from "../model/waiting.ts";
 import type { Chain, Launches } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import type { Program } from "../routing/route.ts";
-import type { Call } from "./call.ts";
+import { type Call, SYNTACTIC } from "./call.ts";
+import { SYNTACTIC_METHODS, Syntactic } from "./fallback/syntactic.ts";
 
 export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
 
@@ -56,8 +57,32 @@ export async function askAll<T>(
       : chain.orderFor(method);
     return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
       askServer<T>(call, chain, server, method, batch, options.overlay),
-    );
+    ).catch((error: unknown) => {
+      const canParse = chain.route.grammar?.declarations && SYNTACTIC_METHODS.includes(method);
+      if (!(error instanceof NoServer) || !canParse || options.server || options.overlay) throw error;
+      return askSyntax<T>(call, method, batch, error);
+    });
   });
+}
+
+/** None of a chain's servers is installed, or starts. One that crashes at work is a fault to report instead. */
+export class NoServer extends HspError {
+  constructor(message: string) {
+    super(message, "unavailable");
+  }
+}
+
+async function askSyntax<T>(call: Call, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
+  call.credit(method, SYNTACTIC);
+  call.caveats.add(
+    `this answer is syntactic: names are matched by spelling, so namesakes may be mixed. ${why.message}`,
+  );
+  const syntactic = new Syntactic(call);
+  return inParallel(queries, 1, (query) =>
+    syntactic
+      .answer(method, query)
+      .then((value): Answer<T> => ({ state: "answered", value: value as T, server: SYNTACTIC }), asFailure),
+  );
 }
 
 /** Splits items by the chain of their file, and puts the answers back in order. */
@@ -95,6 +120,7 @@ export async function firstAble<R>(
   const lacking: string[] = [];
   const missing: string[] = [];
   const broken: string[] = [];
+  let crashed = false;
   for (const server of servers) {
     const launches = chain.launchesOf(server);
     call.noteUntrusted(launches.untrusted, chain.project.root);
@@ -114,6 +140,7 @@ export async function firstAble<R>(
       }
     } catch (error) {
       if (!isKind(error, "unavailable", "crashed")) throw error;
+      crashed ||= error.kind === "crashed";
       const hint =
         error.kind === "unavailable" && server.entry.install
           ? `\nTo install a working copy: ${server.entry.install.hint}`
@@ -133,11 +160,9 @@ export async function firstAble<R>(
       "unsupported",
     );
   if (servers.length === 0)
-    throw new HspError(
-      `No server is configured for ${language}. Check HSP_ROUTER, LSP_SERVERS and the route's chain.`,
-      "unavailable",
-    );
-  throw new HspError([`No server for ${language} can answer.`, ...broken, ...missing].join("\n"), "unavailable");
+    throw new NoServer(`No server is configured for ${language}. Check HSP_ROUTER, LSP_SERVERS and the route's chain.`);
+  const message = [`No server for ${language} can answer.`, ...broken, ...missing].join("\n");
+  throw crashed ? new HspError(message, "unavailable") : new NoServer(message);
 }
 
 /** Nothing when the server lacks the method. */

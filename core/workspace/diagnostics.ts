@@ -5,8 +5,10 @@ import { comparePositions } from "../model/place.ts";
 import { DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { type Answer, about, asFailure, askServer, byChain, firstAble } from "./ask.ts";
+import { type Answer, about, asFailure, askServer, byChain, firstAble, NoServer } from "./ask.ts";
 import type { Call } from "./call.ts";
+import { check } from "./fallback/checkers.ts";
+import { type Basis, type Checked, checkWithoutServer } from "./fallback/substitutes.ts";
 
 export interface Finding extends Diagnostic {
   message: string;
@@ -19,36 +21,72 @@ export interface FileReport {
   findings: Finding[];
   /** Why the findings may not be all. A file is clean only if there is no gap and no finding. */
   gaps: string[];
-  /** Set when no server checked the file at all. */
+  /** `syntax` means that only a parser looked, and always comes with a gap. */
+  basis: Basis;
+  /** Set when nothing checked the file at all. */
   failure?: Error;
 }
 
-/** Each file's diagnostics for its text on disk, or under an overlay, from the chain's first able server and the route's linters. */
+/**
+ * Each file's diagnostics for its text on disk, or under an overlay: from the chain's first able server, or else from
+ * checkers and syntax, and from the route's linters.
+ */
 export async function diagnose(call: Call, files: string[], overlay?: Overlay): Promise<FileReport[]> {
   const answers = await byChain(
     call,
     files.map((file) => about(file)),
     async (chain, batch) => {
-      const main = firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
-        verdicts(call, chain, server, batch, overlay),
-      );
-      const installed = chain.linters.filter((linter) => chain.launchesOf(linter).specs.length > 0);
-      const linted = installed.map((linter) =>
-        firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch, overlay)),
-      );
-      const all = await Promise.all([main, ...linted].map((asked) => asked.catch(asFailure)));
+      const [main, linted] = await Promise.all([
+        fromChain(call, chain, batch, overlay),
+        fromLinters(call, chain, batch, overlay),
+      ]);
       return batch.map(({ file }, index): Answer<FileReport> => {
-        const own = all.flatMap((answers) => (Array.isArray(answers) ? (answers[index] ?? []) : answers));
-        return { state: "answered", server: "", value: merged(file, own) };
+        const { answers = [], basis = "server" } = main[index] ?? {};
+        const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? [])];
+        return { state: "answered", server: "", value: merged(file, own, basis) };
       });
     },
   );
   return answers.map((answer, index) =>
-    answer.state === "answered" ? answer.value : merged(files[index] ?? "", [answer]),
+    answer.state === "answered" ? answer.value : merged(files[index] ?? "", [answer], "server"),
   );
 }
 
-function merged(path: string, answers: Answer<Verdict>[]): FileReport {
+async function fromChain(call: Call, chain: Chain, batch: Query[], overlay: Overlay | undefined): Promise<Checked[]> {
+  const asked = await firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
+    verdicts(call, chain, server, batch, overlay),
+  ).catch(asFailure);
+  if (Array.isArray(asked)) return asked.map((answer) => ({ answers: [answer], basis: "server" }));
+  const files = batch.map(({ file }) => file);
+  return asked.error instanceof NoServer || asked.error.kind === "unsupported"
+    ? checkWithoutServer(call, chain, files, overlay, asked.error)
+    : files.map(() => ({ answers: [asked], basis: "server" }));
+}
+
+/** For each linter that is installed, its answers by file. */
+function fromLinters(
+  call: Call,
+  chain: Chain,
+  batch: Query[],
+  overlay: Overlay | undefined,
+): Promise<Map<string, Answer<Verdict> | undefined>[]> {
+  const files = batch.map(({ file }) => file);
+  const servers = chain.linters.flatMap((linter) => {
+    const { specs, untrusted } = chain.launchesOf(linter);
+    call.noteUntrusted(untrusted, chain.project.root);
+    if (specs.length === 0) return [];
+    return firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch, overlay))
+      .catch(asFailure)
+      .then((asked) => new Map(files.map((file, index) => [file, Array.isArray(asked) ? asked[index] : asked])));
+  });
+  const checkers = chain.checkers(true).flatMap((checker) => {
+    call.noteUntrusted(checker.untrusted, chain.project.root);
+    return checker.copies.length > 0 ? check(call, chain, checker, files, overlay) : [];
+  });
+  return Promise.all([...servers, ...checkers]);
+}
+
+function merged(path: string, answers: Answer<Verdict>[], basis: Basis): FileReport {
   const findings = answers.flatMap((answer) =>
     answer.state === "answered"
       ? answer.value.diagnostics.map((found) => ({
@@ -68,6 +106,7 @@ function merged(path: string, answers: Answer<Verdict>[]): FileReport {
       (a, b) => comparePositions(a.range.start, b.range.start),
     ),
     gaps,
+    basis,
     failure:
       first?.state === "failed" && answers.every((answer) => answer.state === "failed") ? first.error : undefined,
   };

@@ -2,14 +2,11 @@ import type { DocumentSymbol, Position, Range, SymbolInformation } from "vscode-
 import { comparePositions, contains, type Place, samePlace } from "../model/place.ts";
 import { type Answer, about, askAll } from "./ask.ts";
 import type { Call } from "./call.ts";
+import { kindName } from "./kinds.ts";
+
+export { kindName };
 
 const METHOD = "textDocument/documentSymbol";
-
-/** By the protocol's SymbolKind, from 1. */
-const KINDS =
-  "file module namespace package class method property field constructor enum interface function variable constant string number boolean array object key null member struct event operator type".split(
-    " ",
-  );
 
 /** A declaration in a file's outline. Its place is that of its name. */
 export interface Declared extends Place {
@@ -22,10 +19,6 @@ export interface Declared extends Place {
   local: boolean;
   parent: Declared | undefined;
   children: Declared[];
-}
-
-export function kindName(kind: number): string {
-  return KINDS[kind - 1] ?? "symbol";
 }
 
 export function isCallable({ kind }: { kind: string }): boolean {

@@ -46,7 +46,7 @@ export class Syntax {
   }
 
   roles(source: Source, grammar: Grammar, languageId: string, positions: Position[]): Promise<Role[]> {
-    return this.parse(source, grammar.byLanguage?.[languageId] ?? grammar.name, (root) =>
+    return this.parse(source, grammarFor(grammar, languageId), (root) =>
       positions.map((position) => {
         const offset = source.offsetAt(position);
         return roleOf(root.descendantForIndex(offset, offset + 1) ?? root, grammar);
@@ -61,6 +61,10 @@ export class Syntax {
     await Parser.init();
     return { parser: new Parser(), load: (file: string) => Language.load(file) };
   }
+}
+
+export function grammarFor({ name, byLanguage }: Grammar, languageId = ""): string {
+  return byLanguage?.[languageId] ?? name;
 }
 
 function roleOf(node: Node, { imports = [], exportLists = [] }: Grammar): Role {

@@ -6,7 +6,7 @@ import { stampOf, statOf } from "../../model/disk.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
 import { splitPath } from "../../routing/programs.ts";
-import type { Program, Route } from "../../routing/route.ts";
+import { type Program, programsOf, type Route } from "../../routing/route.ts";
 import type { Call } from "../../workspace/call.ts";
 import { listFiles } from "../../workspace/files.ts";
 import { print } from "../terminal.ts";
@@ -124,8 +124,4 @@ function launchLine(entry: Program & { args?: string[]; stdinArgs?: string[] }):
   const line = commandLine([...variables, bundled?.join("|") ?? command[0] ?? "", ...command.slice(1), ...args]);
   const more = stdinArgs.length > 0 ? `; for stdin: ${commandLine(stdinArgs)}` : "";
   return `${line}${more}${install?.run ? `; to install: ${commandLine(install.run)}` : ""}`;
-}
-
-export function programsOf({ servers, checkers = {} }: Route): [string, Program][] {
-  return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
 }

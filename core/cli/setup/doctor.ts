@@ -1,0 +1,181 @@
+import path from "node:path";
+import { describeProblem, type Problem } from "../../config/layers.ts";
+import { hasContent } from "../../config/projects.ts";
+import { Stamps } from "../../config/stamps.ts";
+import { whyUntrusted } from "../../config/trust.ts";
+import { counted, groupBy, someOf, uniqueBy } from "../../model/lists.ts";
+import { relativeTo } from "../../model/paths.ts";
+import type { Registry } from "../../registry/registry.ts";
+import type { Call } from "../../workspace/call.ts";
+import { listFiles } from "../../workspace/files.ts";
+import { print, showProgress } from "../terminal.ts";
+import { visible } from "./consent.ts";
+import { type Health, healthOf } from "./health.ts";
+import { aligned } from "./routes.ts";
+
+const ROUTING_VARIABLE = /^(LSP_\w+|HSP_ROUTER?)$/;
+
+type Report = Awaited<ReturnType<typeof examine>>;
+
+/** Checks the config, and the servers of this project's languages. It fails only for a broken config. */
+export async function doctor(call: Call, registry: Registry, asJson: boolean): Promise<number> {
+  const report = await examine(call, registry);
+  print(process.stdout, asJson ? JSON.stringify(report, null, 2) : describe(call, report).map(visible).join("\n"));
+  return report.problems.length > 0 ? 1 : 0;
+}
+
+async function examine(call: Call, registry: Registry) {
+  const { installation, environment } = call.workspace.setup;
+  const project = call.router.setupOf(call.root);
+  const layers = project.offered ?? project.layers;
+  const table = call.workspace.tables.of(layers);
+  const files = await listFiles(call, call.root);
+  const languages = await examineLanguages(call, files);
+  await Promise.all(call.table.routes.map((route) => route.module()));
+  const routes = [...table.routes, ...table.disabled];
+  const problems = [
+    ...environment.problems.map((message): Problem => ({ file: "environment", message })),
+    ...project.problems,
+    ...project.offeredProblems,
+    ...table.problems,
+    ...call.table.problems,
+    ...registry.problems,
+    ...layers
+      .flatMap((layer) => layer.routeModules)
+      .filter(({ name }) => !layers.some((layer) => layer.manifests.some((manifest) => manifest.name === name)))
+      .map(({ name, file }) => ({ file, message: `has no manifest; add ${name}.yaml, or start its name with _` })),
+    ...strays(project.folder, environment.folders.config, files),
+  ];
+  return {
+    version: installation.version,
+    project: project.folder,
+    trust: { state: project.trust.state, changes: project.trust.changes },
+    problems: uniqueBy(problems, describeProblem),
+    layers: layers.filter(hasContent).map((layer) => ({
+      name: layer.name,
+      active: project.layers.includes(layer),
+      routes: routes.flatMap(({ id, origins }) =>
+        origins.filter((origin) => origin.layer === layer.name).map(({ file, keys }) => ({ id, file, keys })),
+      ),
+      tools: layer.tools,
+    })),
+    environment: Object.fromEntries(
+      Object.entries(environment.variables).filter(([name, value]) => value && ROUTING_VARIABLE.test(name)),
+    ),
+    languages,
+  };
+}
+
+/** Each route in use, the commonest first, as its largest project runs it. */
+async function examineLanguages(call: Call, files: string[]) {
+  const progress = showProgress(process.stderr);
+  const largestFirst = <K>(groups: Map<K, unknown[]>) =>
+    [...groups].sort(([, a], [, b]) => b.length - a.length).map(([key]) => key);
+  const byRoute = groupBy(files, (file) => call.router.routeOf(file)?.id);
+  const languages: {
+    route: string;
+    language: string;
+    files: number;
+    root: string;
+    environment?: string;
+    syntactic: boolean;
+    programs: Health[];
+  }[] = [];
+  for (const id of largestFirst(byRoute)) {
+    const own = id === undefined ? [] : (byRoute.get(id) ?? []);
+    const [chain] = largestFirst(groupBy(await Promise.all(own.map((file) => call.chainOf(file))), (one) => one));
+    if (!chain) continue;
+    const { route, project, configuration } = chain;
+    progress.update(`Starting the servers for ${route.language}`);
+    const programs = await healthOf(call, chain);
+    languages.push({
+      route: route.id,
+      language: route.language,
+      files: own.length,
+      root: project.root,
+      environment: configuration.environment,
+      syntactic:
+        route.grammar?.declarations !== undefined &&
+        !programs.some(({ role, state }) => role === "server" && state === "starts"),
+      programs,
+    });
+  }
+  progress.clear();
+  return languages;
+}
+
+/** Files that look like HSP's config, and that it does not read. */
+function strays(project: string, user: string, files: string[]): Problem[] {
+  const stamps = new Stamps();
+  const own = path.join(project, ".hsp");
+  const named = (folder: string, pattern: RegExp) =>
+    stamps.list(folder).filter((file) => pattern.test(path.basename(file)));
+  const scripts = [
+    ...named(project, /^(hsp\.config|\.hsprc)\.[cm]?[jt]s$/),
+    ...[own, user].flatMap((folder) => named(folder, /^config\.[cm]?[jt]s$/)),
+  ];
+  const misplaced = [own, user].flatMap((folder) => named(folder, /^(route|tool|(?!config\.).*\.ya?ml)$/));
+  const nested = files.flatMap(
+    (file) => /^.+\/\.hsp(?=\/(routes|tools|config)|rc)(rc[^/]*$)?/.exec(relativeTo(project, file))?.[0] ?? [],
+  );
+  return [
+    ...scripts.map((file) => ({
+      file,
+      message: "is not read: a config is data, never a script; write it as YAML or JSON",
+    })),
+    ...misplaced.map((file) => ({ file, message: "is not read; manifests go in routes/, and tools in tools/" })),
+    ...[...new Set(nested)].map((name) => ({
+      file: path.join(project, name),
+      message: `is not read; move it to ${project}`,
+    })),
+  ];
+}
+
+function describe(call: Call, { version, project, trust, problems, layers, environment, languages }: Report): string[] {
+  const shown = (file: string) => (path.isAbsolute(file) ? call.display(file) : file);
+  const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
+  const why = whyUntrusted(call.router.setupOf(call.root).trust);
+  const layerLines = layers.flatMap(({ name, active, routes, tools }) =>
+    name === "built-in"
+      ? `built-in: ${counted(routes.length, "route")}, ${counted(tools.length, "tool")}`
+      : [
+          active ? name : `${name} (not used until \`hsp trust\`)`,
+          ...routes.map(
+            ({ id, file, keys }) =>
+              `  route ${id}: ${keys.length > 0 ? `sets ${someOf(keys, 12)}` : "added"} (${shown(file)})`,
+          ),
+          ...tools.map((tool) => `  tool ${tool.name} (${shown(tool.file)})`),
+        ],
+  );
+  const variables = Object.entries(environment).map(([name, value]) => `  ${name}=${value}`);
+  return [
+    `hsp ${version} in ${project}: ${trust.state === "trusted" ? "trusted" : why}`,
+    "",
+    problems.length > 0 ? `${counted(problems.length, "problem")}` : "No problems in the config.",
+    ...indented(problems.map((problem) => describeProblem({ ...problem, file: shown(problem.file) }))),
+    "",
+    "Layers, later ones winning",
+    ...indented([...layerLines, ...(variables.length > 0 ? ["environment", ...variables] : [])]),
+    ...(languages.length === 0 ? ["", `No file in ${call.root} has a route. \`hsp routes\` lists them.`] : []),
+    ...languages.flatMap(({ language, files, environment: using, syntactic, programs }) => [
+      "",
+      `${language}: ${counted(files, "file")}${using ? `, ${using}` : ""}`,
+      ...indented(programLines(programs)),
+      ...(syntactic ? ["  Until a server starts, answers are syntactic, from tree-sitter."] : []),
+    ]),
+  ];
+}
+
+function programLines(programs: Health[]): string[] {
+  const heads = aligned(
+    programs.map(({ name, role, version, state, program }) => [
+      [name, version, role !== "server" && `(${role})`].filter(Boolean).join(" "),
+      state,
+      program ?? "",
+    ]),
+  );
+  return programs.flatMap(({ detail }, index) => [
+    heads[index] ?? "",
+    ...(detail?.split("\n") ?? []).map((line) => `  ${line}`),
+  ]);
+}

@@ -1,0 +1,111 @@
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import path from "node:path";
+import { runCommand } from "../../model/commands.ts";
+import { statOf } from "../../model/disk.ts";
+import type { LaunchSpec } from "../../model/launch.ts";
+import { realPath, upwards } from "../../model/paths.ts";
+import type { Chain } from "../../routing/chain.ts";
+import type { NamedServer } from "../../routing/explicit.ts";
+import type { Program } from "../../routing/route.ts";
+import { asFailure, whyMissing } from "../../workspace/ask.ts";
+import type { Call } from "../../workspace/call.ts";
+
+export interface Health {
+  name: string;
+  role: "server" | "linter" | "checker";
+  /** A checker is only `found`: running one takes a whole check. */
+  state: "starts" | "found" | "does not start" | "not trusted" | "missing";
+  program?: string;
+  version?: string;
+  /** What is wrong, and the fix. */
+  detail?: string;
+}
+
+/** Starts each of a chain's servers, one after the other, and looks for its checkers. */
+export async function healthOf(call: Call, chain: Chain): Promise<Health[]> {
+  const found: Health[] = [];
+  for (const server of chain.servers) found.push(await tryServer(call, chain, server, "server"));
+  const isServed = found.some(({ state }) => state === "starts");
+  for (const linter of chain.linters) found.push(await tryServer(call, chain, linter, "linter"));
+  for (const checker of chain.checkers(isServed)) {
+    const [copy] = checker.copies;
+    const base = { name: checker.name, role: checker.isLinter ? "linter" : "checker" } as const;
+    if (!copy) found.push({ ...base, ...absence(checker, checker) });
+    else
+      found.push({ ...base, state: "found", ...(await identify(call, checker.entry, copy.entry.command, copy.env)) });
+  }
+  return found;
+}
+
+async function tryServer(call: Call, chain: Chain, server: NamedServer, role: Health["role"]): Promise<Health> {
+  const { name, entry } = server;
+  const { specs, ...missing } = chain.launchesOf(server);
+  if (specs.length === 0) return { name, role, ...absence(server, missing) };
+  const failures: string[] = [];
+  for (const spec of specs) {
+    const failure = await start(call, spec, entry.runsProjectCode === true && !chain.project.trusted);
+    const passed = [
+      ...failures,
+      ...(missing.untrusted ? [`${missing.untrusted} is passed over until \`hsp trust\``] : []),
+    ];
+    if (!failure)
+      return {
+        name,
+        role,
+        state: "starts",
+        ...(await identify(call, entry, spec.command, spec.env)),
+        detail: passed.join("\n") || undefined,
+      };
+    failures.push(failure);
+  }
+  const hint = entry.install ? [`To install a working copy: ${entry.install.hint}`] : [];
+  return {
+    name,
+    role,
+    state: "does not start",
+    program: specs[0]?.command[0],
+    detail: [...failures, ...hint].join("\n"),
+  };
+}
+
+/** Why the handshake failed, if it did. A server that would run an untrusted project's code is tried in an empty folder. */
+async function start(call: Call, spec: LaunchSpec, elsewhere: boolean): Promise<string | undefined> {
+  const empty = elsewhere ? realPath(mkdtempSync(path.join(tmpdir(), "hsp-doctor-"))) : undefined;
+  const moved = empty && { root: empty, scope: { ...spec.scope, root: empty } };
+  const trial: LaunchSpec = { ...spec, ...moved, warmup: undefined };
+  try {
+    const started = await call.broker("lsp/warm", { spec: trial, since: call.since }).catch(asFailure);
+    return "error" in started ? started.error.message : undefined;
+  } finally {
+    await call.broker("pool/stop", { under: [trial.root], server: spec.name });
+    if (empty) rmSync(empty, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function absence(...[program, missing]: Parameters<typeof whyMissing>): Pick<Health, "state" | "detail"> {
+  return { state: missing.untrusted ? "not trusted" : "missing", detail: whyMissing(program, missing) };
+}
+
+/** Many servers from npm have no option that prints their version, and their package knows it. */
+export async function identify(
+  call: Call,
+  { bundled, versionArgs }: Program,
+  [first = "", second = ""]: string[],
+  env: Record<string, string>,
+): Promise<{ program: string; version: string | undefined }> {
+  const program = bundled && statOf(second) ? second : first;
+  const manifest = [...upwards(path.dirname(realPath(program)))]
+    .filter((folder) => bundled || folder.split(path.sep).includes("node_modules"))
+    .map((folder) => path.join(folder, "package.json"))
+    .find(statOf);
+  const options = { cwd: path.parse(program).root, env, signal: call.signal, seconds: 5 };
+  const text =
+    manifest && !versionArgs
+      ? /"version":.*/.exec(readFileSync(manifest, "utf8"))?.[0]
+      : await runCommand([program, ...(versionArgs ?? ["--version"])], options).then(
+          ({ status, stdout, stderr }) => (status === 0 ? stdout || stderr : ""),
+          () => "",
+        );
+  return { program, version: /\d+\.\d+[\w.+-]*|\d{4}-\d\d-\d\d/.exec(text ?? "")?.[0] };
+}

@@ -1,0 +1,206 @@
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
+import path from "node:path";
+import { HspError } from "../../model/errors.ts";
+import { counted } from "../../model/lists.ts";
+import { isInside, toUri } from "../../model/paths.ts";
+import type { Place } from "../../model/place.ts";
+import type { Query } from "../../model/query.ts";
+import type { Route, Sample } from "../../routing/route.ts";
+import { about, asFailure, ask, at, onWorkingCopy } from "../../workspace/ask.ts";
+import type { Call } from "../../workspace/call.ts";
+import { diagnose } from "../../workspace/diagnostics.ts";
+import { hitsIn } from "../../workspace/hits.ts";
+import { locate } from "../../workspace/locations.ts";
+import { outlineOf } from "../../workspace/outline.ts";
+import { PlaceSet, REFERENCES, referencesOf, referencesQuery } from "../../workspace/references.ts";
+import { symbolAt } from "../../workspace/symbols.ts";
+
+export interface Step {
+  name: string;
+  /** `offered`: it answered, and the sample gives it nothing to show. `partly`: right, but it cannot confirm that a file is clean. */
+  state: "works" | "partly" | "offered" | "not offered" | "not tried" | "fails";
+  detail: string;
+}
+
+type Result = [Step["state"], string?];
+
+/** Puts a route's sample project in a folder, and tries one server on it as an agent's calls would. */
+export class SampleRun {
+  private files: Record<string, string> = {};
+
+  constructor(
+    private readonly folder: string,
+    private readonly route: Route,
+    private readonly sample: Sample,
+    private readonly newCall: () => Call,
+  ) {}
+
+  async run(): Promise<Step[]> {
+    this.write({});
+    const start = await this.step("starts", (call) => this.start(call));
+    if (start.state === "fails") return [start];
+    const steps = [
+      start,
+      await this.step("first answer complete", (call) =>
+        this.sample.added ? this.references(call) : this.outline(call),
+      ),
+      await this.step("fresh after a change", () => this.fresh()),
+      await this.step("diagnostics", () => this.diagnostics()),
+    ];
+    for (const [method, query] of this.methods(this.newCall()))
+      steps.push(await this.step(method.replace("textDocument/", ""), (call) => this.tryMethod(call, method, query)));
+    return steps;
+  }
+
+  private async step(name: string, attempt: (call: Call) => Promise<Result>): Promise<Step> {
+    const result = await attempt(this.newCall()).catch(asFailure);
+    this.write({});
+    if (Array.isArray(result)) return { name, state: result[0], detail: result[1] ?? "" };
+    const { kind, message } = result.error;
+    return kind === "unsupported"
+      ? { name, state: "not offered", detail: "" }
+      : { name, state: "fails", detail: message };
+  }
+
+  /** Only the handshake, so that the first answer has to pass the route's own test of readiness. */
+  private async start(call: Call): Promise<Result> {
+    const chain = await call.chainOf(this.uses(call).declaration.path);
+    const [server] = chain.servers;
+    if (!server) throw new HspError("its `when` does not hold in the sample; add the file that it names");
+    const program = await onWorkingCopy(call, chain, server, async (spec) => {
+      await call.broker("lsp/warm", { spec, since: call.since });
+      return spec.command.find((word) => path.isAbsolute(word) && word !== process.execPath);
+    });
+    return ["works", program];
+  }
+
+  private async references(call: Call): Promise<Result> {
+    const { declaration, all } = this.uses(call);
+    const own = await locate(call, REFERENCES, referencesQuery(declaration)).catch(required("references"));
+    const { places, unresolved } = await referencesOf(call, await symbolAt(call, declaration));
+    const count = (found: typeof places) => all.filter((use) => new PlaceSet(call, found).covers(use)).length;
+    const stale = places.filter((place) => !all.some((use) => use.path === place.path && use.line === place.line));
+    const faults = [
+      ...call.caveats,
+      ...stale.map(({ path: file, line }) => `${call.display(file)}:L${line + 1} is no reference`),
+    ];
+    const found = `${count(places)} of ${counted(all.length, "reference")}`;
+    if (count(places) < all.length || unresolved.length > 0 || faults.length > 0)
+      throw new HspError([found, ...faults].join("; "));
+    return ["works", count(own) < all.length ? `${found}; ${count(own)} before HSP opened the other files` : found];
+  }
+
+  private async outline(call: Call): Promise<Result> {
+    const { path: file, line } = this.uses(call).declaration;
+    const outline = await outlineOf(call, file).catch(required("an outline"));
+    const entry = outline.find(({ name }) => name.includes(this.sample.symbol));
+    if (entry?.line !== line || call.caveats.size > 0)
+      throw new HspError(
+        [`the outline does not have ${this.sample.symbol} at L${line + 1}`, ...call.caveats].join("; "),
+      );
+    return ["works", `${this.sample.symbol} is in the outline at L${line + 1}`];
+  }
+
+  private async fresh(): Promise<Result> {
+    const { added } = this.sample;
+    const name = path.relative(this.folder, this.uses(this.newCall()).declaration.path).replaceAll(path.sep, "/");
+    const check = () => (added ? this.references(this.newCall()) : this.outline(this.newCall()));
+    this.write(added ?? { [name]: (this.sample.files[name] ?? "").replace(/^(?=.*\S)/m, "\n\n") });
+    const [, changed] = await check();
+    this.write({});
+    const [, restored] = await check();
+    return ["works", `${changed}, then ${restored}`];
+  }
+
+  private async diagnostics(): Promise<Result> {
+    const { broken } = this.sample;
+    if (!broken) return ["not tried", "the sample has no `broken` files"];
+    const check = async (files: Record<string, string>) => {
+      this.write(files);
+      const reports = await diagnose(
+        this.newCall(),
+        Object.keys(broken).map((name) => path.join(this.folder, name)),
+      );
+      for (const { failure, basis, gaps } of reports) {
+        if (failure) throw failure;
+        if (basis !== "server") throw new HspError(gaps.join("; "), "unsupported");
+      }
+      const findings = reports.map((report) => report.findings.filter(({ severity = 1 }) => severity <= 2));
+      return { findings, gaps: reports.flatMap((report) => report.gaps) };
+    };
+    const bad = await check(broken);
+    if (bad.findings.some((own) => own.length === 0))
+      throw new HspError(["a broken file got no error", ...bad.gaps].join("; "));
+    const good = await check({});
+    const [left] = good.findings.flat();
+    if (left) throw new HspError(`the mended file still has: ${left.message}`);
+    const [gap] = [...bad.gaps, ...good.gaps];
+    return gap ? ["partly", `errors come and go, but ${gap}`] : ["works", bad.findings[0]?.[0]?.message.slice(0, 80)];
+  }
+
+  private methods(call: Call): [string, Query][] {
+    const { declaration, all } = this.uses(call);
+    const file = declaration.path;
+    const use = all.at(-1) ?? declaration;
+    const start = { line: use.line, character: use.character };
+    const moved = path.join(path.dirname(file), `moved${path.extname(file)}`);
+    return [
+      ["textDocument/definition", at(use)],
+      [REFERENCES, referencesQuery(declaration)],
+      ["textDocument/hover", at(use)],
+      ["textDocument/documentSymbol", about(file)],
+      ["workspace/symbol", { file, params: { query: this.sample.symbol } }],
+      ["textDocument/typeDefinition", at(use)],
+      ["textDocument/implementation", at(declaration)],
+      ["textDocument/prepareCallHierarchy", at(declaration)],
+      ["textDocument/prepareTypeHierarchy", at(declaration)],
+      ["textDocument/rename", at(declaration, { newName: `${this.sample.symbol}2` })],
+      ["textDocument/codeAction", about(use.path, { range: { start, end: start }, context: { diagnostics: [] } })],
+      ["workspace/willRenameFiles", { file, params: { files: [{ oldUri: toUri(file), newUri: toUri(moved) }] } }],
+    ];
+  }
+
+  /** A refusal shows that the method is there, as when a server says that a function is not a type. */
+  private async tryMethod(call: Call, method: string, query: Query): Promise<Result> {
+    const answer = await ask<unknown>(call, method, query).catch(asFailure);
+    if (!("error" in answer)) return [holdsAnything(answer.value) ? "works" : "offered"];
+    if (answer.error.kind !== "failed") throw answer.error;
+    return ["offered", answer.error.message.slice(0, 120)];
+  }
+
+  /** Each place in the route's files that spells the symbol. The first declares it. */
+  private uses(call: Call): { declaration: Place; all: Place[] } {
+    const all = Object.keys(this.files)
+      .map((name) => path.join(this.folder, name))
+      .filter((file) => this.route.languageOf(file))
+      .flatMap((file) => hitsIn(call, file, this.sample.symbol));
+    if (!all[0]) throw new HspError(`no ${this.route.language} file of the sample spells ${this.sample.symbol}`);
+    return { declaration: all[0], all };
+  }
+
+  /** Makes the folder hold the sample with these files laid over it, touching only what differs. */
+  private write(changes: Record<string, string>): void {
+    const next = { ...this.sample.files, ...changes };
+    for (const name of Object.keys({ ...this.files, ...next })) {
+      const file = path.resolve(this.folder, name);
+      const text = next[name];
+      if (!isInside(this.folder, file))
+        throw new HspError(`The sample's file ${name} lies outside its folder. Use a relative path.`);
+      if (text === this.files[name]) continue;
+      mkdirSync(path.dirname(file), { recursive: true });
+      if (text === undefined) rmSync(file);
+      else writeFileSync(file, text);
+    }
+    this.files = next;
+  }
+}
+
+function required(what: string): (error: unknown) => never {
+  return (error) => {
+    throw new HspError(`the sample needs ${what}: ${asFailure(error).error.message}`);
+  };
+}
+
+function holdsAnything(value: unknown): boolean {
+  return typeof value === "object" && value !== null ? Object.values(value).some(holdsAnything) : Boolean(value);
+}

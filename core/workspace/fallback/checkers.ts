@@ -1,0 +1,133 @@
+import path from "node:path";
+import { stripVTControlCharacters } from "node:util";
+import type { Diagnostic, DiagnosticSeverity } from "vscode-languageserver-protocol";
+import { runCommand, tailOf } from "../../model/commands.ts";
+import { HspError } from "../../model/errors.ts";
+import { groupBy, remember } from "../../model/lists.ts";
+import { realPath } from "../../model/paths.ts";
+import { DIAGNOSTICS, type Overlay, type Verdict } from "../../model/query.ts";
+import { inParallel } from "../../model/waiting.ts";
+import type { Chain, NamedChecker } from "../../routing/chain.ts";
+import { fill } from "../../routing/placeholders.ts";
+import type { Checker } from "../../routing/route.ts";
+import { type Answer, asFailure } from "../ask.ts";
+import type { Call } from "../call.ts";
+
+/** Few enough for the shortest limit on a command line, which is Windows's. */
+const FILES_PER_RUN = 60;
+const SEVERITIES: [RegExp, DiagnosticSeverity][] = [
+  [/^(err|fatal)/i, 1],
+  [/^warn/i, 2],
+  [/^(info|note)/i, 3],
+  [/^(hint|help|style)/i, 4],
+];
+
+/** One checker's verdict on each of the files that it takes. It must be installed. */
+export async function check(
+  call: Call,
+  chain: Chain,
+  checker: NamedChecker,
+  all: string[],
+  overlay: Overlay | undefined,
+): Promise<Map<string, Answer<Verdict>>> {
+  const { name, entry } = checker;
+  const files = all.filter((file) => entry.languages?.includes(chain.route.languageOf(file) ?? "") ?? true);
+  const refusal =
+    call.unattended && entry.runsProjectCode && !chain.project.trusted
+      ? "runs the project's code, so only a tool call runs it until the user runs `hsp trust`"
+      : overlay && !entry.stdinArgs && "cannot see unsaved text";
+  const refused = { state: "failed", error: new HspError(`${name} ${refusal}`, "unavailable") } as const;
+  if (refusal) return new Map(files.map((file) => [file, refused]));
+
+  // A checker that reads stdin looks at one file alone, so it may read from disk those that an overlay leaves as they are.
+  const piped = files.filter((file) => entry.stdinArgs && (!entry.args || overlay?.[file] !== undefined));
+  const onDisk = files.filter((file) => !piped.includes(file));
+  const size = entry.args?.some(isFileList) ? FILES_PER_RUN : onDisk.length;
+  const runs = [
+    ...[...groupBy(onDisk.entries(), ([index]) => Math.floor(index / size)).values()].map((group) => ({
+      files: group.map(([, file]) => file),
+      piped: false,
+    })),
+    ...piped.map((file) => ({ files: [file], piped: true })),
+  ];
+  const answers = new Map<string, Answer<Verdict>>();
+  await inParallel(runs, 4, async (run) => {
+    const found = await runOnce(call, chain, checker, run, overlay).catch(asFailure);
+    if (!("state" in found)) call.credit(DIAGNOSTICS, name);
+    for (const file of run.files)
+      answers.set(
+        file,
+        "state" in found ? found : { state: "answered", server: name, value: verdictOn(file, found, checker) },
+      );
+  });
+  return answers;
+}
+
+/** By file. A file that the checker lists as seen has an entry even if it is clean. */
+type Findings = Map<string, Diagnostic[]>;
+
+async function runOnce(
+  call: Call,
+  { project, route }: Chain,
+  { name, copies: [copy] }: NamedChecker,
+  { files, piped }: { files: string[]; piped: boolean },
+  overlay: Overlay | undefined,
+): Promise<Findings> {
+  if (!copy) throw new HspError(`${name} is not installed`, "unavailable");
+  const { command, args = [], stdinArgs = [], exitCodes = [0, 1], timeout = 60, cwd: where } = copy.entry;
+  const [first = ""] = files;
+  const more = piped
+    ? fill(stdinArgs, { file: () => first, language: () => route.languageOf(first) ?? "" })
+    : args.flatMap((arg) => (isFileList(arg) ? files : arg));
+  const input = !piped ? undefined : overlay?.[first] === undefined ? call.source(first).text : (overlay[first] ?? "");
+  const cwd = where === "nearest" ? project.nearest : project.root;
+  const finished = await runCommand([...command, ...more], {
+    cwd,
+    env: copy.env,
+    signal: call.signal,
+    seconds: timeout,
+    input,
+  });
+  const found = parse(`${finished.stdout}\n${finished.stderr}`, copy.entry, (file) =>
+    piped || file === undefined ? first : realPath(path.resolve(cwd, file)),
+  );
+  const isSilent = [...found.values()].every((own) => own.length === 0);
+  // A failure that names no place is the checker's own, and must not read as a clean file.
+  if (!exitCodes.includes(finished.status ?? -1) || (finished.status !== 0 && isSilent))
+    throw new HspError(`${name} failed with status ${finished.status ?? "none"}: ${tailOf(finished, 6)}`);
+  return found;
+}
+
+/** A checker of whole projects can leave this file out, or stop at an error in another before it gets here. */
+function verdictOn(file: string, found: Findings, { name, entry }: NamedChecker): Verdict {
+  const diagnostics = found.get(file) ?? [];
+  if (entry.stdinArgs || diagnostics.length > 0) return { state: "settled", diagnostics };
+  const [elsewhere] = [...found].find(([, own]) => own.some(({ severity }) => severity === 1)) ?? [];
+  const reason = elsewhere
+    ? `${name} reports errors elsewhere (${path.basename(elsewhere)}), and may have stopped at those`
+    : entry.pattern.includes("(?<seen>") && !found.has(file)
+      ? `${name} left it out; is it part of the project?`
+      : entry.checks === "project" && `${name} reports nothing, but does not say which files the build includes`;
+  return reason ? { state: "unconfirmed", diagnostics, reason } : { state: "settled", diagnostics };
+}
+
+function parse(output: string, checker: Checker, resolve: (file: string | undefined) => string): Findings {
+  const pattern = new RegExp(checker.pattern);
+  const found: Findings = new Map();
+  let current: string | undefined;
+  for (const text of stripVTControlCharacters(output).split(/\r?\n/)) {
+    const { file, seen, line, column, severity, code, message } = pattern.exec(text)?.groups ?? {};
+    current = file ?? current;
+    if (seen) remember(found, resolve(seen), () => []);
+    if (!message) continue;
+    const start = { line: Math.max(0, Number(line ?? 1) - 1), character: Math.max(0, Number(column ?? 1) - 1) };
+    const word = checker.errors && new RegExp(checker.errors).test(message) ? "error" : (severity ?? checker.severity);
+    const level = SEVERITIES.find(([start]) => start.test(word ?? ""))?.[1] ?? 1;
+    remember(found, resolve(current), () => []).push({ range: { start, end: start }, severity: level, code, message });
+  }
+  return found;
+}
+
+function isFileList(arg: string): boolean {
+  return /^\$\{files\}$/.test(arg);
+}
