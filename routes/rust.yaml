@@ -9,6 +9,8 @@ libraries: { markers: [CACHEDIR.TAG] }
 commands:
   build: [cargo build, cargo check, cargo clippy]
   test: [cargo test, cargo nextest]
+# This hint is all that it says of a file that no crate includes.
+uncheckedCodes: [unlinked-file]
 missingImports: [E0432, E0463]
 grammar:
   name: rust

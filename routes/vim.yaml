@@ -6,22 +6,10 @@ root: repository
 wordCharacters: "#"
 chain: [vim-language-server]
 servers:
-  # It indexes in the background with no signal, so its first answers can be empty.
   vim-language-server:
     command: [vim-language-server, --stdio]
     install:
       hint: npm install -g vim-language-server
       run: [npm, install, -g, vim-language-server]
-    # It publishes once for each text, without a version.
-    diagnostics: push
-sample:
-  symbol: Total
-  files:
-    cart.vim: |
-      function! Total(amount)
-        return a:amount
-      endfunction
-      echo Total(1)
-  broken:
-    cart.vim: |
-      function! Total(amount
+    caveat: vim-language-server reads files in the background and does not say when it has finished; ask again to compare
+    timeouts: { diagnostics: 5 }

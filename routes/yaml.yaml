@@ -12,6 +12,8 @@ servers:
     install:
       hint: npm install -g yaml-language-server
       run: [npm, install, -g, yaml-language-server]
+    # It merges texts that come within a fifth of a second into one publish, which then cannot be told from an old one.
+    changes: restart
     # It publishes once for each text, without a version.
     diagnostics: push
     settings:

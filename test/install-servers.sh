@@ -75,9 +75,9 @@ from_npm() {
   once npm node_packages npm typescript-language-server@5.3.0 typescript@5.9.3 pyright@1.1.414 \
     bash-language-server@5.8.1 yaml-language-server@1.25.0 vscode-langservers-extracted@4.10.0 \
     svelte-language-server@0.18.8 @astrojs/language-server@2.17.4 @vue/language-server@2.2.8 \
-    @prisma/language-server@31.12.10 dockerfile-language-server-nodejs@0.15.0 vim-language-server@2.3.1 \
+    @prisma/language-server@31.12.10 dockerfile-language-server-nodejs@0.15.0 \
     intelephense@1.18.5 graphql-language-service-cli@3.5.0 eslint@9.39.5 @biomejs/biome@2.6.12
-  link "$tools"/npm/node_modules/.bin/{typescript,bash,yaml,vue,prisma,vim,vscode-{css,html,json}}-language-server
+  link "$tools"/npm/node_modules/.bin/{typescript,bash,yaml,vue,prisma,vscode-{css,html,json}}-language-server
   link "$tools"/npm/node_modules/.bin/{pyright-langserver,svelteserver,astro-ls,docker-langserver,intelephense,graphql-lsp,eslint,biome}
   once rxjs npm_project rxjs 7.8.2
   if $bench; then

@@ -100,7 +100,7 @@ export class Chain {
       warmupPatterns.length > 0 ? warmupPatterns.map(anywhere) : route.warmup?.onStart ? warmupGlobs(route) : undefined;
     const specs = copies.map(({ entry, env }): LaunchSpec => {
       const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
-      const { env: ownEnv, keyEnv = [], ...quirks } = rest;
+      const { env: ownEnv, keyEnv = [], caveat, ...quirks } = rest;
       const shared = {
         ...quirks,
         name,

@@ -19,6 +19,7 @@ export interface Manifest {
   libraries?: { folders?: string[]; markers?: string[] };
   localBins?: string[];
   buildOutput?: string;
+  uncheckedCodes?: string[];
   missingImports?: string[];
   commands?: { build?: string[]; test?: string[] };
   warmup?: { globs?: string[]; onStart?: boolean };
@@ -57,6 +58,7 @@ export interface Program {
 
 export interface ServerEntry extends Program, Quirks {
   keyEnv?: string[];
+  caveat?: string;
 }
 
 export interface Checker extends Program {

@@ -180,7 +180,7 @@ export async function askServer<T>(
   if (reply.state === "unsupported") return undefined;
   const { name } = server;
   call.credit(method, name);
-  for (const caveat of [...reply.caveats, chain.configuration.caveats?.[name]?.[method]])
+  for (const caveat of [...reply.caveats, server.entry.caveat, chain.configuration.caveats?.[name]?.[method]])
     if (caveat) call.caveats.add(caveat);
   return reply.outcomes.map((outcome) =>
     outcome.state === "answered"

@@ -50,6 +50,7 @@ export class Call {
     private readonly options: CallOptions,
   ) {
     this.signal = options.signal;
+    workspace.expireTable();
     agent.added = agent.added.filter(statOf);
     const { environment, installation, projects } = workspace.setup;
     this.router = new Router({

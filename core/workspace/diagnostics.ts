@@ -43,7 +43,10 @@ export async function diagnose(call: Call, files: string[], overlay?: Overlay): 
       return batch.map(({ file }, index): Answer<FileReport> => {
         const { answers = [], basis = "server" } = main[index] ?? {};
         const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? [])];
-        return { state: "answered", server: "", value: merged(file, own, basis) };
+        const report = merged(file, own, basis);
+        const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
+        report.gaps.push(...unchecked.map(({ message }) => message));
+        return { state: "answered", server: "", value: report };
       });
     },
   );

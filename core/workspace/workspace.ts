@@ -40,15 +40,22 @@ export class Workspace {
   readonly workingCopies = new LRUCache<string, string>({ max: 500 });
   /** For a library file, the project file that led to it. That file's servers answer for it. */
   readonly origins = new LRUCache<string, string>({ max: 5000 });
+  private baseTable: RouteTable | undefined;
 
   constructor(readonly setup: Setup) {
     this.tables = new RouteTables(setup.installation, setup.environment);
     this.syntax = new Syntax(setup.installation);
   }
 
-  /** The routes that apply outside any project. `Call.table` has a project's own too. */
+  /** The routes that apply outside any project, as of the last call's start. `Call.table` has a project's own too. */
   get table(): RouteTable {
     const { projects, environment } = this.setup;
-    return this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
+    this.baseTable ??= this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
+    return this.baseTable;
+  }
+
+  /** Makes the next use of `table` look at the disk again. */
+  expireTable(): void {
+    this.baseTable = undefined;
   }
 }

@@ -1,10 +1,12 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { isInside, toUri } from "../../model/paths.ts";
 import type { Place } from "../../model/place.ts";
 import type { Query } from "../../model/query.ts";
+import { now } from "../../model/waiting.ts";
 import type { Route, Sample } from "../../routing/route.ts";
 import { about, asFailure, ask, at, onWorkingCopy } from "../../workspace/ask.ts";
 import type { Call } from "../../workspace/call.ts";
@@ -14,6 +16,8 @@ import { locate } from "../../workspace/locations.ts";
 import { outlineOf } from "../../workspace/outline.ts";
 import { PlaceSet, REFERENCES, referencesOf, referencesQuery } from "../../workspace/references.ts";
 import { symbolAt } from "../../workspace/symbols.ts";
+
+const LATE_ERRORS_MS = 15_000;
 
 export interface Step {
   name: string;
@@ -128,14 +132,22 @@ export class SampleRun {
       const findings = reports.map((report) => report.findings.filter(({ severity = 1 }) => severity <= 2));
       return { findings, gaps: reports.flatMap((report) => report.gaps) };
     };
-    const bad = await check(broken);
+    const first = await check(broken);
+    let bad = first;
+    // An answer that calls itself unfinished is no wrong answer, so the server is asked again, as an agent would.
+    for (const end = now() + LATE_ERRORS_MS; bad.gaps.length > 0 && bad.findings.flat().length === 0 && now() < end; ) {
+      await setTimeout(200);
+      bad = await check(broken);
+    }
     if (bad.findings.some((own) => own.length === 0))
       throw new HspError(["a broken file got no error", ...bad.gaps].join("; "));
     const good = await check({});
     const [left] = good.findings.flat();
     if (left) throw new HspError(`the mended file still has: ${left.message}`);
-    const [gap] = [...bad.gaps, ...good.gaps];
-    return gap ? ["partly", `errors come and go, but ${gap}`] : ["works", bad.findings[0]?.[0]?.message.slice(0, 80)];
+    const [gap] = [...first.gaps, ...good.gaps];
+    return gap
+      ? ["partly", `errors show, but some answers are not final: ${gap}`]
+      : ["works", bad.findings[0]?.[0]?.message.slice(0, 80)];
   }
 
   private methods(call: Call): [string, Query][] {
