@@ -46,6 +46,19 @@ export function* upwards(folder: string, top?: string): Generator<string> {
 
 /** Tests a path against globs. A glob with no slash is matched against the file's name, any other against the path's end. */
 export function fileMatcher(globs: readonly string[]): (file: string) => boolean {
+  // Nearly all are a plain name or `*.ext`, and every route's are tried on every file.
+  const plain = (glob: string) => /^\*?[\w.-]+$/.test(glob);
+  const endings = globs.filter(plain).map((glob) => (glob.startsWith("*") ? glob.slice(1) : path.sep + glob));
+  const rest = globs.filter((glob) => !plain(glob));
+  let matchesRest: ((file: string) => boolean) | undefined;
+  return (file) => {
+    if (endings.some((ending) => file.endsWith(ending))) return true;
+    matchesRest ??= rest.length > 0 ? globMatcher(rest) : () => false;
+    return matchesRest(file);
+  };
+}
+
+function globMatcher(globs: string[]): (file: string) => boolean {
   const byName = picomatch(
     globs.filter((glob) => !glob.includes("/")),
     { dot: true },

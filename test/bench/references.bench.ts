@@ -2,6 +2,7 @@ import { appendFileSync } from "node:fs";
 import { pidsIn } from "../support/processes.ts";
 import { INSTALLED } from "../support/sandbox.ts";
 import { inSandbox, insist, median, middle, residentMegabytes, ripgrepPass, timed } from "./measure.ts";
+import { measurePeer } from "./peer.ts";
 import { PROJECTS } from "./projects.ts";
 import { rawClient } from "./raw.ts";
 
@@ -24,10 +25,22 @@ export default async function (figure) {
       const ripgrep = await ripgrepPass(box.root, nameOf(project.declaration));
       const row = (name, key, limit, rule, more) =>
         figure(`${name} (${label})`, { value: hsp[key], limit, rule, beside: { raw: raw[key], ...more } });
+      const [documented, ours] = [
+        await measurePeer(box, project, "documented"),
+        await measurePeer(box, project, "ours"),
+      ];
+      const peers = (key) => ({ "cclsp as documented": documented[key], "cclsp on this server": ours[key] });
       row("cold start to first references", "cold", 1.5 * raw.cold + start, "1.5 x raw + start", {
         "start of client and broker": start,
+        ...peers("cold"),
       });
-      row("warm references, repeated", "warm", 1.25 * raw.warm + 10, "1.25 x raw + 10");
+      if (typeof documented.cold === "number")
+        figure(`the same, against cclsp (${label})`, {
+          value: hsp.cold,
+          limit: documented.cold / 3,
+          rule: "a third of cclsp as documented",
+        });
+      row("warm references, repeated", "warm", 1.25 * raw.warm + 10, "1.25 x raw + 10", peers("warm"));
       row("warm references, a new name", "fresh", 1.25 * raw.fresh + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
       row("references right after an edit", "edited", 1.25 * raw.edited + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
       figure(`memory of a client (${label})`, { value: hsp.memory.client, unit: "MB", limit: 80 });

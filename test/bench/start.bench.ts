@@ -1,4 +1,5 @@
 import { inSandbox, insist, median, nodeStart } from "./measure.ts";
+import { startPeer } from "./peer.ts";
 import { PROJECTS } from "./projects.ts";
 
 export default async function (figure) {
@@ -17,11 +18,18 @@ export default async function (figure) {
       );
     const node = await nodeStart();
     const toolList = await fromStart(15, () => agent.client.listTools());
+    let peer;
+    const peerList = async () => {
+      peer = await startPeer(box, "tsc", "ours");
+      await peer.client.listTools();
+    };
+    const cclsp = await median(9, peerList, () => peer?.close());
+    await peer.close();
     figure("start to tool list", {
       value: toolList,
-      limit: 6 * node,
-      rule: "6 x node -e 0",
-      beside: { "node -e 0": node },
+      limit: Math.min(6 * node, cclsp),
+      rule: "6 x node -e 0, and cclsp",
+      beside: { "node -e 0": node, cclsp },
     });
 
     const ask = async () => {

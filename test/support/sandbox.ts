@@ -1,5 +1,5 @@
 import { execFile, execFileSync } from "node:child_process";
-import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -60,6 +60,14 @@ export class Sandbox {
         writeFileSync(this.path(name), content, { mode: String(content).startsWith("#!") ? 0o755 : 0o644 });
       }
     }
+    return this;
+  }
+
+  /** Puts a file's new content in place in one step, or deletes the file if that is null. */
+  replace(name, content) {
+    if (content === null) return this.write({ [name]: null });
+    mkdirSync(path.dirname(this.path(name)), { recursive: true });
+    renameSync(this.write({ "../saving": content }).path("../saving"), this.path(name));
     return this;
   }
 
