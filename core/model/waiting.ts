@@ -1,3 +1,4 @@
+import { setMaxListeners } from "node:events";
 import { HspError } from "./errors.ts";
 
 /** Lets tasks wait, with a deadline and cancellation, for a condition that others change. */
@@ -43,6 +44,8 @@ export function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): P
     };
     const timer = Number.isFinite(ms) ? setTimeout(late, Math.max(0, ms)) : undefined;
     work.then(resolve, reject).finally(finish);
+    // Any number of requests may wait on one call's signal.
+    if (signal) setMaxListeners(0, signal);
     if (signal?.aborted) abort();
     else signal?.addEventListener("abort", abort);
   });

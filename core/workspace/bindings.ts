@@ -3,7 +3,8 @@ import { type Place, placeKey } from "../model/place.ts";
 import type { Call } from "./call.ts";
 import { isCode, withRoles } from "./hits.ts";
 import { locateAll } from "./locations.ts";
-import { PlaceSet, REFERENCES, referencesQuery, reportFailures } from "./references.ts";
+import { PlaceSet } from "./place-set.ts";
+import { REFERENCES, referencesQuery, reportFailures } from "./references.ts";
 import { type CodeSymbol, definitionsOf, symbolFrom } from "./symbols.ts";
 
 const MAX_BATCH = 64;

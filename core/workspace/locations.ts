@@ -1,4 +1,4 @@
-import type { Location, LocationLink, Position } from "vscode-languageserver-protocol";
+import type { Location, LocationLink, Position, Range } from "vscode-languageserver-protocol";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { fromUri, realPath } from "../model/paths.ts";
 import { type Place, placeKey } from "../model/place.ts";
@@ -57,13 +57,8 @@ function toPlaces(call: Call, locations: Locations, origin: string, paths: Map<s
     const [uri, range] =
       "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
     const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
-    return {
-      path: remember(paths, uri, () => pathOf(call, uri, origin)),
-      line: range.start.line,
-      character: range.start.character,
-      end: range.end,
-      container,
-    };
+    const path = remember(paths, uri, () => pathOf(call, uri, origin));
+    return { path, ...startOf(call, path, range), end: range.end, container };
   });
   return uniqueBy(places, placeKey);
 }
@@ -76,4 +71,12 @@ function countedOddly(call: Call, place: Place): boolean {
     (source.hasBom && place.line === 0) ||
     remember(call.derived<boolean>(place.path), "odd breaks", () => source.text.search(ODD_BREAKS) >= 0)
   );
+}
+
+/** Some ranges begin with the white space before their word. */
+function startOf(call: Call, file: string, { start, end }: Range): Position {
+  const source = start.line < end.line ? call.readable(file) : undefined;
+  if (!source) return { line: start.line, character: start.character };
+  const text = source.text.slice(source.offsetAt(start), source.offsetAt(end));
+  return source.positionAt(source.offsetAt(start) + (/^\s+\S+$/.test(text) ? text.search(/\S/) : 0));
 }

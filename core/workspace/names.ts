@@ -9,7 +9,8 @@ import type { Call } from "./call.ts";
 import { filesSpelling, hitsIn, isCode, withRoles } from "./hits.ts";
 import { locateAll, pathOf } from "./locations.ts";
 import { type Declared, isCallable, outlinesOf, qualifiedName } from "./outline.ts";
-import { PlaceSet, REFERENCES, referencesQuery } from "./references.ts";
+import { PlaceSet } from "./place-set.ts";
+import { REFERENCES, referencesQuery } from "./references.ts";
 import { type CodeSymbol, DEFINITION, definitionsOf, isCostly, symbolFrom, symbolOf } from "./symbols.ts";
 
 export const MAX_OUTLINED_FILES = 3000;
@@ -185,11 +186,15 @@ async function distinct(call: Call, entries: Declared[]): Promise<CodeSymbol[]> 
 
 /** A name that no outline declares may be a parameter, an attribute, or a library's. Its uses lead to it. */
 async function symbolsUsed(call: Call, wanted: Name, files: string[]): Promise<CodeSymbol[]> {
-  const all = files
+  const hits = files
     .filter((file) => couldDeclare(call, file, wanted))
     .flatMap((file) => hitsIn(call, file, wanted.name));
-  if (all.length > MAX_BOUND_USES)
-    call.notes.add(`${wanted.name} was identified from the first ${MAX_BOUND_USES} of its ${all.length} text matches.`);
+  const qualified = hits.filter((hit) => isWrittenAfter(call, hit, wanted.qualifiers));
+  const all = qualified.length > 0 && hits.length > MAX_BOUND_USES ? qualified : hits;
+  if (all.length > MAX_BOUND_USES && all !== qualified)
+    call.caveats.add(
+      `${wanted.name} was looked for at only ${MAX_BOUND_USES} of its ${all.length} text matches; give file_path`,
+    );
   const uses = (await withRoles(call, all.slice(0, MAX_BOUND_USES))).filter(isCode);
   const answers = await definitionsOf(call, uses);
   const [failure] = answers.flatMap((answer) =>
@@ -211,6 +216,7 @@ async function symbolsUsed(call: Call, wanted: Name, files: string[]): Promise<C
 }
 
 function isWrittenAfter(call: Call, use: Place, qualifiers: string[]): boolean {
+  if (qualifiers.length === 0) return false;
   const before = call.source(use.path).line(use.line).slice(0, use.character);
   const written = call.wordsOf(use.path).inText(before).slice(-qualifiers.length);
   return /(\.|::|->)$/.test(before) && written.join(".") === qualifiers.join(".");

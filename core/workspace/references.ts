@@ -5,13 +5,17 @@ import type { Call } from "./call.ts";
 import { filesSpelling, hitsIn, isBuildOutput, isCode, withRoles } from "./hits.ts";
 import { relatedMethods } from "./inheritance.ts";
 import { type Found, locate, locateAll } from "./locations.ts";
+import { PlaceSet } from "./place-set.ts";
 import { type CodeSymbol, definitionsOf } from "./symbols.ts";
+import type { Role } from "./syntax.ts";
 
 export const REFERENCES = "textDocument/references";
 
 /** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
 const MAX_CHECKED = 5000;
 const MAX_OPENED_TOGETHER = 1000;
+/** A shorter alias, such as `_`, is spelled everywhere and is hardly ever imported onward. */
+const MIN_SEARCHED_ALIAS = 4;
 
 export interface References {
   /** Every reference, declarations included, in order. */
@@ -35,6 +39,27 @@ export function referencesQuery(place: Place, open?: string[]) {
   return { ...at(place, { context: { includeDeclaration: true } }), open };
 }
 
+/** A place that spells a name. */
+interface Match extends Found {
+  /** Git ignores its file, so it counts only if a server binds it. */
+  ignored: boolean;
+}
+
+/** A match in code, and where its own file's server says that it leads: nowhere if it is unbound. */
+interface Lead extends Match {
+  role: Role;
+  definitions: Place[];
+}
+
+/** The state of one search. */
+interface Search {
+  call: Call;
+  symbol: CodeSymbol;
+  places: PlaceSet;
+  /** Keys of the declarations that count as this symbol's. */
+  own: Set<string>;
+}
+
 /**
  * All references to a symbol. A ready server still leaves out files that it has not loaded, so a text search runs
  * beside the request, and each match that the server did not return is asked about in its own file.
@@ -42,164 +67,174 @@ export function referencesQuery(place: Place, open?: string[]) {
 export async function referencesOf(
   call: Call,
   symbol: CodeSymbol,
-  options: ReferenceOptions = {},
+  { wholeFamily = false }: ReferenceOptions = {},
 ): Promise<References> {
-  const [returned, { hits, ignored }] = await Promise.all([
+  const [returned, matches] = await Promise.all([
     locate(call, REFERENCES, referencesQuery(symbol.at)),
-    textMatches(call, symbol),
+    matchesOf(call, symbol, symbol.name),
   ]);
-  const places = new PlaceSet(call, returned);
-  const result: References = { places: [], unresolved: [], mentions: [], origins: [symbol.at], overrides: [] };
-  const leftover = hits.filter((hit) => !places.covers(hit));
-  if (leftover.length > MAX_CHECKED)
-    call.caveats.add(
-      `${leftover.length - MAX_CHECKED} further text matches of ${symbol.name} were not checked (the limit is ${MAX_CHECKED}); there may be more references`,
-    );
-  const words = await withRoles(call, leftover.slice(0, MAX_CHECKED));
-  result.mentions = words.filter(({ role }) => role === "text");
-  const code = words.filter(isCode);
-
-  const answers = await definitionsOf(call, code);
-  const own = new Set([symbol.at, symbol.declaration ?? []].flat().map(placeKey));
-  const unbound: typeof code = [];
-  const bound = code.flatMap((hit, index) => {
-    const answer = answers[index];
-    // A definition in a compiled copy may well be this symbol.
-    const definitions =
-      answer?.state === "answered"
-        ? answer.value.filter((found) => own.has(placeKey(found)) || !isCopy(call, found, hit, ignored))
-        : [];
-    if (definitions.length === 0) unbound.push(hit);
-    return definitions.length > 0 ? { hit, definitions } : [];
-  });
-  reportFailures(
-    call,
-    code.filter((hit, index) => answers[index]?.state === "failed" && !ignored.has(hit.path)),
-    answers,
-  );
-
-  result.overrides = await overridesAmong(
+  const search = {
     call,
     symbol,
-    bound.flatMap(({ definitions }) => definitions),
-    options,
-  );
-  for (const override of result.overrides) own.add(placeKey(override));
-  let claims = bound.filter(({ definitions }) =>
-    definitions.some((found) => own.has(placeKey(found)) || places.covers(found)),
-  );
-  for (let claim = claims[0]; claim; claim = claims[0]) {
-    const { hit, definitions } = claim;
-    const open = [...new Set(claims.map((other) => other.hit.path))].slice(0, MAX_OPENED_TOGETHER);
-    const route = call.routeOf(hit.path);
-    const [answer] = await locateAll(call, REFERENCES, [
-      referencesQuery(
-        hit,
-        open.filter((file) => call.routeOf(file) === route),
-      ),
-    ]);
-    const more = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
-    const isOurs =
-      definitions.some((found) => own.has(placeKey(found))) || more.all.some((found) => own.has(placeKey(found)));
-    // Some servers guess a definition from the spelling. A reference is one that they also list.
-    if (isOurs && !more.covers(hit)) unbound.push(hit);
-    if (isOurs && more.covers(hit)) {
-      places.add(more.all);
-      result.origins.push(hit);
-    }
-    claims = claims.slice(1).filter((other) => !more.covers(other.hit));
-  }
-
-  const importers = new Set(places.all.map((place) => place.path));
-  const declaredHere = new Set(
-    bound.flatMap(({ hit, definitions }) => (definitions.some((found) => found.path === hit.path) ? hit.path : [])),
-  );
-  for (const hit of unbound.filter((hit) => !places.covers(hit))) {
-    if (hit.role !== "export") {
-      if (!ignored.has(hit.path)) result.unresolved.push(hit);
-    } else if (symbol.scope.length === 0 && importers.has(hit.path) && !declaredHere.has(hit.path)) {
-      places.add([{ ...hit, end: { line: hit.line, character: hit.character + symbol.name.length } }]);
-    }
-  }
-  return { ...result, places: places.all.sort(comparePlaces), unresolved: result.unresolved.sort(comparePlaces) };
+    places: new PlaceSet(call, returned),
+    own: new Set([symbol.at, symbol.declaration ?? symbol.at].map(placeKey)),
+  };
+  const { leads, mentions } = await follow(search, matches);
+  const inherits = symbol.declared?.parent && call.routeOf(symbol.at.path).overrides ? symbol.declared : undefined;
+  const overrides = inherits
+    ? await relatedMethods(
+        call,
+        inherits,
+        leads.flatMap((lead) => lead.definitions),
+        wholeFamily,
+      )
+    : [];
+  for (const override of overrides) search.own.add(placeKey(override));
+  // Servers list no references for a module, though they lead to it.
+  if (symbol.kind === "module") search.places.add(leads.filter((lead) => leadsHome(search, lead)));
+  const { origins, doubtful } = await askAtClaims(search, leads);
+  addExports(search, leads);
+  await addAliasUses(search);
+  const unbound = leads.filter((lead) => lead.definitions.length === 0 && lead.role !== "export");
+  const unresolved = [...unbound, ...doubtful].filter((lead) => !lead.ignored && !search.places.covers(lead));
+  return {
+    places: search.places.all.sort(comparePlaces),
+    unresolved: unresolved.sort(comparePlaces),
+    mentions,
+    origins: [symbol.at, ...origins],
+    overrides,
+  };
 }
 
-/** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */
-export class PlaceSet {
-  private readonly lines = new Map<string, Found[]>();
-
-  constructor(
-    private readonly call: Call,
-    places: Found[],
-  ) {
-    this.add(places);
-  }
-
-  get all(): Found[] {
-    return [...this.lines.values()].flat();
-  }
-
-  add(places: Found[]): void {
-    for (const [key, group] of groupBy(
-      places.filter((place) => this.exists(place)),
-      ({ path, line }) => `${line}:${path}`,
-    )) {
-      const known = this.lines.get(key) ?? [];
-      this.lines.set(key, [
-        ...known,
-        ...group.filter((place) => !known.some((other) => other.character === place.character)),
-      ]);
-    }
-  }
-
-  covers(place: Place): boolean {
-    const covering = (found: Found) =>
-      found.character === place.character || contains({ start: found, end: found.end }, place);
-    return this.lines.get(`${place.line}:${place.path}`)?.some(covering) ?? false;
-  }
-
-  /** An index can outlive a file that was deleted or cut short while its server was not running. */
-  private exists(place: Place): boolean {
-    const source = this.call.readable(place.path);
-    return source ? place.line < source.lineCount : !this.call.isGone(place.path);
-  }
-}
-
-async function textMatches(
-  call: Call,
-  { name, at: place, within, declaration }: CodeSymbol,
-): Promise<{ hits: Place[]; ignored: Set<string> }> {
-  if (within && declaration)
-    return { hits: hitsIn(call, declaration.path, name).filter((hit) => contains(within, hit)), ignored: new Set() };
+async function matchesOf(call: Call, { at: place, within, declaration }: CodeSymbol, name: string): Promise<Match[]> {
+  if (within && declaration) return matchesIn(call, declaration.path, name).filter((match) => contains(within, match));
   const route = call.routeOf(place.path);
   const files = await filesSpelling(call, [name], {
     scopes: [call.scopeOf(place.path)],
     inRoute: (other) => call.workspace.table.areRelated(route, other),
   });
-  return {
-    hits: files.flatMap(({ path }) => hitsIn(call, path, name)),
-    ignored: new Set(files.filter((file) => file.ignored).map((file) => file.path)),
-  };
+  return files.flatMap(({ path, ignored }) => matchesIn(call, path, name, ignored));
 }
 
-function isCopy(call: Call, definition: Place, hit: Place, ignored: Set<string>): boolean {
-  if (definition.path === hit.path || call.isLibrary(definition.path) || !call.readable(definition.path)) return false;
+function matchesIn(call: Call, file: string, name: string, ignored = false): Match[] {
+  return hitsIn(call, file, name).map(({ path, line, character }) => ({
+    path,
+    line,
+    character,
+    end: { line, character: character + name.length },
+    ignored,
+  }));
+}
+
+/** Asks where each match leads that is not yet accounted for. */
+async function follow(
+  { call, symbol, places, own }: Search,
+  matches: Match[],
+): Promise<{ leads: Lead[]; mentions: Place[] }> {
+  const leftover = matches.filter((match) => !places.covers(match));
+  if (leftover.length > MAX_CHECKED)
+    call.caveats.add(
+      `${leftover.length - MAX_CHECKED} further text matches of ${symbol.name} were not checked (the limit is ${MAX_CHECKED}); there may be more references`,
+    );
+  const words = await withRoles(call, leftover.slice(0, MAX_CHECKED));
+  const code = words.filter(isCode);
+  const answers = await definitionsOf(call, code);
+  reportFailures(
+    call,
+    code.filter((match, index) => answers[index]?.state === "failed" && !match.ignored),
+    answers,
+  );
+  const ignored = new Set(matches.filter((match) => match.ignored).map((match) => match.path));
+  const leads = code.map((match, index) => {
+    const answer = answers[index];
+    const all = answer?.state === "answered" ? answer.value : [];
+    return {
+      ...match,
+      definitions: all.filter((found) => own.has(placeKey(found)) || !isCopy(call, found, match, ignored)),
+    };
+  });
+  return { leads, mentions: words.filter(({ role }) => role === "text") };
+}
+
+/** A definition in a compiled copy may well be this symbol, so it does not rule the match out. */
+function isCopy(call: Call, { path }: Place, match: Match, ignored: Set<string>): boolean {
+  if (path === match.path || call.isLibrary(path) || !call.readable(path)) return false;
   return (
-    isBuildOutput(call, definition.path) ||
-    (ignored.has(definition.path) &&
-      !ignored.has(hit.path) &&
-      /(^|\/)(dist|build|out|lib)\//.test(call.display(definition.path)))
+    isBuildOutput(call, path) ||
+    (ignored.has(path) && !match.ignored && /(^|\/)(dist|build|out|lib)\//.test(call.display(path)))
   );
 }
 
-async function overridesAmong(
-  call: Call,
-  symbol: CodeSymbol,
-  definitions: Place[],
-  { wholeFamily = false }: ReferenceOptions,
-): Promise<Place[]> {
-  if (!symbol.declared?.parent || !call.routeOf(symbol.at.path).overrides) return [];
-  return relatedMethods(call, symbol.declared, definitions, wholeFamily);
+function leadsHome({ own }: Search, { definitions }: Lead): boolean {
+  return definitions.some((found) => own.has(placeKey(found)));
+}
+
+/**
+ * Asks for references at the matches that lead to the symbol or to one of its references. One answer settles all
+ * those in its project. Some servers guess a definition from the spelling, so a match that they do not also list is doubtful.
+ */
+async function askAtClaims(search: Search, leads: Lead[]): Promise<{ origins: Place[]; doubtful: Lead[] }> {
+  const { call, places, own } = search;
+  const [origins, doubtful]: [Place[], Lead[]] = [[], []];
+  let claims = leads.filter(
+    (lead) =>
+      !places.covers(lead) && (leadsHome(search, lead) || lead.definitions.some((found) => places.covers(found))),
+  );
+  for (let claim = claims[0]; claim; claim = claims[0]) {
+    const route = call.routeOf(claim.path);
+    const open = [...new Set(claims.map((other) => other.path))]
+      .filter((file) => call.routeOf(file) === route)
+      .slice(0, MAX_OPENED_TOGETHER);
+    const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open)]);
+    const listed = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
+    if (leadsHome(search, claim) || listed.all.some((found) => own.has(placeKey(found)))) {
+      if (listed.covers(claim)) places.add(listed.all);
+      (listed.covers(claim) ? origins : doubtful).push(claim);
+    }
+    claims = claims.slice(1).filter((other) => !listed.covers(other));
+  }
+  return { origins, doubtful };
+}
+
+/** A string in a module's export list names the symbol if the module has it, and declares no namesake. */
+function addExports({ symbol, places }: Search, leads: Lead[]): void {
+  const users = new Set(places.all.map((place) => place.path));
+  const shadowed = new Set(
+    leads
+      .filter((lead) => !places.covers(lead) && lead.definitions.some((found) => found.path === lead.path))
+      .map((lead) => lead.path),
+  );
+  const exported = leads.filter(
+    ({ role, definitions, path }) =>
+      role === "export" && definitions.length === 0 && users.has(path) && !shadowed.has(path),
+  );
+  if (symbol.scope.length === 0) places.add(exported);
+}
+
+/** What is imported `as` another name is used under that name, which some servers leave out. */
+async function addAliasUses(search: Search): Promise<void> {
+  const { call, symbol, places } = search;
+  const aliasAt = ({ path, line, end }: Found) => {
+    const rest =
+      call
+        .readable(path)
+        ?.line(line)
+        .slice(end.character, end.character + 200) ?? "";
+    return /^\s+as\s/.test(rest) ? call.wordsOf(path).inText(rest)[1] : undefined;
+  };
+  const imports = (await withRoles(call, places.all.filter(aliasAt))).filter(({ role }) => role === "import");
+  for (const [alias, sites] of groupBy(imports, aliasAt)) {
+    if (!alias || alias === symbol.name || alias === "default") continue;
+    const files = [...new Set(sites.map((site) => site.path))];
+    const matches =
+      alias.length < MIN_SEARCHED_ALIAS
+        ? files.flatMap((file) => matchesIn(call, file, alias))
+        : await matchesOf(call, symbol, alias);
+    const isSite = (found: Place) => sites.some(({ path, line }) => found.path === path && found.line === line);
+    places.add(
+      (await follow(search, matches)).leads.filter((lead) => leadsHome(search, lead) || lead.definitions.some(isSite)),
+    );
+  }
 }
 
 /** A server that is missing or fails leaves its matches unresolved, and the answer says why. */

@@ -32,6 +32,30 @@ export function pythonSuite(server, env = {}) {
       );
     });
 
+    test("references follow an alias, also where it is imported onward, and a module has references too", async () => {
+      const box = sandbox(python.files, env).write(`
+        --- shop/alias.py
+        from shop.tax import addTax as taxed, addTax as _
+        taxed(1)
+        _(2)
+        --- shop/onward.py
+        from .alias import taxed
+        taxed(3)
+        for _ in (): ...
+      `);
+      const { call } = await box.connect();
+      const lines = async (target) => [...new Set(rows(await call("lsp_refs", { target })))];
+      expect(await lines("addTax")).toEqual([
+        "shop/alias.py:L1",
+        "shop/alias.py:L2",
+        "shop/alias.py:L3",
+        "shop/onward.py:L1",
+        "shop/onward.py:L2",
+        "shop/tax.py:L1",
+      ]);
+      expect(await lines("shop.tax")).toEqual(["shop/alias.py:L1"]);
+    });
+
     test("a method's references include its overrides and their callers, but no unrelated namesake", async () => {
       const box = sandbox(python.files, env).write(`
         --- shop/draw.py

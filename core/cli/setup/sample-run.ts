@@ -14,7 +14,8 @@ import { diagnose } from "../../workspace/diagnostics.ts";
 import { hitsIn } from "../../workspace/hits.ts";
 import { locate } from "../../workspace/locations.ts";
 import { outlineOf } from "../../workspace/outline.ts";
-import { PlaceSet, REFERENCES, referencesOf, referencesQuery } from "../../workspace/references.ts";
+import { PlaceSet } from "../../workspace/place-set.ts";
+import { REFERENCES, referencesOf, referencesQuery } from "../../workspace/references.ts";
 import { symbolAt } from "../../workspace/symbols.ts";
 
 const LATE_ERRORS_MS = 15_000;
