@@ -40,15 +40,27 @@ export type { Config } from "./config/config-file.ts";
 export { isFolder } from "./model/disk.ts";
 export { isKind } from "./model/errors.ts";
 export { commaList, counted, groupBy, someOf, uniqueBy } from "./model/lists.ts";
-export { isInside, upwards } from "./model/paths.ts";
+export { afterMoves, type Move } from "./model/moves.ts";
+export { isInside, relativeTo, upwards } from "./model/paths.ts";
 export { comparePlaces, contains, type Place, placeKey, samePlace } from "./model/place.ts";
 export type { InputSchema } from "./model/schema.ts";
 export type { Source } from "./model/source.ts";
 export { inParallel } from "./model/waiting.ts";
-export type { Configuration, DiagnosticsRequest, Project, RouteModule } from "./routing/module.ts";
+export type {
+  Configuration,
+  DiagnosticsRequest,
+  MoveRequest,
+  Project,
+  Rewrite,
+  RouteModule,
+} from "./routing/module.ts";
 export type { Manifest, Route } from "./routing/route.ts";
 export type { Context } from "./workspace/context.ts";
 export type { FileReport, Finding } from "./workspace/diagnostics.ts";
+export type { Aftermath } from "./workspace/edits/aftermath.ts";
+export type { Draft as EditDraft } from "./workspace/edits/draft.ts";
+export type { Change } from "./workspace/edits/plan.ts";
+export type { Stage, Staged } from "./workspace/edits/stages.ts";
 export { isCode } from "./workspace/hits.ts";
 export type { Found } from "./workspace/locations.ts";
 export {

@@ -1,6 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import { type Configuration, defineRoute, isInside, type Project, upwards } from "../core/api.ts";
+import { KEYWORDS } from "./python/modules.ts";
+import { rewriteImports } from "./python/move.ts";
 
 const VIRTUALENV_NAMES = [".venv", "venv", "env", ".env"];
 
@@ -13,11 +15,20 @@ export default defineRoute({
       (folder) => folder && existsSync(path.join(folder, "pyvenv.cfg")),
     );
     if (virtualenv) return withVirtualenv(virtualenv, project);
-    return {
-      environment: "no virtualenv found",
-      servers: { basedpyright: { settings: { python: { pythonPath: systemPython(project) } } } },
-    };
+    const entry = { settings: { python: { pythonPath: systemPython(project) } } };
+    return { environment: "no virtualenv found", servers: { basedpyright: entry, pyright: entry } };
   },
+
+  refusesName(newName, { name, kind }) {
+    if (KEYWORDS.includes(newName)) return "is a keyword";
+    const isSpecial = kind !== "variable" && /^__\w+__$/.test(name);
+    return isSpecial ? `cannot replace ${name}, which has a meaning of its own` : undefined;
+  },
+
+  // No server rewrites imports for a move between packages.
+  move: rewriteImports,
+  blindToNewFiles: ["basedpyright", "pyright"],
+  onlyEdits: (command) => /^(basedpyright\.organizeimports|ruff\.apply\w+)$/.test(command),
 });
 
 function withVirtualenv(virtualenv: string, project: Project): Configuration {
@@ -27,14 +38,18 @@ function withVirtualenv(virtualenv: string, project: Project): Configuration {
   const shared = { env: { VIRTUAL_ENV: virtualenv }, restartOn: packages };
   // basedpyright runs the interpreter that it is given. An untrusted project's is only read: its packages are named instead.
   const mayRun = project.trusted || !isInside(project.boundary, virtualenv);
-  const extraPaths = mayRun ? [] : packages.flatMap((folder) => [folder, ...editableInstalls(folder)]);
-  const basedpyright = mayRun
-    ? { ...shared, settings: { python: { pythonPath: interpreter } } }
-    : {
-        ...shared,
-        settings: { python: { pythonPath: systemPython(project) }, basedpyright: { analysis: { extraPaths } } },
-      };
-  return { environment: `virtualenv ${virtualenv}`, servers: { ty: shared, basedpyright } };
+  const python = { pythonPath: mayRun ? interpreter : systemPython(project) };
+  const read = mayRun
+    ? {}
+    : { analysis: { extraPaths: packages.flatMap((folder) => [folder, ...editableInstalls(folder)]) } };
+  return {
+    environment: `virtualenv ${virtualenv}`,
+    servers: {
+      ty: shared,
+      basedpyright: { ...shared, settings: { python, basedpyright: read } },
+      pyright: { ...shared, settings: { python: { ...python, ...read } } },
+    },
+  };
 }
 
 function sitePackages(virtualenv: string): string[] {

@@ -6,7 +6,7 @@ import { reportSkipped, selectSources } from "./shared/selection.ts";
 const MAX_DEPENDENTS = 300;
 const MAX_ROWS = 100;
 /** This many imports that cannot be found say more about the set-up than about the code. */
-const MASS_IMPORT_FAILURES = 8;
+const MASS_IMPORT_FAILURES = 5;
 
 export default defineTool({
   apiVersion: 1,
@@ -66,10 +66,13 @@ export default defineTool({
       { limit: MAX_ROWS, offset, noun: "diagnostics" },
       (finding, previous) => findingRows(ctx, finding, previous),
     );
+    const fixable =
+      ctx.registry().tools.includes("lsp_fix") && !ctx.isSyntactic() && /(?<=^ +)\(d\d+\)/m.exec(rows.join("\n"))?.[0];
     return [
       `${totals.join(", ")} in ${new Set(shown.map(({ path }) => path)).size} of ${counted(checked.length, "file")}`,
       ...setUp,
       ...rows,
+      ...(fixable ? [`lsp_fix with target ${fixable} previews the server's fixes for that row.`] : []),
     ].join("\n");
   },
 });

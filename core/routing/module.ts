@@ -1,5 +1,9 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Diagnostic, TextEdit } from "vscode-languageserver-protocol";
+import type { Node } from "web-tree-sitter";
 import type { Variables } from "../config/environment.ts";
+import type { Move } from "../model/moves.ts";
+import type { Place } from "../model/place.ts";
+import type { Source } from "../model/source.ts";
 import type { ServerEntry } from "./route.ts";
 
 /** What a manifest's data cannot say. The default export of a module beside the manifest, with the same name. */
@@ -8,6 +12,40 @@ export interface RouteModule {
   configure?(project: Project): Configuration | Promise<Configuration>;
   /** Gets a file's diagnostics from a server that offers them outside the protocol. Nothing for any other server. */
   diagnostics?(server: string): DiagnosticsRequest | undefined;
+  /** Why an identifier cannot be the symbol's new name, as in "is a keyword". Nothing if it can. */
+  refusesName?(newName: string, symbol: { name: string; kind: string }): string | undefined;
+  /** Corrects the text of one edit in a server's rename. */
+  renamedText?(text: string, name: string, newName: string): string;
+  /** Rewrites imports for a move. Without it the server is asked about each move alone. */
+  move?(request: MoveRequest): Promise<Rewrite>;
+  /** Servers that cannot follow an import to a file which is open but not on disk. */
+  blindToNewFiles?: string[];
+  /** Whether a code action's command does nothing but send edits, so that a preview may run it. */
+  onlyEdits?(command: string, kind: string): boolean;
+}
+
+export interface MoveRequest {
+  /** Files and folders, none inside another. */
+  moves: Move[];
+  /** The route's files that move, and those that may import one that does. */
+  files: string[];
+  projectOf(file: string): Promise<Project>;
+  source(file: string): Source;
+  /** Reads a file's syntax tree, which lives only while `read` runs. */
+  parse<T>(file: string, read: (root: Node) => T): Promise<T>;
+  /** The server's edits for one move, as if it were the only one. */
+  ask(move: Move): Promise<Map<string, TextEdit[]>>;
+}
+
+export interface Rewrite {
+  /** By the path that each file has before the move. */
+  edits: Map<string, TextEdit[]>;
+  /** Empty files to make, by their paths after the move. */
+  created?: string[];
+  /** Imports that cannot be rewritten. */
+  broken?: Place[];
+  /** How strings and documents spell what is moved, besides its file name. */
+  spellings?: string[];
 }
 
 export interface Project {

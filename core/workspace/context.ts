@@ -7,6 +7,12 @@ import { Bus } from "./bus-client.ts";
 import type { Call } from "./call.ts";
 import { dependentsOf } from "./dependents.ts";
 import { diagnose } from "./diagnostics.ts";
+import { applyStage, discardStage, undoStage } from "./edits/confirm.ts";
+import { doubtsOf, stageDrafts } from "./edits/draft.ts";
+import { draftFixes } from "./edits/fix.ts";
+import { draftMove, resolveMove } from "./edits/move.ts";
+import { draftRename } from "./edits/rename.ts";
+import { grantRoot, Stages } from "./edits/stages.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "./files.ts";
 import { uncommittedChanges } from "./git.ts";
 import { filesSpelling, hitsIn, isBuildOutput, isSearched, withRoles } from "./hits.ts";
@@ -90,6 +96,21 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
     diagnose: bound(diagnose),
     dependents: bound(dependentsOf),
     uncommittedChanges: bound(uncommittedChanges),
+
+    // Edits. A draft is worked out and tried in memory, a stage keeps it, and only `apply` and `undo` write.
+    edits: {
+      rename: bound(draftRename),
+      resolveMove: bound(resolveMove),
+      move: bound(draftMove),
+      fixes: bound(draftFixes),
+      doubts: bound(doubtsOf),
+      stage: bound(stageDrafts),
+      stages: () => new Stages(call),
+      apply: bound(applyStage),
+      discard: bound(discardStage),
+      undo: bound(undoStage),
+      grantRoot: bound(grantRoot),
+    },
 
     // Rows.
     display: (file: string) => call.display(file),

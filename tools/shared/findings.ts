@@ -20,15 +20,20 @@ export function findingRows(
   previous: FileFinding | undefined,
 ): string[] {
   const { server, ...diagnostic } = finding;
-  const { range, message, source, code } = diagnostic;
-  const origin = [source && source !== "lsp" ? source : server, code]
-    .filter((part) => part !== undefined && part !== "")
-    .join(" ");
-  const text = clip(message.replace(/\s+/g, " ").trim(), 400);
   return underFile(
     ctx,
     { path },
     previous,
-    `${ctx.diagnosticHandle(path, diagnostic, server)} L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`,
+    `${ctx.diagnosticHandle(path, diagnostic, server)} ${findingText(finding)}`,
   );
+}
+
+/** A finding's row without a handle. */
+export function findingText(finding: Finding): string {
+  const { range, message, source, code, server } = finding;
+  const origin = [source && source !== "lsp" ? source : server, code]
+    .filter((part) => part !== undefined && part !== "")
+    .join(" ");
+  const text = clip(message.replace(/\s+/g, " ").trim(), 400);
+  return `L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`;
 }

@@ -2,6 +2,7 @@ import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { codeOf, HspError, messageOf } from "../../model/errors.ts";
+import { realPath } from "../../model/paths.ts";
 import type { Call } from "../call.ts";
 
 const VERSION = 1;
@@ -40,5 +41,5 @@ export function inStateFolder<T>(file: string, write: () => T): T {
 }
 
 export function editsFolder(call: Call): string {
-  return path.join(call.workspace.setup.environment.folders.state, "edits");
+  return realPath(path.join(call.workspace.setup.environment.folders.state, "edits"));
 }

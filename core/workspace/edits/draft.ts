@@ -1,0 +1,121 @@
+import { hash } from "node:crypto";
+import { statOf } from "../../model/disk.ts";
+import { HspError } from "../../model/errors.ts";
+import { counted } from "../../model/lists.ts";
+import type { Place } from "../../model/place.ts";
+import { announceEdit } from "../bus.ts";
+import type { Call } from "../call.ts";
+import { hitsIn } from "../hits.ts";
+import type { Check } from "./check.ts";
+import { digestOf, type Plan } from "./plan.ts";
+import { type Recipe, type Staged, Stages } from "./stages.ts";
+
+/** An edit that has been worked out and tried, and that nothing has written. */
+export interface Draft {
+  title: string;
+  recipe?: Recipe;
+  plan: Plan;
+  check: Check;
+  symbols: string[];
+  watch: Watch;
+  /** Code that the edit should perhaps have changed and does not. It makes the preview incomplete. */
+  unresolved: Place[];
+  /** Other places that go on spelling the old name. */
+  mentions: Place[];
+}
+
+/** A new use of what an edit changes would spell one of these words, in a file of one of these routes. */
+export interface Watch {
+  words: string[];
+  routes: string[];
+}
+
+/** Keeps the drafts as the options of one stage, and returns its id. */
+export async function stageDrafts(call: Call, subject: string, drafts: Draft[]): Promise<string> {
+  const options = await Promise.all(drafts.map((draft) => stagedOf(call, draft)));
+  const moved = call.fileThatMoved();
+  if (moved) throw new HspError(`${call.display(moved)} changed during the preview. Call again.`);
+  const { stage, dropped } = new Stages(call).add({ subject, options });
+  for (const old of dropped)
+    await announceEdit(call, {
+      kind: "discard",
+      stage: old,
+      message: `replaced by ${stage}`,
+      files: options[0]?.files ?? [],
+      symbols: [],
+    });
+  const all = (pick: (option: Staged) => string[]) => [...new Set(options.flatMap(pick))];
+  await announceEdit(call, {
+    kind: "stage",
+    stage,
+    message: options.length === 1 ? (options[0]?.title ?? subject) : subject,
+    files: all(({ files }) => files),
+    symbols: all(({ symbols }) => symbols),
+  });
+  return stage;
+}
+
+export async function stagedOf(call: Call, draft: Draft): Promise<Staged> {
+  const { title, recipe, plan, check, symbols, watch } = draft;
+  const { checkout, steps, moves, changes } = plan;
+  const written = new Map(steps.flatMap((step) => (step.kind === "write" ? [[step.path, step.after]] : [])));
+  const carried = changes
+    .filter(({ path, to }) => path !== to)
+    .map(({ path, to }): [string, [string, string]] => {
+      const [before, content] = [digestOf(path), written.get(path) ?? written.get(to)];
+      return [
+        path,
+        [before, typeof content === "string" ? hash("sha256", Buffer.from(content, "base64"), "base64") : before],
+      ];
+    });
+  return {
+    title,
+    recipe,
+    checkout,
+    steps,
+    moves,
+    files: changes.map(({ path }) => path),
+    symbols,
+    carried: Object.fromEntries(carried),
+    checked: check.files,
+    watch,
+    fingerprint: await fingerprintOf(call, checkout, watch),
+    doubts: doubtsOf(call, draft),
+  };
+}
+
+export function doubtsOf(call: Call, { check, unresolved }: Draft): string[] {
+  return [
+    ...(check.errors.length > 0 ? [`had ${counted(check.errors.length, "new error")}`] : []),
+    ...(call.caveats.size + check.gaps.length + unresolved.length > 0 ? ["was incomplete"] : []),
+  ];
+}
+
+/** Differs once a file that spells one of the words has been written, made or removed. */
+export async function fingerprintOf(call: Call, checkout: string, { words, routes }: Watch): Promise<string> {
+  const files = await filesWith(call, checkout, words);
+  const watched = files.filter((file) => routes.includes(call.router.routeOf(file)?.id ?? ""));
+  // Reading through the call lets it notice a file that changes before the preview ends.
+  const texts = watched.map((file) => [file, hash("sha1", call.readable(file)?.text ?? String(statOf(file)?.mtimeMs))]);
+  return hash("sha1", JSON.stringify(texts));
+}
+
+/** The routes whose files can use what these files declare. */
+export function routesAround(call: Call, files: string[]): string[] {
+  const { table } = call;
+  const own = [...new Set(files.flatMap((file) => call.router.routeOf(file) ?? []))];
+  const related = table.routes.filter((route) => own.some((one) => table.areRelated(one, route)));
+  return [...new Set([...own, ...related].map(({ id }) => id))];
+}
+
+/** Each place that spells one of the words, in any kind of file that git does not ignore. */
+export async function spellings(call: Call, checkout: string, words: string[]): Promise<Place[]> {
+  const files = await filesWith(call, checkout, words);
+  return files.flatMap((file) => (call.readable(file) ? words.flatMap((word) => hitsIn(call, file, word)) : []));
+}
+
+async function filesWith(call: Call, checkout: string, words: string[]): Promise<string[]> {
+  if (words.length === 0) return [];
+  const found = await call.broker("files/search", { scope: call.router.scopeOf(checkout), words, since: call.since });
+  return found.filter(({ ignored }) => !ignored).map(({ path }) => path);
+}

@@ -1,0 +1,197 @@
+import type { CodeAction, Command, Range, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { HspError } from "../../model/errors.ts";
+import { uniqueBy } from "../../model/lists.ts";
+import { COMMAND_EDITS, type Query } from "../../model/query.ts";
+import { touches } from "../../model/splices.ts";
+import { about, asFailure, askAll } from "../ask.ts";
+import type { Call } from "../call.ts";
+import { diagnose, type Finding } from "../diagnostics.ts";
+import { outlineIfAny } from "../outline.ts";
+import type { Spot } from "../targets.ts";
+import { checkoutOf } from "./bounds.ts";
+import { checkPlan, isChecked } from "./check.ts";
+import { type Draft, routesAround, spellings } from "./draft.ts";
+import { type Plan, planOf } from "./plan.ts";
+import { oddFiles, type Proposal, proposalOf } from "./proposal.ts";
+import { importersOf } from "./rename.ts";
+
+export const CODE_ACTION = "textDocument/codeAction";
+
+/** Each costs a trial. */
+const MAX_STAGED = 6;
+/** For a route that does not say which of its servers' commands are safe to run. */
+const SOUNDS_LIKE_AN_EDIT = /apply|edit|fix|refactor|organi[sz]e|import|extract|inline/i;
+
+export interface Fixes {
+  /** The diagnostics at the target, as they are now. */
+  findings: Finding[];
+  drafts: (Draft & { kind: string; server: string })[];
+  /** Actions that were not staged, and why. */
+  others: { title: string; kind: string; reason: string }[];
+}
+
+interface Offer {
+  action: CodeAction;
+  server: string;
+}
+
+/** The code actions at a spot. Those that come to an edit are worked out and tried, the likeliest first. */
+export async function draftFixes(call: Call, spot: Spot, kind: string | undefined): Promise<Fixes> {
+  const checkout = checkoutOf(call, spot.path);
+  const findings = await findingsAt(call, spot);
+  const offers = await offersAt(call, spot, findings, kind);
+  const hasQuickFix = offers.some(({ action }) => isQuickFix(action));
+  const fixes: Fixes = { findings, drafts: [], others: [] };
+  const seen = new Set<string>();
+  for (const offer of offers) {
+    const { title, kind: own = "" } = offer.action;
+    const skip = (reason: string) => fixes.others.push({ title, kind: own, reason });
+    if (offer.action.disabled) skip(offer.action.disabled.reason);
+    else if (fixes.drafts.length >= MAX_STAGED || (!kind && hasQuickFix && !isQuickFix(offer.action)))
+      skip("ask for its kind, or for words of its title, to stage it");
+    else {
+      const plan = await planFor(call, checkout, spot.path, offer).catch(asFailure);
+      if ("error" in plan) skip(plan.error.message.replace(" Nothing was staged.", ""));
+      else if (seen.size < seen.add(JSON.stringify(plan.steps)).size)
+        fixes.drafts.push({ ...(await tried(call, title, plan)), kind: own, server: offer.server });
+    }
+  }
+  return fixes;
+}
+
+/** A handle's diagnostic is looked up afresh, since its line may have shifted or been mended. */
+async function findingsAt(call: Call, { path, line, diagnostic }: Spot): Promise<Finding[]> {
+  const [report] = await diagnose(call, [path]);
+  for (const gap of report?.failure ? [] : (report?.gaps ?? [])) call.caveats.add(gap);
+  const here = (report?.findings ?? []).filter(({ range }) => range.start.line <= line && line <= range.end.line);
+  if (!diagnostic) return here;
+  const { code, message, range } = diagnostic.value;
+  const same = here.filter((finding) => finding.code === code && finding.message === message);
+  const exact = same.filter((finding) => finding.range.start.character === range.start.character);
+  if (same.length > 0) return exact.length > 0 ? exact : same;
+  throw (
+    report?.failure ??
+    new HspError(
+      `That diagnostic is no longer reported at ${call.display(path)}:L${line + 1}. Call lsp_diagnostics for the current ones.`,
+    )
+  );
+}
+
+/** Asks the chain and each server that reported something, since a server mends only what it has reported itself. */
+async function offersAt(call: Call, spot: Spot, findings: Finding[], kind: string | undefined): Promise<Offer[]> {
+  const chain = await call.chainOf(spot.path);
+  const linters = chain.linters.filter((linter) => chain.launchesOf(linter).specs.length > 0).map(({ name }) => name);
+  const isKind = kind !== undefined && /^(quickfix|refactor|source)(\.|$)/.test(kind);
+  const query = (range: Range, reported: Finding[]) =>
+    about(spot.path, {
+      range,
+      context: {
+        diagnostics: reported.map(({ server, ...rest }) => rest),
+        triggerKind: 1,
+        only: isKind ? [kind] : undefined,
+      },
+    });
+  const whole = rangeOf(call, spot);
+  const questions = [
+    ...findings.map((finding) => ({ server: finding.server, query: query(finding.range, [finding]) })),
+    ...(spot.diagnostic ? [] : [undefined, ...linters]).map((server) => ({ server, query: query(whole, []) })),
+  ];
+  const offers: Offer[] = [];
+  const failures: HspError[] = [];
+  for (const { server, query: one } of questions) {
+    const [answer] = await askAll<(CodeAction | Command)[] | null>(call, CODE_ACTION, [one], { server });
+    if (answer?.state === "failed") failures.push(answer.error);
+    else if (answer)
+      offers.push(...(answer.value ?? []).map((found) => ({ action: asAction(found), server: answer.server })));
+  }
+  if (failures.length === questions.length) throw failures[0];
+  for (const { kind: why, message } of failures) if (why !== "unsupported") call.caveats.add(message);
+  const isWanted = ({ action }: Offer) =>
+    !kind ||
+    (isKind
+      ? `${action.kind ?? "quickfix"}.`.startsWith(`${kind}.`)
+      : action.title.toLowerCase().includes(kind.toLowerCase()));
+  const rank = ({ action }: Offer) => (isQuickFix(action) ? 0 : 2) + Number(!action.isPreferred || isSilencer(action));
+  return uniqueBy(offers.filter(isWanted), ({ action }) => `${action.kind} ${action.title}`).sort(
+    (a, b) => rank(a) - rank(b),
+  );
+}
+
+/** The name at a column, or else the line without its indent. */
+function rangeOf(call: Call, { path, line, character }: Spot): Range {
+  const source = call.source(path);
+  const text = source.line(line);
+  const word = character === undefined ? undefined : call.wordsOf(path).at(source, { line, character });
+  const start = word?.character ?? character ?? text.length - text.trimStart().length;
+  const end = character === undefined ? Math.max(start, text.trimEnd().length) : start + (word?.name.length ?? 0);
+  return { start: { line, character: start }, end: { line, character: end } };
+}
+
+function asAction(found: CodeAction | Command): CodeAction {
+  return typeof found.command === "string" ? { title: found.title, command: found as Command } : (found as CodeAction);
+}
+
+function isQuickFix({ kind }: CodeAction): boolean {
+  return !kind || kind.startsWith("quickfix");
+}
+
+/** Hiding a diagnostic is seldom the fix that is wanted. */
+function isSilencer({ title }: CodeAction): boolean {
+  return /\b(ignore|suppress|disable|noqa)\b/i.test(title);
+}
+
+async function planFor(call: Call, checkout: string, file: string, offer: Offer): Promise<Plan> {
+  let proposal = await editsOf(call, { file, params: {} }, offer);
+  const open = oddFiles(call, proposal, { file, params: {} });
+  if (open.length > 0 && offer.action.edit)
+    throw new HspError(
+      `it edits ${call.display(open[0] ?? "")}, whose columns servers count in different ways; ask at that file`,
+    );
+  if (open.length > 0) proposal = await editsOf(call, { file, params: {}, open }, offer);
+  const plan = await planOf(call, checkout, proposal);
+  if (plan.steps.length === 0) throw new HspError("it changes nothing");
+  return plan;
+}
+
+/** An action carries its edit, or gets it when it is resolved, or has a command that sends it. */
+async function editsOf(call: Call, query: Query, { action: listed, server }: Offer): Promise<Proposal> {
+  let action = listed;
+  if (!action.edit && (action.data !== undefined || !action.command)) {
+    const [answer] = await askAll<CodeAction | null>(call, "codeAction/resolve", [{ ...query, params: action }], {
+      server,
+    });
+    if (answer?.state === "answered") action = answer.value ?? action;
+    else if (answer?.error.kind !== "unsupported") throw answer?.error;
+  }
+  if (action.edit || !action.command) return proposalOf(call, action.edit ? [action.edit] : []);
+  const { command, arguments: args } = action.command;
+  const { onlyEdits = (name: string) => SOUNDS_LIKE_AN_EDIT.test(name) } = await call.routeOf(query.file).module();
+  if (!onlyEdits(command, action.kind ?? ""))
+    throw new HspError(`it runs ${command}, which may do more than edit, so a preview cannot run it`);
+  const run = { ...query, params: { command, arguments: args } };
+  const [answer] = await askAll<WorkspaceEdit[]>(call, COMMAND_EDITS, [run], { server, overlay: {} });
+  if (answer?.state !== "answered") throw answer?.error;
+  return proposalOf(call, answer.value);
+}
+
+/** Other files can break only if the edit touches a declaration, and then those that spell its name are tried too. */
+async function tried(call: Call, title: string, plan: Plan): Promise<Draft> {
+  const sources = plan.changes.filter(({ path, before }) => before && isChecked(call, path));
+  const names = new Set<string>();
+  for (const { path, splices, after } of sources) {
+    const source = call.source(path);
+    for (const { name, local, range } of await outlineIfAny(call, path))
+      if (!local && (!after || touches(splices, source.offsetAt(range.start), source.offsetAt(range.end))))
+        names.add(name);
+  }
+  const routes = routesAround(
+    call,
+    sources.map(({ path }) => path),
+  );
+  const words = [...names].filter((name) => /^[\p{L}\p{N}_$]+$/u.test(name));
+  const users = (await spellings(call, plan.checkout, words)).map(({ path }) => path);
+  const related = users.filter((file) => routes.includes(call.router.routeOf(file)?.id ?? ""));
+  const dependents = [...related, ...(plan.moves.length > 0 ? await importersOf(call, plan) : [])];
+  const check = await checkPlan(call, plan, { dependents });
+  return { title, plan, check, symbols: words, watch: { words, routes }, unresolved: [], mentions: [] };
+}

@@ -1,0 +1,229 @@
+import { lstatSync } from "node:fs";
+import path from "node:path";
+import { isFolder } from "../../model/disk.ts";
+import { HspError } from "../../model/errors.ts";
+import { counted, groupBy, uniqueBy } from "../../model/lists.ts";
+import { afterMoves, type Move } from "../../model/moves.ts";
+import { isInside, realPath, toUri } from "../../model/paths.ts";
+import { comparePlaces, type Place } from "../../model/place.ts";
+import { touches } from "../../model/splices.ts";
+import type { MoveRequest, Rewrite } from "../../routing/module.ts";
+import type { Route } from "../../routing/route.ts";
+import { at } from "../ask.ts";
+import type { Call } from "../call.ts";
+import { resolvePath } from "../files.ts";
+import { filesSpelling, hitsIn, isCode, withRoles } from "../hits.ts";
+import { type Found, locateAll } from "../locations.ts";
+import { DEFINITION } from "../symbols.ts";
+import { assertMovable, checkoutOf } from "./bounds.ts";
+import { checkPlan, definitionsAfter, isChecked } from "./check.ts";
+import { type Draft, spellings } from "./draft.ts";
+import { filesMoved, type Plan, planOf } from "./plan.ts";
+import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
+import { exists } from "./steps.ts";
+
+export const WILL_RENAME = "workspace/willRenameFiles";
+
+const MAX_MOVES = 200;
+const MAX_OPENED = 1000;
+const WORDS_PER_SEARCH = 200;
+/** A file that is imported by its folder's name, or from inside that folder by no name at all. */
+const ENTRY_FILE = /^(index|mod|init|__init__)\./;
+
+/** A destination that is a folder, or ends in a slash, means the same name inside it. */
+export async function resolveMove(call: Call, fromText: string, toText: string): Promise<Move> {
+  if (/[\0\r\n]/.test(fromText + toText))
+    throw new HspError("A path holds a line break or a NUL. Give plain paths.", "usage");
+  const named = path.resolve(call.root, fromText);
+  if (exists(named) && lstatSync(named).isSymbolicLink())
+    throw new HspError(
+      `${fromText} is a link to ${call.display(realPath(named))}. Move that, or move the link with git mv.`,
+      "usage",
+    );
+  const from = await resolvePath(call, fromText);
+  const to = path.resolve(call.root, toText);
+  const isInto = (isFolder(to) && realPath(to) !== from) || (/[\\/]$/.test(toText) && !isFolder(from));
+  const [folder, name] = isInto ? [to, path.basename(from)] : [path.dirname(to), path.basename(to)];
+  return { from, to: path.join(realPath(folder), name) };
+}
+
+/** Works out the import edits for moves of files and folders, route by route, and tries them. */
+export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
+  if (moves.length > MAX_MOVES)
+    throw new HspError(
+      `${moves.length} moves are past the limit of ${MAX_MOVES}. Move their folder, or do it in parts.`,
+      "usage",
+    );
+  const checkout = checkoutOf(call, moves[0]?.from ?? call.root);
+  assertMovable(call, checkout, moves);
+  const carried = await filesMoved(call, moves);
+  const words = moduleWords(
+    moves,
+    carried.filter((file) => isChecked(call, file)),
+  );
+  const files = await filesInvolved(call, checkout, carried, words);
+
+  const proposal = { ...emptyProposal(), moves };
+  const rewrites: Rewrite[] = [];
+  for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {
+    const rewrite = await ((await route.module()).move ?? askEachMove)(requestFor(call, route, moves, own));
+    addEdits(proposal, rewrite.edits);
+    for (const file of rewrite.created ?? []) proposal.created.add(file);
+    rewrites.push(rewrite);
+  }
+  const plan = await planOf(call, checkout, proposal);
+  const broken = [
+    ...rewrites.flatMap((rewrite) => rewrite.broken ?? []),
+    ...(await strandedImports(call, plan, files, words)),
+  ];
+  const names = [
+    ...moves.map(({ from }) => oldSpelling(checkout, from)),
+    ...rewrites.flatMap((one) => one.spellings ?? []),
+  ];
+  const [first] = moves;
+  return {
+    title:
+      first && moves.length === 1
+        ? `move ${call.display(first.from)} to ${call.display(first.to)}`
+        : `move ${counted(moves.length, "path")}`,
+    recipe: { kind: "move", moves },
+    plan,
+    check: await checkPlan(call, plan, { dependents: files, refactors: true, moduleWords: words }),
+    symbols: [],
+    watch: { words, routes: [...new Set(files.map((file) => call.routeOf(file).id))] },
+    unresolved: uniqueBy(broken.sort(comparePlaces), lineKey),
+    mentions: await leftBehind(call, plan, [...new Set(names)], broken),
+  };
+}
+
+function moduleWords(moves: Move[], sources: string[]): string[] {
+  const words = [...moves.map(({ from }) => from), ...sources].map((file) => {
+    const name = path.basename(file);
+    return ENTRY_FILE.test(name) ? path.basename(path.dirname(file)) : name.replace(/(?<=.)\..*/, "");
+  });
+  return [...new Set(words)].sort();
+}
+
+/** The source files that move, and those that may import something that does. */
+async function filesInvolved(call: Call, checkout: string, carried: string[], words: string[]): Promise<string[]> {
+  const sources = carried.filter((file) => isChecked(call, file) && call.readable(file));
+  const routes = [...new Set(sources.map((file) => call.routeOf(file)))];
+  // Any language may import a data file.
+  const inRoute = (route: Route) =>
+    routes.length === 0 ? route.kind !== "data" : routes.some((one) => call.table.areRelated(one, route));
+  const scope = call.router.scopeOf(checkout);
+  const found = new Set(sources);
+  for (let start = 0; start < words.length; start += WORDS_PER_SEARCH) {
+    const spelling = await filesSpelling(call, words.slice(start, start + WORDS_PER_SEARCH), {
+      scopes: [scope],
+      inRoute,
+    });
+    for (const { path: file, ignored } of spelling) if (!ignored) found.add(file);
+  }
+  for (const entry of sources.filter((file) => ENTRY_FILE.test(path.basename(file)))) {
+    const below = await call.broker("files/list", { scope, under: path.dirname(entry), since: call.since });
+    for (const file of below)
+      if (call.router.routeOf(file) === call.routeOf(entry) && call.readable(file)) found.add(file);
+  }
+  return [...found].sort();
+}
+
+function requestFor(call: Call, route: Route, moves: Move[], files: string[]): MoveRequest {
+  return {
+    moves,
+    files,
+    projectOf: async (file) => (await call.chainOf(file)).project,
+    source: (file) => call.source(file),
+    parse(file, read) {
+      const { grammar } = route;
+      if (!grammar)
+        throw new HspError(
+          `The ${route.id} route reads syntax to move files, and names no grammar. Add one to its manifest.`,
+        );
+      return call.workspace.syntax.parse(
+        call.source(file),
+        grammar.byLanguage?.[route.languageOf(file) ?? ""] ?? grammar.name,
+        read,
+      );
+    },
+    async ask({ from, to }) {
+      const file = files.find((one) => isInside(from, one)) ?? files[0] ?? from;
+      const params = { files: [{ oldUri: toUri(from), newUri: toUri(to) }] };
+      // A server edits only the projects that it has loaded, and an open file loads its own.
+      const [answer] = await askProposals(call, WILL_RENAME, [{ file, params, open: files.slice(0, MAX_OPENED) }]);
+      if (answer?.state === "answered") return answer.value.texts;
+      if (answer?.error.kind === "unsupported") return new Map();
+      throw answer?.error;
+    },
+  };
+}
+
+async function askEachMove({ moves, ask }: MoveRequest): Promise<Rewrite> {
+  const proposal = emptyProposal();
+  for (const move of moves) addEdits(proposal, await ask(move));
+  return { edits: proposal.texts };
+}
+
+/**
+ * Imports that lead to a moved file today, that no edit touches, and that would not lead to its new path. A server
+ * need not report these as errors, since a trial can only show it the old file empty.
+ */
+async function strandedImports(call: Call, plan: Plan, files: string[], words: string[]): Promise<Place[]> {
+  const destination = (file: string) => afterMoves(plan.moves, file);
+  const all = files.flatMap((file) => words.flatMap((word) => hitsIn(call, file, word)));
+  const hits: Place[] = [];
+  for (const hit of await withRoles(
+    call,
+    all.filter((place) => !isOnEditedLine(call, plan, place)),
+  )) {
+    const { blindToNewFiles = [] } = await call.routeOf(hit.path).module();
+    // Where a route has such servers, it rewrites imports itself or the trial's errors show them.
+    const isComment = !isCode(hit) && !/["'<]/.test(call.source(hit.path).line(hit.line));
+    if (blindToNewFiles.length === 0 && !isComment) hits.push(hit);
+  }
+  const answers = await locateAll(
+    call,
+    DEFINITION,
+    hits.map((hit) => at(hit)),
+  );
+  const imports = hits.flatMap((hit, index) => {
+    const answer = answers[index];
+    const found = answer?.state === "answered" ? answer.value : [];
+    const isFile = (place: Found) =>
+      place.line + place.character === 0 && (place.end.line > 0 || place.end.character === 0);
+    const target = found.find((place) => isFile(place) && destination(place.path) !== place.path);
+    return target ? { hit, target: destination(target.path) } : [];
+  });
+  if (imports.length === 0) return [];
+  const places = imports.map(({ hit }) => ({ ...hit, path: destination(hit.path) }));
+  const after = await definitionsAfter(call, plan, places);
+  return imports.flatMap(({ hit, target }, index) => (after[index]?.some((one) => one.path === target) ? [] : hit));
+}
+
+/** A folder's bare name is too common a word to look for. */
+function oldSpelling(checkout: string, from: string): string {
+  if (!isFolder(from)) return path.basename(from);
+  return path.dirname(from) === checkout ? `${path.basename(from)}/` : from.split(path.sep).slice(-2).join("/");
+}
+
+/** The lines that go on spelling an old path, such as those of build scripts and documents. */
+async function leftBehind(call: Call, plan: Plan, names: string[], known: Place[]): Promise<Place[]> {
+  const listed = new Set(known.map(lineKey));
+  const hits = await spellings(call, plan.checkout, names);
+  const left = hits.filter((hit) => !listed.has(lineKey(hit)) && !isOnEditedLine(call, plan, hit));
+  return uniqueBy(left.sort(comparePlaces), lineKey);
+}
+
+function isOnEditedLine(call: Call, { changes }: Plan, { path: file, line }: Place): boolean {
+  const source = call.source(file);
+  const start = source.offsetAt({ line, character: 0 });
+  return touches(
+    changes.find((change) => change.path === file)?.splices ?? [],
+    start,
+    start + source.line(line).length,
+  );
+}
+
+function lineKey({ path: file, line }: Place): string {
+  return `${file}:${line}`;
+}
