@@ -1,8 +1,9 @@
+import { diffWordsWithSpace } from "diff";
 import { statOf } from "../../model/disk.ts";
 import { groupBy, someOf } from "../../model/lists.ts";
 import { afterMoves, type Move } from "../../model/moves.ts";
 import type { Source } from "../../model/source.ts";
-import { splicesOf } from "../../model/splices.ts";
+import { type Splice, splicesOf } from "../../model/splices.ts";
 import { diagnosticHandle } from "../anchors.ts";
 import type { Call } from "../call.ts";
 import { diagnose, type Finding } from "../diagnostics.ts";
@@ -80,7 +81,18 @@ export async function aftermathOf(
   return result;
 }
 
-function difference(before: Source, after: Source) {
+/** Word by word, so that a finding between two changes on one line can be followed. */
+function difference(before: Source, after: Source): Splice[] {
   const range = { start: before.positionAt(0), end: before.positionAt(before.text.length) };
-  return splicesOf(before, [{ range, newText: after.text }]);
+  return splicesOf(before, [{ range, newText: after.text }]).flatMap((splice) => {
+    const parts = diffWordsWithSpace(before.text.slice(splice.start, splice.end), splice.text, { maxEditLength: 500 });
+    let offset = splice.start;
+    return (
+      parts?.flatMap(({ added, removed, value }) => {
+        const start = offset;
+        if (!added) offset += value.length;
+        return added || removed ? { start, end: offset, text: added ? value : "" } : [];
+      }) ?? splice
+    );
+  });
 }

@@ -90,9 +90,11 @@ export function isChecked(call: Call, file: string): boolean {
   return route !== undefined && route.kind !== "data";
 }
 
+type Report = Pick<FileReport, "path" | "findings" | "gaps">;
+
 /** Who is asked. `blind` names it if it cannot follow an import to a file that the edit has yet to make. */
 interface Judge {
-  diagnose(files: string[], overlay: Overlay): Promise<FileReport[]>;
+  diagnose(files: string[], overlay: Overlay): Promise<Report[]>;
   blind?: string;
 }
 
@@ -107,7 +109,7 @@ async function judgeOf(call: Call, chain: Chain, { changes }: Plan): Promise<Jud
   return { diagnose: (files, overlay) => diagnoseWith(call, able.name, files, overlay) };
 }
 
-async function diagnoseWith(call: Call, server: string, files: string[], overlay: Overlay): Promise<FileReport[]> {
+async function diagnoseWith(call: Call, server: string, files: string[], overlay: Overlay): Promise<Report[]> {
   const queries = files.map((file) => about(file));
   const answers = await askAll<Verdict>(call, DIAGNOSTICS, queries, { server, overlay });
   return answers.map((answer, index) => {
@@ -134,7 +136,7 @@ async function checkRoute(
     changes.map(({ to }) => to),
     overlayOf(plan),
   );
-  const errorsOf = (report?: FileReport) => report?.findings.filter(({ severity = 1 }) => severity === 1) ?? [];
+  const errorsOf = (report?: Report) => report?.findings.filter(({ severity = 1 }) => severity === 1) ?? [];
   // Only a file with errors needs to be compared with what it had.
   const suspects = changes.filter(({ before }, index) => before && errorsOf(reports[index]).length > 0);
   const baselines =
@@ -170,8 +172,8 @@ export function newErrors(
   refactors = false,
 ): Finding[] {
   if (!before || !after) return now;
-  const shifted = (offset: number) =>
-    splices.reduce((sum, { start, end, text }) => sum + (end <= offset ? text.length - (end - start) : 0), offset);
+  const shifted = (offset: number, passes: (splice: Splice) => boolean) =>
+    splices.filter(passes).reduce((sum, { start, end, text }) => sum + text.length - (end - start), offset);
   const isSame = (one: Finding, other: Finding) => {
     const [start, end] = [before.offsetAt(one.range.start), before.offsetAt(one.range.end)];
     const offset = after.offsetAt(other.range.start);
