@@ -199,7 +199,9 @@ function removals(nodes: Node[]): Change[] {
     if (next?.isNamed && next.type !== "comment" && next.startPosition.row === node.endPosition.row)
       return [[node.startIndex, next.startIndex]];
     const previous = node.previousSibling;
-    const start = previous && previous.type !== "comment" ? previous.endIndex : node.startIndex;
+    // What follows on the line must not end up in a comment on the line before.
+    const endsLine = (comma ?? node).nextSibling?.startPosition.row !== node.endPosition.row;
+    const start = previous && (previous.type !== "comment" || endsLine) ? previous.endIndex : node.startIndex;
     if (comma) return [[start, comma.endIndex]];
     const lastKept = node.parent?.childrenForFieldName("name").findLast((name) => !isRemoved(name))?.nextSibling;
     const sameLine = lastKept?.endPosition.row === node.startPosition.row;

@@ -1,13 +1,15 @@
 import { describe, expect, test } from "vitest";
 import { archive } from "../support/sandbox.ts";
 import { confirmation, sharedProject, treeOf } from "./support.ts";
+import { expectTrialsUnseen } from "./trial-suite.ts";
 
 const PYPROJECT = { "pyproject.toml": '[project]\nname = "shop"\nversion = "0"\n' };
 
 /** `judge` runs the project with Python itself, where there is one. */
 export function pythonEdits(server, env = {}, judge = () => {}) {
   describe(`edits with ${server}`, () => {
-    const project = sharedProject(PYPROJECT, env);
+    // Servers look for a src folder only as they start.
+    const project = sharedProject({ ...PYPROJECT, "src/.keep": "" }, env);
     const expectFiles = (text) => {
       for (const [file, content] of Object.entries(archive(text))) expect(project.box.read(file), file).toBe(content);
       judge(project.box);
@@ -235,6 +237,16 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       await project.apply("lsp_fix", { target });
       expect(box.read("pay.py")).toMatch(/^from cart import grand_total\n+grand_total\(\)\n$/);
       judge(box);
+    });
+
+    test("another agent never sees a preview's text", async () => {
+      project.use({ "cart.py": "def total(): ...\n", "pay.py": "from cart import total\ntotal()\n" });
+      const symbol = { file_path: "cart.py", symbol: "total" };
+      const previews = [
+        ["lsp_rename", { ...symbol, new_name: "amount" }],
+        ["lsp_move", { from_path: "cart.py", to_path: "basket.py" }],
+      ];
+      await expectTrialsUnseen(project, previews, { symbol, file: "pay.py" });
     });
   });
 }

@@ -1,4 +1,4 @@
-import { lstatSync, readdirSync, readFileSync, readlinkSync } from "node:fs";
+import { lstatSync, readdirSync, readFileSync, readlinkSync, rmSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect } from "vitest";
 import { Sandbox } from "../support/sandbox.ts";
@@ -27,7 +27,10 @@ export function sharedProject(base, env = {}) {
   const project = {
     use(files) {
       const { box } = project;
-      for (const name of readdirSync(box.root)) if (name !== ".git" && !(name in base)) box.write({ [name]: null });
+      const isKept = (file) =>
+        Object.keys(base).some((name) => name === file || (file.endsWith("/") && name.startsWith(file)));
+      for (const file of Object.keys(treeOf(box)).reverse())
+        if (!isKept(file)) rmSync(box.path(file), { recursive: true });
       return box.write(files);
     },
     /** Previews an edit, which must write nothing and be clean, and confirms it. */

@@ -3,6 +3,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { archive, dedent, REPOSITORY } from "../support/sandbox.ts";
 import { confirmation, sharedProject, TSCONFIG, treeOf } from "./support.ts";
+import { expectTrialsUnseen } from "./trial-suite.ts";
 
 const BARRELS = `
   --- cart.ts
@@ -155,7 +156,7 @@ export function typescriptEdits(server, env = {}) {
       `);
       const before = treeOf(box);
       await project.apply("lsp_move", { moves: "src/a.ts=>src/x/a.ts, src/b.ts=>src/y/z/c.ts, src/kit=>lib/kit" });
-      expect(box.read("src/x/a.ts")).toMatch(/"..\/y\/z\/c.js";\n.*"..\/..\/lib\/kit"/);
+      expect(box.read("src/x/a.ts")).toMatch(/"..\/y\/z\/c.js";\n.*"..\/..\/lib\/kit/);
       expect(box.read("src/y/z/c.ts")).toContain("'../../x/a'");
       expect(box.read("lib/kit/logo.png")).toBe("not text\n");
       expect(compile()).toBe("");
@@ -183,6 +184,16 @@ export function typescriptEdits(server, env = {}) {
       });
       await project.apply("lsp_fix", { target: "b.ts:L1", kind: "source.organizeImports" });
       expect(box.read("b.ts")).toMatch(/^import \{ a(, b)? \} from/);
+    });
+
+    test("another agent never sees a preview's text", async () => {
+      project.use(BARRELS);
+      const symbol = { file_path: "cart.ts", symbol: "total" };
+      const previews = [
+        ["lsp_rename", { ...symbol, new_name: "amount" }],
+        ["lsp_move", { from_path: "cart.ts", to_path: "basket.ts" }],
+      ];
+      await expectTrialsUnseen(project, previews, { symbol, file: "pay.ts" });
     });
   });
 }

@@ -6,7 +6,7 @@ import { fromUri, realPath } from "../../model/paths.ts";
 import type { Place } from "../../model/place.ts";
 import { CANNOT_SEE_UNSAVED, DIAGNOSTICS, type Overlay, type Verdict } from "../../model/query.ts";
 import type { Source } from "../../model/source.ts";
-import { inverted, touches } from "../../model/splices.ts";
+import { inverted, type Splice, touches } from "../../model/splices.ts";
 import type { Chain } from "../../routing/chain.ts";
 import { about, askAll, at } from "../ask.ts";
 import type { Call } from "../call.ts";
@@ -177,9 +177,9 @@ export function newErrors(
   const isSame = (one: Finding, other: Finding) => {
     const [start, end] = [before.offsetAt(one.range.start), before.offsetAt(one.range.end)];
     const offset = after.offsetAt(other.range.start);
-    return (
-      one.code === other.code && shifted(start - 1) < offset && offset <= Math.max(shifted(start), shifted(end) - 1)
-    );
+    const first = shifted(start, (splice) => splice.end <= start && splice.start < start);
+    const last = shifted(end, (splice) => splice.end <= end);
+    return one.code === other.code && first <= offset && offset <= Math.max(first, last - 1);
   };
   const unmatched = [...old];
   const rest = now.filter((finding) => {

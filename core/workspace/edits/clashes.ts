@@ -9,7 +9,7 @@ import { type Declared, isType, outlineIfAny, qualifiedName } from "../outline.t
 import { describe, excerpt, where } from "../rows.ts";
 import { type CodeSymbol, definitionsOf, nameAt, symbolOf } from "../symbols.ts";
 import { definitionsAfter } from "./check.ts";
-import type { Plan } from "./plan.ts";
+import { isEdited, type Plan } from "./plan.ts";
 
 const MAX_NAME_LENGTH = 255;
 
@@ -66,7 +66,7 @@ export async function assertNoCapture(
     const namesake = texts.original(isRenamed ? stranger : use);
     // An alias that already spelled the new name meant this symbol all along.
     const [earlier] = await definitionsOf(call, [namesake]);
-    if (earlier?.state === "answered" && earlier.value.some((place) => texts.willBeRenamed(place, symbol.name)))
+    if (earlier?.state === "answered" && earlier.value.some((place) => isEdited(call, plan, place, symbol.name.length)))
       continue;
     const mixed = where(call, texts.original(isRenamed ? use : stranger));
     throw clash(
@@ -129,7 +129,7 @@ class EditedTexts {
 
   constructor(
     private readonly call: Call,
-    private readonly plan: Plan,
+    plan: Plan,
     private readonly name: string,
   ) {
     this.edited = new Map(
@@ -154,13 +154,6 @@ class EditedTexts {
     const { source, undo = [] } = this.edited.get(place.path) ?? {};
     const start = source?.offsetAt(place) ?? 0;
     return touches(undo, start, start + this.name.length);
-  }
-
-  /** The same question about a place in the text on disk. */
-  willBeRenamed(place: Place, oldName: string): boolean {
-    const { before, splices = [] } = this.plan.changes.find((change) => change.path === place.path) ?? {};
-    const start = before?.offsetAt(place) ?? 0;
-    return touches(splices, start, start + oldName.length);
   }
 
   original(place: Place): Place {

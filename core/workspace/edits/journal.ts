@@ -36,8 +36,7 @@ export function transact(call: Call, title: string, steps: Step[], admit: () => 
         if (obstacles([step]).length > 0) throw new HspError("it changed at this very moment");
         perform(step);
       } catch (error) {
-        removeDrafts([step]);
-        const outcome = rollBack(call, steps.slice(0, index)) ?? "Nothing was changed.";
+        const outcome = rollBack(call, steps.slice(0, index), step) ?? "Nothing was changed.";
         const file = call.display(step.kind === "move" ? step.from : step.path);
         throw new HspError(
           `${file} could not be written (${codeOf(error) ?? messageOf(error)}). ${outcome} Remove the cause and try again.`,
@@ -67,7 +66,6 @@ async function recover(call: Call): Promise<void> {
     journal = readRecord<Journal>(file);
   }
   if (!journal) return;
-  removeDrafts(journal.steps);
   const outcome = rollBack(call, journal.steps) ?? "Its files are as they were before it.";
   call.notes.add(`"${journal.title}" was interrupted while writing, and has been rolled back. ${outcome}`);
 }
@@ -76,10 +74,11 @@ async function recover(call: Call): Promise<void> {
  * Takes back those of the steps that were taken, and closes the journal. A file that someone has written since is
  * theirs: it is left alone, and the result says so.
  */
-function rollBack(call: Call, steps: Step[]): string | undefined {
+function rollBack(call: Call, steps: Step[], failed?: Step): string | undefined {
   const file = journalOf(call);
   const foreign: string[] = [];
   try {
+    removeDrafts(failed ? [failed] : steps);
     for (const step of inverse(steps)) {
       if (obstacles([step]).length === 0) perform(step);
       else if (!isUntaken(step)) foreign.push(call.display(step.kind === "move" ? step.from : step.path));

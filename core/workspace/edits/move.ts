@@ -6,7 +6,6 @@ import { counted, groupBy, uniqueBy } from "../../model/lists.ts";
 import { afterMoves, type Move } from "../../model/moves.ts";
 import { isInside, realPath, toUri } from "../../model/paths.ts";
 import { comparePlaces, type Place } from "../../model/place.ts";
-import { touches } from "../../model/splices.ts";
 import type { MoveRequest, Rewrite } from "../../routing/module.ts";
 import type { Route } from "../../routing/route.ts";
 import { at } from "../ask.ts";
@@ -18,7 +17,7 @@ import { DEFINITION } from "../symbols.ts";
 import { assertMovable, checkoutOf } from "./bounds.ts";
 import { checkPlan, definitionsAfter, isChecked } from "./check.ts";
 import { type Draft, spellings } from "./draft.ts";
-import { filesMoved, type Plan, planOf } from "./plan.ts";
+import { filesMoved, isEdited, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
 
@@ -76,10 +75,7 @@ export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
     ...rewrites.flatMap((rewrite) => rewrite.broken ?? []),
     ...(await strandedImports(call, plan, files, words)),
   ];
-  const names = [
-    ...moves.map(({ from }) => oldSpelling(checkout, from)),
-    ...rewrites.flatMap((one) => one.spellings ?? []),
-  ];
+  const names = [...new Set(rewrites.flatMap((rewrite) => rewrite.spellings ?? []))];
   const [first] = moves;
   return {
     title:
@@ -92,7 +88,7 @@ export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
     symbols: [],
     watch: { words, routes: [...new Set(files.map((file) => call.routeOf(file).id))] },
     unresolved: uniqueBy(broken.sort(comparePlaces), lineKey),
-    mentions: await leftBehind(call, plan, [...new Set(names)], broken),
+    mentions: await leftBehind(call, plan, names, broken),
   };
 }
 
@@ -209,19 +205,19 @@ function oldSpelling(checkout: string, from: string): string {
 /** The lines that go on spelling an old path, such as those of build scripts and documents. */
 async function leftBehind(call: Call, plan: Plan, names: string[], known: Place[]): Promise<Place[]> {
   const listed = new Set(known.map(lineKey));
-  const hits = await spellings(call, plan.checkout, names);
-  const left = hits.filter((hit) => !listed.has(lineKey(hit)) && !isOnEditedLine(call, plan, hit));
+  const paths = [...new Set(plan.moves.map(({ from }) => oldSpelling(plan.checkout, from)))];
+  // A rewritten import may still end in the file's name.
+  const hits = (await spellings(call, plan.checkout, paths)).filter((hit) => !isOnEditedLine(call, plan, hit));
+  for (const name of names)
+    hits.push(
+      ...(await spellings(call, plan.checkout, [name])).filter((hit) => !isEdited(call, plan, hit, name.length)),
+    );
+  const left = hits.filter((hit) => !listed.has(lineKey(hit)));
   return uniqueBy(left.sort(comparePlaces), lineKey);
 }
 
-function isOnEditedLine(call: Call, { changes }: Plan, { path: file, line }: Place): boolean {
-  const source = call.source(file);
-  const start = source.offsetAt({ line, character: 0 });
-  return touches(
-    changes.find((change) => change.path === file)?.splices ?? [],
-    start,
-    start + source.line(line).length,
-  );
+function isOnEditedLine(call: Call, plan: Plan, place: Place): boolean {
+  return isEdited(call, plan, { ...place, character: 0 }, call.source(place.path).line(place.line).length);
 }
 
 function lineKey({ path: file, line }: Place): string {

@@ -5,8 +5,9 @@ import { isFolder, statOf } from "../../model/disk.ts";
 import { HspError, isKind } from "../../model/errors.ts";
 import { afterMoves, type Move } from "../../model/moves.ts";
 import { upwards } from "../../model/paths.ts";
+import type { Place } from "../../model/place.ts";
 import { Source } from "../../model/source.ts";
-import { type Splice, spliced, splicedBytes, splicesOf } from "../../model/splices.ts";
+import { type Splice, spliced, splicedBytes, splicesOf, touches } from "../../model/splices.ts";
 import type { Call } from "../call.ts";
 import { assertMovable, assertWritable, isInNestedCheckout } from "./bounds.ts";
 import type { Proposal } from "./proposal.ts";
@@ -67,6 +68,13 @@ export async function filesMoved(call: Call, moves: Move[]): Promise<string[]> {
         : [],
   );
   return (await Promise.all(lists)).flat();
+}
+
+/** Whether the plan changes the text of that length at a place, or right beside it. */
+export function isEdited(call: Call, { changes }: Plan, place: Place, length: number): boolean {
+  const splices = changes.find((change) => change.path === place.path)?.splices;
+  const start = splices ? call.source(place.path).offsetAt(place) : 0;
+  return touches(splices ?? [], start, start + length);
 }
 
 export function digestOf(file: string): string {

@@ -2,7 +2,6 @@ import type { TextEdit } from "vscode-languageserver-protocol";
 import { HspError } from "../../model/errors.ts";
 import { counted, uniqueBy } from "../../model/lists.ts";
 import { comparePlaces, comparePositions, type Place, placeKey } from "../../model/place.ts";
-import { touches } from "../../model/splices.ts";
 import { at } from "../ask.ts";
 import type { Call } from "../call.ts";
 import { dependentsOf } from "../dependents.ts";
@@ -14,7 +13,7 @@ import { checkoutOf } from "./bounds.ts";
 import { checkPlan } from "./check.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";
 import { type Draft, routesAround, spellings } from "./draft.ts";
-import { type Plan, planOf } from "./plan.ts";
+import { isEdited, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal, type Proposal } from "./proposal.ts";
 
 export const RENAME = "textDocument/rename";
@@ -40,11 +39,7 @@ export async function draftRename(call: Call, symbol: CodeSymbol, newName: strin
   const namesakes = (await withRoles(call, newHits.filter(isSource).filter(isNear))).filter(isCode);
   await assertNoCapture(call, plan, symbol, newName, namesakes);
 
-  const splices = new Map(plan.changes.map((change) => [change.path, change.splices]));
-  const isLeft = (place: Place) => {
-    const start = call.source(place.path).offsetAt(place);
-    return !touches(splices.get(place.path) ?? [], start, start + name.length);
-  };
+  const isLeft = (place: Place) => !isEdited(call, plan, place, name.length);
   const left = oldHits.filter(isNear).filter(isLeft);
   const users = [...left.filter(isSource), ...namesakes].map(({ path }) => path);
   // Two exports of one name collide in a file that passes both on, and that file need not spell either.

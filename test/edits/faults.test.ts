@@ -1,0 +1,91 @@
+import { existsSync, readdirSync, readFileSync, utimesSync } from "node:fs";
+import path from "node:path";
+import { describe, expect, test } from "vitest";
+import { sandbox } from "../support/sandbox.ts";
+import { TSCONFIG, treeOf } from "./support.ts";
+
+const FILES = {
+  ...TSCONFIG,
+  "a.ts": 'import { b } from "./b";\nexport const a = b;\n',
+  "b.ts": "export const b = 1;\n",
+  "c.ts": 'export { a } from "./a";\n',
+};
+
+/** A pending move with two rewrites, a new folder and a moved file, and a way to confirm it on a disk that fails. */
+async function staged() {
+  const box = sandbox(FILES);
+  const before = treeOf(box);
+  expect((await box.hsp(["move", "a.ts", "--to-path", "lib/a.ts"])).stdout).toContain('{"stage":"s1"}');
+  const journal = path.join(box.home, "state/hsp/edits/journal.json");
+  const faulty = async (FAULT, at, ...args) => {
+    const preload = `--require ${JSON.stringify(path.join(import.meta.dirname, "faulty-disk.cjs"))}`;
+    return box.hsp(["confirm", ...args], { env: { NODE_OPTIONS: preload, FAULT, FAULT_AT: String(at) } });
+  };
+  /** Saves the test the seconds that a dead process's lock takes to expire. */
+  const ageLock = () => utimesSync(`${journal}.lock`, 0, 0);
+  return { box, before, journal, faulty, ageLock };
+}
+
+describe("a transaction", () => {
+  test("changes nothing when any one of its writes fails, and neither does an undo", async () => {
+    const { box, journal, faulty } = await staged();
+    for (const [args, writes] of [
+      [[], 7],
+      [["--action", "undo"], 7],
+    ]) {
+      const before = treeOf(box);
+      for (let at = 1; at <= writes; at++) {
+        const { status, stderr } = await faulty("fail", at, ...args);
+        expect([status, stderr], `write ${at}`).toEqual([1, expect.stringContaining("(ENOSPC). Nothing was changed.")]);
+        expect(treeOf(box), `write ${at}`).toEqual(before);
+        expect(existsSync(journal)).toBe(false);
+      }
+      expect((await faulty("fail", writes + 1, ...args)).status).toBe(0);
+      expect(treeOf(box)).not.toEqual(before);
+    }
+  });
+
+  test("that is killed at any write is rolled back before the next tool answers, and can be confirmed again", async () => {
+    const { box, before, journal, faulty, ageLock } = await staged();
+    const { call } = await box.connect();
+    for (let at = 1; at <= 7; at++) {
+      await faulty("kill", at);
+      expect(treeOf(box), `write ${at}`).not.toEqual(before);
+      if (at < 7) ageLock();
+      const answer = await call("lsp_diagnostics", { file_path: "a.ts,c.ts" });
+      expect(answer).toContain('"move a.ts to lib/a.ts" was interrupted while writing, and has been rolled back');
+      expect(answer).toContain("No diagnostics for a.ts, c.ts.");
+      expect(treeOf(box), `write ${at}`).toEqual(before);
+      expect(existsSync(journal)).toBe(false);
+    }
+    expect((await box.hsp(["confirm"])).stdout).toContain("Applied s1");
+  });
+
+  test("leaves alone a file that someone wrote between the kill and the recovery", async () => {
+    const { box, before, journal, faulty, ageLock } = await staged();
+    await faulty("kill", 5);
+    ageLock();
+    box.write({ "c.ts": "// mine\n" });
+    expect((await box.hsp(["outline", "b.ts"])).stdout).toContain(
+      "Changed by someone else since, and left alone: c.ts.",
+    );
+    expect(treeOf(box)).toEqual({ ...before, "c.ts": "100644 // mine\n" });
+    const kept = readdirSync(path.dirname(journal)).find((name) => name.startsWith("interrupted-"));
+    expect(readFileSync(path.join(path.dirname(journal), kept), "utf8")).toContain(btoa(FILES["c.ts"]));
+  });
+
+  test("whose roll-back fails too says so, and the next call restores the files", async () => {
+    const { box, before, faulty } = await staged();
+    expect((await faulty("stay", 4)).stderr).toContain("Restoring the files failed");
+    expect((await box.hsp(["outline", "b.ts"])).stdout).toContain("has been rolled back");
+    expect(treeOf(box)).toEqual(before);
+  });
+
+  test("is refused beside a journal of an unknown version, which stays as it is", async () => {
+    const { box, before, journal } = await staged();
+    box.write({ [journal]: '{"version":2}' });
+    expect((await box.hsp(["confirm"])).stderr).toContain("has format version 2, and this HSP reads version 1");
+    expect((await box.hsp(["outline", "b.ts"])).stdout).toMatch(/^incomplete: an interrupted edit/m);
+    expect([treeOf(box), box.read(journal)]).toEqual([before, '{"version":2}']);
+  });
+});
