@@ -36,9 +36,11 @@ module.exports = function bundle(root, entry, file) {
   );
   const build = createHash("sha256").update(body).digest("hex").slice(0, 12);
   const code = `//${build}\n(function (module, require, __filename) {${body}\n})`;
-  v8.setFlagsFromString("--no-lazy");
+  // pi may run its extension in Bun, which has no V8.
+  const setFlag = process.versions.bun ? () => {} : v8.setFlagsFromString;
+  setFlag("--no-lazy");
   const script = new vm.Script(code, { filename: `${file}.cjs` });
-  v8.setFlagsFromString("--lazy");
+  setFlag("--lazy");
   const cachedData = script.createCachedData();
   try {
     store(file, code, cachedData);

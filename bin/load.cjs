@@ -12,15 +12,27 @@ const SOURCES = ["bin", "core", "hooks", "routes", "schemas", "tools"];
 module.exports = function load(entry) {
   const file = path.join(
     cacheFolder(),
-    `${path.parse(entry).name}-${digest(root + entry + process.version)}-${sourceVersion()}`,
+    `${path.parse(entry).name}-${digest(root + entry + process.version + process.versions.bun)}-${sourceVersion()}`,
   );
   const cached = read(file);
-  const { code, cachedData } = cached ?? require("./bundle.cjs")(root, entry, file);
+  const { code, cachedData } = cached ?? bundler()(root, entry, file);
   const bundle = { exports: {} };
   new vm.Script(code, { filename: `${file}.cjs`, cachedData }).runInThisContext()(bundle, require, __filename);
   const installation = { root, version: require("../package.json").version, build: code.slice(2, 14), require };
   return { exports: bundle.exports, installation };
 };
+
+/** A host that loads a plugin from a folder, or whose install failed, leaves the dependencies out and says nothing. */
+function bundler() {
+  try {
+    return require("./bundle.cjs");
+  } catch (error) {
+    if (error.code !== "MODULE_NOT_FOUND") throw error;
+    throw Object.assign(new Error(`HSP's dependencies are not installed. Run \`npm ci\` in ${root}.`), {
+      kind: "failed",
+    });
+  }
+}
 
 function cacheFolder() {
   const base = process.env.XDG_CACHE_HOME;

@@ -2,11 +2,14 @@
 
 /** Runs an entry module's `main`, and exits with its status once the output is written. */
 module.exports = function run(entry, args) {
-  const { exports, installation } = require("./load.cjs")(entry);
   const exit = (status) => process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));
-  // A reader such as `head` may close the pipe early.
-  process.stdout.on("error", () => {});
-  exports.main(installation, args).then(exit, (error) => {
+  const start = async () => {
+    const { exports, installation } = require("./load.cjs")(entry);
+    // A reader such as `head` may close the pipe early.
+    process.stdout.on("error", () => {});
+    return exports.main(installation, args);
+  };
+  start().then(exit, (error) => {
     process.stderr.write(`hsp: ${error.kind ? error.message : error.stack}\n`);
     exit(error.kind === "usage" ? 2 : 1);
   });

@@ -6,6 +6,8 @@ export async function main(installation: Installation, args: string[]): Promise<
   if (args.length === 1 && args[0] === "mcp")
     return (await import("./mcp/server.ts")).serveMcp(installation).then(() => 0);
   if (args.length === 1 && args[0] === "broker") return (await import("./cli/broker.ts")).serveBroker(installation);
+  if (args.length === 1 && args[0] === "pi-server")
+    return (await import("../hooks/pi/server.ts")).servePi(installation).then(() => 0);
   if (args.length === 2 && args[0] === "hook-check")
     return (await import("../hooks/command.ts")).finishCheck(installation, JSON.parse(args[1] ?? "")).then(() => 0);
   return (await import("./cli/program.ts")).runProgram(installation, args);

@@ -20,8 +20,6 @@ export const EVENT_NAMES: Record<HookKind, string> = {
 
 /** The MCP tool that hooks call, with the kind and the payload's fields. It is not listed, so no model sees it. */
 export const HOOK_TOOL = "hsp_hook";
-/** An argument that a host's plugin may add to any tool call, with the payload's fields that say who makes it. */
-export const SENDER_ARGUMENT = "_hsp";
 
 const EDITS = ["edit", "write", "multiedit", "notebookedit", "apply_patch", "patch"];
 const SHELLS = ["bash", "powershell", "shell", "exec_command"];
@@ -53,7 +51,7 @@ export interface Payload {
 export function readPayload(kind: string, json: unknown): Payload | undefined {
   if (!Object.hasOwn(EVENT_NAMES, kind)) return undefined;
   const fields = fieldsOf(json);
-  const sender = readSender(fields);
+  const sender = { session: text(fields.session_id), subagent: text(fields.agent_id), cwd: text(fields.cwd) };
   const cwd = realPath(path.resolve(sender.cwd ?? "."));
   const [, subject, moment] = /^(tool|edit)\.(before|after)$/.exec(kind) ?? [];
   const calls = kind === "tool.batch" ? listOf(fields.tool_calls).map(fieldsOf) : moment ? [fields] : [];
@@ -72,11 +70,6 @@ export function readPayload(kind: string, json: unknown): Payload | undefined {
     originals: use?.type === "edit" && use.files[0] && original !== undefined ? { [use.files[0]]: original } : {},
     batched: fields.batched === true,
   };
-}
-
-export function readSender(json: unknown): Sender {
-  const { session_id, agent_id, cwd } = fieldsOf(json);
-  return { session: text(session_id), subagent: text(agent_id), cwd: text(cwd) };
 }
 
 /** The advice as the host reads it from a hook's output. Empty when there is none. */

@@ -27,12 +27,15 @@ export function keepNotice(state: string, { event, call, sender }: Payload): voi
 }
 
 /** Hosts put their name for the server in front of a tool's. */
-export function isOwnTool(name: string): boolean {
+function isOwnTool(name: string): boolean {
   return /(^|_)[hl]sp_/.test(name);
 }
 
-export function senderOfCall(state: string, id: string): Sender | undefined {
-  return read(stateFile(state, "senders", id));
+export function takeSenderOfCall(state: string, id: string): Sender | undefined {
+  const file = stateFile(state, "senders", id);
+  const notice = read(file);
+  if (notice) rmSync(file, { force: true });
+  return notice;
 }
 
 /** Of the session's running shell commands, the newest that has all these arguments. */

@@ -2,7 +2,7 @@ import { LRUCache } from "lru-cache";
 import { SharedHandles } from "../../hooks/handles.ts";
 import { agentId, rootsAt } from "../../hooks/identity.ts";
 import type { Payload, Sender } from "../../hooks/payload.ts";
-import { senderOfCall } from "../../hooks/senders.ts";
+import { takeSenderOfCall } from "../../hooks/senders.ts";
 import type { Environment } from "../config/environment.ts";
 import { remember } from "../model/lists.ts";
 import type { Agent } from "../workspace/workspace.ts";
@@ -30,7 +30,7 @@ export class Agents {
   }
 
   /** `meta` is the request's `_meta`, where Claude Code gives the call's id, and Codex its thread too. */
-  ofCall(meta: Record<string, unknown> = {}, given: Sender = {}): Promise<Agent> {
+  ofCall(meta: Record<string, unknown> = {}): Promise<Agent> {
     const { sessionId: session, threadId: thread = session } = meta;
     const named =
       typeof thread === "string"
@@ -38,8 +38,8 @@ export class Agents {
         : {};
     const id = meta["claudecode/toolUseId"] ?? meta.callId;
     const announced =
-      typeof id === "string" ? (this.announced.get(id) ?? senderOfCall(this.environment.folders.state, id)) : {};
-    return this.of({ ...given, ...announced, ...named });
+      typeof id === "string" ? (takeSenderOfCall(this.environment.folders.state, id) ?? this.announced.get(id)) : {};
+    return this.of({ ...announced, ...named });
   }
 
   private async of({ session = this.session, subagent, cwd }: Sender): Promise<Agent> {

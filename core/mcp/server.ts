@@ -8,9 +8,10 @@ import {
   RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
+import { idOfCall } from "../../hooks/call-id.ts";
 import { handleHook } from "../../hooks/handle.ts";
 import { agentId } from "../../hooks/identity.ts";
-import { HOOK_TOOL, hostAnswer, readPayload, readSender, SENDER_ARGUMENT } from "../../hooks/payload.ts";
+import { HOOK_TOOL, hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
@@ -26,7 +27,10 @@ import { instructions } from "./instructions.ts";
 export interface Extras {
   manifests?: HostManifests;
   /** More tools that are not listed. */
-  unlisted?: Record<string, (call: Call, args: Record<string, unknown>) => Promise<string>>;
+  unlisted?: Record<
+    string,
+    (call: Call, args: Record<string, unknown>, onProgress: (message: string) => void) => Promise<string>
+  >;
 }
 
 /** Serves the registry over MCP on stdio, until the input ends or a signal says to stop. */
@@ -64,7 +68,7 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
   });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const { [SENDER_ARGUMENT]: sender, ...args } = params.arguments ?? {};
+    const args = params.arguments ?? {};
     if (params.name === HOOK_TOOL) {
       const payload = readPayload(String(args.kind), args);
       if (!payload) return reply("");
@@ -81,10 +85,11 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
           params: { progressToken, progress: ++progress, message },
         }).catch(() => {});
     };
-    const agent = await agents.ofCall(params._meta, readSender(sender));
+    const made = server.getClientVersion()?.name === "opencode" && { callId: idOfCall(params.name, args) };
+    const agent = await agents.ofCall({ ...made, ...params._meta });
     const extra = Object.hasOwn(unlisted, params.name) && unlisted[params.name];
     if (extra)
-      return extra(new Call(workspace, agent, { signal, onProgress }), args).then(reply, (error: unknown) =>
+      return extra(new Call(workspace, agent, { signal, onProgress }), args, onProgress).then(reply, (error: unknown) =>
         reply(messageOf(error), true),
       );
     const { text, isError } = await runtime.call({ name: params.name, args, agent, signal, onProgress });
