@@ -80,9 +80,9 @@ export async function symbolFrom(call: Call, place: Place, definitions: Place[])
 
   const outline = await outlineIfAny(call, declaration.path);
   const declared = declaredAt(outline, declaration);
-  const around = enclosing(outline, declaration);
   const named = nameAt(call, declaration) === name;
   const isModule = !named && !declared && declaration.line === 0 && declaration.character === 0;
+  const around = isModule ? undefined : enclosing(outline, declaration);
   const [{ role } = { role: "name" }] = declared?.local !== false && named ? await withRoles(call, [declaration]) : [];
   const inFunction =
     around !== undefined &&
