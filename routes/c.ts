@@ -3,6 +3,7 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } fr
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { defineRoute, type Project, upwards } from "../core/api.ts";
+import { EDIT_HOOKS } from "./c/edits.ts";
 
 const DATABASE = "compile_commands.json";
 const MAX_KEPT = 8;
@@ -12,6 +13,8 @@ const MAX_KEPT = 8;
  * copy in the cache, or at one made up from the source files where the project has none.
  */
 export default defineRoute({
+  ...EDIT_HOOKS,
+
   async configure(project) {
     const folders = [...upwards(project.nearest, project.root)].reverse();
     const own = folders

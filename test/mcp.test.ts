@@ -142,7 +142,7 @@ describe("an answer is bounded", () => {
     const box = sandbox({ "a.py": `1 == 2\n${"missing_name()\n".repeat(3000)}` });
     const answer = await (await box.connect()).call("lsp_diagnostics", { file_path: "a.py" });
     expect(answer).toMatch(
-      /^\[.*\n3000 errors, 1 warning in 1 of 1 file\na.py\n {2}\(d0\) L2 error [\s\S]*\+2901 more diagnostics; pass offset 100\.$/,
+      /^\[.*\n3000 errors, 1 warning in 1 of 1 file\na.py\n {2}\(d0\) L2 error [\s\S]*\+2901 more diagnostics; pass offset 100\.\n/,
     );
     expect(answer.length).toBeLessThanOrEqual(20_000);
   });

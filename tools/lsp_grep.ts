@@ -45,7 +45,7 @@ export default defineTool({
           symbol.scope.at(-1) === parts.at(-1) ||
           (symbol.scope.length === 0 && symbol.declaration?.path.includes(parts.at(-1) ?? "")),
       )
-      .map(({ symbol, references }) => ({ symbol, places: references.all.sort(comparePlaces) }))
+      .map(({ symbol, references }) => ({ symbol, places: references.sorted }))
       .sort(
         (a, b) =>
           Number(Boolean(a.symbol.within)) - Number(Boolean(b.symbol.within)) ||
@@ -92,7 +92,8 @@ async function filesToSearch(
 
 function row(ctx: Context, symbol: CodeSymbol, places: Place[]): string {
   const home = symbol.declaration?.path;
-  const ordered = [...places.filter((place) => place.path === home), ...places.filter((place) => place.path !== home)];
+  const atHome = home && !ctx.isLibrary(home) ? places.filter((place) => place.path === home) : [];
+  const ordered = [...atHome, ...places.filter((place) => place.path !== home)].slice(0, 50);
   const samples = [...new Set(ordered.map((place) => (place.path === home ? `L${place.line + 1}` : ctx.where(place))))];
   const shown = [...samples.slice(0, SAMPLES), ...(samples.length > SAMPLES ? ["..."] : [])];
   const spread = places.some((place) => place.path !== home) ? ` in ${inFiles(places)}` : "";

@@ -42,5 +42,6 @@ export default defineTool({
 function add(ctx: Context, folder: string): string {
   const { agent } = ctx;
   if (![...agent.roots, ...agent.added].includes(folder)) agent.added.push(folder);
+  ctx.edits.grantRoot(folder);
   return [...agent.roots, ...agent.added].map((root) => `workspace ${root}`).join("\n");
 }

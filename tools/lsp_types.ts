@@ -32,8 +32,8 @@ export default defineTool({
   },
   async run({ direction, max_depth: maxDepth, max_edges: maxEdges, ...target }, ctx) {
     ctx.headline(direction === "super" ? "typeHierarchy/supertypes" : "typeHierarchy/subtypes");
-    const symbol = await ctx.symbol(target);
-    if (["function", "method", "field", "property", "parameter", "module"].includes(symbol.kind))
+    const symbol = await ctx.symbol(target, mayBeType);
+    if (!mayBeType(symbol))
       throw ctx.error(
         `${ctx.describe(symbol)} is not a type. Name a class, interface or struct; lsp_goto with mode type finds a value's.`,
         "usage",
@@ -93,4 +93,8 @@ async function hierarchy(ctx: Context, at: Place, method: string): Promise<CodeS
 function sayDerived(ctx: Context): void {
   ctx.headline("textDocument/definition");
   ctx.note("the hierarchy is derived from base lists, references and implementations.");
+}
+
+function mayBeType({ kind }: CodeSymbol): boolean {
+  return !["function", "method", "field", "property", "parameter", "module"].includes(kind);
 }

@@ -1,5 +1,5 @@
 import { groupBy } from "../model/lists.ts";
-import { contains, type Place } from "../model/place.ts";
+import { comparePlaces, contains, type Place } from "../model/place.ts";
 import type { Call } from "./call.ts";
 import type { Found } from "./locations.ts";
 
@@ -16,6 +16,13 @@ export class PlaceSet {
 
   get all(): Found[] {
     return [...this.lines.values()].flat();
+  }
+
+  /** The workspace's before the libraries', so that a cut drops those first. */
+  get sorted(): Found[] {
+    const files = [...groupBy(this.all.sort(comparePlaces), (place) => place.path)];
+    const sides = groupBy(files, ([file]) => this.call.isLibrary(file));
+    return [false, true].flatMap((side) => sides.get(side) ?? []).flatMap(([, places]) => places);
   }
 
   add(places: Found[]): void {

@@ -18,7 +18,7 @@ const MAX_OPENED_TOGETHER = 1000;
 const MIN_SEARCHED_ALIAS = 4;
 
 export interface References {
-  /** Every reference, declarations included, in order. */
+  /** Every reference, declarations included, in order: the workspace's before the libraries'. */
   places: Found[];
   /** Code that spells the name and that no server bound, to this symbol or another. */
   unresolved: Place[];
@@ -98,7 +98,7 @@ export async function referencesOf(
   const unbound = leads.filter((lead) => lead.definitions.length === 0 && lead.role !== "export");
   const unresolved = [...unbound, ...doubtful].filter((lead) => !lead.ignored && !search.places.covers(lead));
   return {
-    places: search.places.all.sort(comparePlaces),
+    places: search.places.sorted,
     unresolved: unresolved.sort(comparePlaces),
     mentions,
     origins: [symbol.at, ...origins],

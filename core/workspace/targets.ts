@@ -31,18 +31,26 @@ export interface Spot {
   diagnostic?: { value: Diagnostic; server: string };
 }
 
-/** The one symbol that the arguments mean. Anything else is an error that lists what can be sent back. */
-export async function resolveSymbol(call: Call, args: TargetArguments): Promise<CodeSymbol> {
+/**
+ * The one symbol that the arguments mean. Anything else is an error that lists what can be sent back.
+ * `fits` rules out candidates that the tool could do nothing with.
+ */
+export async function resolveSymbol(
+  call: Call,
+  args: TargetArguments,
+  fits?: (symbol: CodeSymbol) => boolean,
+): Promise<CodeSymbol> {
+  const fitting = (symbols: CodeSymbol[]) => (fits && symbols.some(fits) ? symbols.filter(fits) : symbols);
   const { spot, name, file } = await readTarget(call, args);
   if (spot)
     return only(
       call,
-      await symbolsFor(call, spot, name),
+      fitting(await symbolsFor(call, spot, name)),
       `${name ? `${name} at ` : ""}${call.display(spot.path)}:L${spot.line + 1}`,
     );
   const wanted = parseName(name);
   const symbols = await symbolsNamed(call, wanted, file);
-  if (symbols.length > 0) return only(call, symbols, name);
+  if (symbols.length > 0) return only(call, fitting(symbols), name);
   const where = file ? call.display(file) : call.root;
   const unqualified = wanted.qualifiers.length > 0 ? await symbolsNamed(call, { ...wanted, qualifiers: [] }, file) : [];
   if (unqualified.length > 0)
