@@ -61,14 +61,15 @@ async function visit(call: Call, event: HookEvent): Promise<string[]> {
 function entriesOf(call: Call, event: HookEvent): { bus: Bus; drafts: Draft[]; files?: string[] }[] {
   // A batch also lists the calls that were denied or failed.
   const happened = event.kind.endsWith(".after");
+  const inferred = event.kind === "tool.after";
   const touched = event.uses.flatMap((use) =>
-    busesOf(call, "files" in use ? use.files : []).map(({ bus, paths: files }) => ({
-      bus,
-      files,
-      drafts: happened && use.type === "edit" ? [{ kind: "edit" as const, files }] : [],
-    })),
+    busesOf(call, "files" in use ? use.files : []).map(({ bus, paths: files }) =>
+      happened && use.type === "edit"
+        ? { bus, drafts: [{ kind: "edit" as const, files, inferred }] }
+        : { bus, drafts: [], files },
+    ),
   );
-  const ran = (happened ? commandsOf(call, event) : []).flatMap((command) => {
+  const ran = (happened ? commandsOf(event) : []).flatMap((command) => {
     const drafts = outcomeOf(call, command);
     const bus = drafts.length > 0 ? busAt(call, command.cwd) : undefined;
     return bus ? { bus, drafts } : [];
@@ -78,7 +79,7 @@ function entriesOf(call: Call, event: HookEvent): { bus: Bus; drafts: Draft[]; f
 
 /** The bus only advises, so when time is up the command runs all the same, and the agent is told why it may fail. */
 async function waitAtGate(call: Call, event: HookEvent): Promise<string[]> {
-  const builds = commandsOf(call, event).filter(({ words }) => buildNamedBy(call, words));
+  const builds = commandsOf(event).filter(({ words }) => buildNamedBy(call, words));
   const [bus] = builds.flatMap(({ cwd }) => busAt(call, cwd) ?? []);
   if (!bus) return [];
   const { root } = bus.site;
@@ -96,10 +97,10 @@ async function waitAtGate(call: Call, event: HookEvent): Promise<string[]> {
 
 type Command = SimpleCommand & { failed?: boolean };
 
-function commandsOf(call: Call, { uses }: HookEvent): Command[] {
+function commandsOf({ uses, cwd }: HookEvent): Command[] {
   return uses.flatMap((use) =>
     use.type === "shell"
-      ? commandsIn(use.command, call.root).map((command) => ({
+      ? commandsIn(use.command, cwd).map((command) => ({
           ...command,
           cwd: realPath(command.cwd),
           failed: command.last ? use.failed : undefined,

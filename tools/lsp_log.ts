@@ -45,7 +45,7 @@ const ACTIONS = {
 export default defineTool({
   apiVersion: 1,
   description:
-    "Coordinate with other agents in this repository. weather: who is doing what. ticket: start or join the work named in message; an empty message releases it. ask returns an id at once; settle digests expired questions. recent: what others did.",
+    "Coordinate with other agents. weather: who is doing what. ticket: start or join the work named in message; an empty message releases it. ask returns an id for reply; settle digests expired questions.",
   when: "when other agents share the repository, see their work and announce yours",
   effect: "stage",
   input: {
@@ -57,8 +57,8 @@ export default defineTool({
         default: "weather",
       },
       message: { type: "string" },
-      files: { type: "string", description: "Comma list of files or folders" },
-      symbols: { type: "string", description: "Comma list" },
+      files: { type: "string", description: "Comma list; folders too" },
+      symbols: { type: "string" },
       id: { type: "string", description: "Such as Q3" },
       timeout: { type: "string", description: "How long ask stays open", default: "3m" },
       limit: { type: "integer", minimum: 1, default: 20 },

@@ -30,7 +30,8 @@ export interface Presence extends Checkout {
   seen: number;
   /** It has been silent for too long. Its files are kept in case it comes back. */
   away: boolean;
-  subagent: boolean;
+  /** For a subagent, the id of the event that started it. */
+  spawned?: number;
   /** Those that last as long as it does. */
   processes: ProcessMark[];
   /** What it has read, edited or named, each with the id of the last event before it first did. */
@@ -76,7 +77,8 @@ export function apply(board: Board, event: BusEvent): void {
   const isOwn = (item: Item) => item.event.agent === agent && item.event.repository === repository;
   const leaves = kind === "session.end" || kind === "subagent.stop";
   if (leaves) forget(board, agent, repository);
-  else if (kind !== "lapse") presenceOf(board, agent, event, Date.parse(event.time)).subagent ||= isSubagent(event);
+  const author = leaves || kind === "lapse" ? undefined : presenceOf(board, agent, event, Date.parse(event.time));
+  if (author && kind === "subagent.start") author.spawned = event.id;
   board.last.event = event.id;
 
   if (kind === "ticket" || kind === "release" || kind === "lapse" || leaves)
@@ -100,7 +102,7 @@ export function apply(board: Board, event: BusEvent): void {
 export function presenceOf(board: Board, id: string, { root, repository }: Checkout, seen: number): Presence {
   const known = board.agents.find((agent) => agent.id === id && agent.repository === repository);
   if (known) return Object.assign(known, { root, seen: Math.max(seen, known.seen), away: false });
-  const agent = { id, root, repository, seen, away: false, subagent: false, processes: [], files: [], symbols: [] };
+  const agent = { id, root, repository, seen, away: false, processes: [], files: [], symbols: [] };
   const holds = (other: Presence) => board.tickets.some(({ event }) => event.agent === other.id);
   const [stalest] = board.agents.filter((other) => !holds(other)).sort((a, b) => a.seen - b.seen);
   if (stalest && board.agents.length >= MAX_AGENTS) forget(board, stalest.id, stalest.repository);
@@ -120,8 +122,10 @@ export function isOpen({ event, settled }: Question): boolean {
   return !settled && Date.parse(event.until ?? "") > Date.now();
 }
 
-function isSubagent({ kind }: BusEvent): boolean {
-  return kind === "subagent.start";
+/** The agent that a subagent works for, known by the process that they share. */
+export function parentOf({ agents }: Board, { spawned, processes }: Presence): Presence | undefined {
+  const isShared = ({ pid }: ProcessMark) => processes.some((own) => own.pid === pid);
+  return spawned ? agents.findLast((agent) => !agent.spawned && agent.processes.some(isShared)) : undefined;
 }
 
 /** When there is too much, plain edits go first: a reply or a stage is rarer, and matters for longer. */

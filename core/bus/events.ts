@@ -62,6 +62,8 @@ export interface Draft extends Partial<Subject> {
   ref?: string;
   /** How long a question stays open. */
   openMs?: number;
+  /** The files changed while a command of the agent's ran, so another may have changed them. */
+  inferred?: boolean;
   key?: string;
 }
 

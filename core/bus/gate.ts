@@ -1,5 +1,5 @@
-import type { Board, Waiter } from "./board.ts";
-import { type BusEvent, extentOf, overlapsWith } from "./events.ts";
+import { type Board, parentOf, type Waiter } from "./board.ts";
+import { type BusEvent, extentOf, isChange, overlapsWith } from "./events.ts";
 import { fateOf } from "./processes.ts";
 
 /** Puts a command in line, or asks again for one that is. Returns the tickets that keep it there; none if it may run. */
@@ -27,11 +27,21 @@ function admit(board: Board): void {
   for (const waiter of free) waiter.admitted = true;
 }
 
-function blockersOf({ tickets, waiters }: Board, { agent, root, files }: Waiter): BusEvent[] {
+function blockersOf(board: Board, { agent, root, files }: Waiter): BusEvent[] {
   const overlaps = overlapsWith(files);
-  const waiting = new Set(waiters.flatMap((waiter) => (waiter.root === root ? waiter.agent : [])));
-  return tickets
+  const waiting = board.waiters.flatMap((waiter) => (waiter.root === root ? waiter.agent : []));
+  const harmless = new Set([agent, idleParentOf(board, agent), ...waiting]);
+  return board.tickets
     .map(({ event }) => event)
-    .filter((ticket) => ticket.root === root && ticket.agent !== agent && !waiting.has(ticket.agent))
-    .filter((ticket) => extentOf(ticket).some(overlaps));
+    .filter((ticket) => ticket.root === root && !harmless.has(ticket.agent) && extentOf(ticket).some(overlaps));
+}
+
+/** A parent that has changed nothing since it started a subagent is waiting for it, and could release no ticket. */
+function idleParentOf(board: Board, id: string): string | undefined {
+  const child = board.agents.find((agent) => agent.id === id);
+  const parent = child && parentOf(board, child);
+  const worksOn = board.news.some(
+    ({ event }) => event.agent === parent?.id && isChange(event) && event.id > (child?.spawned ?? 0),
+  );
+  return worksOn ? undefined : parent?.id;
 }

@@ -62,13 +62,13 @@ function visit(ledger: Ledger, params: BusParams<"bus/visit">): BusResult<"bus/v
   const { agent, repository, drafts = [], files, listen, retry } = params;
   const me = arrive(board, params);
   const previous = ticketOf(board, agent, repository);
-  // A ticket's files are the agent's only for as long as it holds the ticket.
-  for (const subject of [{ files }, ...drafts.filter(({ kind }) => kind !== "ticket")])
-    takeInterest(board, me, subject);
   const written = retry && drafts.length > 0 ? [...ledger.newestFirst()] : [];
   const events = drafts.flatMap(
     (draft) => written.find(({ key }) => key && key === draft.key) ?? post(ledger, params, draft) ?? [],
   );
+  // A ticket's files are the agent's only for as long as it holds the ticket.
+  const named = events.filter(({ kind }) => kind !== "ticket" && kind !== "release");
+  for (const subject of [{ files }, ...named]) takeInterest(board, me, subject);
   const held = ticketOf(board, agent, repository);
   return {
     events,

@@ -1,4 +1,4 @@
-import { appendFileSync, readFileSync, renameSync, truncateSync } from "node:fs";
+import { appendFileSync, readFileSync, renameSync } from "node:fs";
 import { stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { type BusEvent, FORMAT_VERSION } from "./events.ts";
@@ -38,15 +38,11 @@ export class Journal {
     }
   }
 
-  /** Every event, oldest first. It refuses a file that is no journal, and mends a last line that was cut short. */
+  /** Every event, oldest first. It refuses a file that is no journal, and ends a last line that was cut short. */
   recover(): BusEvent[] {
     const events = [...this.newestFirst()].reverse();
     for (const file of [this.file, this.older]) checkIsJournal(file);
-    const bytes = bytesOf(this.file);
-    const whole = bytes.lastIndexOf(NEWLINE) + 1;
-    if (whole === bytes.length) return events;
-    if (parse(this.file, bytes.toString("utf8", whole))) appendFileSync(this.file, "\n");
-    else truncateSync(this.file, whole);
+    if ((bytesOf(this.file).at(-1) ?? NEWLINE) !== NEWLINE) appendFileSync(this.file, "\n");
     return events;
   }
 }

@@ -1,7 +1,5 @@
-import { mkdirSync, readFileSync, renameSync, writeFileSync } from "node:fs";
-import path from "node:path";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { lockSync } from "proper-lockfile";
 import { statOf } from "../model/disk.ts";
 import { codeOf, HspError } from "../model/errors.ts";
 import { realPath } from "../model/paths.ts";
@@ -9,10 +7,9 @@ import { cancelled } from "../model/waiting.ts";
 import { apply, type Board, emptyBoard } from "./board.ts";
 import { type BusEvent, type Checkout, type Draft, FORMAT_VERSION } from "./events.ts";
 import { Journal, parseJson, unknownVersion } from "./journal.ts";
+import { tryLock } from "./lock.ts";
 import { headOf } from "./repository.ts";
 
-/** The lock is held for about a millisecond, so one this old was left by a process that was killed. */
-const STALE_LOCK_MS = 2000;
 const LOCK_WAIT_MS = 20_000;
 
 /**
@@ -113,15 +110,5 @@ export class Ledger {
     const board = belongs ? known : emptyBoard();
     for (const event of events) if (event.id > board.last.event) apply(board, event);
     return board;
-  }
-}
-
-function tryLock(file: string): (() => void) | undefined {
-  mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  try {
-    return lockSync(file, { realpath: false, stale: STALE_LOCK_MS });
-  } catch (error) {
-    if (codeOf(error) === "ELOCKED") return undefined;
-    throw error;
   }
 }

@@ -1,5 +1,5 @@
-import { type Board, type Item, isOpen, type Presence, type Question } from "./board.ts";
-import { ageOf, type BusEvent, extentOf, overlapsWith, touches } from "./events.ts";
+import { type Board, type Item, isOpen, type Presence, parentOf, type Question } from "./board.ts";
+import { ageOf, type BusEvent, extentOf, isChange, overlapsWith, touches } from "./events.ts";
 import { ticketOf } from "./presence.ts";
 import type { Digest } from "./protocol.ts";
 
@@ -16,7 +16,10 @@ export function takeNotices(board: Board, me: Presence): BusEvent[] {
     authorOf(event)?.away === false && (event.kind === "stage" || ageOf(event) < RECENT_MS);
   const hasJoined = ({ event, replies }: Question) => [event, ...replies].some(({ agent }) => agent === me.id);
   const joined = board.questions.filter(hasJoined).map(({ event }) => event.ref);
-  const news = board.news.filter(isNew);
+  // What a parent changed before it started a subagent is the subagent's starting point.
+  const parent = parentOf(board, me);
+  const isGiven = (event: BusEvent) => event.agent === parent?.id && isChange(event) && event.id < (me.spawned ?? 0);
+  const news = board.news.filter((item) => isNew(item) && !isGiven(item.event));
 
   const replies = news.filter(({ event }) => event.kind === "reply" && joined.includes(event.ref));
   const settled = board.questions

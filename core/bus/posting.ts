@@ -1,8 +1,11 @@
+import path from "node:path";
+import { statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
 import { type Board, isOpen, type Question } from "./board.ts";
-import type { BusEvent, Draft } from "./events.ts";
+import { type BusEvent, type Draft, isChange } from "./events.ts";
 import type { Ledger } from "./ledger.ts";
+import { RECENT_MS } from "./notices.ts";
 import { ticketOf } from "./presence.ts";
 import type { Member } from "./protocol.ts";
 import { headOf } from "./repository.ts";
@@ -43,6 +46,10 @@ function complete(ledger: Ledger, member: Member, draft: Draft): Draft | undefin
       const held = ticketOf(board, member.agent, member.repository);
       return held && { ...draft, ref: held.ref, message: held.message, files: held.files, symbols: held.symbols };
     }
+    case "edit": {
+      const files = draft.files?.filter((file) => !draft.inferred || !isAccountedFor(board, member, file));
+      return files?.length ? { ...draft, files } : undefined;
+    }
     case "commit":
       return isNewHead(ledger.newestFirst(), member.root) ? draft : undefined;
     default:
@@ -63,6 +70,19 @@ function startOrJoin(board: Board, { repository }: Member, draft: Draft): Draft 
   if (!first) return { ...draft, ref: `T${board.last.ticket + 1}` };
   const files = draft.files?.length ? draft.files : [...new Set(work.flatMap((ticket) => ticket.files))];
   return { ...draft, ref: first.ref, message: first.message, files };
+}
+
+/** Whether another agent has owned up to the file since it was last written. */
+function isAccountedFor({ news }: Board, { agent, root }: Member, file: string): boolean {
+  const written = Math.floor(statOf(path.join(root, file))?.ctimeMs ?? Date.now() - RECENT_MS);
+  return news.some(
+    ({ event }) =>
+      isChange(event) &&
+      event.agent !== agent &&
+      event.root === root &&
+      Date.parse(event.time) >= written &&
+      event.files.includes(file),
+  );
 }
 
 /** Not every host says whether a command failed, so the same HEAD is never recorded as a commit twice. */

@@ -43,7 +43,7 @@ export function sweep(ledger: Ledger): void {
   for (const agent of board.agents) {
     const fates = agent.processes.map(fateOf);
     const ended = fates.length > 0 && fates.every((fate) => fate === "ended");
-    const patience = fates.includes("running") && !agent.subagent ? SILENCE_WHILE_RUNNING_MS : SILENCE_MS;
+    const patience = fates.includes("running") && !agent.spawned ? SILENCE_WHILE_RUNNING_MS : SILENCE_MS;
     const silence = Date.now() - agent.seen;
     agent.processes = agent.processes.filter((_, index) => fates[index] !== "ended");
     if (!ended && silence <= patience) continue;
