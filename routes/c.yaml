@@ -16,7 +16,6 @@ grammar:
   imports: [using_declaration]
   declarations:
     function_definition: function
-    function_declarator: function
     preproc_function_def: function
     class_specifier: class
     struct_specifier: struct

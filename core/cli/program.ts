@@ -1,6 +1,7 @@
 import { Argument, Command, CommanderError } from "commander";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
+import { messageOf } from "../model/errors.ts";
 import { commandName } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
 import { stopBroker } from "./broker.ts";
@@ -15,9 +16,6 @@ import { addToolCommand } from "./tool-command.ts";
 /** The shell front. Returns the exit status. */
 export async function runProgram(installation: Installation, args: string[]): Promise<number> {
   const runtime = await Runtime.open(installation, process.env, shellAgentId(process.env));
-  // The doctor lists these itself.
-  for (const problem of args[0] === "doctor" ? [] : runtime.registry.problems)
-    print(process.stderr, `hsp: ${describeProblem(problem)}`);
   let status = 0;
   const finish = (code: number) => {
     status = code;
@@ -30,7 +28,20 @@ export async function runProgram(installation: Installation, args: string[]): Pr
     .enablePositionalOptions()
     .showHelpAfterError("Add --help for usage.")
     .exitOverride();
-  for (const tool of runtime.registry.tools.values()) addToolCommand(program, tool, runtime, finish);
+  const { tools, problems } = runtime.registry;
+  for (const tool of tools.values()) {
+    try {
+      addToolCommand(program, tool, runtime, finish);
+    } catch (error) {
+      problems.push({
+        file: tool.file,
+        key: "input",
+        message: `makes no shell command: ${messageOf(error).split("\n")[0]}`,
+      });
+    }
+  }
+  // The doctor lists these itself.
+  if (args[0] !== "doctor") for (const problem of problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
   for (const add of [addSetupCommands, addHostCommands, addBusCommands]) add(program, runtime, finish);
   program.command("mcp").description("Serve the tools over MCP on stdio.");
   program
@@ -41,7 +52,7 @@ export async function runProgram(installation: Installation, args: string[]): Pr
   const { offered, layers } = runtime.projectAt(runtime.setup.environment.root);
   const withheld = offered?.flatMap((layer) => (layers.includes(layer) ? [] : layer.tools));
   const asked = withheld?.find(({ name }) => commandName(name) === commandName(args[0] ?? ""));
-  if (asked && !runtime.registry.tools.has(asked.name))
+  if (asked && !tools.has(asked.name))
     program.showHelpAfterError(`${asked.file} is not used until this project is trusted. Run \`hsp trust\`.`);
   try {
     if (args.length === 0) print(process.stdout, await glance(runtime));

@@ -13,7 +13,8 @@ export function addToolCommand(
 ): void {
   const name = shortName(tool.name);
   const command = program
-    .command(name)
+    .createCommand(name)
+    .copyInheritedSettings(program)
     .summary(tool.description.split(/(?<=\.) /)[0] ?? "")
     .description(tool.description);
   if (name.includes("_")) command.alias(name.replaceAll("_", "-"));
@@ -55,6 +56,7 @@ export function addToolCommand(
     print(answer.isError ? process.stderr : process.stdout, answer.text);
     finish(answer.status);
   });
+  program.addCommand(command);
 }
 
 function parseJson(command: Command, key: string, text: string): unknown {

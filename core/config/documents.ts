@@ -9,11 +9,12 @@ export function readData(file: string): { data: unknown } | { problem: Problem }
   try {
     const { document, lineAt } = parse(file);
     const [error] = document.errors;
-    if (!error) return { data: document.toJS() };
+    // The round trip refuses an alias that holds itself.
+    if (!error) return { data: JSON.parse(JSON.stringify(document.toJS())) };
     return { problem: { file, line: lineAt(error.pos[0]), message: `${error.message}${syntaxHint(error.code)}` } };
   } catch (error) {
     const hint = error instanceof ReferenceError ? '; put text that starts with * in quotes, as in "*.py"' : "";
-    return { problem: { file, message: messageOf(error).replace(`${file} `, "") + hint } };
+    return { problem: { file, message: messageOf(error).replace(`${file} `, "").replace(/\n.*/s, "") + hint } };
   }
 }
 

@@ -34,9 +34,13 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
   try {
     call = new Call(workspace, request.agent, request);
     const { tool, args } = admit(registry, call, request);
-    await recoverEdits(call);
+    // This has a call of its own, since the tool's must begin after any files are restored.
+    const first = call;
+    await recoverEdits(first);
     for (let attempt = 1; ; attempt++) {
-      if (attempt > 1) call = new Call(workspace, request.agent, request);
+      call = new Call(workspace, request.agent, request);
+      for (const note of first.notes) call.notes.add(note);
+      for (const caveat of first.caveats) call.caveats.add(caveat);
       const context = createContext(call, Object.assign(verdicts, { status: 0 }), () => [...registry.tools.keys()]);
       const ran = abortable(Promise.resolve(tool.run(args, context)), request.signal);
       await ran.catch(() => {});

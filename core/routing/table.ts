@@ -114,7 +114,17 @@ export class RouteTable {
   private contain(file: string, module: Record<string, unknown>): RouteModule {
     const guard = (hook: unknown) =>
       typeof hook === "function" ? (...args: unknown[]) => contained(file, this.report, () => hook(...args)) : hook;
-    return Object.fromEntries(Object.entries(module).map(([name, hook]) => [name, guard(hook)]));
+    const hooks: RouteModule = Object.fromEntries(Object.entries(module).map(([name, hook]) => [name, guard(hook)]));
+    // It runs in every call that touches the route, so its failure must not take other languages' answers with it.
+    const configure: RouteModule["configure"] = async (project) => {
+      try {
+        return (await hooks.configure?.(project)) ?? {};
+      } catch (error) {
+        this.report({ file, key: "configure", message: messageOf(error) });
+        return {};
+      }
+    };
+    return { ...hooks, configure };
   }
 
   private readonly report = (problem: Problem) => addProblem(this.problems, problem);

@@ -72,10 +72,15 @@ export class NoServer extends HspError {
   }
 }
 
+/** An error's lines as one. Some end in a command, after which a full stop would be copied along. */
+export function oneLine({ message }: Error): string {
+  return message.replace(/(\.?)\s*\n\s*/g, (_, stop: string) => `${stop || ";"} `);
+}
+
 async function askSyntax<T>(call: Call, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
   call.credit(method, SYNTACTIC);
   call.caveats.add(
-    `this answer is syntactic: names are matched by spelling, so namesakes may be mixed. ${why.message}`,
+    `this answer is syntactic: names are matched by spelling, so namesakes may be mixed. ${oneLine(why)}`,
   );
   const syntactic = new Syntactic(call);
   return inParallel(queries, 1, (query) =>

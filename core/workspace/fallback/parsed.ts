@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { groupBy, uniqueBy } from "../../model/lists.ts";
+import type { Grammar } from "../../routing/route.ts";
 
 const FUNCTION = /function|method|lambda|closure|constructor|func_literal/;
 const HOLDERS = ["class", "struct", "interface", "enum", "object"];
@@ -22,22 +23,23 @@ export interface Parsed extends Span {
   /** The function outside which its name means nothing. */
   scope: Span | undefined;
   isMember: boolean;
+  /** A function's prototype, which stands for a definition elsewhere. */
+  isForward: boolean;
+  /** The same for assignments to one variable or field, of which the first declares it. */
+  identity: string;
 }
 
-/** The declarations in a tree, outer ones first. `kinds` is a grammar's `declarations`. */
-export function declarationsOf(root: Node, kinds: Record<string, string>): Parsed[] {
+/** The declarations in a tree, outer ones first. */
+export function declarationsOf(root: Node, { declarations: kinds = {}, imports = [] }: Grammar): Parsed[] {
   const kindOf = (node: Node) => kinds[`${node.parent?.type}>${node.type}`] ?? kinds[node.type];
   const types = Object.keys(kinds).map((key) => key.split(">").at(-1) ?? key);
   const all = (types.length > 0 ? root.descendantsOfType(types) : []).flatMap((node) => {
     const kind = node.isNamed && kindOf(node);
-    return kind ? declared(node, kind, kindOf) : [];
+    if (!kind) return [];
+    const isImport = imports.includes(node.childForFieldName("name")?.type ?? "");
+    return declared(node, kind, kindOf).filter(({ scope }) => scope || !isImport);
   });
-  // Of several assignments to one variable, the first declares it.
-  return uniqueBy(
-    uniqueBy(all, ({ at }) => at),
-    ({ kind, name, label, scope, at, isMember }) =>
-      kind === "variable" && !isMember ? `${scope?.from} ${name} ${label}` : at,
-  );
+  return uniqueBy(all, ({ identity }) => identity);
 }
 
 /** Where the parser gave up or had to make something up, one place for each line. */
@@ -58,31 +60,39 @@ export function syntaxErrorsOf(root: Node): (Span & { message: string })[] {
 }
 
 function declared(node: Node, kind: string, kindOf: (node: Node) => string | undefined): Parsed[] {
-  // A type that is only named, as in `struct item *next`, has a place for a body and none in it.
-  if (/_specifier$/.test(node.type) && !node.childForFieldName("body")) return [];
-  let around = node.parent;
-  while (around && !isFunction(around) && !HOLDERS.includes(kindOf(around) ?? "")) around = around.parent;
+  // `struct item *next` only mentions a type, and `struct { … }` names none.
+  if (/_specifier$/.test(node.type) && !["name", "body"].every((field) => node.childForFieldName(field))) return [];
+  const isHolder = (above: Node) => HOLDERS.includes(kindOf(above) ?? "");
+  const around = closest(node, (above) => isFunction(above) || isHolder(above));
   const inFunction = around !== null && isFunction(around);
-  const holder = inFunction ? around : kind === "parameter" ? node.parent : null;
+  const scope = inFunction ? around : kind === "parameter" ? node.parent : null;
   const value = node.childForFieldName("value");
-  const isCode = kind === "function" || (value !== null && isFunction(value));
-  const names = kind === "object" ? namesOf(node.childForFieldName("type") ?? node, true) : namesOf(node, true);
-  return names.map((name) => {
+  return namesOf((kind === "object" && node.childForFieldName("type")) || node, true).map((name) => {
     const owner = ownerOf(node, name);
-    const isOwnField = isThroughSelf(name.parent);
-    const isMember = isOwnField || owner !== undefined || (around !== null && !inFunction && kind !== "parameter");
-    const asMember = isCode ? "method" : kind === "variable" ? "field" : kind;
+    const isMember = isThroughSelf(name.parent) || owner !== undefined || (around !== null && !scope);
+    const isForward = /function_declarator/.test(name.parent?.type ?? "") && /variable|field/.test(kind);
+    const isCode = kind === "function" || isForward || (value !== null && isFunction(value));
+    const home = isMember ? closest(node, isHolder) : scope;
     return {
       name: name.text,
       label: owner ? `${owner}.${name.text}` : name.text,
-      kind: isMember ? asMember : isCode ? "function" : kind,
+      kind: isCode ? (isMember ? "method" : "function") : isMember && kind === "variable" ? "field" : kind,
       at: name.startIndex,
       from: node.startIndex,
       to: node.endIndex,
-      scope: holder && !isMember ? { from: holder.startIndex, to: holder.endIndex } : undefined,
+      scope: scope && !isMember ? { from: scope.startIndex, to: scope.endIndex } : undefined,
       isMember,
+      isForward,
+      identity:
+        /variable|parameter|property/.test(kind) && !isCode ? `${home?.id} ${name.text}` : String(name.startIndex),
     };
   });
+}
+
+function closest(node: Node, matches: (above: Node) => boolean): Node | null {
+  let above = node.parent;
+  while (above && !matches(above)) above = above.parent;
+  return above;
 }
 
 /** Grammars share a few field names that lead from a declaration down to the names that it declares. */

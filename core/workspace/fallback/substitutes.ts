@@ -2,7 +2,7 @@ import type { HspError } from "../../model/errors.ts";
 import { DIAGNOSTICS, type Overlay, type Verdict } from "../../model/query.ts";
 import { Source } from "../../model/source.ts";
 import type { Chain, NamedChecker } from "../../routing/chain.ts";
-import type { Answer } from "../ask.ts";
+import { type Answer, oneLine } from "../ask.ts";
 import { type Call, SYNTACTIC } from "../call.ts";
 import { grammarFor } from "../syntax.ts";
 import { check } from "./checkers.ts";
@@ -33,7 +33,7 @@ export async function checkWithoutServer(
     );
     if (checker.copies.length > 0) results.push({ checker, answers: await check(call, chain, checker, left, overlay) });
   }
-  const lack = why.message.replace(/\s*\n\s*/g, " ");
+  const lack = oneLine(why);
   const checked: Checked[] = [];
   for (const file of files) {
     const answers = results.flatMap((result) => result.answers.get(file) ?? []);

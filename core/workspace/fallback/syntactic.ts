@@ -66,13 +66,13 @@ export class Syntactic {
     const source = this.call.source(place.path);
     const offset = source.offsetAt(place);
     const here = (await this.declarationsIn(place.path)).filter((one) => one.name === name);
-    const itself = here.filter(({ at }) => at === offset);
+    const itself = here.filter(({ at, isForward }) => at === offset && !isForward);
     if (itself.length > 0) return itself;
     const isAccess = /((?<!\.)\.|->|::)$/.test(source.text.slice(Math.max(0, offset - 2), offset));
     const [local] = here
       .filter(({ scope }) => scope && scope.from <= offset && offset < scope.to)
       .sort((a, b) => (b.scope?.from ?? 0) - (a.scope?.from ?? 0));
-    const inFile = local ? [local] : here.filter(({ scope, isMember }) => !scope && !isMember);
+    const inFile = local ? [local] : here.filter(({ scope, isMember, isForward }) => !scope && !isMember && !isForward);
     if (!isAccess && inFile.length > 0) return inFile;
     const { declarations } = await this.search(place.path, name);
     const bare = declarations.filter(({ isMember, path }) => !isMember || path === place.path);
@@ -110,7 +110,8 @@ export class Syntactic {
             (one) => one.name === name && !one.scope && one.kind !== "object",
           ),
         );
-      return { files, declarations };
+      const defined = declarations.filter(({ isForward }) => !isForward);
+      return { files, declarations: defined.length > 0 ? defined : declarations };
     });
   }
 
@@ -123,7 +124,7 @@ export class Syntactic {
       const parsed = await call.workspace.syntax.parse(
         call.source(path),
         grammarFor(grammar, languageOf(path)),
-        (root) => declarationsOf(root, grammar.declarations ?? {}),
+        (root) => declarationsOf(root, grammar),
       );
       return parsed.map((one) => ({ ...one, path }));
     });
