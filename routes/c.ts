@@ -61,14 +61,15 @@ function store(folder: string, text: string): string {
 }
 
 async function guessDatabase({ root, files }: Project): Promise<string> {
+  const all = await files();
   const flagsFile = path.join(root, "compile_flags.txt");
   const flags = existsSync(flagsFile)
     ? readFileSync(flagsFile, "utf8")
         .split(/\r?\n/)
         .map((flag) => flag.trim())
         .filter(Boolean)
-    : ["-I.", "-Iinclude", "-Isrc"];
-  const units = (await files()).filter((file) => !/\.(h\w*|inl)$/.test(file));
+    : includeFolders(root, all).map((folder) => `-I${folder}`);
+  const units = all.filter((file) => !/\.(h\w*|inl)$/.test(file));
   return JSON.stringify(
     units.map((file) => ({
       directory: root,
@@ -76,4 +77,11 @@ async function guessDatabase({ root, files }: Project): Promise<string> {
       arguments: [file.endsWith(".c") ? "cc" : "c++", ...flags, "-c", file],
     })),
   );
+}
+
+/** The root, and each `include` or `src` folder with the folder around it. */
+function includeFolders(root: string, files: string[]): string[] {
+  const folders = [...new Set(files.map((file) => path.dirname(file)))].flatMap((folder) => [...upwards(folder, root)]);
+  const usual = folders.filter((folder) => folder !== root && ["include", "src"].includes(path.basename(folder)));
+  return [...new Set([root, ...usual.flatMap((folder) => [folder, path.dirname(folder)])])];
 }

@@ -8,7 +8,7 @@ import { askAll, at } from "./ask.ts";
 import type { Call } from "./call.ts";
 import { filesSpelling, hitsIn, isCode, withRoles } from "./hits.ts";
 import { locateAll, pathOf } from "./locations.ts";
-import { type Declared, isCallable, outlinesOf, qualifiedName } from "./outline.ts";
+import { type Declared, isCallable, isType, outlinesOf, qualifiedName } from "./outline.ts";
 import { PlaceSet } from "./place-set.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
 import { type CodeSymbol, DEFINITION, definitionsOf, isCostly, symbolFrom, symbolOf } from "./symbols.ts";
@@ -48,7 +48,11 @@ export async function symbolsNamed(call: Call, wanted: Name, file: string | unde
         file !== undefined,
       )
     ).filter((one) => one.name === wanted.name && one.kind !== "object" && isQualifiedBy(one, wanted.qualifiers));
-    const visible = declared.some((one) => !one.local) ? declared.filter((one) => !one.local) : [];
+    // A type's name means the type, although its constructors bear it too.
+    const hasType = declared.some(isType);
+    const visible = declared.filter(
+      (one) => !one.local && !(hasType && isCallable(one) && one.scope.at(-1) === one.name),
+    );
     const symbols = await distinct(call, visible);
     if (symbols.length > 0) return symbols;
   }

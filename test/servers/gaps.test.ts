@@ -33,6 +33,19 @@ test("C++: a project's own compilation database is used, and code that it leaves
   expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["fee.cpp:L5", "tax.h:L1", "unlisted.cpp:L2"]);
 });
 
+test("C++: without a database include folders are found, and a class is not confused with its constructors", async () => {
+  const box = sandbox(
+    {
+      "lib/include/shop/till.h": "struct Till {\n  Till();\n  Till(int);\n  ~Till();\n};\n",
+      "app/main.cpp": "#include <shop/till.h>\nTill *till;\n",
+    },
+    INSTALLED,
+  );
+  const answer = await (await box.connect()).call("lsp_refs", { target: "Till" });
+  expect(answer).toContain("struct Till — lib/include/shop/till.h:L1");
+  expect(rows(answer)).toContain("app/main.cpp:L2");
+});
+
 test("Rust: errors that only the compiler finds are reported, and a file in no crate is not called clean", async () => {
   const box = sandbox(rust.files, INSTALLED).write({
     "src/port.rs": "pub fn twice(text: String) -> (String, String) {\n    (text, text)\n}\n",
