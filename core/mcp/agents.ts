@@ -7,10 +7,12 @@ import type { Environment } from "../config/environment.ts";
 import { remember } from "../model/lists.ts";
 import type { Agent } from "../workspace/workspace.ts";
 
+type Meta = Record<string, unknown>;
+
 /** The agents behind one connection: a host's main thread and its subagents. They share the handles and nothing else. */
 export class Agents {
   private readonly handles: SharedHandles;
-  private readonly known = new LRUCache<string, Agent>({ max: 200 });
+  private readonly known = new LRUCache<string, Agent & Pick<Sender, "cwd">>({ max: 200 });
   /** By the id of a tool call, who a hook said is about to make it. */
   private readonly announced = new LRUCache<string, Sender>({ max: 500 });
   /** The session that the last hook named. The one in this process's environment goes stale when the user starts anew. */
@@ -23,28 +25,29 @@ export class Agents {
     this.handles = new SharedHandles(environment.folders.state);
   }
 
-  ofHook({ sender, call, event }: Payload): Promise<Agent> {
+  /** `meta` is the request's `_meta`, where Claude Code gives a call's id, and Codex its thread too. */
+  ofHook({ sender, call, event }: Payload, meta: Meta = {}): Promise<Agent> {
     this.session = sender.session ?? this.session;
     if (call?.id && event.kind === "tool.before") this.announced.set(call.id, sender);
-    return this.of(sender);
+    return this.of({ ...sender, ...threadOf(meta) });
   }
 
-  /** `meta` is the request's `_meta`, where Claude Code gives the call's id, and Codex its thread too. */
-  ofCall(meta: Record<string, unknown> = {}): Promise<Agent> {
-    const { sessionId: session, threadId: thread = session } = meta;
-    const named =
-      typeof thread === "string"
-        ? { session: String(session ?? thread), subagent: session && thread !== session ? thread : undefined }
-        : {};
+  ofCall(meta: Meta = {}): Promise<Agent> {
     const id = meta["claudecode/toolUseId"] ?? meta.callId;
     const announced =
       typeof id === "string" ? (takeSenderOfCall(this.environment.folders.state, id) ?? this.announced.get(id)) : {};
-    return this.of({ ...announced, ...named });
+    return this.of({ ...announced, ...threadOf(meta) });
   }
 
   private async of({ session = this.session, subagent, cwd }: Sender): Promise<Agent> {
     const id = agentId(this.environment.variables, { session, subagent }) ?? `mcp-${process.pid}`;
     const agent = remember(this.known, id, () => ({ id, roots: [], added: [], handles: this.handles, lastRows: [] }));
-    return Object.assign(agent, { pid: process.pid, roots: rootsAt(await this.roots(), cwd) });
+    agent.cwd = cwd ?? agent.cwd;
+    return Object.assign(agent, { pid: process.pid, roots: rootsAt(await this.roots(), agent.cwd) });
   }
+}
+
+function threadOf({ sessionId: session, threadId: thread = session }: Meta): Sender {
+  if (typeof thread !== "string") return {};
+  return typeof session === "string" && session !== thread ? { session, subagent: thread } : { session: thread };
 }

@@ -73,7 +73,10 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
       const payload = readPayload(String(args.kind), args);
       if (!payload) return reply("");
       return reply(
-        hostAnswer(payload, await handleHook({ workspace, agent: await agents.ofHook(payload), signal }, payload)),
+        hostAnswer(
+          payload,
+          await handleHook({ workspace, agent: await agents.ofHook(payload, params._meta), signal }, payload),
+        ),
       );
     }
     const progressToken = params._meta?.progressToken;

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { groupBy } from "../../core/model/lists.ts";
+import { DIAGNOSTICS } from "../../core/model/query.ts";
 import type { Call } from "../../core/workspace/call.ts";
 import { likelyDependentsOf } from "../../core/workspace/dependents.ts";
 import { diagnose, type FileReport, type Finding } from "../../core/workspace/diagnostics.ts";
@@ -53,6 +54,7 @@ export async function* stagesOf(check: Check): AsyncGenerator<Stage> {
 
 interface Report extends FileReport {
   text: string;
+  by: string;
 }
 
 /** Only errors are kept, and only files that could be checked. */
@@ -68,13 +70,14 @@ export async function errorsOf(
     .map((report) => ({
       ...report,
       findings: report.findings.filter((finding) => severityOf(finding) === 1),
+      by: [...(call.answered.get(DIAGNOSTICS) ?? [])].sort().join(),
       text: texts.get(report.path) ?? "",
     }));
 }
 
 export function asErrors(reports: Report[]): Record<string, Errors> {
   return Object.fromEntries(
-    reports.map(({ path, text, findings }) => [path, { digest: digestOf(text), errors: findings }]),
+    reports.map(({ path, text, findings, by }) => [path, { digest: digestOf(text), errors: findings, by }]),
   );
 }
 
@@ -124,11 +127,11 @@ function repeats(errors: Finding[], { range, code }: Finding): boolean {
   return errors.some((error) => error.range.start.line === range.start.line && error.code === code);
 }
 
-function baselineOf({ changes, baseline }: Check, { path: file, text: now }: Report) {
+function baselineOf({ changes, baseline }: Check, { path: file, text: now, by }: Report) {
   const change = changes.find((one) => one.path === file);
   const text = change ? change.before : now;
   const known = baseline[file];
-  return text !== null && known?.digest === digestOf(text)
+  return text !== null && known?.digest === digestOf(text) && known.by === by
     ? { text, findings: known.errors, stale: known.stale }
     : undefined;
 }

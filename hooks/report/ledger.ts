@@ -13,6 +13,8 @@ const FORGET_AFTER_MS = 24 * 3600_000;
 export interface Errors {
   digest: string;
   errors: Finding[];
+  /** The servers and checkers that looked. Others would find other errors in the same text. */
+  by: string;
 }
 
 /** One check of the pending changes. It begins anew whenever a file changes. */

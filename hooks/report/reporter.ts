@@ -15,9 +15,11 @@ import { type Entries, Ledger } from "./ledger.ts";
 import { beginEdit, doubtBaseline, reconcile, record, settle, tell, textOnDisk } from "./pending.ts";
 import { renderReport } from "./render.ts";
 import { claimRound, runRound, unchecked } from "./round.ts";
-import { takeBaseline, warm } from "./warm.ts";
+import { readBy, takeBaseline, warm } from "./warm.ts";
 
 const POLL_MS = 50;
+/** The broker says only once what a command changed, so that answer is waited for even with no budget. */
+const LEAST_LOOK_MS = 1000;
 
 export interface ReporterOptions {
   budgetMs: number;
@@ -47,7 +49,7 @@ export class Reporter {
   async prepare(event: HookEvent): Promise<void> {
     const opens = event.uses.flatMap(actionOf);
     if (opens.length === 0) return;
-    const files = this.filesOf(event, "edit");
+    const files = this.editedBy(event);
     const [seen, warmed] = await Promise.all([this.look(event, { opens }), this.warm(files)]);
     await this.ledger.update((entries) => {
       reconcile(entries, this.call, seen?.disturbed);
@@ -71,12 +73,12 @@ export class Reporter {
     const closes = event.uses.flatMap(actionOf);
     const idle = !event.kind.endsWith(".after");
     const wanted = closes.length > 0 || idle || Object.keys(this.ledger.read().pending).length > 0;
-    const read = this.filesOf(event, "read").filter((file) => this.call.routeOf(file).kind !== "data");
+    const read = readBy(event).filter((file) => this.isReported(file) && this.call.routeOf(file).kind !== "data");
     const [seen] = await Promise.all([wanted ? this.look(event, { closes, idle }) : undefined, this.warm(read)]);
     if (!wanted) return [];
     const confirmed = event.uses.some(isConfirm);
     const rewrites = confirmed && event.uses.length === 1 ? [] : (seen?.rewrites ?? []);
-    const edited = this.filesOf(event, "edit");
+    const edited = this.editedBy(event);
     await this.ledger.update((entries) => {
       const edits = edited.flatMap((file) => this.endEdit(entries, file, originals, rewrites));
       const others = rewrites.filter((one) => !edited.includes(one.path) && this.isReported(one.path));
@@ -147,7 +149,8 @@ export class Reporter {
     const { call, agent } = this;
     if (!this.options.lasting || !this.isProject(this.treeOf(event).root)) return undefined;
     const params = { agent: agent.id, opens, closes, idle, scope: this.treeOf(event), git: findGit(call) };
-    return this.inTime(this.workspace.setup.broker.write("feedback/look", { ...params, since: call.since }));
+    const seen = this.workspace.setup.broker.write("feedback/look", { ...params, since: call.since });
+    return this.inTime(seen, Math.max(this.deadline, call.since + LEAST_LOOK_MS));
   }
 
   /** Returns the files whose errors must be known before they are edited. */
@@ -158,16 +161,16 @@ export class Reporter {
   }
 
   /** Work that is late goes on, and work that fails costs the hook nothing else. */
-  private async inTime<T>(work: Promise<T>): Promise<T | undefined> {
+  private async inTime<T>(work: Promise<T>, deadline = this.deadline): Promise<T | undefined> {
     const result = await within(
       work.catch((error: unknown) => void this.options.onError(error)),
-      this.deadline - now(),
+      deadline - now(),
     );
     return result === LATE ? undefined : result;
   }
 
-  private filesOf({ uses }: HookEvent, type: "edit" | "read"): string[] {
-    const files = uses.flatMap((use) => (use.type === type ? use.files : []));
+  private editedBy({ uses }: HookEvent): string[] {
+    const files = uses.flatMap((use) => (use.type === "edit" ? use.files : []));
     return [...new Set(files)].filter((file) => this.isReported(file));
   }
 
@@ -183,10 +186,7 @@ export class Reporter {
 
   private isProject(root: string): boolean {
     if (isInside(root, homedir())) return false;
-    return (
-      this.call.roots.some((own) => isInside(own, root) || isInside(root, own)) ||
-      statOf(path.join(root, ".git")) !== undefined
-    );
+    return this.call.scopes.some((own) => isInside(own.root, root)) || statOf(path.join(root, ".git")) !== undefined;
   }
 
   private isFollowed(event: HookEvent, file: string): boolean {

@@ -1,15 +1,22 @@
+import path from "node:path";
+import { realPath } from "../../core/model/paths.ts";
 import { DIAGNOSTICS } from "../../core/model/query.ts";
 import { asFailure, firstAble, onWorkingCopy } from "../../core/workspace/ask.ts";
 import type { Call } from "../../core/workspace/call.ts";
 import { dependentsOf } from "../../core/workspace/dependents.ts";
+import type { HookEvent } from "../event.ts";
+import { commandsIn } from "../shell-line.ts";
 import { asErrors, errorsOf } from "./check.ts";
 import { digestOf, type Ledger } from "./ledger.ts";
 
 const MAX_BASELINE_DEPENDENTS = 12;
+const MAX_WARMED = 5;
+/** Codex has no tool that reads, and uses these. */
+const READERS = ["cat", "sed", "head", "tail", "nl", "bat", "less"];
 
 /**
- * Starts the file's server without waiting for it. Says whether that was running already, and has a check
- * that reads the disk, which cannot be shown the file's earlier text afterwards.
+ * Starts the file's server without waiting for it. A baseline is needed where the check is ready to run and reads
+ * the disk, since that cannot be shown the file's earlier text afterwards.
  */
 export async function warm(call: Call, file: string): Promise<{ needsBaseline: boolean }> {
   const chain = await call.chainOf(file);
@@ -20,7 +27,17 @@ export async function warm(call: Call, file: string): Promise<{ needsBaseline: b
       return running;
     }),
   ).catch(asFailure);
-  return { needsBaseline: needsBaseline === true };
+  if (typeof needsBaseline === "boolean") return { needsBaseline };
+  return { needsBaseline: chain.checkers(false).some(({ copies, entry }) => copies.length > 0 && !entry.stdinArgs) };
+}
+
+/** The files that tool calls may have read. Some are a command's other arguments, and do not exist. */
+export function readBy({ uses, cwd }: HookEvent): string[] {
+  const byCommand = (line: string) =>
+    commandsIn(line, cwd).flatMap(({ words: [program = "", ...args], cwd: folder }) =>
+      READERS.includes(program) ? args.slice(-MAX_WARMED).map((word) => realPath(path.resolve(folder, word))) : [],
+    );
+  return uses.flatMap((use) => (use.type === "shell" ? byCommand(use.command) : use.type === "read" ? use.files : []));
 }
 
 /** Records the errors of files that are about to be edited and of their likeliest dependents, unless `isLate` by then. */
