@@ -68,13 +68,14 @@ function editableInstalls(site: string): string[] {
 }
 
 /** Left without an interpreter, basedpyright would look for one in the project and run it. */
-function systemPython({ env, boundary }: Project): string {
+function systemPython({ env, boundary, cache }: Project): string {
   const folders = (env.PATH ?? "")
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder) && !isInside(boundary, folder));
+  // It takes a bare name for no interpreter at all, so it is given a path at which there is none.
   return (
     folders
       .flatMap((folder) => ["python3", "python", "python.exe"].map((name) => path.join(folder, name)))
-      .find(existsSync) ?? "python3"
+      .find(existsSync) ?? path.join(cache, "no-python")
   );
 }

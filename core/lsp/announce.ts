@@ -24,8 +24,7 @@ export async function announce(
   const relevant = changes.filter((change) => own(change) || capabilities.watches(change.path));
   if (relevant.length === 0) return;
   documents.epoch++;
-  const reopens = fileMatcher(spec.reopenOn ?? []);
-  if (changes.some((change) => reopens(change.path))) documents.reopenBefore = documents.epoch;
+  const reopens = changes.map((change) => change.path).some(fileMatcher(spec.reopenOn ?? []));
 
   const sources = relevant.filter(own);
   await inParallel(
@@ -44,13 +43,20 @@ export async function announce(
   const loaded = written.flatMap(({ path, type }) => {
     const document = reload(documents, path);
     if (document && opens && type === "created") document.keepUntil = now() + KEEP_NEW_FILE_MS;
-    return document ?? [];
+    return document?.path ?? [];
   });
-  if (opens) await inParallel(loaded, 8, ({ path }) => takenIn(channel, path));
+  await settle(channel, documents, loaded, reopens);
+}
+
+/** Waits until the server has taken in these open files. With `reopens`, each is opened anew, now that all have their text. */
+export async function settle(channel: Channel, documents: Documents, files: string[], reopens: boolean): Promise<void> {
+  if (reopens) documents.reopenBefore = documents.epoch;
+  for (const document of reopens ? files.flatMap((file) => documents.get(file) ?? []) : []) documents.reopen(document);
+  if (channel.spec.changes !== "notify") await inParallel(files, 8, (file) => takenIn(channel, file));
 }
 
 /** Resolves when the server has processed what it was sent about an open file. */
-export function takenIn(channel: Channel, file: string): Promise<unknown> {
+function takenIn(channel: Channel, file: string): Promise<unknown> {
   const params = { textDocument: { uri: toUri(file) }, position: { line: 0, character: 0 } };
   return channel.request(channel.spec.barrier ?? "textDocument/documentSymbol", params, channel.alive);
 }

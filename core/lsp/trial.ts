@@ -1,8 +1,7 @@
 import { statOf } from "../model/disk.ts";
 import { fileMatcher } from "../model/paths.ts";
 import type { Overlay, Reply } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
-import { reload, takenIn } from "./announce.ts";
+import { reload, settle } from "./announce.ts";
 import type { LanguageServer } from "./server.ts";
 
 /** Asks a server about text that is not on disk, then puts the disk's text back. The caller must have the server alone. */
@@ -11,7 +10,7 @@ export async function underOverlay(
   overlay: Overlay,
   ask: () => Promise<Reply>,
 ): Promise<Reply> {
-  const { documents, spec } = server;
+  const { channel, documents, spec } = server;
   const files = Object.keys(overlay).filter(
     (file) => documents.languageOf(file) || Object.keys(spec.languages).length === 0,
   );
@@ -22,7 +21,7 @@ export async function underOverlay(
   try {
     // The protocol has no way to hide a file, so one that is gone is shown empty.
     for (const file of files) documents.setText(file, overlay[file] ?? "");
-    await settle(server, files, reopens);
+    await settle(channel, documents, files, reopens);
     return await ask();
   } finally {
     // Files that were opened meanwhile have taken in the overlay's text through what they include.
@@ -40,9 +39,10 @@ async function restore(server: LanguageServer, files: string[], reopens: boolean
     // Some servers keep the last text of a closed document that has no file.
     const unsaved = files.filter((file) => !statOf(file));
     for (const file of unsaved) documents.setText(file, "");
-    await settle(server, unsaved, false);
+    await settle(channel, documents, unsaved, false);
     await settle(
-      server,
+      channel,
+      documents,
       files.filter((file) => reload(documents, file)),
       reopens,
     );
@@ -50,10 +50,4 @@ async function restore(server: LanguageServer, files: string[], reopens: boolean
     if (!channel.alive.aborted) await server.stop();
     throw error;
   }
-}
-
-async function settle({ documents, channel, spec }: LanguageServer, files: string[], reopens: boolean): Promise<void> {
-  if (reopens) documents.reopenBefore = documents.epoch;
-  for (const document of reopens ? files.flatMap((file) => documents.get(file) ?? []) : []) documents.reopen(document);
-  if (spec.changes !== "notify") await inParallel(files, 8, (file) => takenIn(channel, file));
 }

@@ -174,7 +174,7 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
         from .main import main
         NAME = "shop"
         --- src/shop/main.py
-        from .a import A
+        from .b import B
         def main(): ...
         --- src/shop/a.py
         from .b import B
@@ -202,7 +202,7 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
         from .cli import main
         NAME = "shop"
         --- src/shop/cli.py
-        from till.a import A
+        from bee import B
         def main(): ...
         --- src/till/a.py
         from bee import B

@@ -3,9 +3,10 @@ import { someOf } from "../../model/lists.ts";
 import { afterMoves, type Move, reversed } from "../../model/moves.ts";
 import { announceEdit, editDenial } from "../bus.ts";
 import { Call } from "../call.ts";
+import { isBuildOutput } from "../hits.ts";
 import { symbolAt } from "../symbols.ts";
 import { type Aftermath, aftermathOf, surveyOf } from "./aftermath.ts";
-import { fingerprintOf, stagedOf } from "./draft.ts";
+import { fingerprintOf, stagedOf, watchedFiles } from "./draft.ts";
 import { transact } from "./journal.ts";
 import { draftMove } from "./move.ts";
 import { digestOf, filesMoved } from "./plan.ts";
@@ -61,10 +62,14 @@ export async function undoStage(call: Call, id: string, staged: Staged): Promise
   };
   await assertPermitted(call, staged);
   await assertUntouched(call);
-  const before = await surveyOf(
-    call,
-    staged.checked.map((file) => afterMoves(staged.moves, file)),
-  );
+  // Code that was written since may rely on the edit.
+  const users = await watchedFiles(call, staged.checkout, staged.watch);
+  const before = await surveyOf(call, [
+    ...new Set([
+      ...staged.checked.map((file) => afterMoves(staged.moves, file)),
+      ...users.filter((file) => call.readable(file) && !isBuildOutput(call, file)),
+    ]),
+  ]);
   const steps = [...inverse(staged.steps), stages.undoing(id)];
   await transact(call, `undo ${staged.title}`, steps, () => assertUntouched(later(call)));
   stages.tidy(id);

@@ -10,6 +10,8 @@ import type { Check } from "./check.ts";
 import { digestOf, type Plan } from "./plan.ts";
 import { type Recipe, type Staged, Stages } from "./stages.ts";
 
+const WORDS_PER_SEARCH = 200;
+
 /** An edit that has been worked out and tried, and that nothing has written. */
 export interface Draft {
   title: string;
@@ -92,12 +94,16 @@ export function doubtsOf(call: Call, { check, unresolved }: Draft): string[] {
 }
 
 /** Differs once a file that spells one of the words has been written, made or removed. */
-export async function fingerprintOf(call: Call, checkout: string, { words, routes }: Watch): Promise<string> {
-  const files = await filesWith(call, checkout, words);
-  const watched = files.filter((file) => routes.includes(call.router.routeOf(file)?.id ?? ""));
+export async function fingerprintOf(call: Call, checkout: string, watch: Watch): Promise<string> {
+  const watched = await watchedFiles(call, checkout, watch);
   // Reading through the call lets it notice a file that changes before the preview ends.
   const texts = watched.map((file) => [file, hash("sha1", call.readable(file)?.text ?? String(statOf(file)?.mtimeMs))]);
   return hash("sha1", JSON.stringify(texts));
+}
+
+export async function watchedFiles(call: Call, checkout: string, { words, routes }: Watch): Promise<string[]> {
+  const files = await filesWith(call, checkout, words);
+  return files.filter((file) => routes.includes(call.router.routeOf(file)?.id ?? ""));
 }
 
 /** The routes whose files can use what these files declare. */
@@ -114,8 +120,15 @@ export async function spellings(call: Call, checkout: string, words: string[]): 
   return files.flatMap((file) => (call.readable(file) ? words.flatMap((word) => hitsIn(call, file, word)) : []));
 }
 
-async function filesWith(call: Call, checkout: string, words: string[]): Promise<string[]> {
-  if (words.length === 0) return [];
-  const found = await call.broker("files/search", { scope: call.router.scopeOf(checkout), words, since: call.since });
-  return found.filter(({ ignored }) => !ignored).map(({ path }) => path);
+export async function filesWith(call: Call, checkout: string, words: string[]): Promise<string[]> {
+  const files = new Set<string>();
+  for (let start = 0; start < words.length; start += WORDS_PER_SEARCH) {
+    const search = {
+      scope: call.router.scopeOf(checkout),
+      words: words.slice(start, start + WORDS_PER_SEARCH),
+      since: call.since,
+    };
+    for (const { path, ignored } of await call.broker("files/search", search)) if (!ignored) files.add(path);
+  }
+  return [...files].sort();
 }

@@ -6,7 +6,8 @@ import { touches } from "../../model/splices.ts";
 import { about, asFailure, askAll } from "../ask.ts";
 import type { Call } from "../call.ts";
 import { diagnose, type Finding } from "../diagnostics.ts";
-import { outlineIfAny } from "../outline.ts";
+import { pathOf } from "../locations.ts";
+import { isNamed, outlineIfAny } from "../outline.ts";
 import type { Spot } from "../targets.ts";
 import { checkoutOf } from "./bounds.ts";
 import { checkPlan, isChecked } from "./check.ts";
@@ -39,7 +40,9 @@ interface Offer {
 export async function draftFixes(call: Call, spot: Spot, kind: string | undefined): Promise<Fixes> {
   const checkout = checkoutOf(call, spot.path);
   const findings = await findingsAt(call, spot);
-  const offers = await offersAt(call, spot, findings, kind);
+  const first = await offersAt(call, spot, findings, kind, []);
+  const open = oddlyCounted(call, spot.path, first);
+  const offers = open.length > 0 ? await offersAt(call, spot, findings, kind, open) : first;
   const hasQuickFix = offers.some(({ action }) => isQuickFix(action));
   const fixes: Fixes = { findings, drafts: [], others: [] };
   const seen = new Set<string>();
@@ -78,7 +81,13 @@ async function findingsAt(call: Call, { path, line, diagnostic }: Spot): Promise
 }
 
 /** Asks the chain and each server that reported something, since a server mends only what it has reported itself. */
-async function offersAt(call: Call, spot: Spot, findings: Finding[], kind: string | undefined): Promise<Offer[]> {
+async function offersAt(
+  call: Call,
+  spot: Spot,
+  findings: Finding[],
+  kind: string | undefined,
+  open: string[],
+): Promise<Offer[]> {
   const chain = await call.chainOf(spot.path);
   const linters = chain.linters.filter((linter) => chain.launchesOf(linter).specs.length > 0).map(({ name }) => name);
   const isKind = kind !== undefined && /^(quickfix|refactor|source)(\.|$)/.test(kind);
@@ -99,7 +108,7 @@ async function offersAt(call: Call, spot: Spot, findings: Finding[], kind: strin
   const offers: Offer[] = [];
   const failures: HspError[] = [];
   for (const { server, query: one } of questions) {
-    const [answer] = await askAll<(CodeAction | Command)[] | null>(call, CODE_ACTION, [one], { server });
+    const [answer] = await askAll<(CodeAction | Command)[] | null>(call, CODE_ACTION, [{ ...one, open }], { server });
     if (answer?.state === "failed") failures.push(answer.error);
     else if (answer)
       offers.push(...(answer.value ?? []).map((found) => ({ action: asAction(found), server: answer.server })));
@@ -114,6 +123,19 @@ async function offersAt(call: Call, spot: Spot, findings: Finding[], kind: strin
   const rank = ({ action }: Offer) => (isQuickFix(action) ? 0 : 2) + Number(!action.isPreferred || isSilencer(action));
   return uniqueBy(offers.filter(isWanted), ({ action }) => `${action.kind} ${action.title}`).sort(
     (a, b) => rank(a) - rank(b),
+  );
+}
+
+/** The other files that the actions edit and that must be open for their columns to be right. */
+function oddlyCounted(call: Call, file: string, offers: Offer[]): string[] {
+  const uris = offers.flatMap(({ action: { edit } }) => [
+    ...Object.keys(edit?.changes ?? {}),
+    ...(edit?.documentChanges ?? []).flatMap((change) => ("textDocument" in change ? change.textDocument.uri : [])),
+  ]);
+  return oddFiles(
+    call,
+    [...new Set(uris)].map((uri) => pathOf(call, uri, file)),
+    { file, params: {} },
   );
 }
 
@@ -142,11 +164,7 @@ function isSilencer({ title }: CodeAction): boolean {
 
 async function planFor(call: Call, checkout: string, file: string, offer: Offer): Promise<Plan> {
   let proposal = await editsOf(call, { file, params: {} }, offer);
-  const open = oddFiles(call, proposal, { file, params: {} });
-  if (open.length > 0 && offer.action.edit)
-    throw new HspError(
-      `it edits ${call.display(open[0] ?? "")}, whose columns servers count in different ways; ask at that file`,
-    );
+  const open = oddFiles(call, [...proposal.texts.keys()], { file, params: {} });
   if (open.length > 0) proposal = await editsOf(call, { file, params: {}, open }, offer);
   const plan = await planOf(call, checkout, proposal);
   if (plan.steps.length === 0) throw new HspError("it changes nothing");
@@ -174,24 +192,28 @@ async function editsOf(call: Call, query: Query, { action: listed, server }: Off
   return proposalOf(call, answer.value);
 }
 
-/** Other files can break only if the edit touches a declaration, and then those that spell its name are tried too. */
+/** Other files can break only through a declaration that the edit touches. A new use matters only if its heading changes. */
 async function tried(call: Call, title: string, plan: Plan): Promise<Draft> {
   const sources = plan.changes.filter(({ path, before }) => before && isChecked(call, path));
-  const names = new Set<string>();
+  const [names, headings] = [new Set<string>(), new Set<string>()];
   for (const { path, splices, after } of sources) {
     const source = call.source(path);
-    for (const { name, local, range } of await outlineIfAny(call, path))
-      if (!local && (!after || touches(splices, source.offsetAt(range.start), source.offsetAt(range.end))))
-        names.add(name);
+    for (const declared of (await outlineIfAny(call, path)).filter((one) => !one.local && isNamed(one))) {
+      const { name, range, line } = declared;
+      const isTouched = (start: number, end: number) => !after || touches(splices, start, end);
+      if (isTouched(source.offsetAt(range.start), source.offsetAt(range.end))) names.add(name);
+      if (isTouched(source.offsetAt(declared), source.offsetAt({ line, character: source.line(line).length })))
+        headings.add(name);
+    }
   }
   const routes = routesAround(
     call,
     sources.map(({ path }) => path),
   );
-  const words = [...names].filter((name) => /^[\p{L}\p{N}_$]+$/u.test(name));
-  const users = (await spellings(call, plan.checkout, words)).map(({ path }) => path);
+  const users = (await spellings(call, plan.checkout, [...names])).map(({ path }) => path);
   const related = users.filter((file) => routes.includes(call.router.routeOf(file)?.id ?? ""));
   const dependents = [...related, ...(plan.moves.length > 0 ? await importersOf(call, plan) : [])];
   const check = await checkPlan(call, plan, { dependents });
+  const words = [...headings];
   return { title, plan, check, symbols: words, watch: { words, routes }, unresolved: [], mentions: [] };
 }

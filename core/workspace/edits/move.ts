@@ -11,12 +11,12 @@ import type { Route } from "../../routing/route.ts";
 import { at } from "../ask.ts";
 import type { Call } from "../call.ts";
 import { resolvePath } from "../files.ts";
-import { filesSpelling, hitsIn, isCode, withRoles } from "../hits.ts";
+import { hitsIn, isBuildOutput, isCode, withRoles } from "../hits.ts";
 import { type Found, locateAll } from "../locations.ts";
 import { DEFINITION } from "../symbols.ts";
 import { assertMovable, checkoutOf } from "./bounds.ts";
 import { checkPlan, definitionsAfter, isChecked } from "./check.ts";
-import { type Draft, spellings } from "./draft.ts";
+import { type Draft, filesWith, spellings } from "./draft.ts";
 import { filesMoved, isEdited, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
@@ -25,7 +25,6 @@ export const WILL_RENAME = "workspace/willRenameFiles";
 
 const MAX_MOVES = 200;
 const MAX_OPENED = 1000;
-const WORDS_PER_SEARCH = 200;
 /** A file that is imported by its folder's name, or from inside that folder by no name at all. */
 const ENTRY_FILE = /^(index|mod|init|__init__)\./;
 
@@ -109,12 +108,12 @@ async function filesInvolved(call: Call, checkout: string, carried: string[], wo
     routes.length === 0 ? route.kind !== "data" : routes.some((one) => call.table.areRelated(one, route));
   const scope = call.router.scopeOf(checkout);
   const found = new Set(sources);
-  for (let start = 0; start < words.length; start += WORDS_PER_SEARCH) {
-    const spelling = await filesSpelling(call, words.slice(start, start + WORDS_PER_SEARCH), {
-      scopes: [scope],
-      inRoute,
-    });
-    for (const { path: file, ignored } of spelling) if (!ignored) found.add(file);
+  for (const file of await filesWith(call, checkout, words)) {
+    const route = call.router.routeOf(file);
+    if (!route || !inRoute(route)) continue;
+    if (!call.readable(file))
+      call.caveats.add(`${call.display(file)} may import what is moved, and cannot be read as source`);
+    else if (!isBuildOutput(call, file)) found.add(file);
   }
   for (const entry of sources.filter((file) => ENTRY_FILE.test(path.basename(file)))) {
     const below = await call.broker("files/list", { scope, under: path.dirname(entry), since: call.since });

@@ -38,7 +38,7 @@ export async function askProposals<T = WorkspaceEdit | null>(
   return Promise.all(
     queries.map(async (query, index) => {
       const answer = await read(answers[index]).catch(asFailure);
-      const odd = answer.state === "answered" ? oddFiles(call, answer.value, query) : [];
+      const odd = answer.state === "answered" ? oddFiles(call, [...answer.value.texts.keys()], query) : [];
       if (odd.length === 0) return answer;
       const [again] = await askAll<T>(call, method, [{ ...query, open: [...odd, ...(query.open ?? [])] }], options);
       return read(again).catch(asFailure);
@@ -71,8 +71,9 @@ export function addEdits(proposal: Proposal, texts: Iterable<[string, TextEdit[]
   for (const [file, edits] of texts) remember(proposal.texts, file, () => []).push(...edits);
 }
 
-export function oddFiles(call: Call, { texts }: Proposal, { file: own, open = [] }: Query): string[] {
-  return [...texts.keys()].filter((file) => {
+/** Those of the files that the query leaves closed, and in which servers count columns in different ways. */
+export function oddFiles(call: Call, files: string[], { file: own, open = [] }: Query): string[] {
+  return files.filter((file) => {
     const source = file === own || open.includes(file) ? undefined : call.readable(file);
     return source && (source.hasBom || source.text.includes("\uFFFD") || source.text.search(ODD_BREAKS) >= 0);
   });

@@ -11,7 +11,8 @@ import { editsFolder, inStateFolder, readRecord, writeRecord } from "./records.t
 import type { Step } from "./steps.ts";
 
 const MAX_STAGES = 30;
-const MAX_KEPT_BYTES = 256 * 1024 * 1024;
+const MAX_PARALLEL = 8;
+const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const FORGET_AFTER_MS = 7 * 24 * 3600 * 1000;
 
 /** How to work an edit out again. */
@@ -132,16 +133,19 @@ export class Stages {
   private forgetOld(): void {
     const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
     const isOld = (file: string) => Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > FORGET_AFTER_MS;
-    let [count, bytes] = [0, 0];
-    for (const id of this.all().reverse()) {
-      const size = (statOf(this.recordOf(id, "pending")) ?? statOf(this.recordOf(id, "applied")))?.size ?? 0;
-      const folder = path.join(this.folder, id);
-      // A preview that was replaced or discarded must not push out an edit that can still be undone.
-      const isSpent = size === 0 && Date.now() - (statOf(folder)?.mtimeMs ?? 0) > 60_000;
-      count += Number(size > 0);
-      bytes += size;
-      if (count > 1 && (isSpent || count > MAX_STAGES || bytes > MAX_KEPT_BYTES || isOld(folder))) remove(folder);
-    }
+    // Each standing has its own allowance, so that previews never push out an edit that can still be undone.
+    const kept = (["pending", "applied"] as const).flatMap((standing) => {
+      let bytes = 0;
+      return this.ids(standing)
+        .reverse()
+        .filter((id, rank) => {
+          const record = this.recordOf(id, standing);
+          bytes += statOf(record)?.size ?? 0;
+          return rank < MAX_STAGES && (rank === 0 || bytes <= MAX_KEPT_BYTES) && !isOld(record);
+        });
+    });
+    // The newest folders may be another command's, whose record is on its way.
+    for (const id of this.all().slice(0, -MAX_PARALLEL)) if (!kept.includes(id)) remove(path.join(this.folder, id));
     const top = editsFolder(this.call);
     for (const name of readdirSync(top).filter((one) => /^(agent|interrupted)-/.test(one)))
       if (isOld(path.join(top, name))) remove(path.join(top, name));

@@ -11,7 +11,7 @@ export type Step =
   | { kind: "folder"; path: string; make: boolean };
 
 export function perform(step: Step): void {
-  if (step.kind === "move") fs.renameSync(step.from, step.to);
+  if (step.kind === "move") move(step);
   else if (step.kind === "folder") step.make ? fs.mkdirSync(step.path, { recursive: true }) : removeIfEmpty(step.path);
   else if (step.after === null) fs.unlinkSync(step.path);
   else replace(step.path, Buffer.from(step.after, "base64"), step.mode);
@@ -71,6 +71,12 @@ function entryAt(file: string): fs.Stats | undefined {
     if (codeOf(error) === "ENOTDIR") return undefined;
     throw error;
   }
+}
+
+/** The folder that an undo returns a file to may have been removed since, being empty. */
+function move({ from, to }: Move): void {
+  if (!exists(path.dirname(to))) fs.mkdirSync(path.dirname(to), { recursive: true });
+  fs.renameSync(from, to);
 }
 
 function replace(file: string, bytes: Buffer, savedMode: number | undefined): void {
