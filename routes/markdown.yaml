@@ -22,8 +22,3 @@ sample:
       [core]
     cart.md: |
       # Total
-  broken:
-    cart.md: |
-      # Total
-
-      [[missing]]

@@ -88,15 +88,16 @@ servers:
         useSyntaxServer: never
         # Its own watcher takes a second to see a new file.
         useClientFileWatcher: true
+checkers:
+  # Its language server can publish an empty set before it has read the project, and gives no sign of that.
   biome:
-    command: [biome, lsp-proxy]
+    command: [biome, lint, --reporter=github, --max-diagnostics=none, --no-errors-on-unmatched, --colors=off]
+    args: ["${files}"]
+    cwd: nearest
     install: { hint: npm install --save-dev @biomejs/biome }
     when: [{ file: biome.json }, { file: biome.jsonc }]
-    # The proxy starts a daemon, which finds its socket and writes its logs in the cache folder.
-    env: { BIOME_LOG_PATH: "${cache}/biome" }
-    diagnostics: push
-    restartOn: ["**/biome.{json,jsonc}"]
-checkers:
+    pattern: '^::(?<severity>\w+) title=(?<code>[^,]+),file=(?<file>.+),line=(?<line>\d+),endLine=\d+,col=(?<column>\d+),endColumn=\d+::(?<message>.+)$'
+    checks: lint
   eslint:
     command: [eslint, --format=stylish, --no-color]
     args: ["${files}"]

@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { PublicExplorerSync } from "cosmiconfig";
 import configSchema from "../../schemas/config.schema.json" with { type: "json" };
+import { messageOf } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 import { locateViolations, readData } from "./documents.ts";
 import type { Installation } from "./installation.ts";
@@ -46,10 +47,15 @@ export function readConfig(
   for (const other of others)
     problems.push({ file: other, message: `is not read, since ${file} comes first; merge the two` });
   const at = isPackage(file) ? ["hsp"] : [];
-  const config: unknown = explorer(installation, problems).load(file)?.config ?? {};
-  const violations = validate(config);
-  problems.push(...locateViolations(file, violations, at));
-  return { file, at, config: violations.length === 0 ? (config as Config) : {} };
+  try {
+    const config: unknown = explorer(installation, problems).load(file)?.config ?? {};
+    const violations = validate(config);
+    problems.push(...locateViolations(file, violations, at));
+    return { file, at, config: violations.length === 0 ? (config as Config) : {} };
+  } catch (error) {
+    problems.push({ file, message: `cannot be read: ${messageOf(error)}` });
+    return undefined;
+  }
 }
 
 /** cosmiconfig's own factory would first run `.config/config.js` from the working directory, whoever wrote it. */

@@ -84,7 +84,10 @@ function fromLinters(
   });
   const checkers = chain.checkers(true).flatMap((checker) => {
     call.noteUntrusted(checker.untrusted, chain.project.root);
-    return checker.copies.length > 0 ? check(call, chain, checker, files, overlay) : [];
+    if (checker.copies.length === 0) return [];
+    if (!overlay || checker.entry.stdinArgs) return check(call, chain, checker, files, overlay);
+    call.notes.add(`${checker.name} cannot see unsaved text, so its lint rules were not checked.`);
+    return [];
   });
   return Promise.all([...servers, ...checkers]);
 }

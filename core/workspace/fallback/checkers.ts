@@ -18,7 +18,7 @@ const FILES_PER_RUN = 60;
 const SEVERITIES: [RegExp, DiagnosticSeverity][] = [
   [/^(err|fatal)/i, 1],
   [/^warn/i, 2],
-  [/^(info|note)/i, 3],
+  [/^(info|note|notice)/i, 3],
   [/^(hint|help|style)/i, 4],
 ];
 
@@ -57,7 +57,9 @@ export async function check(
     for (const file of run.files)
       answers.set(
         file,
-        "state" in found ? found : { state: "answered", server: name, value: verdictOn(file, found, checker) },
+        "state" in found
+          ? found
+          : { state: "answered", server: name, value: verdictOn(file, run.files, found, checker) },
       );
   });
   return answers;
@@ -98,11 +100,14 @@ async function runOnce(
   return found;
 }
 
-/** A checker of whole projects can leave this file out, or stop at an error in another before it gets here. */
-function verdictOn(file: string, found: Findings, { name, entry }: NamedChecker): Verdict {
+/** A checker can leave this file out, or stop before it gets here: at its own config or, if it follows imports, at any error. */
+function verdictOn(file: string, asked: string[], found: Findings, { name, entry }: NamedChecker): Verdict {
   const diagnostics = found.get(file) ?? [];
-  if (entry.stdinArgs || diagnostics.length > 0) return { state: "settled", diagnostics };
-  const [elsewhere] = [...found].find(([, own]) => own.some(({ severity }) => severity === 1)) ?? [];
+  if (diagnostics.length > 0) return { state: "settled", diagnostics };
+  const goesOn = entry.stdinArgs !== undefined || entry.checks === "lint" || entry.checks === "syntax";
+  const stops = ([other, own]: [string, Diagnostic[]]) =>
+    !(goesOn && asked.includes(other)) && own.some(({ severity }) => severity === 1);
+  const [elsewhere] = [...found].find(stops) ?? [];
   const reason = elsewhere
     ? `${name} reports errors elsewhere (${path.basename(elsewhere)}), and may have stopped at those`
     : entry.pattern.includes("(?<seen>") && !found.has(file)
