@@ -1,16 +1,7 @@
 import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
-import type { TextEdit } from "vscode-languageserver-protocol";
-import {
-  afterMoves,
-  type DiagnosticsRequest,
-  defineRoute,
-  isInside,
-  type MoveRequest,
-  type Project,
-  type Rewrite,
-  relativeTo,
-} from "../core/api.ts";
+import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api.ts";
+import { rewriteSpecifiers } from "./typescript/move.ts";
 
 const CLASSIC = "typescript-language-server";
 
@@ -50,41 +41,13 @@ export default defineRoute({
   renamedText: (text, name, newName) =>
     text === `${name} as ${newName}` || text === `${newName} as ${name}` ? newName : text,
 
-  move: combineMoves,
+  move: rewriteSpecifiers,
   blindToNewFiles: [CLASSIC],
   // Moving code to a new file makes that file on disk before any edit is sent.
   onlyEdits: (command, kind) =>
     /^_typescript\.(apply(WorkspaceEdit|CodeAction|FixAllCodeAction|Refactoring)|organizeImports)$/.test(command) &&
     !kind.startsWith("refactor.move"),
 });
-
-/**
- * The servers work out each move as if it were the only one. Where a moved file imports another, the edit for the
- * imported file's move has the right target, and only has to be counted from the importer's new folder.
- */
-async function combineMoves({ moves, ask }: MoveRequest): Promise<Rewrite> {
-  const byRange = new Map<string, Map<string, TextEdit>>();
-  for (const move of moves) {
-    for (const [file, edits] of await ask(move)) {
-      const known = byRange.get(file) ?? new Map<string, TextEdit>();
-      byRange.set(file, known);
-      const isOwn = isInside(move.from, file);
-      for (const { range, newText } of edits) {
-        const key = JSON.stringify([range.start, range.end, range.start.character === range.end.character && newText]);
-        if (!isOwn) known.set(key, { range, newText: rebased(newText, file, afterMoves(moves, file)) });
-        else if (!known.has(key)) known.set(key, { range, newText });
-      }
-    }
-  }
-  return { edits: new Map([...byRange].map(([file, edits]) => [file, [...edits.values()]])) };
-}
-
-function rebased(text: string, importer: string, moved: string): string {
-  const [, quote = "", specifier] = /^(["'`]?)(\.\.?(?:\/.*?)?)\1$/.exec(text) ?? [];
-  if (!specifier || path.dirname(importer) === path.dirname(moved)) return text;
-  const relative = relativeTo(path.dirname(moved), path.resolve(path.dirname(importer), specifier)) || ".";
-  return quote + (/^\.\.?(\/|$)/.test(relative) ? relative : `./${relative}`) + quote;
-}
 
 function readConfig({ nearest, boundary }: Project): { file: string; options: TsConfigJson.CompilerOptions } {
   try {

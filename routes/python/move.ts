@@ -36,7 +36,8 @@ export async function rewriteImports(request: MoveRequest): Promise<Rewrite> {
     );
     rewrite.broken.push(...broken.map((offset) => ({ path: file, ...text.positionAt(offset) })));
   }
-  const spellings = moves.flatMap(({ from }) =>
+  const renamed = moves.filter(({ from, to }) => moduleOf(from) !== moduleOf(to));
+  const spellings = renamed.flatMap(({ from }) =>
     movedRoots.filter((root) => isInside(root, from)).flatMap((root) => dotted(root, moduleOf(from)) ?? []),
   );
   return { ...rewrite, created, spellings: spellings.filter((name) => name.includes(".")) };

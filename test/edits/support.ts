@@ -4,7 +4,8 @@ import { afterAll, beforeAll, expect } from "vitest";
 import { Sandbox } from "../support/sandbox.ts";
 
 export const TSCONFIG = {
-  "tsconfig.json": '{ "compilerOptions": { "strict": true, "target": "es2022", "module": "preserve", "types": [] } }',
+  "tsconfig.json":
+    '{ "compilerOptions": { "strict": true, "target": "es2022", "module": "preserve", "resolveJsonModule": true, "types": [] } }',
 };
 
 /** Everything under the project but git's own: the bytes and mode of each file, the target of each link, and each folder. */

@@ -164,6 +164,37 @@ export function typescriptEdits(server, env = {}) {
       expect(treeOf(box)).toEqual(before);
     });
 
+    test("paths that the server does not follow are rewritten too: assets, mocks and URLs", async () => {
+      const box = project.use(`
+        --- assets.d.ts
+        declare module "*.css";
+        declare module "*.svg?raw";
+        declare const vi: { mock(path: string): void };
+        --- ui/button.ts
+        import "./button.css";
+        import icon from "../icon.svg?raw";
+        import sizes from "./sizes.json";
+        export const button = [icon, sizes.small, new URL("./button.css", import.meta.url), "./button.css"];
+        --- ui/button.css
+        --- ui/sizes.json
+        { "small": 1 }
+        --- icon.svg
+        --- button.test.ts
+        export {};
+        vi.mock("./ui/button");
+        vi.mock("./ui/button.js");
+      `);
+      await project.apply("lsp_move", { moves: "ui/button.ts=>ui/kit/index.ts,ui/sizes.json=>data/" });
+      expect(
+        box
+          .read("ui/kit/index.ts")
+          .match(/"\..*?"/g)
+          .join(" "),
+      ).toBe('"../button.css" "../../icon.svg?raw" "../../data/sizes.json" "../button.css" "./button.css"');
+      expect(box.read("button.test.ts")).toContain('vi.mock("./ui/kit/index");\nvi.mock("./ui/kit/index.js");');
+      expect(compile()).toBe("");
+    });
+
     test("a diagnostic points to its fix, which still applies after its line has shifted", async () => {
       const files = archive(BARRELS);
       const box = project.use({ "cart.ts": files["cart.ts"], "pay.ts": "export const due = total([]);\r\n" });

@@ -1,3 +1,4 @@
+import { basename } from "node:path";
 import type { Location, LocationLink } from "vscode-languageserver-protocol";
 import { isKind } from "../../model/errors.ts";
 import { groupBy, someOf } from "../../model/lists.ts";
@@ -146,11 +147,21 @@ async function checkRoute(
           {},
         )
       : [];
+  const assets = plan.changes
+    .filter(({ path, to }) => path !== to && !isChecked(call, to))
+    .map(({ to }) => basename(to));
   for (const [index, change] of changes.entries()) {
     const old = errorsOf(baselines[suspects.indexOf(change)]);
     const errors = newErrors(change, old, errorsOf(reports[index]), options.refactors);
     const certain = judge.blind ? errors.filter((error) => isLeftBehind(call, change, error, options)) : errors;
-    check.errors.push(...certain.map((error) => ({ ...error, path: change.to })));
+    for (const error of certain) {
+      const asset = assets.find((name) => change.after?.line(error.range.start.line).includes(name));
+      if (asset)
+        check.limits.push(
+          "no server can be shown the new path of a file that is not source, so its imports were not checked",
+        );
+      else check.errors.push({ ...error, path: change.to });
+    }
   }
   if (judge.blind)
     check.limits.push(

@@ -36,7 +36,8 @@ export interface Watch {
 export async function stageDrafts(call: Call, subject: string, drafts: Draft[]): Promise<string> {
   const options = await Promise.all(drafts.map((draft) => stagedOf(call, draft)));
   const moved = call.fileThatMoved();
-  if (moved) throw new HspError(`${call.display(moved)} changed during the preview. Call again.`);
+  if (moved && !call.isLibrary(moved))
+    throw new HspError(`${call.display(moved)} changed during the preview. Call again.`);
   const { stage, dropped } = new Stages(call).add({ subject, options });
   for (const old of dropped)
     await announceEdit(call, {

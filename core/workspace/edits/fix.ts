@@ -120,7 +120,8 @@ async function offersAt(
     (isKind
       ? `${action.kind ?? "quickfix"}.`.startsWith(`${kind}.`)
       : action.title.toLowerCase().includes(kind.toLowerCase()));
-  const rank = ({ action }: Offer) => (isQuickFix(action) ? 0 : 2) + Number(!action.isPreferred || isSilencer(action));
+  const rank = ({ action }: Offer) =>
+    (isQuickFix(action) ? 0 : 4) + (isSilencer(action) ? 2 : 0) + (action.isPreferred ? 0 : 1);
   return uniqueBy(offers.filter(isWanted), ({ action }) => `${action.kind} ${action.title}`).sort(
     (a, b) => rank(a) - rank(b),
   );

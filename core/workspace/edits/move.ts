@@ -59,7 +59,7 @@ export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
     moves,
     carried.filter((file) => isChecked(call, file)),
   );
-  const files = await filesInvolved(call, checkout, carried, words);
+  const files = await filesInvolved(call, checkout, moves, carried, words);
 
   const proposal = { ...emptyProposal(), moves };
   const rewrites: Rewrite[] = [];
@@ -100,12 +100,19 @@ function moduleWords(moves: Move[], sources: string[]): string[] {
 }
 
 /** The source files that move, and those that may import something that does. */
-async function filesInvolved(call: Call, checkout: string, carried: string[], words: string[]): Promise<string[]> {
+async function filesInvolved(
+  call: Call,
+  checkout: string,
+  moves: Move[],
+  carried: string[],
+  words: string[],
+): Promise<string[]> {
   const sources = carried.filter((file) => isChecked(call, file) && call.readable(file));
   const routes = [...new Set(sources.map((file) => call.routeOf(file)))];
   // Any language may import a data file.
+  const hasData = routes.length === 0 || moves.some(({ from }) => !isFolder(from) && !isChecked(call, from));
   const inRoute = (route: Route) =>
-    routes.length === 0 ? route.kind !== "data" : routes.some((one) => call.table.areRelated(one, route));
+    hasData ? route.kind !== "data" : routes.some((one) => call.table.areRelated(one, route));
   const scope = call.router.scopeOf(checkout);
   const found = new Set(sources);
   for (const file of await filesWith(call, checkout, words)) {
