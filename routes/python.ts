@@ -15,8 +15,7 @@ export default defineRoute({
       (folder) => folder && existsSync(path.join(folder, "pyvenv.cfg")),
     );
     if (virtualenv) return withVirtualenv(virtualenv, project);
-    const entry = { settings: { python: { pythonPath: systemPython(project) } } };
-    return { environment: "no virtualenv found", servers: { basedpyright: entry, pyright: entry } };
+    return { environment: "no virtualenv found", servers: pyrightServers(systemPython(project)) };
   },
 
   refusesName(newName, { name, kind }) {
@@ -38,17 +37,22 @@ function withVirtualenv(virtualenv: string, project: Project): Configuration {
   const shared = { env: { VIRTUAL_ENV: virtualenv }, restartOn: packages };
   // basedpyright runs the interpreter that it is given. An untrusted project's is only read: its packages are named instead.
   const mayRun = project.trusted || !isInside(project.boundary, virtualenv);
-  const python = { pythonPath: mayRun ? interpreter : systemPython(project) };
-  const read = mayRun
-    ? {}
-    : { analysis: { extraPaths: packages.flatMap((folder) => [folder, ...editableInstalls(folder)]) } };
+  const servers = mayRun
+    ? pyrightServers(interpreter, shared)
+    : pyrightServers(
+        systemPython(project),
+        shared,
+        packages.flatMap((folder) => [folder, ...editableInstalls(folder)]),
+      );
+  return { environment: `virtualenv ${virtualenv}`, servers: { ty: shared, ...servers } };
+}
+
+function pyrightServers(pythonPath: string, shared = {}, extraPaths?: string[]): Configuration["servers"] {
+  // Once they are given any analysis setting, they stop looking for packages in src/ unless they are told to.
+  const analysis = { autoSearchPaths: true, extraPaths };
   return {
-    environment: `virtualenv ${virtualenv}`,
-    servers: {
-      ty: shared,
-      basedpyright: { ...shared, settings: { python, basedpyright: read } },
-      pyright: { ...shared, settings: { python: { ...python, ...read } } },
-    },
+    basedpyright: { ...shared, settings: { python: { pythonPath }, basedpyright: { analysis } } },
+    pyright: { ...shared, settings: { python: { pythonPath, analysis } } },
   };
 }
 

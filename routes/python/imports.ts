@@ -38,6 +38,8 @@ export class Imports {
     for (const statement of this.root.descendantsOfType("import_from_statement")) this.fromImport(statement);
     for (const statement of this.root.descendantsOfType("import_statement"))
       for (const item of statement.childrenForFieldName("name")) this.plainImport(item);
+    for (const { text, startIndex } of this.root.hasError ? this.root.descendantsOfType("ERROR") : [])
+      if (/\bimport\b/.test(text)) this.broken.push(startIndex);
     if (this.bindings.size > 0) this.qualifiedUses();
     return { changes: this.changes, broken: this.broken };
   }
@@ -46,6 +48,7 @@ export class Imports {
     const source = statement.childForFieldName("module_name");
     const written = source ? nameOf(source) : "";
     const module = source && this.modules.find(written);
+    if (!module && this.modules.mayBeMoved(written)) this.broken.push(statement.startIndex);
     if (!source || !module) return;
     const own = this.modules.source(this.modules.moved(module.path), module, written);
     const names = statement.childrenForFieldName("name").map((node) => this.imported(node, module, written, own));
@@ -81,6 +84,7 @@ export class Imports {
     const alias = item.childForFieldName("alias")?.text;
     const written = nameOf(node);
     const module = this.modules.find(written);
+    if (!module && this.modules.mayBeMoved(written)) this.broken.push(item.startIndex);
     if (!module?.root) return;
     const after = this.modules.moved(module.path);
     const name = this.modules.absolute(after, module);

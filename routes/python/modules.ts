@@ -40,6 +40,12 @@ export class Modules {
     return root === undefined ? undefined : { path: path.join(root, ...parts), root };
   }
 
+  /** Whether a name that `find` does not know could be a moved module's, were its folder put on the path at run time. */
+  mayBeMoved(name: string): boolean {
+    const isIt = (module: string) => path.basename(module) === name.split(".")[0] && !isPackage(path.dirname(module));
+    return this.moves.some(({ from }) => fileOf(moduleOf(from)) && isIt(moduleOf(from)));
+  }
+
   /** Where the module lies after the move. */
   moved(module: string): string {
     const file = fileOf(module);

@@ -100,6 +100,16 @@ describe("lsp_confirm", () => {
     await project.call("lsp_confirm", { action: "undo" });
   });
 
+  test("keeps an applied stage through many previews, and only the newest of those", async () => {
+    const box = project.use(SHOP);
+    await project.apply("lsp_move", MOVE);
+    const first = await stage("lsp_rename", { target: "rate", new_name: "rate0" });
+    for (let round = 1; round <= 30; round++) await stage("lsp_rename", { target: "rate", new_name: `rate${round}` });
+    expect(await project.fail("lsp_confirm", first)).toContain("no pending stage");
+    box.write({ "late.ts": 'export { rate } from "./lib/cart";\n' });
+    expect(await project.call("lsp_confirm", { action: "undo" })).toMatch(/^new errors 1 .*\nlate.ts\n/m);
+  });
+
   test("keeps every byte, mode and link outside the edits, and undo restores the rest", async () => {
     const line = fc.record({
       text: fc.constantFrom('"😀é", NAME(), NAME();', "\tNAME(); ", "// \u2028 //", "", '"𝒳";'),

@@ -231,6 +231,12 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       expect(confirmation(preview).force).toBe(true);
     });
 
+    test("an import that only a run-time path could resolve is listed", async () => {
+      project.use({ "lib/cart.py": "total = 1\n", "tests/test_cart.py": "import cart\n" });
+      const preview = await project.call("lsp_move", { from_path: "lib/cart.py", to_path: "lib/basket.py" });
+      expect(preview).toContain("would break\n  tests/test_cart.py:L1 import cart");
+    });
+
     test("a quick fix adds a missing import", async () => {
       const box = project.use({ "cart.py": "def grand_total(): ...\n", "pay.py": "grand_total()\n" });
       const [target] = /\(d\d+\)/.exec(await project.call("lsp_diagnostics", { file_path: "cart.py,pay.py" }));

@@ -206,6 +206,11 @@ function isLeftBehind(call: Call, change: Change, { range }: Finding, { moduleWo
   const { line } = range.start;
   const start = after.offsetAt({ line, character: 0 });
   const edited = touches(inverted(change.before?.text ?? "", change.splices), start, start + after.line(line).length);
-  const words = call.wordsOf(change.to).inText(after.line(line));
+  // An error on the bare name is about something that a package passes on under its module's name.
+  const words = call
+    .wordsOf(change.to)
+    .onLine(after, line)
+    .filter(({ character }) => character !== range.start.character)
+    .map(({ name }) => name);
   return !edited && change.path === change.to && moduleWords.some((word) => words.includes(word));
 }

@@ -17,7 +17,7 @@ import { DEFINITION } from "../symbols.ts";
 import { assertMovable, checkoutOf } from "./bounds.ts";
 import { checkPlan, definitionsAfter, isChecked } from "./check.ts";
 import { type Draft, filesWith, spellings } from "./draft.ts";
-import { filesMoved, isEdited, type Plan, planOf } from "./plan.ts";
+import { filesMoved, isEdited, isOnEditedLine, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
 
@@ -179,8 +179,8 @@ async function strandedImports(call: Call, plan: Plan, files: string[], words: s
     all.filter((place) => !isOnEditedLine(call, plan, place)),
   )) {
     const { blindToNewFiles = [] } = await call.routeOf(hit.path).module();
-    // Where a route has such servers, it rewrites imports itself or the trial's errors show them.
     const isComment = !isCode(hit) && !/["'<]/.test(call.source(hit.path).line(hit.line));
+    // A server that cannot see the new path would make every import look stranded.
     if (blindToNewFiles.length === 0 && !isComment) hits.push(hit);
   }
   const answers = await locateAll(
@@ -220,10 +220,6 @@ async function leftBehind(call: Call, plan: Plan, names: string[], known: Place[
     );
   const left = hits.filter((hit) => !listed.has(lineKey(hit)));
   return uniqueBy(left.sort(comparePlaces), lineKey);
-}
-
-function isOnEditedLine(call: Call, plan: Plan, place: Place): boolean {
-  return isEdited(call, plan, { ...place, character: 0 }, call.source(place.path).line(place.line).length);
 }
 
 function lineKey({ path: file, line }: Place): string {

@@ -77,6 +77,10 @@ export function isEdited(call: Call, { changes }: Plan, place: Place, length: nu
   return touches(splices ?? [], start, start + length);
 }
 
+export function isOnEditedLine(call: Call, plan: Plan, place: Place): boolean {
+  return isEdited(call, plan, { ...place, character: 0 }, call.source(place.path).line(place.line).length);
+}
+
 export function digestOf(file: string): string {
   return statOf(file)?.isFile() ? hash("sha256", readFileSync(file), "base64") : "";
 }

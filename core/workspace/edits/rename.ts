@@ -13,7 +13,7 @@ import { checkoutOf } from "./bounds.ts";
 import { checkPlan } from "./check.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";
 import { type Draft, routesAround, spellings } from "./draft.ts";
-import { isEdited, type Plan, planOf } from "./plan.ts";
+import { isEdited, isOnEditedLine, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal, type Proposal } from "./proposal.ts";
 
 export const RENAME = "textDocument/rename";
@@ -63,7 +63,10 @@ export async function draftRename(call: Call, symbol: CodeSymbol, newName: strin
     symbols: [name, newName],
     watch: { words: [name, newName], routes },
     unresolved,
-    mentions: uniqueBy([...mentions, ...elsewhere], placeKey),
+    // Those on edited lines are mostly import paths, and must not crowd out the rest.
+    mentions: uniqueBy([...mentions, ...elsewhere], placeKey).sort(
+      (a, b) => Number(isOnEditedLine(call, plan, a)) - Number(isOnEditedLine(call, plan, b)),
+    ),
   };
 }
 
