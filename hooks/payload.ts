@@ -23,6 +23,8 @@ export const HOOK_TOOL = "hsp_hook";
 
 const EDITS = ["edit", "write", "multiedit", "notebookedit", "apply_patch", "patch"];
 const SHELLS = ["bash", "powershell", "shell", "exec_command"];
+const LOOKING = /^\s*(ls|pwd|cd|grep|rg|find|wc|which|git (status|diff|log|show|blame|grep))(\s|$)/;
+const MAY_WRITE = /[>`(\n]|(?<!&)&(?!&)|\s['"]?-(-output|-pre|-open|O|exec|delete|ok|fprint|fls)/;
 
 type Fields = Record<string, unknown>;
 
@@ -95,6 +97,7 @@ function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean
   const input = fieldsOf(call.tool_input);
   const words = input.command ?? input.cmd;
   const command = Array.isArray(words) ? words.join(" ") : text(words);
+  if (SHELLS.includes(known) && command && onlyLooks(command)) return { type: "other", name };
   if (SHELLS.includes(known)) return { type: "shell", command: command ?? "", ...(!before && outcomeOf(call)) };
   const named = text(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
   const names = named ? [named] : patchedFiles(text(input.patchText) ?? command ?? text(call.tool_input) ?? "");
@@ -102,6 +105,11 @@ function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean
   if (known === "read") return { type: "read", files };
   const edits = (saidToEdit || EDITS.includes(known)) && call.hook_event_name !== "PostToolUseFailure";
   return edits ? { type: "edit", files } : { type: "other", name };
+}
+
+/** Much of what agents run. Such a command needs no watching, and takes no blame for what changes while it runs. */
+function onlyLooks(line: string): boolean {
+  return !MAY_WRITE.test(line) && line.split(/&&|\|\||[;|]/).every((command) => LOOKING.test(command));
 }
 
 function outcomeOf({ hook_event_name: event, tool_response: response, turn_id: turn }: Fields): { failed?: boolean } {

@@ -1,11 +1,10 @@
-import { existsSync, readFileSync, readSync } from "node:fs";
+import { readSync } from "node:fs";
 import { readEnvironment, switchValue } from "../core/config/environment.ts";
 import type { Installation } from "../core/config/installation.ts";
 import type * as Main from "../core/main.ts";
-import { agentId } from "./identity.ts";
-import { hostAnswer, isConfirm, type Payload, readPayload } from "./payload.ts";
+import { isIdle } from "./idle.ts";
+import { hostAnswer, readPayload } from "./payload.ts";
 import { keepNotice } from "./senders.ts";
-import { stateFile } from "./state.ts";
 
 const REDIRECT =
   "Use HSP's tools in place of the LSP tool: lsp_goto, lsp_refs, lsp_symbol, lsp_outline, lsp_calls, lsp_types and lsp_diagnostics. They take a plain name, such as Cart.total.";
@@ -38,15 +37,6 @@ async function respond(installation: Installation, kind: string, input: string):
   const loaded: { exports: typeof Main; installation: Installation } =
     installation.require("./load.cjs")("core/main.ts");
   return loaded.exports.hook(loaded.installation, payload);
-}
-
-/** A tool call that touches no file and runs no command, with no report waiting that could follow it. */
-function isIdle(state: string, { event: { kind, uses }, sender }: Payload): boolean {
-  if (!kind.startsWith("tool.") || uses.some((use) => use.type === "shell" || isConfirm(use))) return false;
-  if (kind === "tool.before") return true;
-  if (uses.some((use) => use.type !== "other")) return false;
-  const ledger = stateFile(state, "reports", agentId(process.env, sender) ?? "shell");
-  return !existsSync(ledger) || readFileSync(ledger, "utf8").includes('"pending":{}');
 }
 
 /** A stream would cost a tenth of an idle hook's time, and is needed only if the host's pipe does not block. */

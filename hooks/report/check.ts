@@ -6,6 +6,7 @@ import type { Call } from "../../core/workspace/call.ts";
 import { likelyDependentsOf } from "../../core/workspace/dependents.ts";
 import { diagnose, type FileReport, type Finding } from "../../core/workspace/diagnostics.ts";
 import { introduced } from "../../core/workspace/regressions.ts";
+import { isCostly } from "../../core/workspace/symbols.ts";
 import { severityOf } from "../../tools/shared/findings.ts";
 import { blameOf } from "./blame.ts";
 import { digestOf, type Entries, type Errors } from "./ledger.ts";
@@ -25,6 +26,8 @@ export interface Check {
 export interface Stage {
   introduced: Record<string, Errors>;
   seen: Record<string, Errors>;
+  /** How many dependents will not be checked. */
+  skipped?: number;
 }
 
 /** Changes that one kind of server checks, so that a slow one holds up no other. */
@@ -39,17 +42,25 @@ export async function* stagesOf(check: Check): AsyncGenerator<Stage> {
   const call = check.newCall();
   const changed = check.changes.filter(({ after }) => after !== null).map((change) => change.path);
   const code = check.changes.filter((change) => call.routeOf(change.path).kind !== "data");
-  const own = errorsOf(check, changed);
   const texts = code.map(({ path, before, after }) => ({
     path,
     before: before ?? undefined,
     after: after ?? undefined,
   }));
-  const [reports, dependents] = await Promise.all([own, likelyDependentsOf(call, texts)]);
-  const likeliest = await errorsOf(check, dependents.slice(0, FIRST_DEPENDENTS));
-  yield await compare(check, [...reports, ...likeliest]);
-  if (dependents.length > FIRST_DEPENDENTS)
-    yield await compare(check, await errorsOf(check, dependents.slice(FIRST_DEPENDENTS, MAX_DEPENDENTS)));
+  // Where the server may be slow, the changed files' own errors must not wait for the others'.
+  const costly = (await Promise.all(changed.map((file) => isCostly(call, file)))).includes(true);
+  const ownFirst = costly || changed.some((file) => !check.baseline[file] || check.baseline[file].stale);
+  if (ownFirst) yield await compare(check, await errorsOf(check, changed));
+  const dependents = likelyDependentsOf(call, texts);
+  const first = await Promise.all([
+    errorsOf(check, ownFirst ? [] : changed),
+    dependents.then((files) => errorsOf(check, files.slice(0, FIRST_DEPENDENTS))),
+  ]);
+  yield { ...(await compare(check, first.flat())), skipped: Math.max(0, (await dependents).length - MAX_DEPENDENTS) };
+  const rest = (await dependents).slice(FIRST_DEPENDENTS, MAX_DEPENDENTS);
+  const size = costly ? FIRST_DEPENDENTS : MAX_DEPENDENTS;
+  for (let start = 0; start < rest.length; start += size)
+    yield await compare(check, await errorsOf(check, rest.slice(start, start + size)));
 }
 
 interface Report extends FileReport {

@@ -24,6 +24,8 @@ export interface Round {
   runner?: number;
   /** By file, the errors that the changes introduced, as far as they are known. */
   introduced: Record<string, Errors>;
+  /** How many files that may depend on the changes are past the limit. */
+  skipped?: number;
   /** The changed files whose check has ended, in groups, each with all that it saw. */
   ended: { files: string[]; seen: Record<string, Errors> }[];
 }

@@ -1,4 +1,4 @@
-import { counted } from "../../core/model/lists.ts";
+import { counted, uniqueBy } from "../../core/model/lists.ts";
 import type { Call } from "../../core/workspace/call.ts";
 import { createContext } from "../../core/workspace/context.ts";
 import type { Finding } from "../../core/workspace/diagnostics.ts";
@@ -18,9 +18,11 @@ export interface News {
   late: boolean;
   /** Whether more files are still being checked. */
   unfinished: boolean;
+  /** How many files that may depend on the change will not be. */
+  skipped: number;
 }
 
-export function renderReport(call: Call, { errors, changed, late, unfinished }: News): string {
+export function renderReport(call: Call, { errors, changed, late, unfinished, skipped }: News): string {
   const files = [...errors.keys()].sort();
   const others = files.filter((file) => !changed.includes(file));
   const parts = [
@@ -41,6 +43,7 @@ export function renderReport(call: Call, { errors, changed, late, unfinished }: 
     ...parts.flatMap((part) => part.lines),
     ...(left > 0 ? [`... +${counted(left, "more error")}${where}; lsp_diagnostics lists them.`] : []),
     ...(unfinished ? ["incomplete: more files are still being checked; a later report has any further errors."] : []),
+    ...(skipped > 0 ? [`incomplete: ${counted(skipped, "more file")} that may use it went unchecked.`] : []),
     "lsp_fix with a row's handle lists the fixes for it.",
   ].join("\n");
 }
@@ -54,7 +57,8 @@ function rowsOf(call: Call, errors: Map<string, Finding[]>, files: string[], per
     const start = part.lines.join("\n").length;
     if (start > PART_LENGTH) break;
     part.files++;
-    for (const [index, error] of (errors.get(path) ?? []).slice(0, perFile).entries()) {
+    const distinct = uniqueBy(errors.get(path) ?? [], ({ range, message }) => `${range.start.line} ${message}`);
+    for (const [index, error] of distinct.slice(0, perFile).entries()) {
       if (part.lines.join("\n").length - start > share) break;
       part.lines.push(...findingRows(context, { ...error, path }, index > 0 ? { ...error, path } : undefined));
       part.errors++;

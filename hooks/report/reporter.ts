@@ -103,9 +103,9 @@ export class Reporter {
     const news = await this.ledger.update((entries) => {
       const changed = Object.keys(entries.pending);
       reconcile(entries, call, false);
-      const errors = tell(entries);
+      const [errors, skipped = 0] = [tell(entries), entries.round?.skipped];
       settle(entries);
-      return { errors, changed, late, unfinished: unchecked(entries).length > 0 };
+      return { errors, changed, late, skipped, unfinished: unchecked(entries).length > 0 };
     });
     if (news.errors.size === 0) return undefined;
     const text = renderReport(call, news);

@@ -42,8 +42,12 @@ export async function runRound(ledger: Ledger, { id, changes, baseline }: Claim,
     const seen: Record<string, Errors> = {};
     for await (const stage of stagesOf({ newCall, changes: group, baseline })) {
       Object.assign(seen, stage.seen);
-      const found = Object.keys(stage.introduced).length > 0;
-      if (found && !(await write((round) => Object.assign(round.introduced, stage.introduced)))) return;
+      const note = (round: Round) => {
+        Object.assign(round.introduced, stage.introduced);
+        round.skipped = (round.skipped ?? 0) + (stage.skipped ?? 0);
+      };
+      const hasNews = Object.keys(stage.introduced).length > 0 || stage.skipped;
+      if (hasNews ? !(await write(note)) : ledger.read().round?.id !== id) return;
     }
     await end(group, seen);
   };

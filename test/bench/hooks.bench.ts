@@ -35,7 +35,9 @@ const EDITS = {
 
 export default async function (figure) {
   for (const [project, edit] of Object.entries(EDITS))
-    await inSandbox({ ...INSTALLED, ...PATIENT }, (box) => editToReport(figure, box, project, edit));
+    await inSandbox({ ...(PROJECTS[project].server === "ty" && INSTALLED), ...PATIENT }, (box) =>
+      editToReport(figure, box, project, edit),
+    );
   await inSandbox({}, (box) => commandHooks(figure, box));
 }
 
@@ -119,6 +121,6 @@ async function commandHooks(figure, box) {
     beside: { "node -e 0": node },
   });
   figure("a command hook after a shell command that changed nothing", {
-    value: await hook("tool.after", "Bash", { command: "ls" }),
+    value: await hook("tool.after", "Bash", { command: "./nothing" }),
   });
 }

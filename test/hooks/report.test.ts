@@ -102,6 +102,26 @@ describe("what is reported", () => {
 });
 
 describe("shell commands", () => {
+  test("one that only looks is never blamed, and one that may write always is", async () => {
+    const { box, agent } = await shop();
+    let serial = 0;
+    const blamed = async (command) =>
+      (await agent.shell(command, () => box.write({ [`shop/port${serial++}.ts`]: BAD_PORT }))) !== "";
+    for (const command of ["ls -la", "cd shop && git diff | wc -l", "rg total; find . -name '*.ts'"])
+      expect(await blamed(command), command).toBe(false);
+    for (const command of [
+      "ls > a",
+      "ls && make",
+      "ls & make",
+      "ls $(make)",
+      "ls\nmake",
+      "find . -delete",
+      "git diff --output=a",
+      "lsof",
+    ])
+      expect(await blamed(command), command).toBe(true);
+  });
+
   test.each([true, false])("against the text from just before (in a repository: %s)", async (inRepository) => {
     const box = sandbox(typescript.files, PATIENT).write(caller(0));
     if (inRepository) box.commit();
@@ -114,7 +134,7 @@ describe("shell commands", () => {
       }),
     );
     expect(rows(report)).toEqual(["shop/a/c0.ts:L4"]);
-    expect(await agent.shell("ls", () => {})).toBe("");
+    expect(await agent.shell("./nothing", () => {})).toBe("");
   });
 
   test.each([
@@ -153,7 +173,7 @@ describe("in a shared checkout", () => {
     expect(rows(told)).toEqual([]);
     expect(await agent.replace(TAX[0], "* 2", "* 3")).toBe("");
     box.write({ "shop/a/c0.ts": box.read("shop/a/c0.ts") + BAD_PORT });
-    expect(await agent.shell("ls", () => {})).toBe("");
+    expect(await agent.shell("./nothing", () => {})).toBe("");
     expect(await agent.replace(TAX[0], "* 3", "* 4")).toBe("");
   });
 
@@ -280,6 +300,16 @@ describe("hsp hook stdin", () => {
       hookSpecificOutput: { hookEventName: "PostToolBatch", additionalContext: expect.stringContaining("c0.ts") },
     });
     expect(await agent.replace(...MENDED)).toBe("");
+  });
+
+  test("a call that needs nothing else still brings news from the bus", async () => {
+    const { box, agent } = await shop();
+    const other = agentIn(box, { session_id: "other" });
+    await other.replace(TAX[0], "* 2", "* 3");
+    const search = () => other.hook("tool.after", { tool_name: "Grep" });
+    expect([await search(), await search()]).toEqual(["", ""]);
+    await agent.replace(TAX[0], "* 3", "* 4");
+    expect([await search(), await search()]).toEqual([expect.stringContaining("edited shop/tax.ts"), ""]);
   });
 
   test("parallel hooks lose no report and repeat none", async () => {
