@@ -45,14 +45,15 @@ function cacheFolder() {
 
 /** npm gives every file of a package the same mtime, so the time of the last change to the inode is used. */
 function sourceVersion() {
-  let stamps = "";
+  let sum = 0;
   const add = (file) => {
     const stats = fs.statSync(file, { throwIfNoEntry: false });
     if (stats?.isDirectory()) for (const name of fs.readdirSync(file)) name.endsWith(".yaml") || add(`${file}/${name}`);
-    else stamps += `${file} ${stats?.size} ${stats?.ctimeMs}\n`;
+    // Every hook pays for this, and arithmetic costs less than hashing the stamps as text.
+    else if (stats) sum = (sum * 31 + Math.round(stats.ctimeMs) + stats.size) % 2 ** 47;
   };
   for (const name of [...SOURCES, "package.json", "node_modules/.package-lock.json"]) add(path.join(root, name));
-  return digest(stamps);
+  return sum.toString(36);
 }
 
 /** Loading node:crypto would cost a hook a tenth of its time, and this only has to notice a change. */

@@ -5,8 +5,6 @@ module.exports = function run(entry, args) {
   const exit = (status) => process.stdout.write("", () => process.stderr.write("", () => process.exit(status)));
   const start = async () => {
     const { exports, installation } = require("./load.cjs")(entry);
-    // A reader such as `head` may close the pipe early.
-    process.stdout.on("error", () => {});
     return exports.main(installation, args);
   };
   start().then(exit, (error) => {

@@ -3,6 +3,8 @@ import type { Installation } from "./config/installation.ts";
 
 /** The bundle's entry. Each front is loaded only when it is the one that runs, since start-up is paid on every hook and command. */
 export async function main(installation: Installation, args: string[]): Promise<number> {
+  // A reader such as `head` may close the pipe early.
+  process.stdout.on("error", () => {});
   if (args.length === 1 && args[0] === "mcp")
     return (await import("./mcp/server.ts")).serveMcp(installation).then(() => 0);
   if (args.length === 1 && args[0] === "broker") return (await import("./cli/broker.ts")).serveBroker(installation);

@@ -16,7 +16,7 @@ const REDIRECT =
 export async function main(installation: Installation, [kind = ""]: string[]): Promise<number> {
   try {
     const answer = await respond(installation, kind, await readInput());
-    if (answer) process.stdout.write(`${answer}\n`);
+    if (answer) process.stdout.on("error", () => {}).write(`${answer}\n`);
   } catch (error) {
     process.stderr.write(`hsp: the ${kind} hook failed: ${error instanceof Error ? error.message : error}\n`);
   }
@@ -32,7 +32,8 @@ async function respond(installation: Installation, kind: string, input: string):
   const { state } = readEnvironment(process.env).folders;
   if (isIdle(state, payload)) {
     keepNotice(state, payload);
-    return "";
+    // Nothing was written, and opening the streams only to flush them would cost a fifth of the time.
+    process.exit(0);
   }
   const loaded: { exports: typeof Main; installation: Installation } =
     installation.require("./load.cjs")("core/main.ts");

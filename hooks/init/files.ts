@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
-import { parse as parseToml, stringify as stringifyToml } from "smol-toml";
+import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
 import { codeOf, HspError, messageOf } from "../../core/model/errors.ts";
 import { isMap } from "../../core/model/merge.ts";
 
@@ -16,7 +16,7 @@ export interface Plan {
 
 /** The file's text with the settings that it lacks. All else stays byte for byte, an entry that the user has changed too. */
 export function planFile(file: string, settings: Setting[]): Plan {
-  const format = file.endsWith(".toml") ? TOML : JSONC;
+  const format = formatOf(file);
   const original = readConfig(file);
   const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
   let text = original.slice(bom.length);
@@ -28,15 +28,19 @@ export function planFile(file: string, settings: Setting[]): Plan {
     if (!added.every((setting) => holds(result, setting))) throw new Error("the new entry would not take effect");
     return { file, added, text: bom + text };
   } catch (error) {
-    const [cause] = messageOf(error).split("\n");
+    const cause = `${messageOf(error).split("\n")[0]}${error instanceof TomlError ? ` on line ${error.line}` : ""}`;
     throw new HspError(`${file} cannot be extended: ${cause}. Nothing was written. Correct it, and run this again.`);
   }
 }
 
 /** The settings alone, in the file's own format. */
 export function showSettings({ file, added }: Plan): string {
-  const format = file.endsWith(".toml") ? TOML : JSONC;
+  const format = formatOf(file);
   return added.reduce((text, setting) => format.add(text, setting, "\n"), "").trim();
+}
+
+function formatOf(file: string) {
+  return /\.toml$/i.test(file) ? TOML : JSONC;
 }
 
 function readConfig(file: string): string {

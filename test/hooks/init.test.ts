@@ -72,7 +72,7 @@ test.each([
   [".codex/hooks.json", '{ "hooks": [] }', "hooks is not an object"],
   [".codex/hooks.json", '{ "hooks": { "Stop": {} } }', "hooks.Stop is not a list"],
   [".codex/hooks.json", Buffer.from('{ "a": "é" }', "latin1"), "cannot be read"],
-  [".codex/config.toml", "model = ", "cannot be extended"],
+  [".codex/config.toml", "model = ", "on line 1"],
   [".codex/config.toml", "mcp_servers = { other = { command = 'x' } }\n", "cannot be extended"],
 ])("writes nothing if %s is %s", async (file, text, cause) => {
   const box = home({ [file]: text });

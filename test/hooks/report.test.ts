@@ -177,6 +177,21 @@ describe("in a shared checkout", () => {
     expect(await agent.replace(TAX[0], "* 3", "* 4")).toBe("");
   });
 
+  test("nor for another's lsp_confirm, which tells its own errors", async () => {
+    const { box, agent } = await pair();
+    const connection = await box.connect();
+    const other = agentIn(box, { connection, session_id: "third" });
+    await connection.call("lsp_rename", { target: "checkout", new_name: "charge2" });
+    const confirm = async () => {
+      await connection.call("lsp_confirm");
+      box.write({ "shop/port.ts": BAD_PORT });
+    };
+    const told = await agent.shell("./slow", async () =>
+      expect(rows(await other.around("mcp__hsp__lsp_confirm", {}, confirm))).toEqual([]),
+    );
+    expect(rows(told)).toEqual([]);
+  });
+
   test("nor for another's error in a file whose report is still to come", async () => {
     const { box, agent, other } = await pair();
     await agent.replace("shop/cart.ts", "items.length", "items.size", { batched: true });
