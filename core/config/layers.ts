@@ -46,7 +46,7 @@ export function layerIn(
     const found = new Map<string, LayerFile>();
     for (const file of stamps.list(path.join(folder, subfolder))) {
       const { name, ext } = path.parse(file);
-      if (!extensions.includes(ext) || /^[._]|\.(d|test|spec)$/.test(name)) continue;
+      if (!extensions.includes(ext.toLowerCase()) || /^[._]|\.(d|test|spec)$/.test(name)) continue;
       const first = found.get(name);
       if (first) problems.push({ file, message: `has the same name as ${first.file}; remove or rename one` });
       else if (kind === "built-in" || stamps.stat(file)?.isFile()) found.set(name, { name, file });
