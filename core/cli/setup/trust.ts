@@ -83,7 +83,8 @@ function describe(project: ProjectSetup, grant: Grant, routes: Route[], inUse: R
     if (patches.length === 0) return [];
     return [
       ...patches.map(
-        ({ file, keys }) => `${shown(file)} ${keys.length > 0 ? `sets ${keys.join(", ")}` : `adds ${route.language}`}`,
+        ({ file, keys }) =>
+          `${shown(file)} ${keys.length > 0 ? `patches ${route.id}: ${keys.join(", ")}` : `adds ${route.language}`}`,
       ),
       ...programsOf(route).map(([name, entry]) => `  ${name}: ${launchLine(entry)}`),
     ];
@@ -121,7 +122,7 @@ function describe(project: ProjectSetup, grant: Grant, routes: Route[], inUse: R
 function launchLine(entry: Program & { args?: string[]; stdinArgs?: string[] }): string {
   const { env = {}, command, bundled, args = [], stdinArgs = [], install } = entry;
   const variables = Object.entries(env).map(([name, value]) => `${name}=${value}`);
-  const line = commandLine([...variables, bundled?.join("|") ?? command[0] ?? "", ...command.slice(1), ...args]);
+  const line = commandLine([...variables, ...command, ...args]);
   const more = stdinArgs.length > 0 ? `; for stdin: ${commandLine(stdinArgs)}` : "";
-  return `${line}${more}${install?.run ? `; to install: ${commandLine(install.run)}` : ""}`;
+  return `${line}${bundled ? ` (from ${bundled.join(" or ")})` : ""}${more}${install?.run ? `; to install: ${commandLine(install.run)}` : ""}`;
 }
