@@ -18,7 +18,7 @@ const MAX_DEPENDENTS = 200;
 export interface Check {
   /** A call reads each file once, so each step of a long check gets a new one. */
   newCall(): Call;
-  changes: Rewrite[];
+  changes: (Rewrite & { tried?: true })[];
   baseline: Entries["baseline"];
 }
 
@@ -37,11 +37,11 @@ export function byLanguage(call: Call, changes: Rewrite[]): Rewrite[][] {
   return [...groupBy(changes, kindOf).values()];
 }
 
-/** The errors that the changes introduced: in the changed files, then in those that depend on them. */
-export async function* stagesOf(check: Check): AsyncGenerator<Stage> {
+/** The errors that the changes introduced: in the files of `subject`, then in those that depend on them. */
+export async function* stagesOf(check: Check, subject: Rewrite[]): AsyncGenerator<Stage> {
   const call = check.newCall();
-  const changed = check.changes.filter(({ after }) => after !== null).map((change) => change.path);
-  const code = check.changes.filter((change) => call.routeOf(change.path).kind !== "data");
+  const changed = subject.filter(({ after }) => after !== null).map((change) => change.path);
+  const code = subject.filter((change) => call.routeOf(change.path).kind !== "data");
   const texts = code.map(({ path, before, after }) => ({
     path,
     before: before ?? undefined,
@@ -96,7 +96,9 @@ async function compare(check: Check, reports: Report[]): Promise<Stage> {
   const failing = reports.filter(({ findings }) => findings.length > 0);
   const known = failing.flatMap((report) => {
     const earlier = baselineOf(check, report);
-    return earlier && !earlier.stale ? { ...report, findings: introduced(earlier, report) } : [];
+    const findings = earlier && introduced(earlier, report);
+    // A stale baseline still shows that errors are old, but not whose the new ones are.
+    return findings && (!earlier.stale || findings.length === 0) ? { ...report, findings } : [];
   });
   const unknown = failing.filter((report) => !known.some((other) => other.path === report.path));
   const judged = [...known, ...(unknown.length > 0 ? await byTrial(check, unknown) : [])];

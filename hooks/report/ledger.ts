@@ -35,7 +35,8 @@ export interface Entries {
   version: 1;
   /** The texts of files that an edit is about to change. `null` where there is no file. */
   editing: Record<string, { text: string | null; at: number }>;
-  pending: Record<string, { before: string | null; after: string | null }>;
+  /** `tried` once a round has begun on the change. */
+  pending: Record<string, { before: string | null; after: string | null; tried?: true }>;
   round?: Round;
   /** By file, the errors that the agent has been told of while their changes were still pending. */
   told: Record<string, Finding[]>;

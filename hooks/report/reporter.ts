@@ -116,7 +116,7 @@ export class Reporter {
   /** Checks what is pending to the end, unless a live process already does. */
   async check(): Promise<void> {
     const claim = await this.ledger.update(claimRound);
-    if (claim) await runRound(this.ledger, claim, () => this.newCall());
+    if (claim) await runRound(this.ledger, claim, (signal) => this.newCall(signal));
   }
 
   /** For a process that is about to end: `start` runs another that goes on with this one's check. */
@@ -200,8 +200,8 @@ export class Reporter {
   }
 
   /** The work outlasts the hook, so the hook's cancellation does not end it. Every request has a deadline of its own. */
-  private newCall(): Call {
-    return new Call(this.workspace, this.agent, { signal: new AbortController().signal, unattended: true });
+  private newCall(signal = new AbortController().signal): Call {
+    return new Call(this.workspace, this.agent, { signal, unattended: true });
   }
 }
 

@@ -2,16 +2,19 @@ import { randomUUID } from "node:crypto";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { isKind } from "../../core/model/errors.ts";
 import type { Call } from "../../core/workspace/call.ts";
-import { byLanguage, stagesOf } from "./check.ts";
+import { byLanguage, type Check, stagesOf } from "./check.ts";
 import type { Entries, Errors, Ledger, Round } from "./ledger.ts";
 
 /** Past this many changed files of a language it is a checkout or generated code, and no report is made. */
 const MAX_CHANGED_FILES = 200;
+const WATCH_MS = 100;
+
+type Write = (change: (round: Round) => void) => Promise<void>;
 
 /** What a process has taken upon itself to check. */
 export interface Claim {
   id: string;
-  changes: Rewrite[];
+  changes: Check["changes"];
   baseline: Entries["baseline"];
 }
 
@@ -21,6 +24,7 @@ export function claimRound(entries: Entries): Claim | undefined {
   if (changes.length === 0 || isRunning(entries.round)) return undefined;
   entries.round ??= { id: randomUUID(), introduced: {}, ended: [] };
   entries.round.runner = process.pid;
+  for (const change of Object.values(entries.pending)) change.tried = true;
   return { id: entries.round.id, changes, baseline: entries.baseline };
 }
 
@@ -29,46 +33,53 @@ export function unchecked({ pending, round }: Entries): Rewrite[] {
   return Object.entries(pending).flatMap(([path, change]) => (ended.has(path) ? [] : { path, ...change }));
 }
 
-/** Checks the claimed changes, and writes what it finds to the ledger for as long as they are the current ones. */
-export async function runRound(ledger: Ledger, { id, changes, baseline }: Claim, newCall: () => Call): Promise<void> {
-  const write = (change: (round: Round) => void) =>
-    ledger.update(({ round }) => {
-      if (round?.id === id) change(round);
-      return round?.id === id;
-    });
-  const end = (ended: Rewrite[], seen: Record<string, Errors>) =>
-    write((round) => round.ended.push({ files: ended.map(({ path }) => path), seen }));
-  const run = async (group: Rewrite[]) => {
-    const seen: Record<string, Errors> = {};
-    for await (const stage of stagesOf({ newCall, changes: group, baseline })) {
-      Object.assign(seen, stage.seen);
-      const note = (round: Round) => {
-        Object.assign(round.introduced, stage.introduced);
-        round.skipped = (round.skipped ?? 0) + (stage.skipped ?? 0);
-      };
-      const hasNews = Object.keys(stage.introduced).length > 0 || stage.skipped;
-      if (hasNews ? !(await write(note)) : ledger.read().round?.id !== id) return;
+/** Checks the claimed changes and writes what it finds to the ledger, until a newer change begins another round. */
+export async function runRound(ledger: Ledger, claim: Claim, callWith: (signal: AbortSignal) => Call): Promise<void> {
+  const superseded = new AbortController();
+  // The newer round may be another process's, and must not queue behind this one's requests.
+  const watch = setInterval(() => ledger.read().round?.id === claim.id || superseded.abort(), WATCH_MS).unref();
+  const newCall = () => callWith(superseded.signal);
+  const write: Write = (change) => ledger.update(({ round }) => void (round?.id === claim.id && change(round)));
+  try {
+    const call = newCall();
+    const routed = claim.changes.filter(({ path }) => call.router.routeOf(path));
+    const groups = byLanguage(call, routed).filter((group) => group.length <= MAX_CHANGED_FILES);
+    const checked = new Set<Rewrite>(groups.flat());
+    const left = claim.changes.filter((change) => !checked.has(change));
+    if (left.length > 0) await write(ending(left, {}));
+    const outcomes = await Promise.allSettled(groups.map((changes) => runGroup({ ...claim, newCall, changes }, write)));
+    for (const outcome of outcomes)
+      if (outcome.status === "rejected" && !superseded.signal.aborted) throw outcome.reason;
+  } finally {
+    clearInterval(watch);
+  }
+}
+
+async function runGroup(check: Check, write: Write): Promise<void> {
+  const seen: Record<string, Errors> = {};
+  // When edits come faster than the server checks them, the newest must not wait for those that are already late.
+  const subjects = [undefined, true].map((tried) => check.changes.filter((change) => change.tried === tried));
+  try {
+    for (const subject of subjects.filter((changes) => changes.length > 0)) {
+      for await (const { introduced, skipped = 0, ...stage } of stagesOf(check, subject)) {
+        Object.assign(seen, stage.seen);
+        if (Object.keys(introduced).length + skipped === 0) continue;
+        await write((round) => {
+          Object.assign(round.introduced, introduced);
+          round.skipped = (round.skipped ?? 0) + skipped;
+        });
+      }
     }
-    await end(group, seen);
-  };
-  const call = newCall();
-  const routed = changes.filter(({ path }) => call.router.routeOf(path));
-  const groups = byLanguage(call, routed).filter((group) => group.length <= MAX_CHANGED_FILES);
-  const checked = new Set(groups.flat());
-  if (checked.size < changes.length)
-    await end(
-      changes.filter((change) => !checked.has(change)),
-      {},
-    );
-  await Promise.all(
-    groups.map((group) =>
-      run(group).catch(async (error: unknown) => {
-        // When this process ends first, another takes the round over. Any other fault would only repeat at every hook.
-        if (!isKind(error, "cancelled")) await end(group, {});
-        throw error;
-      }),
-    ),
-  );
+    await write(ending(check.changes, seen));
+  } catch (error) {
+    // When this process ends first, another takes the round over. Any other fault would only repeat at every hook.
+    if (!isKind(error, "cancelled")) await write(ending(check.changes, {}));
+    throw error;
+  }
+}
+
+function ending(changes: Rewrite[], seen: Record<string, Errors>): (round: Round) => void {
+  return (round) => void round.ended.push({ files: changes.map(({ path }) => path), seen });
 }
 
 function isRunning(round: Round | undefined): boolean {

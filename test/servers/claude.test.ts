@@ -2,7 +2,7 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { BREAK, hostBox, init, notesIn, runHost, scriptedModel } from "../support/hosts.ts";
+import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../support/hosts.ts";
 import { REPOSITORY } from "../support/sandbox.ts";
 
 const LSP = "mcp__plugin_hsp_lsp__";
@@ -108,11 +108,15 @@ test("the plugin in Claude Code", async () => {
   expect(notes.subtool).not.toBe(notes.tool);
 });
 
-test("hsp init claude, without the plugin", async () => {
+test("hsp init claude, without the plugin, and a late report that sends the agent back to work", async () => {
   const box = hostBox();
   await init(box, "claude");
   const model = await converse(box, {
-    "MAIN-TASK": [[read(box), ["mcp__hsp__lsp_refs", { target: "charge" }]], [edit(box, BREAK.old, BREAK.new)]],
+    "MAIN-TASK": [
+      [read(box), ["mcp__hsp__lsp_refs", { target: "charge" }]],
+      [edit(box, BREAK.old, BREAK.new)],
+      stopAfterLateCheck(box),
+    ],
   });
   expect(model.heard("MAIN-TASK")).toContain("refs 2 in 1 file");
   expect(model.heard("MAIN-TASK").match(BREAK.report)).toHaveLength(1);

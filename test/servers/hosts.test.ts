@@ -1,6 +1,6 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { BREAK, hostBox, init, notesIn, runHost, scriptedModel } from "../support/hosts.ts";
+import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../support/hosts.ts";
 import { HSP } from "../support/sandbox.ts";
 
 const NOTE = `node ${HSP} log note --message shell`;
@@ -13,17 +13,18 @@ async function expectTold(box, model) {
   expect(model.heard("MAIN-TASK").match(BREAK.report)).toHaveLength(1);
 }
 
-test("Codex", async () => {
+test.each(["at once", "when the agent stops"])("Codex, with the report %s", async (when) => {
   const box = hostBox();
   const patch = `*** Begin Patch\n*** Update File: ${BREAK.file}\n@@\n-${BREAK.old}\n+${BREAK.new}\n*** End Patch\n`;
   const model = await scriptedModel({
     "MAIN-TASK": [
       [["mcp__hsp.lsp_refs", { target: "charge" }]],
-      [["apply_patch", patch]],
       [
         ["mcp__hsp.lsp_log", { action: "note", message: "tool" }],
         ["exec_command", { cmd: NOTE }],
       ],
+      [["apply_patch", patch]],
+      when === "at once" ? [] : stopAfterLateCheck(box),
     ],
   });
   box.write({

@@ -1,10 +1,10 @@
 import { execFile } from "node:child_process";
 import { once } from "node:events";
-import { mkdirSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync } from "node:fs";
 import { createServer } from "node:http";
 import path from "node:path";
 import { text } from "node:stream/consumers";
-import { expect, onTestFinished } from "vitest";
+import { expect, onTestFinished, vi } from "vitest";
 import { typescript } from "./languages.ts";
 import { sandbox, TOOLS } from "./sandbox.ts";
 
@@ -40,6 +40,14 @@ export async function init(box, host) {
   expect(await box.hsp(["init", host])).toMatchObject({ status: 0, stderr: "" });
 }
 
+/** A last turn, in which the model ends its work once a late check has found something that no hook has told. */
+export function stopAfterLateCheck(box) {
+  box.env.HSP_HOOK_BUDGET_MS = "0";
+  const folder = path.join(box.env.XDG_STATE_HOME, "hsp", "reports");
+  const ledgers = () => readdirSync(folder).map((name) => readFileSync(path.join(folder, name), "utf8"));
+  return () => vi.waitFor(() => void expect(ledgers().join()).toContain('"ended":[{'), 60_000);
+}
+
 /** By its text, who left each note on the bus, and as `edit`, who first edited a file. */
 export async function notesIn(box) {
   const { stdout } = await box.hsp(["log", "journal"]);
@@ -48,8 +56,8 @@ export async function notesIn(box) {
 }
 
 /**
- * A model on loopback. `script` maps a prompt to its turns: each is a list of `[tool, input]`, or a function from the
- * request to one. It is also the host's proxy, and so nothing leaves the machine.
+ * A model on loopback. `script` maps a prompt to its turns: each is a list of `[tool, input]`, or a function that
+ * gives one. It is also the host's proxy, and so nothing leaves the machine.
  */
 export async function scriptedModel(script) {
   const requests = Object.fromEntries(Object.keys(script).map((prompt) => [prompt, []]));
@@ -62,7 +70,7 @@ export async function scriptedModel(script) {
     const prompt = Object.keys(script).findLast((candidate) => said.includes(candidate));
     const scripted = prompt && (body.tools?.length > 0 || body.input);
     const turn = scripted ? script[prompt][requests[prompt].push(body) - 1] : undefined;
-    const calls = (typeof turn === "function" ? await turn(body) : (turn ?? [])).map(([name, input]) => ({
+    const calls = ((typeof turn === "function" ? await turn() : turn) ?? []).map(([name, input]) => ({
       id: `call_${++serial}`,
       name,
       input,
