@@ -47,6 +47,8 @@ export interface Payload {
   originals: Record<string, string | null>;
   /** A batch hook follows, so the report waits for it. */
   batched: boolean;
+  /** Only Codex numbers its turns. */
+  isCodex: boolean;
 }
 
 /** Reads the JSON shape that Claude Code and Codex share, with any host's tool names. Nothing for an unknown kind. */
@@ -71,17 +73,18 @@ export function readPayload(kind: string, json: unknown): Payload | undefined {
       : undefined,
     originals: use?.type === "edit" && use.files[0] && original !== undefined ? { [use.files[0]]: original } : {},
     batched: fields.batched === true,
+    isCodex: fields.turn_id !== undefined,
   };
 }
 
 /** The advice as the host reads it from a hook's output. Empty when there is none. */
-export function hostAnswer({ event, eventName }: Payload, { context, deny }: Advice): string {
+export function hostAnswer({ event, eventName, isCodex }: Payload, { context, deny }: Advice): string {
   const specific = (output: object) => JSON.stringify({ hookSpecificOutput: { hookEventName: eventName, ...output } });
   if (deny && event.kind.endsWith(".before"))
     return specific({ permissionDecision: "deny", permissionDecisionReason: deny, additionalContext: context });
   if (!context || event.kind === "session.end") return "";
-  // An agent that has stopped reads nothing more unless it is sent back to work.
-  return event.kind.endsWith(".stop")
+  // Context alone sends Claude Code back to work, and it would show the model a reason twice.
+  return isCodex && event.kind.endsWith(".stop")
     ? JSON.stringify({ decision: "block", reason: context })
     : specific({ additionalContext: context });
 }
@@ -115,7 +118,7 @@ function onlyLooks(line: string): boolean {
 function outcomeOf({ hook_event_name: event, tool_response: response, turn_id: turn }: Fields): { failed?: boolean } {
   const status = fieldsOf(response).exit_code ?? /^Exit code:? (\d+)/.exec(text(response) ?? "")?.[1];
   if (status !== undefined) return { failed: Number(status) !== 0 };
-  // Claude Code has an event of its own for a command that fails. Codex, which numbers its turns, has not.
+  // Claude Code has an event of its own for a command that fails. Codex has not.
   if (event === "PostToolUseFailure") return { failed: true };
   return event === "PostToolUse" && turn === undefined ? { failed: false } : {};
 }

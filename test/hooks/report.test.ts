@@ -181,6 +181,7 @@ describe("in a shared checkout", () => {
     const { box, agent } = await pair();
     const connection = await box.connect();
     const other = agentIn(box, { connection, session_id: "third" });
+    await other.hook("prompt");
     await connection.call("lsp_rename", { target: "checkout", new_name: "charge2" });
     const confirm = async () => {
       await connection.call("lsp_confirm");
@@ -250,7 +251,7 @@ describe("late results", () => {
   test("an agent that stops is sent back for errors that it has not heard of", async () => {
     const { agent } = await shop();
     await agent.replace(...TAX, { batched: true });
-    expect(JSON.parse(await agent.send("session.stop"))).toEqual({
+    expect(JSON.parse(await agent.send("session.stop", { turn_id: "1" }))).toEqual({
       decision: "block",
       reason: expect.stringContaining("shop/a/c0.ts"),
     });

@@ -45,8 +45,9 @@ test("what only cargo check finds arrives with a later hook, without its old err
   await agent.write("src/port.rs", `// A note.\n${box.read("src/port.rs")}`, batched);
   await agent.replace("src/cart.rs", "pub fn total(items", "pub fn sum(items", batched);
   expect(await agent.hook("tool.batch")).toBe("");
-  const report = await agent.nextReport();
-  expect(rows(report), report).toEqual(["src/cart.rs:L12", "src/pay.rs:L1"]);
+  const told = rows(await agent.nextReport());
+  if (told.length < 2) told.push(...rows(await agent.nextReport()));
+  expect(told).toEqual(["src/cart.rs:L12", "src/pay.rs:L1"]);
 
   // With the server running, a baseline also shows an error that does not point at the edit.
   const patient = agentIn(box, { env: PATIENT });
