@@ -3,6 +3,7 @@ import path from "node:path";
 import { type Configuration, defineRoute, isInside, type Project, upwards } from "../core/api.ts";
 import { KEYWORDS } from "./python/modules.ts";
 import { rewriteImports } from "./python/move.ts";
+import { sameVariable } from "./python/scopes.ts";
 
 const VIRTUALENV_NAMES = [".venv", "venv", "env", ".env"];
 
@@ -24,6 +25,7 @@ export default defineRoute({
     return isSpecial ? `cannot replace ${name}, which has a meaning of its own` : undefined;
   },
 
+  sameVariable,
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
   blindToNewFiles: ["basedpyright", "pyright"],

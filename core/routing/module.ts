@@ -16,6 +16,8 @@ export interface RouteModule {
   refusesName?(newName: string, symbol: { name: string; kind: string }): string | undefined;
   /** Corrects the text of one edit in a server's rename. */
   renamedText?(text: string, name: string, newName: string): string;
+  /** Whether the names at two offsets in a file are one variable, going by syntax alone. For servers that miss this. */
+  sameVariable?(root: Node, first: number, second: number): boolean;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
   move?(request: MoveRequest): Promise<Rewrite>;
   /** Servers that cannot follow an import to a file which is open but not on disk. */

@@ -67,7 +67,7 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       --- use.py
       from shapes import Field, Shape, Square
       class Circle(Shape):
-          def area(self): ...
+          def area(self): return super().area()
       Square().area(), Circle().area(), Shape().area(), Field().area()
     `;
 
@@ -75,7 +75,7 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       const box = project.use(SHAPES);
       await project.apply("lsp_rename", { target: "Square.area", new_name: "size" });
       expect(box.read("use.py")).toContain(
-        "size(self): ...\nSquare().size(), Circle().size(), Shape().size(), Field().area()",
+        "size(self): return super().size()\nSquare().size(), Circle().size(), Shape().size(), Field().area()",
       );
       expect(box.read("shapes.py").match(/area|size/g)).toEqual(["size", "size", "area"]);
       judge(box);
@@ -93,6 +93,34 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
     ])("%j is refused", async (args, message) => {
       project.use(SHAPES);
       expect(await project.fail("lsp_rename", args)).toContain(message);
+    });
+
+    test("a name that is bound twice is one variable, and a field that a subclass sets is one field", async () => {
+      const source = (fast, count) => `
+        --- a.py
+        try:
+            def ${fast}(): ...
+        except ImportError:
+            def ${fast}(): ...
+        def other(fast=${fast}): return other(fast=fast)
+        class Base:
+            def __init__(self): self.${count} = 0
+        class Sub(Base):
+            def reset(self): self.${count} = 1
+        class Apart:
+            def reset(self): self.count = 2
+        ${fast}(), Sub().${count}, Apart().count
+      `;
+      project.use(source("fast", "count"));
+      await project.apply("lsp_rename", { target: "a.py:L2:C9", new_name: "quick" });
+      await project.apply("lsp_rename", { target: "a.py:L7:C30", new_name: "tally" });
+      expectFiles(source("quick", "tally"));
+    });
+
+    test("a local variable is not confused with an attribute that no server can bind", async () => {
+      const box = project.use({ "a.py": "def read(row):\n    size = row.size\n    return size\n" });
+      await project.apply("lsp_rename", { target: "a.py:L2:C5", new_name: "width" });
+      expect(box.read("a.py")).toContain("width = row.size\n    return width");
     });
 
     test("a call that no server can bind makes the preview incomplete", async () => {

@@ -4,12 +4,12 @@ import { type Place, placeKey } from "../../model/place.ts";
 import type { Source } from "../../model/source.ts";
 import { inverted, type Splice, touches } from "../../model/splices.ts";
 import type { Call } from "../call.ts";
-import { basesOf } from "../inheritance.ts";
 import { type Declared, isType, outlineIfAny, qualifiedName } from "../outline.ts";
 import { describe, excerpt, where } from "../rows.ts";
 import { type CodeSymbol, definitionsOf, nameAt, symbolOf } from "../symbols.ts";
 import { definitionsAfter } from "./check.ts";
 import { isEdited, type Plan } from "./plan.ts";
+import { lineageOf } from "./redeclarations.ts";
 
 const MAX_NAME_LENGTH = 255;
 
@@ -116,11 +116,7 @@ async function assertNoNewOverride(call: Call, { name, declared }: CodeSymbol, n
 }
 
 async function ancestorsOf(call: Call, type: Declared): Promise<Declared[]> {
-  const found = new Map([[placeKey(type), type]]);
-  for (const next of found.values())
-    for (const { declared } of await basesOf(call, next))
-      if (declared && !found.has(placeKey(declared))) found.set(placeKey(declared), declared);
-  return [...found.values()].slice(1);
+  return (await lineageOf(call, type)).slice(1);
 }
 
 /** The files as a rename would leave them, and which spellings of the new name in them are its work. */

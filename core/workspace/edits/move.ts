@@ -20,6 +20,7 @@ import { type Draft, filesWith, spellings } from "./draft.ts";
 import { filesMoved, isEdited, isOnEditedLine, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
+import { parseFile } from "./syntax.ts";
 
 export const WILL_RENAME = "workspace/willRenameFiles";
 
@@ -64,7 +65,7 @@ export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
   const proposal = { ...emptyProposal(), moves };
   const rewrites: Rewrite[] = [];
   for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {
-    const rewrite = await ((await route.module()).move ?? askEachMove)(requestFor(call, route, moves, own));
+    const rewrite = await ((await route.module()).move ?? askEachMove)(requestFor(call, moves, own));
     addEdits(proposal, rewrite.edits);
     for (const file of rewrite.created ?? []) proposal.created.add(file);
     rewrites.push(rewrite);
@@ -130,24 +131,13 @@ async function filesInvolved(
   return [...found].sort();
 }
 
-function requestFor(call: Call, route: Route, moves: Move[], files: string[]): MoveRequest {
+function requestFor(call: Call, moves: Move[], files: string[]): MoveRequest {
   return {
     moves,
     files,
     projectOf: async (file) => (await call.chainOf(file)).project,
     source: (file) => call.source(file),
-    parse(file, read) {
-      const { grammar } = route;
-      if (!grammar)
-        throw new HspError(
-          `The ${route.id} route reads syntax to move files, and names no grammar. Add one to its manifest.`,
-        );
-      return call.workspace.syntax.parse(
-        call.source(file),
-        grammar.byLanguage?.[route.languageOf(file) ?? ""] ?? grammar.name,
-        read,
-      );
-    },
+    parse: (file, read) => parseFile(call, file, read),
     async ask({ from, to }) {
       const file = files.find((one) => isInside(from, one)) ?? files[0] ?? from;
       const params = { files: [{ oldUri: toUri(from), newUri: toUri(to) }] };

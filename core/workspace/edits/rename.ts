@@ -2,19 +2,20 @@ import type { TextEdit } from "vscode-languageserver-protocol";
 import { HspError } from "../../model/errors.ts";
 import { counted, uniqueBy } from "../../model/lists.ts";
 import { comparePlaces, comparePositions, type Place, placeKey } from "../../model/place.ts";
-import { at } from "../ask.ts";
+import { type Answer, at } from "../ask.ts";
 import type { Call } from "../call.ts";
 import { dependentsOf } from "../dependents.ts";
 import { isBuildOutput, isCode, withRoles } from "../hits.ts";
-import { type References, referencesOf } from "../references.ts";
+import { referencesOf } from "../references.ts";
 import { where } from "../rows.ts";
-import type { CodeSymbol } from "../symbols.ts";
+import { type CodeSymbol, definitionsOf } from "../symbols.ts";
 import { checkoutOf } from "./bounds.ts";
 import { checkPlan } from "./check.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";
 import { type Draft, routesAround, spellings } from "./draft.ts";
 import { isEdited, isOnEditedLine, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal, type Proposal } from "./proposal.ts";
+import { isAfterDot, redeclarationsOf } from "./redeclarations.ts";
 
 export const RENAME = "textDocument/rename";
 
@@ -28,14 +29,17 @@ export async function draftRename(call: Call, symbol: CodeSymbol, newName: strin
     spellings(call, checkout, [name]),
     spellings(call, checkout, [newName]),
   ]);
-  const { proposal, missed } = await gatherEdits(call, symbol, newName, references);
-  const plan = await planOf(call, checkout, proposal);
-  assertOnlyRenames(call, plan, name, newName);
-
   const routes = routesAround(call, [symbol.at.path]);
   const isSource = ({ path }: Place) =>
     routes.includes(call.router.routeOf(path)?.id ?? "") && !isBuildOutput(call, path);
   const isNear = ({ path }: Place) => !symbol.within || path === symbol.at.path;
+  const twins = await redeclarationsOf(call, symbol, references.places, oldHits.filter(isSource).filter(isNear));
+  // An import brings in another symbol under the same name, and that one is not to be renamed.
+  const imported = twins.filter(({ role }) => role === "import");
+  const places = [...references.places, ...twins.filter((twin) => !imported.includes(twin))];
+  const { proposal, missed } = await gatherEdits(call, symbol, newName, places, references.origins);
+  const plan = await planOf(call, checkout, proposal);
+  assertOnlyRenames(call, plan, name, newName);
   const namesakes = (await withRoles(call, newHits.filter(isSource).filter(isNear))).filter(isCode);
   await assertNoCapture(call, plan, symbol, newName, namesakes);
 
@@ -45,7 +49,11 @@ export async function draftRename(call: Call, symbol: CodeSymbol, newName: strin
   // Two exports of one name collide in a file that passes both on, and that file need not spell either.
   const passers =
     plan.moves.length > 0 || (namesakes.length > 0 && !symbol.within) ? await importersOf(call, plan) : [];
-  const unresolved = [...references.unresolved, ...missed].filter(isLeft).sort(comparePlaces);
+  // What is visible in one function only is never reached through a dot.
+  const doubtful = references.unresolved.filter((place) => !symbol.within || !isAfterDot(call, place));
+  const unresolved = uniqueBy([...doubtful, ...missed, ...imported], placeKey)
+    .filter(isLeft)
+    .sort(comparePlaces);
   const elsewhere = symbol.within
     ? []
     : left.filter(({ path }) => !routes.includes(call.router.routeOf(path)?.id ?? ""));
@@ -75,7 +83,8 @@ async function gatherEdits(
   call: Call,
   symbol: CodeSymbol,
   newName: string,
-  { places, origins }: References,
+  places: Place[],
+  origins: Place[],
 ): Promise<{ proposal: Proposal; missed: Place[] }> {
   const proposal = emptyProposal();
   const missed: Place[] = [];
@@ -101,12 +110,26 @@ async function gatherEdits(
   }
   if (proposal.texts.size + proposal.moves.length === 0) throw nothingToRename(call, symbol);
   const rest = missed.filter((place) => !covers(proposal, place, symbol.name));
-  const listed = (await withRoles(call, rest)).filter(({ role }) => role === "export");
-  for (const { path, line, character } of listed) {
+  for (const { path, line, character } of await plainUses(call, proposal, rest, symbol.name)) {
     const range = { start: { line, character }, end: { line, character: character + symbol.name.length } };
     addEdits(proposal, [[path, [{ range, newText: newName }]]]);
   }
   return { proposal, missed: rest };
+}
+
+/**
+ * Of the references that no server would rename, those where the new name can simply take the old one's place: a
+ * string in an export list, and a member after a dot whose declaration is being renamed.
+ */
+async function plainUses(call: Call, proposal: Proposal, places: Place[], name: string): Promise<Place[]> {
+  const members = places.filter((place) => isAfterDot(call, place));
+  const answers = await definitionsOf(call, members);
+  const isRenamed = (answer?: Answer<Place[]>) =>
+    answer?.state === "answered" &&
+    answer.value.length > 0 &&
+    answer.value.every((found) => covers(proposal, found, name));
+  const listed = (await withRoles(call, places)).filter(({ role }) => role === "export");
+  return [...listed, ...members.filter((_, index) => isRenamed(answers[index]))];
 }
 
 function sameRoute(call: Call, { path }: Place, places: Place[]): string[] {
