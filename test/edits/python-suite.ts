@@ -108,13 +108,23 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
         class Sub(Base):
             def reset(self): self.${count} = 1
         class Apart:
-            def reset(self): self.count = 2
+            def __init__(self): self.count = 2
         ${fast}(), Sub().${count}, Apart().count
       `;
       project.use(source("fast", "count"));
       await project.apply("lsp_rename", { target: "a.py:L2:C9", new_name: "quick" });
       await project.apply("lsp_rename", { target: "a.py:L7:C30", new_name: "tally" });
       expectFiles(source("quick", "tally"));
+    });
+
+    test("a field cannot take the name of one that its class or a subclass sets", async () => {
+      project.use({
+        "a.py": "class A:\n    def go(self): self.a = self.b = 0\nclass B(A):\n    def on(self): self.c = 0\n",
+      });
+      for (const new_name of ["b", "c"])
+        expect(await project.fail("lsp_rename", { target: "a.py:L2:C24", new_name })).toContain(
+          `a cannot be renamed to ${new_name}`,
+        );
     });
 
     test("a local variable is not confused with an attribute that no server can bind", async () => {

@@ -9,7 +9,7 @@ import { describe, excerpt, where } from "../rows.ts";
 import { type CodeSymbol, definitionsOf, nameAt, symbolOf } from "../symbols.ts";
 import { definitionsAfter } from "./check.ts";
 import { isEdited, type Plan } from "./plan.ts";
-import { lineageOf } from "./redeclarations.ts";
+import { inheritedFields, lineageOf } from "./redeclarations.ts";
 
 const MAX_NAME_LENGTH = 255;
 
@@ -76,6 +76,8 @@ export async function assertNoCapture(
     );
   }
   await assertNoNewOverride(call, symbol, newName, namesakes);
+  const [field] = call.routeOf(symbol.at.path).overrides ? await inheritedFields(call, symbol, namesakes) : [];
+  if (field) throw clash(symbol.name, newName, `its class has that field already, at ${where(call, field)}`);
 }
 
 function clash(name: string, newName: string, why: string): HspError {

@@ -53,7 +53,7 @@ export async function lineageOf(call: Call, type: Declared): Promise<Declared[]>
 }
 
 /** The matches that lead to a field of the same name in a base or a subtype of the symbol's type. */
-async function inheritedFields<P extends Place>(call: Call, symbol: CodeSymbol, matches: P[]): Promise<P[]> {
+export async function inheritedFields<P extends Place>(call: Call, symbol: CodeSymbol, matches: P[]): Promise<P[]> {
   const owner = symbol.declaration && (await ownerOf(call, symbol.declaration));
   if (!owner) return [];
   const answers = await definitionsOf(call, matches);
