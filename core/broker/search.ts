@@ -1,5 +1,5 @@
 import { execFile } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import path from "node:path";
 import { rgPath } from "@vscode/ripgrep";
 import { LRUCache } from "lru-cache";
@@ -8,11 +8,13 @@ import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { relativeTo } from "../model/paths.ts";
 import type { FileChange } from "../model/query.ts";
+import { endsLike } from "../model/source.ts";
 import type { FoundFile } from "./protocol.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_SEARCHED_BYTES = 64 * 1024 * 1024;
 const MAX_RECHECKED = 100;
+const TAIL_BYTES = 512;
 
 interface Entry {
   files: Promise<Set<string>>;
@@ -23,6 +25,9 @@ interface Entry {
 /** Text search over a tracked tree. A repeated search reads only the files that have changed since. */
 export class TextSearch {
   private readonly entries = new LRUCache<string, Entry>({ max: 100 });
+
+  /** Whether each file that a search has met is a compiled copy. Knowing it here spares every client from reading them. */
+  private readonly copies = new LRUCache<string, boolean>({ max: 20_000 });
 
   constructor(private readonly tracker: Tracker) {
     tracker.subscribe((changes) => this.onChanges(changes));
@@ -41,11 +46,19 @@ export class TextSearch {
     const { tree } = this.tracker;
     return [...files].sort().flatMap((file) => {
       const standing = tree.links.has(file) ? undefined : tree.standing(file);
-      return standing ? { path: file, ignored: standing === "ignored" } : [];
+      return standing && !this.isCopy(file) ? { path: file, ignored: standing === "ignored" } : [];
+    });
+  }
+
+  private isCopy(file: string): boolean {
+    return remember(this.copies, file, () => {
+      const tail = tailOf(file);
+      return this.tracker.scope.buildOutput.some((pattern) => endsLike(tail, pattern));
     });
   }
 
   private onChanges(changes: FileChange[]): void {
+    for (const change of changes) this.copies.delete(change.path);
     for (const [key, entry] of [...this.entries]) {
       if (entry.stale.size + changes.length > MAX_RECHECKED) this.entries.delete(key);
       else for (const change of changes) entry.stale.add(change.path);
@@ -110,5 +123,21 @@ function holds(file: string, words: string[], loose: boolean): boolean {
     return words.some((word) => searched.includes(loose ? word.toLowerCase() : word));
   } catch {
     return false;
+  }
+}
+
+/** The whole lines among a file's last bytes. */
+function tailOf(file: string): string {
+  let descriptor: number | undefined;
+  try {
+    descriptor = openSync(file, "r");
+    const start = Math.max(0, fstatSync(descriptor).size - TAIL_BYTES);
+    const buffer = Buffer.allocUnsafe(TAIL_BYTES);
+    const text = buffer.toString("utf8", 0, readSync(descriptor, buffer, 0, TAIL_BYTES, start));
+    return start === 0 ? text : text.replace(/^.*/, "");
+  } catch {
+    return "";
+  } finally {
+    if (descriptor !== undefined) closeSync(descriptor);
   }
 }

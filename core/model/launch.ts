@@ -26,6 +26,8 @@ export interface Scope {
   root: string;
   libraryFolders: string[];
   libraryMarkers: string[];
+  /** Patterns for a line near the end of a compiled copy of a source file. */
+  buildOutput: string[];
 }
 
 /** How a server must be handled. schemas/route.schema.json describes each option. */

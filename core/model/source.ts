@@ -34,3 +34,8 @@ export class Source {
 
 /** Characters that some servers count as line breaks and the protocol does not. */
 export const ODD_BREAKS = /[\u0085\u2028\u2029]/g;
+
+/** Whether one of a text's last two lines matches, as those of a compiled copy do. */
+export function endsLike(text: string, pattern: string): boolean {
+  return new RegExp(pattern, "m").test(text.slice(text.lastIndexOf("\n", text.trimEnd().lastIndexOf("\n") - 1) + 1));
+}

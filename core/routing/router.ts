@@ -30,6 +30,7 @@ export class Router {
   private readonly roots: Roots;
   private readonly chains = new Map<string, Promise<Chain>>();
   private readonly routes = new Map<string, Route | null>();
+  private readonly scopes = new Map<string, Scope>();
   private readonly setups = new Map<string, ProjectSetup>();
 
   constructor(private readonly input: RouterInput) {
@@ -48,7 +49,8 @@ export class Router {
   }
 
   scopeOf(folder: string): Scope {
-    return { root: this.roots.boundaryOf(folder), ...this.tableOf(folder).libraries };
+    const root = this.roots.boundaryOf(folder);
+    return remember(this.scopes, root, () => ({ root, ...this.tableOf(root).libraries }));
   }
 
   /** A file that no manifest claims still has a route if the explicit chain holds a server that none knows. */

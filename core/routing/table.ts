@@ -46,6 +46,7 @@ export class RouteTable {
     this.libraries = {
       libraryFolders: all((route) => route.libraries?.folders),
       libraryMarkers: all((route) => route.libraries?.markers),
+      buildOutput: all((route) => (route.buildOutput ? [route.buildOutput] : [])),
     };
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));
   }

@@ -3,6 +3,7 @@ import { isKind } from "../model/errors.ts";
 import type { Scope } from "../model/launch.ts";
 import { groupBy, remember } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
+import { endsLike } from "../model/source.ts";
 import type { Route } from "../routing/route.ts";
 import type { Call } from "./call.ts";
 import type { Role } from "./syntax.ts";
@@ -48,11 +49,7 @@ export function isSearched(call: Call, route: Route): boolean {
 export function isBuildOutput(call: Call, file: string): boolean {
   const pattern = call.router.routeOf(file)?.buildOutput;
   const { text } = call.source(file);
-  const lastLines = () => text.slice(text.lastIndexOf("\n", text.trimEnd().lastIndexOf("\n") - 1) + 1);
-  return (
-    pattern !== undefined &&
-    remember(call.derived<boolean>(file), "build output", () => new RegExp(pattern, "m").test(lastLines()))
-  );
+  return pattern !== undefined && remember(call.derived<boolean>(file), "build output", () => endsLike(text, pattern));
 }
 
 /** Each place in the file that spells the name. */
