@@ -13,6 +13,7 @@ commands:
 missingImports: [pp_file_not_found]
 grammar:
   name: cpp
+  lineComment: //
   imports: [using_declaration]
   declarations:
     function_definition: function

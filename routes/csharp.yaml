@@ -10,6 +10,7 @@ commands:
 missingImports: [CS0234]
 grammar:
   name: c-sharp
+  lineComment: //
   imports: [using_directive]
   declarations:
     class_declaration: class

@@ -10,6 +10,7 @@ commands:
 missingImports: [BrokenImport]
 grammar:
   name: go
+  lineComment: //
   declarations:
     function_declaration: function
     method_declaration: method

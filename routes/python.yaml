@@ -14,6 +14,7 @@ missingImports: [unresolved-import, reportMissingImports]
 warmup: { globs: ["**/*.py", "**/*.pyi"] }
 grammar:
   name: python
+  lineComment: "#"
   imports: [import_statement, import_from_statement]
   exportLists: [__all__]
   declarations:

@@ -14,6 +14,7 @@ uncheckedCodes: [unlinked-file]
 missingImports: [E0432, E0463]
 grammar:
   name: rust
+  lineComment: //
   imports: [use_declaration]
   declarations:
     function_item: function

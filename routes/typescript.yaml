@@ -23,6 +23,7 @@ commands:
 missingImports: ["2307", "2591"]
 grammar:
   name: typescript
+  lineComment: //
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }
   imports: [import_statement, export_clause, object_pattern]
   declarations:

@@ -50,7 +50,7 @@ describe("diagnostics", () => {
     const box = toySandbox(() => ({ toy: { script: { diagnostics } } }), { files: { "b.toy": "BAD\n" } });
     const { call } = await box.connect();
     expect(await check(call)).toContain(
-      "[toy textDocument/diagnostic]\n1 error,, 0 warnings in 1 of 1 file\nb.toy\n  (d0) L1 error bad word [toy]",
+      "[toy textDocument/diagnostic]\n1 error, 0 warnings in 1 of 1 file\nb.toy\n  (d0) L1 error bad word [toy]",
     );
     box.write({ "b.toy": "total\n\nBAD\n" });
     expect(rows(await check(call))).toEqual(["b.toy:L3"]);

@@ -8,7 +8,12 @@ import { sandbox } from "./support/sandbox.ts";
 
 /** A tracker, and the files' contents as a server would know them from its changes alone. */
 async function follow(box, scans) {
-  const tracker = new Tracker({ root: box.root, libraryFolders: ["node_modules"], libraryMarkers: ["pyvenv.cfg"], buildOutput: [] });
+  const tracker = new Tracker({
+    root: box.root,
+    libraryFolders: ["node_modules"],
+    libraryMarkers: ["pyvenv.cfg"],
+    buildOutput: [],
+  });
   onTestFinished(() => tracker.close());
   if (scans) tracker.scanned = "the test says so";
   const known = {};

@@ -3,7 +3,7 @@ import { CancellationTokenSource, type MessageConnection, ResponseError } from "
 import { type ErrorKind, HspError } from "../model/errors.ts";
 import { abortable } from "../model/waiting.ts";
 import { ACTIVITY, type Activity, type Method, type Params, type Result } from "./protocol.ts";
-import { connectionOver } from "./wire.ts";
+import { brokerConnection } from "./wire.ts";
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -20,7 +20,7 @@ export class Link {
   private nextId = 0;
 
   constructor(private readonly stream: Duplex) {
-    this.connection = connectionOver(stream, () => {
+    this.connection = brokerConnection(stream, () => {
       this.closed = true;
     });
     this.connection.onNotification(ACTIVITY, ({ id, message }: Activity) => this.listeners.get(id)?.(message));

@@ -8,7 +8,7 @@ import { Pool } from "./pool.ts";
 import { poolHandlers } from "./pool-handlers.ts";
 import { ACTIVITY, type Envelope, type Method, type Params, type Result } from "./protocol.ts";
 import { Scopes } from "./scopes.ts";
-import { connectionOver } from "./wire.ts";
+import { brokerConnection } from "./wire.ts";
 
 export interface ServiceOptions {
   build: string;
@@ -84,7 +84,7 @@ export class Service {
     const client: Client = { name: "" };
     const pending = new Set<AbortController>();
     this.clients.add(client);
-    const connection = connectionOver(stream, () => {
+    const connection = brokerConnection(stream, () => {
       this.clients.delete(client);
       for (const slot of this.pool.all) slot.clients.delete(client);
       for (const request of pending) request.abort();

@@ -1,6 +1,6 @@
-import { type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
+import { type FSWatcher, lstatSync, type Stats } from "node:fs";
 import path from "node:path";
-import { isRacy, stampOf, statOf } from "../model/disk.ts";
+import { isRacy, listing, stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
 import type { Scope } from "../model/launch.ts";
@@ -188,14 +188,5 @@ function lstatOf(file: string): Stats | undefined {
     return lstatSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
-  }
-}
-
-/** A folder that is gone, or closed to this user, is empty to the servers too. */
-function listing(folder: string): string[] {
-  try {
-    return readdirSync(folder);
-  } catch {
-    return [];
   }
 }

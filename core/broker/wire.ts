@@ -1,21 +1,12 @@
-import { type Duplex, PassThrough } from "node:stream";
-import {
-  createMessageConnection,
-  type MessageConnection,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from "vscode-jsonrpc/node";
+import type { Duplex } from "node:stream";
+import type { MessageConnection } from "vscode-jsonrpc/node";
+import { connectionOver } from "../model/rpc.ts";
 
-/** A JSON-RPC connection whose writes never fail: a broken stream is reported once, by `onClose`. */
-export function connectionOver(stream: Duplex, onClose: () => void): MessageConnection {
-  const outgoing = new PassThrough();
-  outgoing.pipe(stream);
-  const reader = new StreamMessageReader(stream);
-  reader.partialMessageTimeout = 0;
-  const connection = createMessageConnection(reader, new StreamMessageWriter(outgoing));
+/** A connection between a client and the broker. A broken stream is reported once, by `onClose`. */
+export function brokerConnection(stream: Duplex, onClose: () => void): MessageConnection {
+  const connection = connectionOver(stream, stream);
   stream.on("error", () => stream.destroy());
   stream.once("close", () => {
-    outgoing.resume();
     onClose();
     connection.dispose();
   });

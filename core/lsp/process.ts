@@ -2,15 +2,11 @@ import { type ChildProcess, spawn as spawnPlain } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
 import spawn from "cross-spawn";
-import {
-  createMessageConnection,
-  type MessageConnection,
-  StreamMessageReader,
-  StreamMessageWriter,
-} from "vscode-jsonrpc/node";
+import type { MessageConnection } from "vscode-jsonrpc/node";
 import { messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { processTree } from "../model/processes.ts";
+import { connectionOver } from "../model/rpc.ts";
 import { within } from "../model/waiting.ts";
 
 const STDERR_TAIL = 1500;
@@ -38,15 +34,10 @@ export class ServerProcess {
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.stderr = (this.stderr + text).slice(-20 * STDERR_TAIL);
     });
-    // Writes never fail: a dead server is reported once, by `exited`.
-    const input = new PassThrough();
+    // The connection stays open until `exited`, which is the one report of a dead server.
     const output = new PassThrough();
-    this.child.stdin?.on("error", () => input.resume());
-    if (this.child.stdin) input.pipe(this.child.stdin);
     this.child.stdout?.pipe(output, { end: false });
-    const reader = new StreamMessageReader(output);
-    reader.partialMessageTimeout = 0;
-    this.connection = createMessageConnection(reader, new StreamMessageWriter(input));
+    this.connection = connectionOver(output, this.child.stdin ?? new PassThrough());
     this.exited = this.watchExit();
   }
 

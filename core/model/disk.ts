@@ -1,4 +1,4 @@
-import { readFileSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
 import { codeOf, HspError, messageOf } from "./errors.ts";
 import { Source } from "./source.ts";
 
@@ -46,4 +46,13 @@ export function isRacy(stats: Stats | undefined): boolean {
 
 export function isFolder(file: string): boolean {
   return statOf(file)?.isDirectory() === true;
+}
+
+/** A folder that is gone, or closed to this user, counts as empty. */
+export function listing(folder: string): string[] {
+  try {
+    return readdirSync(folder);
+  } catch {
+    return [];
+  }
 }

@@ -1,11 +1,10 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import picomatch from "picomatch";
-import { statOf } from "../model/disk.ts";
+import { listing, statOf } from "../model/disk.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
 import { remember } from "../model/lists.ts";
-import { isInside, upwards } from "../model/paths.ts";
+import { fileMatcher, isInside, upwards } from "../model/paths.ts";
 import type { ServerEntry } from "./route.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
@@ -14,6 +13,7 @@ const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.j
 /** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
 export class Roots {
   private readonly boundaries = new Map<string, string>();
+  private readonly listings = new Map<string, string[]>();
   private readonly found = new Map<string, string[]>();
 
   constructor(
@@ -28,12 +28,12 @@ export class Roots {
   boundaryOf(folder: string): string {
     return remember(this.boundaries, folder, () => {
       const isWorkspace = this.workspaces.includes(folder);
-      if (this.holds(folder, [".git"])) return folder;
+      if (isRepository(folder)) return folder;
       if (!isWorkspace && this.workspaces.some((workspace) => isInside(workspace, folder)))
         return this.boundaryOf(path.dirname(folder));
       // A home folder under version control is not a project.
       const around = [...upwards(folder)].filter((above) => above === folder || !isInside(above, homedir()));
-      const repository = around.find((above) => this.holds(above, [".git"]));
+      const repository = around.find(isRepository);
       if (repository && !ignoredBy(repository, folder)) return repository;
       const inner = repository ? around.slice(0, around.indexOf(repository)) : around;
       const marked = (markers: string[]) => inner.find((above) => !isShared(above) && this.holds(above, markers));
@@ -53,7 +53,7 @@ export class Roots {
   meets(folder: string, conditions: ServerEntry["when"]): boolean {
     const met = ({ file, contains }: { file: string; contains?: string }) =>
       this.marked(folder, [file]).some((above) =>
-        matching(above, file).some(
+        this.matching(above, file).some(
           (found) => !contains || (statOf(found)?.isFile() && readFileSync(found, "utf8").includes(contains)),
         ),
       );
@@ -61,18 +61,22 @@ export class Roots {
   }
 
   private holds(folder: string, markers: string[]): boolean {
-    return markers.some((marker) => matching(folder, marker).length > 0);
+    return markers.some((marker) => this.matching(folder, marker).length > 0);
+  }
+
+  /** One listing of a folder is cheaper than a look for each of many markers. */
+  private matching(folder: string, marker: string): string[] {
+    const isGlob = /[*?{[]/.test(marker);
+    if (!isGlob && marker.includes("/"))
+      return existsSync(path.join(folder, marker)) ? [path.join(folder, marker)] : [];
+    const names = remember(this.listings, folder, () => listing(folder));
+    if (!isGlob) return names.includes(marker) ? [path.join(folder, marker)] : [];
+    return names.map((name) => folder + path.sep + name).filter(fileMatcher([marker]));
   }
 }
 
-function matching(folder: string, marker: string): string[] {
-  if (!/[*?{[]/.test(marker)) return existsSync(`${folder}${path.sep}${marker}`) ? [path.join(folder, marker)] : [];
-  try {
-    const matches = picomatch(marker, { dot: true });
-    return readdirSync(folder).flatMap((name) => (matches(name) ? path.join(folder, name) : []));
-  } catch {
-    return [];
-  }
+function isRepository(folder: string): boolean {
+  return existsSync(`${folder}${path.sep}.git`);
 }
 
 /** Anyone can leave a marker in a folder such as /tmp. */

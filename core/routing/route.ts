@@ -35,6 +35,7 @@ export interface Manifest {
 export interface Grammar {
   name: string;
   byLanguage?: Record<string, string>;
+  lineComment?: string;
   imports?: string[];
   exportLists?: string[];
   declarations?: Record<string, string>;

@@ -6,6 +6,7 @@ import type { Place } from "../model/place.ts";
 import { endsLike } from "../model/source.ts";
 import type { Route } from "../routing/route.ts";
 import type { Call } from "./call.ts";
+import { isPlainlyText } from "./plain-text.ts";
 import type { Role } from "./syntax.ts";
 
 export interface SearchOptions {
@@ -68,8 +69,13 @@ export async function withRoles<P extends Place>(call: Call, places: P[]): Promi
   for (const [file, own] of groupBy(places, (place) => place.path)) {
     const route = call.router.routeOf(file);
     const known = call.derived<Role>(file);
+    if (!route?.grammar) continue;
+    for (const place of own) {
+      if (!known.has(key(place)) && isPlainlyText(call.source(file), place, route.grammar.lineComment))
+        known.set(key(place), "text");
+    }
     const unknown = own.filter((place) => !known.has(key(place)));
-    if (!route?.grammar || unknown.length === 0) continue;
+    if (unknown.length === 0) continue;
     call.signal.throwIfAborted();
     const roles = await call.workspace.syntax.roles(
       call.source(file),
