@@ -18,6 +18,8 @@ export interface RouteModule {
   renamedText?(text: string, name: string, newName: string): string;
   /** Whether the names at two offsets in a file are one variable, going by syntax alone. For servers that miss this. */
   sameVariable?(root: Node, first: number, second: number): boolean;
+  /** Whether a name in a string is a use of a variable, given its line on either side. One that a rename leaves is unresolved. */
+  isInterpolated?(before: string, after: string): boolean;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
   move?(request: MoveRequest): Promise<Rewrite>;
   /** Servers that cannot follow an import to a file which is open but not on disk. */

@@ -66,6 +66,10 @@ const ROUTES = {
       expect(preview).toMatch(/^note: the compiler check of rust-analyzer cannot see unsaved text/m);
       await apply("lsp_move", { from_path: "src/basket.rs", to_path: "src/trolley.rs" });
       expect(box.read("src/pay.rs")).toContain("use crate::trolley::");
+      box.write({ "src/callers.rs": 'pub fn show(size: i32) -> String {\n    format!("{size}")\n}\n' });
+      expect(await call("lsp_rename", { target: "src/callers.rs:L1:C13", new_name: "n" })).toMatch(
+        /\+ format!\("\{n\}"\)|unresolved 1/,
+      );
       const stranded = await call("lsp_move", { from_path: "src/trolley.rs", to_path: "src/deep/" });
       expect(stranded).toMatch(/would break\n {2}src\/lib.rs:L3 pub mod trolley;/);
       expect(confirmation(stranded).force).toBe(true);

@@ -51,14 +51,19 @@ export async function draftRename(call: Call, symbol: CodeSymbol, newName: strin
     plan.moves.length > 0 || (namesakes.length > 0 && !symbol.within) ? await importersOf(call, plan) : [];
   // What is visible in one function only is never reached through a dot.
   const doubtful = references.unresolved.filter((place) => !symbol.within || !isAfterDot(call, place));
-  const unresolved = uniqueBy([...doubtful, ...missed, ...imported], placeKey)
+  const unresolved = uniqueBy(
+    [...doubtful, ...(await interpolations(call, symbol, references.mentions)), ...missed, ...imported],
+    placeKey,
+  )
     .filter(isLeft)
     .sort(comparePlaces);
   const elsewhere = symbol.within
     ? []
     : left.filter(({ path }) => !routes.includes(call.router.routeOf(path)?.id ?? ""));
   const kept = references.places.filter((place) => spells(call, place, name) && !unresolved.includes(place));
-  const mentions = [...references.mentions, ...kept].filter(isLeft).sort(comparePlaces);
+  const mentions = [...references.mentions, ...kept]
+    .filter((place) => isLeft(place) && !unresolved.includes(place))
+    .sort(comparePlaces);
   return {
     title: `rename ${name} to ${newName}`,
     recipe: {
@@ -130,6 +135,15 @@ async function plainUses(call: Call, proposal: Proposal, places: Place[], name: 
     answer.value.every((found) => covers(proposal, found, name));
   const listed = (await withRoles(call, places)).filter(({ role }) => role === "export");
   return [...listed, ...members.filter((_, index) => isRenamed(answers[index]))];
+}
+
+async function interpolations(call: Call, symbol: CodeSymbol, mentions: Place[]): Promise<Place[]> {
+  const { isInterpolated } = await call.routeOf(symbol.at.path).module();
+  if (!["variable", "parameter", "constant"].includes(symbol.kind)) return [];
+  return mentions.filter(({ path, line, character }) => {
+    const text = call.source(path).line(line);
+    return isInterpolated?.(text.slice(0, character), text.slice(character + symbol.name.length));
+  });
 }
 
 function sameRoute(call: Call, { path }: Place, places: Place[]): string[] {
