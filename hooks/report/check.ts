@@ -16,8 +16,8 @@ const FIRST_DEPENDENTS = 12;
 const MAX_DEPENDENTS = 200;
 
 export interface Check {
-  /** A call reads each file once, so each step of a long check gets a new one. */
-  newCall(): Call;
+  /** The call for the next step. */
+  call(): Call;
   changes: (Rewrite & { tried?: true })[];
   baseline: Entries["baseline"];
 }
@@ -28,6 +28,7 @@ export interface Stage {
   seen: Record<string, Errors>;
   /** How many dependents will not be checked. */
   skipped?: number;
+  isLast?: boolean;
 }
 
 /** Changes that one kind of server checks, so that a slow one holds up no other. */
@@ -39,7 +40,7 @@ export function byLanguage(call: Call, changes: Rewrite[]): Rewrite[][] {
 
 /** The errors that the changes introduced: in the files of `subject`, then in those that depend on them. */
 export async function* stagesOf(check: Check, subject: Rewrite[]): AsyncGenerator<Stage> {
-  const call = check.newCall();
+  const call = check.call();
   const changed = subject.filter(({ after }) => after !== null).map((change) => change.path);
   const code = subject.filter((change) => call.routeOf(change.path).kind !== "data");
   const texts = code.map(({ path, before, after }) => ({
@@ -56,11 +57,14 @@ export async function* stagesOf(check: Check, subject: Rewrite[]): AsyncGenerato
     errorsOf(check, ownFirst ? [] : changed),
     dependents.then((files) => errorsOf(check, files.slice(0, FIRST_DEPENDENTS))),
   ]);
-  yield { ...(await compare(check, first.flat())), skipped: Math.max(0, (await dependents).length - MAX_DEPENDENTS) };
   const rest = (await dependents).slice(FIRST_DEPENDENTS, MAX_DEPENDENTS);
+  const skipped = Math.max(0, (await dependents).length - MAX_DEPENDENTS);
+  yield { ...(await compare(check, first.flat())), skipped, isLast: rest.length === 0 };
   const size = costly ? FIRST_DEPENDENTS : MAX_DEPENDENTS;
-  for (let start = 0; start < rest.length; start += size)
-    yield await compare(check, await errorsOf(check, rest.slice(start, start + size)));
+  for (let start = 0; start < rest.length; start += size) {
+    const stage = await compare(check, await errorsOf(check, rest.slice(start, start + size)));
+    yield { ...stage, isLast: start + size >= rest.length };
+  }
 }
 
 interface Report extends FileReport {
@@ -70,11 +74,11 @@ interface Report extends FileReport {
 
 /** Only errors are kept, and only files that could be checked. */
 export async function errorsOf(
-  { newCall }: Pick<Check, "newCall">,
+  check: Pick<Check, "call">,
   files: string[],
   overlay?: Record<string, string | null>,
 ): Promise<Report[]> {
-  const call = newCall();
+  const call = check.call();
   const texts = new Map(files.map((file) => [file, overlay?.[file] ?? call.readable(file)?.text ?? ""]));
   return (await diagnose(call, files, overlay))
     .filter((report) => !report.failure)
@@ -86,7 +90,14 @@ export async function errorsOf(
     }));
 }
 
-export function asErrors(reports: Report[]): Record<string, Errors> {
+/** Of whole reports, only what a comparison needs. Every hook reads it. */
+export function asBaseline(reports: Report[]): Record<string, Errors> {
+  const slim = ({ range, code, message, server }: Finding) => ({ range, code, message, server });
+  const whole = reports.filter(({ gaps }) => gaps.length === 0);
+  return asErrors(whole.map((report) => ({ ...report, findings: report.findings.map(slim) })));
+}
+
+function asErrors(reports: Report[]): Record<string, Errors> {
   return Object.fromEntries(
     reports.map(({ path, text, findings, by }) => [path, { digest: digestOf(text), errors: findings, by }]),
   );
@@ -96,7 +107,7 @@ async function compare(check: Check, reports: Report[]): Promise<Stage> {
   const failing = reports.filter(({ findings }) => findings.length > 0);
   const known = failing.flatMap((report) => {
     const earlier = baselineOf(check, report);
-    const findings = earlier && introduced(earlier, report);
+    const findings = earlier && (earlier.findings.length > 0 ? introduced(earlier, report) : report.findings);
     // A stale baseline still shows that errors are old, but not whose the new ones are.
     return findings && (!earlier.stale || findings.length === 0) ? { ...report, findings } : [];
   });
@@ -104,7 +115,7 @@ async function compare(check: Check, reports: Report[]): Promise<Stage> {
   const judged = [...known, ...(unknown.length > 0 ? await byTrial(check, unknown) : [])];
   return {
     introduced: asErrors(judged.filter(({ findings }) => findings.length > 0)),
-    seen: asErrors(reports.filter(({ gaps }) => gaps.length === 0)),
+    seen: asBaseline(reports),
   };
 }
 
@@ -121,7 +132,7 @@ async function byTrial(check: Check, reports: Report[]): Promise<Report[]> {
   // A compiler's check reads the disk, so it is missing from the trial. An empty overlay shows what is left without it.
   const partial = pairs.filter(({ before }) => before?.gaps.length).map(({ after }) => after.path);
   const alike = partial.length > 0 ? await errorsOf(check, partial, {}) : [];
-  const blame = blameOf(check.newCall(), check.changes);
+  const blame = blameOf(check.call(), check.changes);
   return pairs.map(({ after, before, isNew }) => {
     if (isNew) return after;
     const like = alike.find((report) => report.path === after.path) ?? after;

@@ -14,7 +14,7 @@ import { stateFile } from "../state.ts";
 import { type Entries, Ledger } from "./ledger.ts";
 import { beginEdit, doubtBaseline, reconcile, record, settle, tell, textOnDisk } from "./pending.ts";
 import { renderReport } from "./render.ts";
-import { claimRound, runRound, unchecked } from "./round.ts";
+import { type Claim, claimRound, runRound, unchecked } from "./round.ts";
 import { readBy, takeBaseline, warm } from "./warm.ts";
 
 const POLL_MS = 50;
@@ -34,6 +34,10 @@ export class Reporter {
   private readonly ledger: Ledger;
   private readonly deadline: number;
   private readonly call: Call;
+  /** What `observe` took on for `report`, which saves a write of the ledger. */
+  private claim: Claim | undefined;
+  /** Whether an earlier hook began the check. */
+  private late = false;
 
   constructor(
     private readonly workspace: Workspace,
@@ -57,18 +61,11 @@ export class Reporter {
       for (const file of files) beginEdit(entries, this.call, file);
     });
     if (warmed.length === 0) return;
-    await this.inTime(
-      takeBaseline(
-        this.ledger,
-        () => this.newCall(),
-        warmed,
-        () => now() >= this.deadline,
-      ),
-    );
+    await this.inTime(takeBaseline(this.ledger, this.call, warmed, () => now() >= this.deadline));
   }
 
   /** After tool calls, and at a turn's start and end: records what the agent has changed, and returns those files. */
-  async observe({ event, originals }: Payload): Promise<string[]> {
+  async observe({ event, originals, batched }: Payload): Promise<string[]> {
     if (event.kind === "session.end") return this.forget();
     const closes = event.uses.flatMap(actionOf);
     const idle = !event.kind.endsWith(".after");
@@ -88,6 +85,8 @@ export class Reporter {
         doubtBaseline(entries);
       if (idle) entries.editing = {};
       reconcile(entries, this.call, confirmed || seen?.disturbed);
+      this.late = entries.round !== undefined;
+      if (!batched) this.claim = claimRound(entries);
     });
     return rewrites.map((rewrite) => rewrite.path);
   }
@@ -95,11 +94,11 @@ export class Reporter {
   /** Checks what is pending for as long as the budget allows, and renders the errors that the agent has not heard of. */
   async report({ kind }: HookEvent): Promise<string | undefined> {
     if (Object.keys(this.ledger.read().pending).length === 0) return undefined;
-    const late = this.ledger.read().round !== undefined;
-    await this.inTime(this.check());
+    await this.inTime(this.run(this.claim));
     // No later hook may come, so this one also waits for a check that another began.
     while (kind.endsWith(".stop") && now() < this.deadline && this.isUnfinished) await pause(POLL_MS);
     const call = this.newCall();
+    const { late } = this;
     const news = await this.ledger.update((entries) => {
       const changed = Object.keys(entries.pending);
       reconcile(entries, call, false);
@@ -115,8 +114,7 @@ export class Reporter {
 
   /** Checks what is pending to the end, unless a live process already does. */
   async check(): Promise<void> {
-    const claim = await this.ledger.update(claimRound);
-    if (claim) await runRound(this.ledger, claim, (signal) => this.newCall(signal));
+    await this.run(await this.ledger.update(claimRound));
   }
 
   /** For a process that is about to end: `start` runs another that goes on with this one's check. */
@@ -128,6 +126,10 @@ export class Reporter {
 
   private get isUnfinished(): boolean {
     return unchecked(this.ledger.read()).length > 0;
+  }
+
+  private async run(claim: Claim | undefined): Promise<void> {
+    if (claim) await runRound(this.ledger, claim, (signal) => this.newCall(signal));
   }
 
   private forget(): string[] {

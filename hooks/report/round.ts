@@ -1,6 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { isKind } from "../../core/model/errors.ts";
+import { now } from "../../core/model/waiting.ts";
 import type { Call } from "../../core/workspace/call.ts";
 import { byLanguage, type Check, stagesOf } from "./check.ts";
 import type { Entries, Errors, Ledger, Round } from "./ledger.ts";
@@ -8,6 +9,8 @@ import type { Entries, Errors, Ledger, Round } from "./ledger.ts";
 /** Past this many changed files of a language it is a checkout or generated code, and no report is made. */
 const MAX_CHANGED_FILES = 200;
 const WATCH_MS = 100;
+/** A call resolves its servers only once, but its waits for them count from its start. */
+const CALL_LASTS_MS = 1000;
 
 type Write = (change: (round: Round) => void) => Promise<void>;
 
@@ -38,16 +41,23 @@ export async function runRound(ledger: Ledger, claim: Claim, callWith: (signal: 
   const superseded = new AbortController();
   // The newer round may be another process's, and must not queue behind this one's requests.
   const watch = setInterval(() => ledger.read().round?.id === claim.id || superseded.abort(), WATCH_MS).unref();
-  const newCall = () => callWith(superseded.signal);
+  const checkOf = (changes: Rewrite[]): Check => {
+    let call = callWith(superseded.signal);
+    const currentCall = () => {
+      if (now() - call.since > CALL_LASTS_MS) call = callWith(superseded.signal);
+      return call;
+    };
+    return { changes, baseline: claim.baseline, call: currentCall };
+  };
   const write: Write = (change) => ledger.update(({ round }) => void (round?.id === claim.id && change(round)));
   try {
-    const call = newCall();
+    const call = callWith(superseded.signal);
     const routed = claim.changes.filter(({ path }) => call.router.routeOf(path));
     const groups = byLanguage(call, routed).filter((group) => group.length <= MAX_CHANGED_FILES);
     const checked = new Set<Rewrite>(groups.flat());
     const left = claim.changes.filter((change) => !checked.has(change));
     if (left.length > 0) await write(ending(left, {}));
-    const outcomes = await Promise.allSettled(groups.map((changes) => runGroup({ ...claim, newCall, changes }, write)));
+    const outcomes = await Promise.allSettled(groups.map((changes) => runGroup(checkOf(changes), write)));
     for (const outcome of outcomes)
       if (outcome.status === "rejected" && !superseded.signal.aborted) throw outcome.reason;
   } finally {
@@ -58,19 +68,22 @@ export async function runRound(ledger: Ledger, claim: Claim, callWith: (signal: 
 async function runGroup(check: Check, write: Write): Promise<void> {
   const seen: Record<string, Errors> = {};
   // When edits come faster than the server checks them, the newest must not wait for those that are already late.
-  const subjects = [undefined, true].map((tried) => check.changes.filter((change) => change.tried === tried));
+  const subjects = [undefined, true]
+    .map((tried) => check.changes.filter((change) => change.tried === tried))
+    .filter((changes) => changes.length > 0);
   try {
-    for (const subject of subjects.filter((changes) => changes.length > 0)) {
+    for (const subject of subjects) {
       for await (const { introduced, skipped = 0, ...stage } of stagesOf(check, subject)) {
         Object.assign(seen, stage.seen);
-        if (Object.keys(introduced).length + skipped === 0) continue;
+        const ends = stage.isLast && subject === subjects.at(-1);
+        if (!ends && Object.keys(introduced).length + skipped === 0) continue;
         await write((round) => {
           Object.assign(round.introduced, introduced);
           round.skipped = (round.skipped ?? 0) + skipped;
+          if (ends) ending(check.changes, seen)(round);
         });
       }
     }
-    await write(ending(check.changes, seen));
   } catch (error) {
     // When this process ends first, another takes the round over. Any other fault would only repeat at every hook.
     if (!isKind(error, "cancelled")) await write(ending(check.changes, {}));

@@ -6,7 +6,7 @@ import type { Call } from "../../core/workspace/call.ts";
 import { dependentsOf } from "../../core/workspace/dependents.ts";
 import type { HookEvent } from "../event.ts";
 import { commandsIn } from "../shell-line.ts";
-import { asErrors, errorsOf } from "./check.ts";
+import { asBaseline, errorsOf } from "./check.ts";
 import { digestOf, type Ledger } from "./ledger.ts";
 
 const MAX_BASELINE_DEPENDENTS = 12;
@@ -41,19 +41,13 @@ export function readBy({ uses, cwd }: HookEvent): string[] {
 }
 
 /** Records the errors of files that are about to be edited and of their likeliest dependents, unless `isLate` by then. */
-export async function takeBaseline(
-  ledger: Ledger,
-  newCall: () => Call,
-  files: string[],
-  isLate: () => boolean,
-): Promise<void> {
-  const call = newCall();
+export async function takeBaseline(ledger: Ledger, call: Call, files: string[], isLate: () => boolean): Promise<void> {
   const { baseline, pending } = ledger.read();
   if (Object.keys(pending).length > 0) return;
   const unchanged = files.map((path) => ({ path, before: call.source(path).text, after: call.source(path).text }));
   const wanted = [...files, ...(await dependentsOf(call, unchanged)).slice(0, MAX_BASELINE_DEPENDENTS)].filter(
     (file) => baseline[file]?.stale || baseline[file]?.digest !== digestOf(call.readable(file)?.text),
   );
-  const reports = (await errorsOf({ newCall }, wanted)).filter(({ gaps }) => gaps.length === 0);
-  if (!isLate()) await ledger.update((entries) => Object.assign(entries.baseline, asErrors(reports)));
+  const reports = await errorsOf({ call: () => call }, wanted);
+  if (!isLate()) await ledger.update((entries) => Object.assign(entries.baseline, asBaseline(reports)));
 }
