@@ -6,6 +6,8 @@ import { filesSpelling } from "./hits.ts";
 import { type Declared, isCallable, isNamed, outlineIfAny } from "./outline.ts";
 
 const MAX_WORDS = 200;
+/** As most languages write one. Its words lead to no dependent, and are often common ones. */
+const COMMENT_LINE = /^[ \t]*(\/\/+|#+|\/?\*+|--)( .*)?$/gm;
 
 /** A file's text before and after a change; nothing where it did not exist. */
 export interface TextChange {
@@ -114,8 +116,9 @@ async function examine(call: Call, { path: file, before = "", after }: TextChang
   const hunks = parts.flatMap(({ added, removed, value, count = 0 }): Hunk[] => {
     const first = line;
     if (!removed) line += count;
+    const code = removed ? value.replace(COMMENT_LINE, "") : "";
     return added || removed
-      ? [{ first, last: Math.max(first, line - 1), removed: removed && value.trim() ? value : undefined }]
+      ? [{ first, last: Math.max(first, line - 1), removed: code.trim() ? code : undefined }]
       : [];
   });
   const outline = after === undefined ? [] : await outlineIfAny(call, file);
