@@ -35,6 +35,8 @@ export async function definitionsOf(call: Call, places: Place[]): Promise<Answer
     DEFINITION,
     places.map((place) => at(place)),
   );
+  for (const [index, answer] of answers.entries())
+    if (answer.state === "answered") answer.value = answer.value.map((found) => onMember(call, found, places[index]));
   const nearby = answers.flatMap((answer, index) =>
     answer.state === "answered" && answer.value.length === 1
       ? answer.value.filter((found) => found.path === places[index]?.path).map((found) => ({ ...found, index }))
@@ -55,6 +57,14 @@ export async function definitionsOf(call: Call, places: Place[]): Promise<Answer
           : answer;
   }
   return answers;
+}
+
+/** For a field that an assignment declares, some servers give all of `self.name`. */
+function onMember(call: Call, found: Found, use: Place | undefined): Found {
+  const { path, line, character, end } = found;
+  const text = end.line === line ? call.readable(path)?.line(line).slice(character, end.character) : undefined;
+  const name = text?.includes(".") && use ? nameAt(call, use) : undefined;
+  return name && text?.endsWith(`.${name}`) ? { ...found, character: end.character - name.length } : found;
 }
 
 /** The symbol whose name is at the place. */
