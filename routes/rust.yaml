@@ -47,8 +47,7 @@ servers:
     env: { CARGO_TARGET_DIR: "${cache}/target", RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" }
     keyEnv: [RUSTUP_TOOLCHAIN, RUSTFLAGS, RUST_SRC_PATH]
     # Its progress tokens end and begin again with gaps, so their absence means nothing.
-    # The standard library's own dependencies are not needed for its interface.
-    ready: { kind: status, pattern: "^(Failed to read Cargo metadata with dependencies for sysroot|Caused by:)" }
+    ready: { kind: status }
     # An announced change alone is silently missed in about one request of twelve.
     changes: open
     emptyDeleted: true
@@ -57,7 +56,8 @@ servers:
     # Its own checks miss unknown names and borrow errors; cargo check finds them.
     checkOnSave: ^rust-analyzer/flycheck/
     timeouts: { diagnostics: 45 }
-    initializationOptions: &options # It would index the whole standard library before it calls itself ready; requests do what they need on demand.
+    # It would index the whole standard library before it calls itself ready; requests do what they need on demand.
+    initializationOptions: &options
       cachePriming: { enable: false }
     settings: { rust-analyzer: *options }
 checkers:

@@ -52,10 +52,7 @@ export class Readiness {
     if (!this.ready)
       return [`${name} is still loading the project${this.activity && ` (${this.activity})`}; ask again shortly`];
     const { health = "ok", message } = this.status ?? {};
-    const complaints = (message ?? health)
-      .split("\n\n")
-      .filter((part) => health === "error" || !this.pattern?.test(part));
-    return health === "ok" || complaints.length === 0 ? [] : [`${name} reports: ${complaints.join(" ").slice(0, 400)}`];
+    return health === "ok" ? [] : [`${name} reports: ${(message ?? health).slice(0, 400)}`];
   }
 
   /** Waits for the signal. One deadline serves a whole busy spell, so that a call of many requests waits only once. */

@@ -55,6 +55,9 @@ test("Rust: errors that only the compiler finds are reported, and a file in no c
   expect(await call("lsp_diagnostics", { file_path: "src/port.rs" })).toMatch(
     /L2 error use of moved value.* \[rustc E0382\]/,
   );
+  expect(await call("lsp_goto", { target: "src/cart.rs:L7", symbol: "Vec" })).toMatch(
+    /^\[.*\nstruct Vec — \S+\/alloc\/src\/vec\/mod.rs/,
+  );
   expect(await call("lsp_diagnostics", { file_path: "src/orphan.rs" })).not.toContain("No diagnostics");
   expect(await call("lsp_refs", { target: "addTax" })).toContain(
     "unresolved 1: text matches that no server bound\n  src/orphan.rs:L1",
