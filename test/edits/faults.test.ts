@@ -61,6 +61,20 @@ describe("a transaction", () => {
     expect((await box.hsp(["confirm"])).stdout).toContain("Applied s1");
   });
 
+  test("that undoes an edit and is killed at any write is rolled back, and blames nobody", async () => {
+    const { box, faulty, ageLock } = await staged();
+    await box.hsp(["confirm"]);
+    const applied = treeOf(box);
+    for (let at = 1; at <= 7; at++) {
+      await faulty("kill", at, "--action", "undo");
+      ageLock();
+      expect((await box.hsp(["outline", "b.ts"])).stdout, `write ${at}`).toContain(
+        "Its files are as they were before it.",
+      );
+      expect(treeOf(box), `write ${at}`).toEqual(applied);
+    }
+  });
+
   test("leaves alone a file that someone wrote between the kill and the recovery", async () => {
     const { box, before, journal, faulty, ageLock } = await staged();
     await faulty("kill", 5);

@@ -76,27 +76,19 @@ async function recover(call: Call): Promise<void> {
  */
 function rollBack(call: Call, steps: Step[], failed?: Step): string | undefined {
   const file = journalOf(call);
-  const foreign: string[] = [];
   try {
     removeDrafts(failed ? [failed] : steps);
-    for (const step of inverse(steps)) {
-      if (obstacles([step]).length === 0) perform(step);
-      else if (!isUntaken(step)) foreign.push(call.display(step.kind === "move" ? step.from : step.path));
-    }
+    for (const step of inverse(steps)) if (obstacles([step]).length === 0) perform(step);
   } catch (error) {
     throw new HspError(
       `Restoring the files failed (${messageOf(error)}). Remove the cause, and the next call restores them from ${file}.`,
     );
   }
+  const foreign = obstacles(steps).map((one) => call.display(one));
   if (foreign.length === 0) return void rmSync(file);
   const kept = path.join(path.dirname(file), `interrupted-${Date.now()}.json`);
   renameSync(file, kept);
   return `Changed by someone else since, and left alone: ${someOf(foreign)}. The earlier contents are in ${kept}.`;
-}
-
-/** Whether the disk is already as this step of a roll-back would leave it. */
-function isUntaken(step: Step): boolean {
-  return obstacles(inverse([step])).length === 0;
 }
 
 function removeDrafts(steps: Step[]): void {
