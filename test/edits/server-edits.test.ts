@@ -100,4 +100,16 @@ describe("a server's edit", () => {
     await project.call("lsp_confirm", { stage, index: 1 });
     expect(box.read("a.toy")).toBe("ran total()\n");
   });
+
+  test("of which two options are confirmed at once is applied once, and can be undone", async () => {
+    const action = (title) => ({ title, kind: "quickfix", edit: { changes: { "ROOT/a.toy": [edit(0, 3, title)] } } });
+    const box = answering({ "textDocument/codeAction": [action("one"), action("two")] });
+    for (let round = 0; round < 3; round++) {
+      const { stage } = confirmation(await project.call("lsp_fix", { target: "a.toy:L1" }));
+      const answers = await Promise.all([0, 1].map((index) => project.attempt("lsp_confirm", { stage, index })));
+      expect(answers.filter(({ isError }) => !isError)).toHaveLength(1);
+      await project.call("lsp_confirm", { action: "undo" });
+      expect(box.read("a.toy")).toBe("def total()\n");
+    }
+  });
 });

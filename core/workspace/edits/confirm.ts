@@ -36,7 +36,7 @@ export async function applyStage(
       `Stage ${id} was not applied: its preview ${doubts.join(" and ")}. Mend the cause and preview again, or pass force=true to apply it as it is.`,
     );
   const before = await surveyOf(call, staged.checked);
-  const steps = [...staged.steps, stages.applying(id, { ...stage, options: [staged] })];
+  const steps = [...staged.steps, stages.applying(id)];
   await transact(call, staged.title, steps, async () => {
     const now = later(call);
     if (!stages.read(id, "pending") || stages.read(id, "applied"))
@@ -44,6 +44,7 @@ export async function applyStage(
     await assertUntouched(now);
     if ((await fingerprintOf(now, staged.checkout, staged.watch)) !== staged.fingerprint)
       throw outdated(id, `a file that spells ${someOf(staged.watch.words, 2)} changed`);
+    stages.choose(id, { ...stage, options: [staged] });
   });
   stages.tidy(id);
   await announce(call, "confirm", id, staged);

@@ -85,9 +85,12 @@ export class Stages {
     rmSync(this.recordOf(id, "pending"), { force: true });
   }
 
-  /** Writes down which option is being applied, and gives the step that makes the stage an applied one. */
-  applying(id: string, stage: Stage): Step {
+  /** Writes down which option is being applied. Only under the transaction's lock, since another may be choosing too. */
+  choose(id: string, stage: Stage): void {
     writeRecord(this.recordOf(id, "chosen"), stage);
+  }
+
+  applying(id: string): Step {
     return { kind: "move", from: this.recordOf(id, "chosen"), to: this.recordOf(id, "applied") };
   }
 
