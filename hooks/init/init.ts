@@ -3,6 +3,7 @@ import path from "node:path";
 import which from "which";
 import writeFileAtomic from "write-file-atomic";
 import { HspError, messageOf } from "../../core/model/errors.ts";
+import { groupBy } from "../../core/model/lists.ts";
 import { realPath } from "../../core/model/paths.ts";
 import type { Workspace } from "../../core/workspace/workspace.ts";
 import { type Plan, planFile, showSettings } from "./files.ts";
@@ -25,8 +26,16 @@ export function initHost(workspace: Workspace, host: keyof typeof HOSTS, options
     variables: environment.variables,
     routes: workspace.table.routes,
   });
-  const plans = Object.entries(files).map(([file, settings], index) =>
-    planFile(index === 0 && options.file ? path.resolve(options.file) : file, settings),
+  const wanted = Object.entries(files).map(([file, settings], index) => ({
+    file: index === 0 && options.file ? path.resolve(options.file) : file,
+    settings,
+  }));
+  // Two plans for one file would overwrite each other.
+  const plans = [...groupBy(wanted, ({ file }) => realPath(file))].map(([real, parts]) =>
+    planFile(
+      parts[0]?.file ?? real,
+      parts.flatMap(({ settings }) => settings),
+    ),
   );
   const lacking = plans.filter(({ added }) => added.length > 0);
   if (!options.dryRun) for (const plan of lacking) write(plan);
@@ -41,7 +50,7 @@ export function initHost(workspace: Workspace, host: keyof typeof HOSTS, options
   ].join("\n");
 }
 
-/** The bare command outlasts an update or a move, but only if it is this HSP and not one that npx put on PATH for now. */
+/** The bare command outlasts an update or a move, but only if it is this HSP and not one that npx put on PATH for one run. */
 function launcher(root: string): Target["hsp"] {
   const script = path.join(root, "bin", "hsp.cjs");
   const found = which.sync("hsp", { nothrow: true });

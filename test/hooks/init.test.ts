@@ -41,6 +41,12 @@ test.each([
   expect(Object.keys(contents(project)).sort()).toEqual(projectFiles);
 });
 
+test("--file may name the file that holds the hooks too", async () => {
+  const box = home();
+  await box.hsp(["init", "claude", "--file", ".claude/settings.json"]);
+  expect(Object.keys(JSON.parse(box.read(".claude/settings.json")))).toEqual(["mcpServers", "hooks"]);
+});
+
 test("keeps other entries, comments, line endings, the mark, the mode and a link", async () => {
   const toml = '# Mine.\r\nmodel = "é"\r\n\r\n[mcp_servers.other]\r\ncommand = "other"';
   const mine = { matcher: "Bash", hooks: [{ type: "command", command: "mine" }] };
