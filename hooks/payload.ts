@@ -99,7 +99,7 @@ function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean
   const known = name.toLowerCase();
   const input = fieldsOf(call.tool_input);
   const words = input.command ?? input.cmd;
-  const command = Array.isArray(words) ? words.join(" ") : text(words);
+  const command = Array.isArray(words) ? words.flatMap((word) => text(word) ?? []).join(" ") : text(words);
   if (SHELLS.includes(known) && command && onlyLooks(command)) return { type: "other", name };
   if (SHELLS.includes(known)) return { type: "shell", command: command ?? "", ...(!before && outcomeOf(call)) };
   const named = text(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
@@ -117,7 +117,7 @@ function onlyLooks(line: string): boolean {
 
 function outcomeOf({ hook_event_name: event, tool_response: response, turn_id: turn }: Fields): { failed?: boolean } {
   const status = fieldsOf(response).exit_code ?? /^Exit code:? (\d+)/.exec(text(response) ?? "")?.[1];
-  if (status !== undefined) return { failed: Number(status) !== 0 };
+  if (typeof status === "number" || typeof status === "string") return { failed: Number(status) !== 0 };
   // Claude Code has an event of its own for a command that fails. Codex has not.
   if (event === "PostToolUseFailure") return { failed: true };
   return event === "PostToolUse" && turn === undefined ? { failed: false } : {};

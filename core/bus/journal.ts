@@ -67,13 +67,18 @@ function parse(file: string, line: string): BusEvent | undefined {
   const event = line === "" ? undefined : parseJson<BusEvent>(line);
   if (event?.version === undefined) return undefined;
   if (event.version !== FORMAT_VERSION) throw unknownVersion(file, event.version);
-  const { id, time, agent, kind, message, root, repository, files, symbols } = event;
+  const { id, time, agent, kind, message, root, repository, files, symbols, head, ref = "", until = time } = event;
   const whole =
     Number.isSafeInteger(id) &&
     Array.isArray(files) &&
     Array.isArray(symbols) &&
-    [time, agent, kind, message, root, repository, ...files, ...symbols].every((text) => typeof text === "string");
+    [agent, kind, message, root, repository, head ?? "", ref, ...files, ...symbols].every(isText) &&
+    [time, until].every((moment) => isText(moment) && !Number.isNaN(Date.parse(moment)));
   return whole ? (event as BusEvent) : undefined;
+}
+
+function isText(value: unknown): value is string {
+  return typeof value === "string";
 }
 
 function checkIsJournal(file: string): void {

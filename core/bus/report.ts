@@ -51,7 +51,7 @@ export function describeEvent(event: BusEvent, reader: Reader, most = Number.POS
     run: `ran ${plain(message)}`,
     commit: `committed${head ? ` ${head.slice(0, 10)}` : ""}`,
   };
-  return `${nameOf(event.agent, reader)} ${phrases[kind] ?? plain(kind)}${elsewhere(event.root, reader)}`;
+  return `${nameOf(event.agent, reader)} ${Object.hasOwn(phrases, kind) ? phrases[kind] : plain(kind)}${elsewhere(event.root, reader)}`;
 }
 
 /** An event as `recent`, `journal` and `hsp watch` list it. */

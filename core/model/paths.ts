@@ -7,9 +7,14 @@ export function toUri(file: string): string {
   return URI.file(file).toString();
 }
 
-/** Servers respell URIs, so only decoded paths are ever compared. Other schemes have no path. */
+/** Servers respell URIs, so only decoded paths are ever compared. Other schemes have no path, nor has a malformed URI. */
 export function fromUri(uri: string): string | undefined {
-  const parsed = URI.parse(uri);
+  let parsed: URI;
+  try {
+    parsed = URI.parse(uri);
+  } catch {
+    return undefined;
+  }
   if (parsed.scheme !== "file") return undefined;
   return parsed.fsPath.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
 }

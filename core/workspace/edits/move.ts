@@ -31,8 +31,8 @@ const ENTRY_FILE = /^(index|mod|init|__init__)\./;
 
 /** A destination that is a folder, or ends in a slash, means the same name inside it. */
 export async function resolveMove(call: Call, fromText: string, toText: string): Promise<Move> {
-  if (/[\0\r\n]/.test(fromText + toText))
-    throw new HspError("A path holds a line break or a NUL. Give plain paths.", "usage");
+  if (/[\0\r\n\p{Surrogate}]/u.test(fromText + toText))
+    throw new HspError("A path holds a line break, a NUL or half a character. Give plain paths.", "usage");
   const named = path.resolve(call.root, fromText);
   if (exists(named) && lstatSync(named).isSymbolicLink())
     throw new HspError(

@@ -69,7 +69,7 @@ function entryAt(file: string): fs.Stats | undefined {
     return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
-    throw error;
+    throw new HspError(`${file} cannot be reached (${codeOf(error)}). Check the path and its permissions.`);
   }
 }
 

@@ -1,26 +1,19 @@
 import path from "node:path";
-import { stripVTControlCharacters } from "node:util";
-import type { Diagnostic, DiagnosticSeverity } from "vscode-languageserver-protocol";
+import type { Diagnostic } from "vscode-languageserver-protocol";
 import { runCommand, tailOf } from "../../model/commands.ts";
 import { HspError } from "../../model/errors.ts";
-import { groupBy, remember } from "../../model/lists.ts";
+import { groupBy } from "../../model/lists.ts";
 import { realPath } from "../../model/paths.ts";
 import { DIAGNOSTICS, type Overlay, type Verdict } from "../../model/query.ts";
 import { inParallel } from "../../model/waiting.ts";
 import type { Chain, NamedChecker } from "../../routing/chain.ts";
 import { fill } from "../../routing/placeholders.ts";
-import type { Checker } from "../../routing/route.ts";
 import { type Answer, asFailure } from "../ask.ts";
 import type { Call } from "../call.ts";
+import { type Findings, readFindings } from "./checker-output.ts";
 
 /** Few enough for the shortest limit on a command line, which is Windows's. */
 const FILES_PER_RUN = 60;
-const SEVERITIES: [RegExp, DiagnosticSeverity][] = [
-  [/^(err|fatal)/i, 1],
-  [/^warn/i, 2],
-  [/^(info|note|notice)/i, 3],
-  [/^(hint|help|style)/i, 4],
-];
 
 /** One checker's verdict on each of the files that it takes. It must be installed. */
 export async function check(
@@ -65,9 +58,6 @@ export async function check(
   return answers;
 }
 
-/** By file. A file that the checker lists as seen has an entry even if it is clean. */
-type Findings = Map<string, Diagnostic[]>;
-
 async function runOnce(
   call: Call,
   { project, route }: Chain,
@@ -90,7 +80,7 @@ async function runOnce(
     seconds: timeout,
     input,
   });
-  const found = parse(`${finished.stdout}\n${finished.stderr}`, copy.entry, (file) =>
+  const found = readFindings(`${finished.stdout}\n${finished.stderr}`, copy.entry, (file) =>
     piped || file === undefined ? first : realPath(path.resolve(cwd, file)),
   );
   const isSilent = [...found.values()].every((own) => own.length === 0);
@@ -114,23 +104,6 @@ function verdictOn(file: string, asked: string[], found: Findings, { name, entry
       ? `${name} left it out; is it part of the project?`
       : entry.checks === "project" && `${name} reports nothing, but does not say which files the build includes`;
   return reason ? { state: "unconfirmed", diagnostics, reason } : { state: "settled", diagnostics };
-}
-
-function parse(output: string, checker: Checker, resolve: (file: string | undefined) => string): Findings {
-  const pattern = new RegExp(checker.pattern);
-  const found: Findings = new Map();
-  let current: string | undefined;
-  for (const text of stripVTControlCharacters(output).split(/\r?\n/)) {
-    const { file, seen, line, column, severity, code, message } = pattern.exec(text)?.groups ?? {};
-    current = file ?? current;
-    if (seen) remember(found, resolve(seen), () => []);
-    if (!message) continue;
-    const start = { line: Math.max(0, Number(line ?? 1) - 1), character: Math.max(0, Number(column ?? 1) - 1) };
-    const word = checker.errors && new RegExp(checker.errors).test(message) ? "error" : (severity ?? checker.severity);
-    const level = SEVERITIES.find(([start]) => start.test(word ?? ""))?.[1] ?? 1;
-    remember(found, resolve(current), () => []).push({ range: { start, end: start }, severity: level, code, message });
-  }
-  return found;
 }
 
 function isFileList(arg: string): boolean {
