@@ -8,6 +8,7 @@ import {
   type Context,
   comparePlaces,
   contains,
+  counted,
   declaredAt,
   defineTool,
   enclosing,
@@ -16,16 +17,26 @@ import {
   isKind,
   type Place,
   placeKey,
+  samePlace,
   symbolOf,
   uniqueBy,
 } from "../core/api.ts";
 import { type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
+import { constructedBy, heirsOf, implicitUses } from "./shared/implicit.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
 const PREPARE = "textDocument/prepareCallHierarchy";
 const INCOMING = "callHierarchy/incomingCalls";
 const OUTGOING = "callHierarchy/outgoingCalls";
+const MAX_OTHER_USES = 5;
+
+/** What a search for callers finds besides them. */
+interface Leftovers {
+  unresolved: Place[];
+  /** References that are not calls. */
+  uses: Place[];
+}
 
 export default defineTool({
   apiVersion: 1,
@@ -45,24 +56,55 @@ export default defineTool({
   async run({ direction, max_depth: maxDepth, max_edges: maxEdges, ...target }, ctx) {
     ctx.headline(direction === "out" ? OUTGOING : INCOMING);
     const symbol = await ctx.symbol(target);
-    const unresolved: Place[] = [];
+    const left: Leftovers = { unresolved: [], uses: [] };
     const lines = [ctx.describe(symbol)];
     const walks = [
-      { on: direction !== "out", title: "callers", edgesOf: (one: CodeSymbol) => callers(ctx, one, unresolved) },
+      { on: direction !== "out", title: "callers", edgesOf: (one: CodeSymbol) => callers(ctx, one, left) },
       { on: direction !== "in", title: "callees", edgesOf: (one: CodeSymbol) => callees(ctx, one) },
     ];
     for (const { title, edgesOf } of walks.filter(({ on }) => on)) {
       const rows = await walk(ctx, symbol, { title, maxDepth, maxEdges, edgesOf });
-      lines.push(...(rows.length > 0 ? rows : [none(ctx, title, symbol.name, title === "callers" ? unresolved : [])]));
+      if (rows.length > 0) lines.push(...rows);
+      else lines.push(...(title === "callers" ? await noCallers(ctx, symbol, left) : [none(ctx, title, symbol.name)]));
     }
-    return [...lines, ...unresolvedRows(ctx, uniqueBy(unresolved, placeKey))].join("\n");
+    return [...lines, ...unresolvedRows(ctx, uniqueBy(left.unresolved, placeKey))].join("\n");
   },
 });
 
+/** A function that is passed on or stored is called from somewhere, so it must not look unused. */
+async function noCallers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<string[]> {
+  const { name } = constructedBy(symbol) ?? symbol;
+  const named = (await ctx.withRoles(left.uses)).filter(({ role }) => role === "name");
+  const outlines = await ctx.outlines(named.map((place) => place.path));
+  const uses = named.filter((place) => {
+    const answer = outlines.get(place.path);
+    return answer?.state !== "answered" || !declaredAt(answer.value, place);
+  });
+  if (uses.length === 0) return [none(ctx, "callers", symbol.name, left.unresolved)];
+  return [
+    `Found no direct call of ${name}, but it may be called through ${counted(uses.length, "other use")}:`,
+    ...uses.slice(0, MAX_OTHER_USES).map((use) => `  ${ctx.handle(use)} ${ctx.where(use)} ${ctx.excerpt(use)}`),
+    ...(uses.length > MAX_OTHER_USES
+      ? [`  ... +${uses.length - MAX_OTHER_USES} more; lsp_refs for ${name} lists them.`]
+      : []),
+  ];
+}
+
+async function callers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<Edge[]> {
+  const type = constructedBy(symbol);
+  const edges: Edge[] = [];
+  for (const called of [symbol, ...(type ? await heirsOf(ctx, type, symbol.name) : [])])
+    edges.push(...(await callersByName(ctx, called, left)));
+  const unlisted = !type && implicitUses(symbol);
+  if (unlisted) ctx.incomplete(unlisted);
+  return merged(edges);
+}
+
 /** A server's callers have the same gaps as its references, so every call among the whole references is added. */
-async function callers(ctx: Context, symbol: CodeSymbol, unresolved: Place[]): Promise<Edge[]> {
+async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<Edge[]> {
   const references = await ctx.references(symbol);
-  unresolved.push(...references.unresolved);
+  left.unresolved.push(...references.unresolved);
+  left.uses.push(...references.places.filter((place) => !samePlace(place, symbol.declaration ?? symbol.at)));
   const listed = await hierarchy<CallHierarchyIncomingCall>(ctx, symbol, INCOMING);
   if (!listed) ctx.note("callers are derived from references.");
   const edges = await Promise.all(
@@ -90,7 +132,7 @@ async function callers(ctx: Context, symbol: CodeSymbol, unresolved: Place[]): P
       ? []
       : { symbol: caller ? symbolOf(caller) : topLevel(ctx, place.path), sites: [place] };
   });
-  return merged([...edges, ...derived]);
+  return [...edges, ...derived];
 }
 
 async function callees(ctx: Context, symbol: CodeSymbol): Promise<Edge[]> {

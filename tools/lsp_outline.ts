@@ -4,7 +4,9 @@ import {
   counted,
   type Declared,
   defineTool,
+  isCode,
   isNamed,
+  type Place,
   qualifiedName,
 } from "../core/api.ts";
 import { inFiles, none, paged, underFile } from "./shared/rows.ts";
@@ -33,7 +35,9 @@ export default defineTool({
     if (!file_path && !pattern && !text)
       throw ctx.error("Give file_path or pattern for an outline, or query to search for symbols.", "usage");
     const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : undefined;
-    const entries = text ? await search(ctx, text, files) : await outline(ctx, files ?? []);
+    const { entries, spelled } = text ? await search(ctx, text, files) : { entries: await outline(ctx, files ?? []) };
+    if (spelled)
+      return `The outlines list no name with ${text}, but code spells ${ctx.nameAt(spelled)} at ${ctx.where(spelled)}. Outlines leave out locals, imports and some fields and unpacked variables; lsp_grep finds those.`;
     if (entries.length === 0) return none(ctx, "symbols", text ?? [file_path, pattern].filter(Boolean).join(" "));
     const rows = paged(entries, { limit, limitName: "limit", offset, noun: "symbols" }, (entry, previous) => {
       const handle = ctx.handle(entry, { declares: qualifiedName(entry) });
@@ -67,7 +71,11 @@ async function outline(ctx: Context, files: string[]): Promise<Declared[]> {
 }
 
 /** The servers' own symbol search is cut silently and knows only loaded projects, so a text search picks the files. */
-async function search(ctx: Context, text: string, within: string[] | undefined): Promise<Declared[]> {
+async function search(
+  ctx: Context,
+  text: string,
+  within: string[] | undefined,
+): Promise<{ entries: Declared[]; spelled?: Place }> {
   const parts = text.toLowerCase().split(/\.|::/);
   const part = parts.at(-1) ?? "";
   if (!part || /[\n\r\0]/.test(part))
@@ -84,7 +92,19 @@ async function search(ctx: Context, text: string, within: string[] | undefined):
   );
   const rank = ({ name }: Declared) =>
     name === text ? 0 : name.toLowerCase() === part ? 1 : name.toLowerCase().startsWith(part) ? 2 : 3;
-  return (await worthListing(ctx, matches)).sort((a, b) => rank(a) - rank(b) || comparePlaces(a, b));
+  const entries = (await worthListing(ctx, matches)).sort((a, b) => rank(a) - rank(b) || comparePlaces(a, b));
+  return { entries, spelled: entries.length > 0 ? undefined : await firstInCode(ctx, files, part) };
+}
+
+/** The first name in code that holds the part. */
+async function firstInCode(ctx: Context, files: string[], part: string): Promise<Place | undefined> {
+  for (const file of files) {
+    const names = [...new Set(ctx.words(file).inText(ctx.source(file).text))];
+    const hits = names.filter((name) => name.toLowerCase().includes(part)).flatMap((name) => ctx.hitsIn(file, name));
+    const found = (await ctx.withRoles(hits)).find(isCode);
+    if (found) return found;
+  }
+  return undefined;
 }
 
 /** Leaves out locals, callbacks and imports, which some servers list too. */

@@ -1,5 +1,7 @@
-import { counted, defineTool, samePlace } from "../core/api.ts";
+import { type Context, counted, defineTool, type Place, samePlace, someOf } from "../core/api.ts";
 import { labeller } from "./shared/enclosing.ts";
+import { fieldsOfKin } from "./shared/fields.ts";
+import { implicitUses } from "./shared/implicit.ts";
 import { inFiles, none, paged, underFile, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -21,7 +23,22 @@ export default defineTool({
   async run({ include_declaration, max_refs, offset = 0, ...target }, ctx) {
     ctx.headline("textDocument/references");
     const symbol = await ctx.symbol(target);
-    const { places: all, unresolved, overrides } = await ctx.references(symbol);
+    const { places: all, unresolved, overrides, namesakes } = await ctx.references(symbol);
+    const kin = await fieldsOfKin(ctx, symbol, namesakes);
+    if (kin.length > 0)
+      ctx.incomplete(
+        `a base or subclass sets ${symbol.name} too, and the server lists those uses apart; also send ${someOf(
+          kin.map((field) => column(ctx, field)),
+          10,
+        )}`,
+      );
+    const unlisted = implicitUses(symbol);
+    if (unlisted) ctx.incomplete(unlisted);
+    const { name, declared } = symbol;
+    if (declared && declared.name !== name && !all.some((place) => samePlace(place, declared)))
+      ctx.note(
+        `${name} stands for ${declared.name}, and these are only the uses of ${name}. For all, send ${column(ctx, declared)}.`,
+      );
     const places = include_declaration
       ? all
       : all.filter((place) => !symbol.declaration || !samePlace(place, symbol.declaration));
@@ -46,3 +63,7 @@ export default defineTool({
     );
   },
 });
+
+function column(ctx: Context, place: Place): string {
+  return `${ctx.where(place)}:C${place.character + 1}`;
+}

@@ -1,5 +1,6 @@
-import type { Hover } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, defineTool, isKind } from "../core/api.ts";
+import type { Hover, Range } from "vscode-languageserver-protocol";
+import { type CodeSymbol, type Context, defineTool, isKind, type Place, samePlace } from "../core/api.ts";
+import { implicitUses } from "./shared/implicit.ts";
 import { clip, inFiles, paged } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -18,6 +19,8 @@ export default defineTool({
       ctx.ask<Hover | null>("textDocument/hover", ctx.at(symbol.at)).catch(unsupported),
       ctx.references(symbol).catch(unsupported),
     ]);
+    const unlisted = implicitUses(symbol);
+    if (unlisted) ctx.note(`${unlisted}.`);
     const { signature, docs } = readHover(hover?.value?.contents ?? "");
     const unresolved = references?.unresolved.length
       ? `; unresolved ${references.unresolved.length}, listed by lsp_refs`
@@ -27,7 +30,7 @@ export default defineTool({
       `signature: ${clip(signature || ctx.excerpt(symbol.declaration ?? symbol.at), 1200)}`,
       ...(symbol.scope.length > 0 ? [`scope: ${symbol.scope.join("::")}`] : []),
       ...(docs ? [`docs: ${clip(docs, 1500)}`] : []),
-      ...(source ? body(ctx, symbol) : []),
+      ...(source ? body(ctx, symbol, references?.places ?? []) : []),
     ].join("\n");
   },
 });
@@ -69,12 +72,18 @@ function readHover(contents: Hover["contents"]): { signature: string; docs: stri
   };
 }
 
-function body(ctx: Context, { declaration, declared }: CodeSymbol): string[] {
+/** A getter and its setter, or overloads, are one symbol with several bodies. */
+function body(ctx: Context, { declaration, declared }: CodeSymbol, references: Place[]): string[] {
   const text = declaration && ctx.readable(declaration.path);
   if (!declaration || !text) return ["source: not available"];
-  const { start, end } = declared?.range ?? { start: declaration, end: declaration };
-  const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
-  const lines = Array.from({ length: last - start.line + 1 }, (_, index) => start.line + index);
+  const parts = (declared?.parent?.children ?? []).filter(
+    (other) =>
+      other === declared || (other.name === declared?.name && references.some((place) => samePlace(place, other))),
+  );
+  const ranges =
+    parts.length > 0 ? parts.map(({ range }) => range) : [declared?.range ?? { start: declaration, end: declaration }];
+  const lines = [...new Set(ranges.flatMap(linesOf))];
+  const last = lines.at(-1) ?? declaration.line;
   const rows = paged(lines, { limit: lines.length, noun: "lines" }, (line) => [
     `L${line + 1} ${clip(text.line(line), 400)}`.trimEnd(),
   ]);
@@ -82,4 +91,9 @@ function body(ctx: Context, { declaration, declared }: CodeSymbol): string[] {
     `source: ${ctx.display(declaration.path)}`,
     ...rows.map((row) => row.replace(/ask for less at a time\.$/, `read the file up to L${last + 1} for them.`)),
   ];
+}
+
+function linesOf({ start, end }: Range): number[] {
+  const last = end.character === 0 && end.line > start.line ? end.line - 1 : end.line;
+  return Array.from({ length: last - start.line + 1 }, (_, index) => start.line + index);
 }

@@ -80,10 +80,22 @@ export function declaredAt(outline: Declared[], place: Place): Declared | undefi
 /** The innermost function, type or top-level declaration around a place, other than the one declared there. */
 export function enclosing(outline: Declared[], place: Place): Declared | undefined {
   const counts = (declared: Declared) =>
-    (isCallable(declared) || isType(declared) || (!declared.local && !declared.parent)) && isNamed(declared);
+    (isCallable(declared) || isType(declared) || (!declared.local && (!declared.parent || hasBody(declared)))) &&
+    isNamed(declared);
   return outline.findLast(
     (declared) => contains(declared.range, place) && !samePlace(declared, place) && counts(declared),
   );
+}
+
+/** An accessor, or a property that holds a function, is a place of its own like a method. */
+function hasBody({ kind, range }: Declared): boolean {
+  return kind === "property" && range.start.line < range.end.line;
+}
+
+/** A value has members. It has variables or functions only if it is a function, and then they are its locals. */
+function isLocalIn(parent: Declared, kind: string): boolean {
+  const inValue = /^(variable|constant|property)$/.test(parent.kind) && /^(variable|constant|function)$/.test(kind);
+  return parent.local || isCallable(parent) || inValue;
 }
 
 /** Servers make up labels for callbacks and other anonymous things. */
@@ -99,7 +111,7 @@ function flatten(call: Call, file: string, symbols: DocumentSymbol[], parent: De
       if (kind === "file") return flatten(call, file, symbol.children ?? [], parent);
       const { name, qualifiers, position } = readName(call, file, symbol);
       const outer = parent ? [...parent.scope, ...(isNamed(parent) ? [parent.name] : [])] : [];
-      const local = parent !== undefined && (parent.local || isCallable(parent));
+      const local = parent !== undefined && isLocalIn(parent, kind);
       const declared: Declared = {
         path: file,
         ...position,
@@ -136,6 +148,11 @@ function readName(
   const name = parts.at(-1);
   if (!name || call.routeOf(file).kind === "data" || /^<|\)\s+\w+$/.test(symbol.name))
     return { name: symbol.name, qualifiers: [], position };
+  const [, quote, quoted] = /^(["'])(.+)\1$/.exec(symbol.name) ?? [];
+  if (quoted && parts.length > 1) {
+    const character = start.character + Number(source.line(start.line)[start.character] === quote);
+    return { name: quoted, qualifiers: [], position: { ...position, character } };
+  }
   for (let line = start.line; line <= Math.min(end.line, start.line + 20); line++) {
     const word = words
       .onLine(source, line)

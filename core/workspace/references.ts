@@ -28,6 +28,8 @@ export interface References {
   origins: Place[];
   /** Declarations of the methods that it overrides or that override it, whose references are included. */
   overrides: Place[];
+  /** Where the other symbols that bear its name are declared, as far as the search came across them. */
+  namesakes: Place[];
 }
 
 export interface ReferenceOptions {
@@ -80,7 +82,9 @@ export async function referencesOf(
     own: new Set([symbol.at, symbol.declaration ?? symbol.at].map(placeKey)),
   };
   const { leads, mentions } = await follow(search, matches);
-  const inherits = symbol.declared?.parent && call.routeOf(symbol.at.path).overrides ? symbol.declared : undefined;
+  // A call of a subclass runs its own constructor, never the one that it replaces.
+  const isVirtual = call.routeOf(symbol.at.path).overrides && !/^__(init|new)__$/.test(symbol.name);
+  const inherits = symbol.declared?.parent && isVirtual ? symbol.declared : undefined;
   const overrides = inherits
     ? await relatedMethods(
         call,
@@ -103,6 +107,7 @@ export async function referencesOf(
     mentions,
     origins: [symbol.at, ...origins],
     overrides,
+    namesakes: leads.flatMap((lead) => lead.definitions).filter((found) => !search.places.covers(found)),
   };
 }
 

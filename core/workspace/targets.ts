@@ -1,16 +1,16 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import { HspError } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
-import { comparePlaces, type Place, placeKey } from "../model/place.ts";
+import { comparePlaces, type Place, placeKey, samePlace } from "../model/place.ts";
 import { follow } from "./anchors.ts";
 import type { Call } from "./call.ts";
 import { resolveFile } from "./files.ts";
 import { handleText } from "./handles.ts";
 import { isCode, withRoles } from "./hits.ts";
 import { nearNames, parseName, symbolsNamed } from "./names.ts";
-import { outlineIfAny } from "./outline.ts";
+import { type Declared, isCallable, isNamed, isType, outlineIfAny } from "./outline.ts";
 import { symbolRow } from "./rows.ts";
-import { type CodeSymbol, definitionsOf, nameAt, symbolAt, symbolFrom } from "./symbols.ts";
+import { type CodeSymbol, definitionsOf, nameAt, symbolAt, symbolFrom, symbolOf } from "./symbols.ts";
 
 const MAX_CANDIDATES = 30;
 const MAX_WORDS_ON_LINE = 100;
@@ -188,16 +188,23 @@ async function symbolsFor(call: Call, spot: Spot, name: string | undefined): Pro
   if (word && (!name || parseName(name).name === word.name)) {
     const place = { path, line, character: word.character };
     const symbol = await symbolAt(call, place);
+    const { declared } = symbol;
+    if (declared && samePlace(declared, place) && isTopLevelBody(declared) && declared.name !== word.name)
+      return [symbolOf(declared)];
     if (symbol.declaration || (await withRoles(call, [place])).some(isCode)) return [symbol];
   }
   const all = await symbolsOnLine(call, spot, name);
+  const outline = await outlineIfAny(call, path);
+  const nameless = outline.find(
+    (entry) => entry.line === line && isTopLevelBody(entry) && !all.some(({ use }) => samePlace(use, entry)),
+  );
+  if (nameless && !name) return [symbolOf(nameless)];
   const text = call.source(path).line(line).trim().slice(0, 120);
   if (all.length === 0)
     throw new HspError(
       `${where} holds no ${name ?? "symbol"}: \`${text}\`. Check the line${name ? ", or leave it out" : ""}.`,
     );
   // A line that declares something means that thing, rather than its parameters or their types.
-  const outline = await outlineIfAny(call, path);
   const declares = all.find(
     ({ use, symbol }) =>
       symbol.declared &&
@@ -211,6 +218,11 @@ async function symbolsFor(call: Call, spot: Spot, name: string | undefined): Pro
     chosen.map(({ symbol }) => symbol),
     ({ declaration, at }) => placeKey(declaration ?? at),
   );
+}
+
+/** Such a function or type may have no name in the text, as with a default export. */
+function isTopLevelBody(entry: Declared): boolean {
+  return !entry.parent && (isCallable(entry) || isType(entry)) && isNamed(entry);
 }
 
 function only(call: Call, symbols: CodeSymbol[], asked: string): CodeSymbol {

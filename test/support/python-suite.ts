@@ -83,6 +83,70 @@ export function pythonSuite(server, env = {}) {
         expect(rows(await call("lsp_refs", { target }))).toEqual(family);
     });
 
+    test("what is called without being spelled, or is passed on, never looks unused", async () => {
+      const box = sandbox(
+        `
+        --- pyproject.toml
+        --- till.py
+        class Till:
+            def __init__(self, cash=0): ...
+            def __len__(self): return 0
+            @property
+            def cash(self): return 1
+            @cash.setter
+            def cash(self, value): ...
+        class Heir(Till): ...
+        class Own(Till):
+            def __init__(self): ...
+        def key(till): return len(till)
+        def unused(): ...
+        low, high = 1, 2
+        --- use.py
+        from till import Heir, Own, Till, key, unused
+        def plain(): return Till(1)
+        def heir(): return Heir(2)
+        def own(): return sorted([Own()], key=key)
+      `,
+        env,
+      );
+      const { call } = await box.connect();
+      const callers = (target) => call("lsp_calls", { target, direction: "in" });
+      expect((await callers("Till.__init__")).match(/(?<=\] function )\w+/g)).toEqual(["plain", "heir"]);
+      expect(await call("lsp_refs", { target: "Till.__init__" })).toContain(
+        "\nincomplete: __init__ also runs wherever Till is called",
+      );
+      expect(await callers("Till.__len__")).toContain("\nincomplete: the language calls __len__ without spelling it");
+      expect(await callers("till.key")).toContain("use.py:L4");
+      expect(await callers("unused")).toMatch(/\nNo callers for unused\.$/);
+      // basedpyright outlines only the last of a property's functions.
+      if (server === "ty")
+        expect(await call("lsp_symbol", { target: "Till.cash", source: true })).toMatch(/\nL5 .*\nL6 .*\nL7 /);
+      expect(await call("lsp_outline", { query: "high" })).toContain("till.py:L13");
+      expect(await call("lsp_outline", { query: "absent" })).toContain("No symbols for absent.");
+    });
+
+    test("a field's references list or point to a subclass that sets it too, but no unrelated class", async () => {
+      const box = sandbox(
+        `
+        --- pyproject.toml
+        --- till.py
+        class Till:
+            def __init__(self): self.count = 1
+        class Middle(Till): ...
+        class Heir(Middle):
+            def more(self): self.count = 2
+        class Other:
+            def more(self): self.count = 3
+      `,
+        env,
+      );
+      const { call } = await box.connect();
+      const answer = await call("lsp_refs", { target: "Till.count" });
+      expect(answer).toMatch(/\nincomplete: .* also send till.py:L5:C26\b|\] L5 /);
+      expect(answer).not.toContain("L7");
+      expect(await call("lsp_refs", { target: "Other.count" })).not.toMatch(/incomplete|L5/);
+    });
+
     test("a nested project's virtualenv is found, without running it, and a later install is seen", async () => {
       const site = "api/.venv/lib/python3.12/site-packages";
       const box = sandbox(

@@ -94,6 +94,49 @@ export function typescriptSuite(server, env = {}) {
       expect(rows(answer), answer).toEqual(["bill.cjs:L1", "bill.cjs:L2", "price.cjs:L1", "price.cjs:L2"]);
     });
 
+    test("arrow functions, class expressions, quoted keys and default exports are what they are", async () => {
+      const box = sandbox(
+        `
+        --- tsconfig.json
+        ${CONFIG}
+        --- src/kit.ts
+        export class Base {
+          tap = () => {
+            const step = double(1);
+            return step;
+          };
+        }
+        export const double = (n: number) => { const step = 2; return n * step; };
+        export const step = 1;
+        export const Held = class extends Base { open() {} };
+        export const mix = () => class extends Base {};
+        export const headers = { "content-type": 1, send: function () {} };
+        export default function halve(n: number) { return n / 2; }
+        export const triple = (n: number) => n * 3;
+        --- src/nameless.ts
+        export default function (size: number) { return size; }
+        --- src/use.ts
+        import half, { triple } from "./kit";
+        import sized from "./nameless";
+        [half(sized(1))].map(triple);
+      `,
+        env,
+      );
+      const { call } = await box.connect();
+      const outline = await call("lsp_outline", { file_path: "kit.ts" });
+      expect(outline.match(/(?<=\] L\d+ \w+ )\S+/g).join(" ")).toBe(
+        "Base tap double step Held open mix headers content-type send halve triple",
+      );
+      expect(rows(await call("lsp_refs", { target: "step" }))).toEqual(["src/kit.ts:L8"]);
+      expect(await call("lsp_refs", { target: "double" })).toContain("L3 Base::tap — ");
+      expect(await call("lsp_types", { target: "Base", direction: "sub" })).toMatch(
+        /subtypes 2\n.* class Held — src\/kit.ts:L9 .*\n.* class \(anonymous\) — src\/kit.ts:L10 /,
+      );
+      expect(rows(await call("lsp_refs", { target: "nameless.ts:L1" }))).toContain("src/use.ts:L3");
+      expect(await call("lsp_refs", { target: "half" })).toMatch(/half stands for halve|L12 export default/);
+      expect(await call("lsp_calls", { target: "triple", direction: "in" })).toContain("src/use.ts:L3");
+    });
+
     test("an import that leads to a compiled copy is unresolved rather than dropped", async () => {
       const box = sandbox(
         `

@@ -2,8 +2,10 @@ import {
   type CodeSymbol,
   type Context,
   contains,
+  type Declared,
   declaredAt,
   isKind,
+  isNamed,
   isType,
   type Place,
   placeKey,
@@ -21,14 +23,33 @@ export async function derivedSubtypes(ctx: Context, type: CodeSymbol, references
   const outlines = await ctx.outlines(places.map((place) => place.path));
   const declaring = places.flatMap((place) => {
     const answer = outlines.get(place.path);
-    const owner =
-      answer?.state === "answered"
-        ? answer.value.findLast((declared) => isType(declared) && contains(declared.range, place))
-        : undefined;
-    return owner && ctx.headerWords(owner).some((word) => samePlace(word, place)) ? symbolOf(owner) : [];
+    const around = answer?.state === "answered" ? answer.value.filter(({ range }) => contains(range, place)) : [];
+    const owner = around.findLast(isType);
+    const inHeader = owner && isNamed(owner) && ctx.headerWords(owner).some((word) => samePlace(word, place));
+    return inHeader ? symbolOf(owner) : (classExpression(ctx, place, around.findLast(isNamed)) ?? []);
   });
   const blocks = type.kind === "interface" ? await implementationBlocks(ctx, type) : [];
   return distinctTypes([...declaring, ...(await Promise.all(blocks.map(ctx.symbolAt)))], type);
+}
+
+/** The class that extends the name at a place and that outlines do not list as one. It goes by the variable that holds it. */
+function classExpression(ctx: Context, place: Place, holder: Declared | undefined): CodeSymbol | undefined {
+  const before = ctx.source(place.path).line(place.line).slice(0, place.character);
+  const match = /\bclass\s+(?:([\w$]+)\s+)?extends\s+(?:[\w$]+\.)*$/.exec(before);
+  if (!match) return undefined;
+  if (holder?.line === place.line && before.slice(holder.character + holder.name.length, match.index).trim() === "=")
+    return { ...symbolOf(holder), kind: "class" };
+  const at = { path: place.path, line: place.line, character: match.index };
+  const scope = holder ? [...holder.scope, holder.name] : [];
+  return {
+    name: match[1] ?? "(anonymous)",
+    kind: "class",
+    scope,
+    at,
+    declaration: at,
+    declared: undefined,
+    within: undefined,
+  };
 }
 
 /** Direct supertypes: the type's base list, and the interfaces that separate blocks implement for it. */
