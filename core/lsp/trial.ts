@@ -25,8 +25,8 @@ export async function underOverlay(
     return await ask();
   } finally {
     // Files that were opened meanwhile have taken in the overlay's text through what they include.
-    const exposed = reopens ? documents.all().flatMap(({ path, epoch }) => (epoch >= began ? path : [])) : files;
-    await restore(server, exposed, reopens);
+    const exposed = reopens ? documents.all().flatMap(({ path, epoch }) => (epoch >= began ? path : [])) : [];
+    await restore(server, [...new Set([...files, ...exposed])], reopens);
   }
 }
 
