@@ -45,7 +45,6 @@ export { isInside, relativeTo, upwards } from "./model/paths.ts";
 export { comparePlaces, contains, type Place, placeKey, samePlace } from "./model/place.ts";
 export type { InputSchema } from "./model/schema.ts";
 export type { Source } from "./model/source.ts";
-export { inParallel } from "./model/waiting.ts";
 export type {
   Configuration,
   DiagnosticsRequest,

@@ -1,6 +1,6 @@
-import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { isFolder, statOf } from "../core/model/disk.ts";
+import { listing, statOf } from "../core/model/disk.ts";
 import { agentId } from "./identity.ts";
 import { isConfirm, type Payload } from "./payload.ts";
 import { stateFile } from "./state.ts";
@@ -17,7 +17,7 @@ export function isIdle(state: string, { event: { kind, uses }, sender }: Payload
 
 /** Since the last time that this was asked with the same mark. */
 function journalsHaveGrown(folder: string, mark: string): boolean {
-  const journals = isFolder(folder) ? readdirSync(folder).filter((name) => name.endsWith(".jsonl")) : [];
+  const journals = listing(folder).filter((name) => name.endsWith(".jsonl"));
   const sizes = journals.map((name) => statOf(path.join(folder, name))?.size).join();
   if (sizes === (statOf(mark) ? readFileSync(mark, "utf8") : "")) return false;
   mkdirSync(path.dirname(mark), { recursive: true, mode: 0o700 });

@@ -1,6 +1,6 @@
-import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { statOf } from "../core/model/disk.ts";
+import { listing, statOf } from "../core/model/disk.ts";
 import type { Payload, Sender } from "./payload.ts";
 import { stateFile, tidyFolder } from "./state.ts";
 
@@ -41,7 +41,7 @@ export function takeSenderOfCall(state: string, id: string): Sender | undefined 
 /** Of the session's running shell commands, the newest that has all these arguments. */
 export function senderOfCommand(state: string, session: string, args: string[]): Sender | undefined {
   const folder = path.dirname(stateFile(state, "senders", ""));
-  const files = statOf(folder) ? readdirSync(folder).map((name) => path.join(folder, name)) : [];
+  const files = listing(folder).map((name) => path.join(folder, name));
   const notices = files
     .sort((a, b) => (statOf(b)?.mtimeMs ?? 0) - (statOf(a)?.mtimeMs ?? 0))
     .flatMap((file) => read(file) ?? [])

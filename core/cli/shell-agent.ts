@@ -9,7 +9,7 @@ import { senderOfCommand } from "../../hooks/senders.ts";
 import { tidyFolder } from "../../hooks/state.ts";
 import { type Environment, readEnvironment, type Variables } from "../config/environment.ts";
 import { statOf } from "../model/disk.ts";
-import { codeOf, messageOf } from "../model/errors.ts";
+import { causeOf, codeOf } from "../model/errors.ts";
 import { realPath } from "../model/paths.ts";
 import { Roots } from "../routing/roots.ts";
 import { type Anchor, type HandleState, Handles } from "../workspace/handles.ts";
@@ -90,7 +90,7 @@ class SavedHandles extends SharedHandles {
     } catch (error) {
       print(
         process.stderr,
-        `note: these handles will not work in later commands, since ${this.file} cannot be written (${codeOf(error) ?? messageOf(error)}). Set XDG_STATE_HOME.`,
+        `note: these handles will not work in later commands, since ${this.file} cannot be written (${causeOf(error)}). Set XDG_STATE_HOME.`,
       );
     } finally {
       this.release?.();

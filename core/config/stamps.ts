@@ -1,6 +1,6 @@
-import { readdirSync, type Stats } from "node:fs";
+import type { Stats } from "node:fs";
 import path from "node:path";
-import { isRacy, stampOf, statOf } from "../model/disk.ts";
+import { isRacy, listing, stampOf, statOf } from "../model/disk.ts";
 
 /** Looks at files and remembers how they were, so that what was worked out from them is kept only while they stay so. */
 export class Stamps {
@@ -17,13 +17,9 @@ export class Stamps {
   /** The paths in a folder, in order. None if it cannot be listed. */
   list(folder: string): string[] {
     if (!this.stat(folder)?.isDirectory()) return [];
-    try {
-      return readdirSync(folder)
-        .sort()
-        .map((name) => path.join(folder, name));
-    } catch {
-      return [];
-    }
+    return listing(folder)
+      .sort()
+      .map((name) => path.join(folder, name));
   }
 
   get current(): boolean {

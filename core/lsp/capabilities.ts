@@ -11,13 +11,11 @@ import { fromUri, isInside, relativeTo } from "../model/paths.ts";
 /** What a server can do: advertised, registered later, or learnt from its error codes. */
 export class Capabilities {
   advertised: ServerCapabilities = {};
-  readonly refused: Set<string>;
+  readonly refused = new Set<string>();
   private readonly registered = new Map<string, string>();
   private readonly watchers = new Map<string, ((file: string) => boolean)[]>();
 
-  constructor(private readonly spec: LaunchSpec) {
-    this.refused = new Set(spec.unsupported);
-  }
+  constructor(private readonly spec: LaunchSpec) {}
 
   supports(method: string): boolean {
     if (this.refused.has(method)) return false;

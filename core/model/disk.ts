@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync, type Stats, statSync } from "node:fs";
-import { codeOf, HspError, messageOf } from "./errors.ts";
+import { causeOf, HspError } from "./errors.ts";
 import { Source } from "./source.ts";
 
 export const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -19,7 +19,7 @@ export function readSource(file: string): Source {
   try {
     bytes = readFileSync(file);
   } catch (error) {
-    throw new HspError(`${file} cannot be read (${codeOf(error) ?? messageOf(error)}). Check its permissions.`);
+    throw new HspError(`${file} cannot be read (${causeOf(error)}). Check its permissions.`);
   }
   if (bytes.includes(0)) throw new HspError(`${file} is binary or UTF-16. Language servers need source text in UTF-8.`);
   const text = bytes.toString("utf8");

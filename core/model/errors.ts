@@ -33,3 +33,8 @@ export function messageOf(error: unknown): string {
 export function codeOf(error: unknown): unknown {
   return error instanceof Error && "code" in error ? error.code : undefined;
 }
+
+/** A cause that is short enough for brackets: a system error's code, or else the message. */
+export function causeOf(error: unknown): string {
+  return String(codeOf(error) ?? messageOf(error));
+}

@@ -43,7 +43,6 @@ export interface Quirks {
   reopenOn?: string[];
   diagnostics?: "auto" | "pull" | "push" | "none";
   checkOnSave?: string;
-  unsupported?: string[];
   costlyOpen?: boolean;
   timeouts?: Partial<typeof DEFAULT_TIMEOUTS>;
 }

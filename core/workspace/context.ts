@@ -1,7 +1,7 @@
 import { type ErrorKind, HspError } from "../model/errors.ts";
 import type { Place } from "../model/place.ts";
 import { diagnosticHandle, symbolHandle } from "./anchors.ts";
-import { about, ask, askAll, at } from "./ask.ts";
+import { about, ask, at } from "./ask.ts";
 import { bindAll } from "./bindings.ts";
 import { Bus } from "./bus-client.ts";
 import type { Call } from "./call.ts";
@@ -13,7 +13,7 @@ import { draftFixes } from "./edits/fix.ts";
 import { draftMove, resolveMove } from "./edits/move.ts";
 import { draftRename } from "./edits/rename.ts";
 import { grantRoot, Stages } from "./edits/stages.ts";
-import { listFiles, resolveFile, resolvePath, selectFiles } from "./files.ts";
+import { resolveFile, resolvePath, selectFiles } from "./files.ts";
 import { uncommittedChanges } from "./git.ts";
 import { filesSpelling, hitsIn, isBuildOutput, isSearched, withRoles } from "./hits.ts";
 import { basesOf, headerWords } from "./inheritance.ts";
@@ -55,7 +55,6 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
     path: bound(resolvePath),
     file: bound(resolveFile),
     select: bound(selectFiles),
-    listFiles: bound(listFiles),
     source: (file: string) => call.source(file),
     readable: (file: string) => call.readable(file),
     route: (file: string) => call.router.routeOf(file),
@@ -76,7 +75,6 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
     at,
     about,
     ask: <T>(...args: Tail<Parameters<typeof ask>>) => ask<T>(call, ...args),
-    askAll: <T>(...args: Tail<Parameters<typeof askAll>>) => askAll<T>(call, ...args),
     locate: bound(locate),
     pathOf: bound(pathOf),
 
@@ -137,7 +135,6 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
     // The pool and the agent bus.
     broker,
     bus: () => new Bus(call),
-    scopeOf: (folder: string) => call.router.scopeOf(folder),
     warm: bound(warmServers),
     registry: () => ({
       tools: toolNames(),

@@ -1,5 +1,6 @@
 import { randomUUID } from "node:crypto";
 import type { Rewrite } from "../../core/broker/history.ts";
+import { markOf } from "../../core/bus/processes.ts";
 import { isKind } from "../../core/model/errors.ts";
 import { now } from "../../core/model/waiting.ts";
 import type { Call } from "../../core/workspace/call.ts";
@@ -96,9 +97,5 @@ function ending(changes: Rewrite[], seen: Record<string, Errors>): (round: Round
 }
 
 function isRunning(round: Round | undefined): boolean {
-  try {
-    return round?.runner !== undefined && process.kill(round.runner, 0);
-  } catch {
-    return false;
-  }
+  return round?.runner !== undefined && markOf(round.runner) !== undefined;
 }

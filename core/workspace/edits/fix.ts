@@ -16,7 +16,7 @@ import { type Plan, planOf } from "./plan.ts";
 import { oddFiles, type Proposal, proposalOf } from "./proposal.ts";
 import { importersOf } from "./rename.ts";
 
-export const CODE_ACTION = "textDocument/codeAction";
+const CODE_ACTION = "textDocument/codeAction";
 
 /** Each costs a trial. */
 const MAX_STAGED = 6;

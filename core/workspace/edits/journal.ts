@@ -1,8 +1,9 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { markOf } from "../../bus/processes.ts";
 import { statOf } from "../../model/disk.ts";
-import { codeOf, HspError, isKind, messageOf } from "../../model/errors.ts";
+import { causeOf, codeOf, HspError, isKind, messageOf } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
 import type { Call } from "../call.ts";
 import { editsFolder, readRecord, writeRecord } from "./records.ts";
@@ -39,7 +40,7 @@ export function transact(call: Call, title: string, steps: Step[], admit: () => 
         const outcome = rollBack(call, steps.slice(0, index), step) ?? "Nothing was changed.";
         const file = call.display(step.kind === "move" ? step.from : step.path);
         throw new HspError(
-          `${file} could not be written (${codeOf(error) ?? messageOf(error)}). ${outcome} Remove the cause and try again.`,
+          `${file} could not be written (${causeOf(error)}). ${outcome} Remove the cause and try again.`,
         );
       }
     }
@@ -98,11 +99,7 @@ function removeDrafts(steps: Step[]): void {
 
 function isWriting({ pid }: Journal, file: string): boolean {
   if (pid === process.pid || Date.now() - (statOf(file)?.mtimeMs ?? 0) > LONGEST_WRITE_MS) return false;
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return markOf(pid) !== undefined;
 }
 
 async function locked(call: Call, task: (assertHeld: () => void) => Promise<void>): Promise<void> {
@@ -123,7 +120,7 @@ async function locked(call: Call, task: (assertHeld: () => void) => Promise<void
     throw new HspError(
       codeOf(error) === "ELOCKED"
         ? "Another edit has been writing for a minute. Try again when it is done."
-        : `${file} cannot be locked (${codeOf(error) ?? messageOf(error)}). Set XDG_STATE_HOME to a writable folder.`,
+        : `${file} cannot be locked (${causeOf(error)}). Set XDG_STATE_HOME to a writable folder.`,
     );
   });
   try {

@@ -22,7 +22,7 @@ import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
 import { parseFile } from "./syntax.ts";
 
-export const WILL_RENAME = "workspace/willRenameFiles";
+const WILL_RENAME = "workspace/willRenameFiles";
 
 const MAX_MOVES = 200;
 const MAX_OPENED = 1000;

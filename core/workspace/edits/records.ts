@@ -1,7 +1,7 @@
 import { mkdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { codeOf, HspError, messageOf } from "../../model/errors.ts";
+import { causeOf, codeOf, HspError } from "../../model/errors.ts";
 import { realPath } from "../../model/paths.ts";
 import type { Call } from "../call.ts";
 
@@ -14,7 +14,7 @@ export function readRecord<T>(file: string): T | undefined {
     record = JSON.parse(readFileSync(file, "utf8"));
   } catch (error) {
     if (codeOf(error) === "ENOENT") return undefined;
-    throw new HspError(`${file} cannot be read (${codeOf(error) ?? messageOf(error)}). Repair or remove it.`);
+    throw new HspError(`${file} cannot be read (${causeOf(error)}). Repair or remove it.`);
   }
   if (record?.version === VERSION) return record;
   throw new HspError(
@@ -35,7 +35,7 @@ export function inStateFolder<T>(file: string, write: () => T): T {
     return write();
   } catch (error) {
     throw new HspError(
-      `${file} cannot be written (${codeOf(error) ?? messageOf(error)}). Nothing was changed. Make room, or set XDG_STATE_HOME to a writable folder.`,
+      `${file} cannot be written (${causeOf(error)}). Nothing was changed. Make room, or set XDG_STATE_HOME to a writable folder.`,
     );
   }
 }

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { codeOf, HspError } from "../../model/errors.ts";
+import { causeOf, codeOf, HspError } from "../../model/errors.ts";
 import { afterMoves, type Move } from "../../model/moves.ts";
 import { realPath } from "../../model/paths.ts";
 
@@ -69,7 +69,7 @@ function entryAt(file: string): fs.Stats | undefined {
     return fs.lstatSync(file, { throwIfNoEntry: false });
   } catch (error) {
     if (codeOf(error) === "ENOTDIR") return undefined;
-    throw new HspError(`${file} cannot be reached (${codeOf(error)}). Check the path and its permissions.`);
+    throw new HspError(`${file} cannot be reached (${causeOf(error)}). Check the path and its permissions.`);
   }
 }
 
