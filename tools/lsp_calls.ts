@@ -2,6 +2,7 @@ import type {
   CallHierarchyIncomingCall,
   CallHierarchyItem,
   CallHierarchyOutgoingCall,
+  Range,
 } from "vscode-languageserver-protocol";
 import {
   type CodeSymbol,
@@ -29,6 +30,8 @@ import { TARGET } from "./shared/target.ts";
 const PREPARE = "textDocument/prepareCallHierarchy";
 const INCOMING = "callHierarchy/incomingCalls";
 const OUTGOING = "callHierarchy/outgoingCalls";
+/** Some outlines call a property that holds a function a method. */
+const HOLDERS = ["variable", "constant", "property", "method"];
 const MAX_OTHER_USES = 5;
 
 /** What a search for callers finds besides them. */
@@ -138,18 +141,32 @@ async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers):
 async function callees(ctx: Context, symbol: CodeSymbol): Promise<Edge[]> {
   const { path } = symbol.declaration ?? symbol.at;
   const listed = await hierarchy<CallHierarchyOutgoingCall>(ctx, symbol, OUTGOING);
-  if (listed)
-    return merged(
-      await Promise.all(
-        listed.map(async ({ to, fromRanges }) => ({
-          symbol: await symbolOfItem(ctx, to, path),
-          sites: fromRanges.map(({ start }) => ({ path, ...start })),
-        })),
-      ),
-    );
-  const { declared } = symbol;
+  if (!listed) {
+    if (symbol.declared) ctx.note("callees are derived from the definitions of the names that the body calls.");
+    return merged(await namesCalled(ctx, symbol, []));
+  }
+  const edges = await Promise.all(
+    listed.map(async ({ to, fromRanges }) => ({
+      symbol: await symbolOfItem(ctx, to, path),
+      sites: fromRanges.map(({ start }) => ({ path, ...start })),
+    })),
+  );
+  // Servers leave out a function that a variable or property holds, and some count the namespace before a name.
+  const others = await namesCalled(
+    ctx,
+    symbol,
+    listed.flatMap(({ fromRanges }) => fromRanges),
+  );
+  const held = others.filter(
+    ({ symbol: { declared } }) => declared && !declared.local && HOLDERS.includes(declared.kind),
+  );
+  return merged([...edges.filter((edge) => !["namespace", "module"].includes(edge.symbol.kind)), ...held]);
+}
+
+/** What the names that a body calls lead to, other than those that end one of the known ranges. */
+async function namesCalled(ctx: Context, { declared }: CodeSymbol, known: Range[]): Promise<Edge[]> {
   if (!declared) return [];
-  ctx.note("callees are derived from the definitions of the names that the body calls.");
+  const { path } = declared;
   const { start, end } = declared.range;
   const words = Array.from({ length: end.line - start.line + 1 }, (_, index) =>
     ctx.words(path).onLine(ctx.source(path), start.line + index),
@@ -161,17 +178,17 @@ async function callees(ctx: Context, symbol: CodeSymbol): Promise<Edge[]> {
       (word) =>
         contains(declared.range, word) &&
         !declaredAt(outline, word) &&
+        !known.some(({ end }) => end.line === word.line && end.character === word.character + word.name.length) &&
         isCalled(ctx, word, word.character + word.name.length),
     );
   const sites = (await ctx.withRoles(called)).filter(isCode);
   const answers = await ctx.definitions(sites);
-  const edges = await Promise.all(
+  return Promise.all(
     sites.map(async (site, index) => ({
       symbol: await ctx.symbolFrom(site, answers[index]?.state === "answered" ? answers[index].value : []),
       sites: [site],
     })),
   );
-  return merged(edges);
 }
 
 /** Nothing when no server can say, so that the caller derives the answer. */

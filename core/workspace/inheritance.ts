@@ -2,18 +2,22 @@ import { remember, uniqueBy } from "../model/lists.ts";
 import { type Place, placeKey } from "../model/place.ts";
 import type { Call } from "./call.ts";
 import { type Declared, declaredAt, isType, outlineIfAny, outlinesOf } from "./outline.ts";
-import { type CodeSymbol, definitionsOf, symbolFrom } from "./symbols.ts";
+import { type CodeSymbol, definitionsOf, symbolAt, symbolFrom } from "./symbols.ts";
 
 const MAX_HEADER_LENGTH = 2000;
+const MAX_ALIASES = 5;
+/** An assignment of one dotted name, up to that name's last word. */
+const ALIAS = /^[\p{L}\p{N}_$]+\s*(:[^=]*)?=\s*([\p{L}\p{N}_$]+\.)*(?=[\p{L}\p{N}_$]+\s*($|[[;#]))/u;
 
-/** The types that a type's declaration names as its bases, bound by the server. */
-export async function basesOf(call: Call, type: Declared): Promise<CodeSymbol[]> {
+/** The types that a type's declaration names as its bases, bound by the server. Each alias costs one more request. */
+export async function basesOf(call: Call, type: Declared, { throughAliases = true } = {}): Promise<CodeSymbol[]> {
   const words = headerWords(call, type);
   const answers = await definitionsOf(call, words);
   const symbols = await Promise.all(
-    words.map((word, index) =>
-      symbolFrom(call, word, answers[index]?.state === "answered" ? answers[index].value : []),
-    ),
+    words.map(async (word, index) => {
+      const symbol = await symbolFrom(call, word, answers[index]?.state === "answered" ? answers[index].value : []);
+      return throughAliases ? unaliased(call, symbol) : symbol;
+    }),
   );
   const bases = symbols.filter(
     (symbol) =>
@@ -21,6 +25,24 @@ export async function basesOf(call: Call, type: Declared): Promise<CodeSymbol[]>
   );
   return uniqueBy(bases, (base) => placeKey(base.declaration ?? base.at)).filter(
     (base) => placeKey(base.at) !== placeKey(type),
+  );
+}
+
+/** What a variable such as `Base = shapes.Shape[int]` stands for. Any other symbol stands for itself. */
+async function unaliased(call: Call, symbol: CodeSymbol, depth = 0): Promise<CodeSymbol> {
+  const { declaration: at } = symbol;
+  if (!at || isType(symbol) || call.isLibrary(at.path) || depth >= MAX_ALIASES) return symbol;
+  const rest =
+    call
+      .readable(at.path)
+      ?.line(at.line)
+      .slice(at.character, at.character + MAX_HEADER_LENGTH) ?? "";
+  const [before] = ALIAS.exec(rest) ?? [];
+  if (!before) return symbol;
+  return unaliased(
+    call,
+    await symbolAt(call, { path: at.path, line: at.line, character: at.character + before.length }),
+    depth + 1,
   );
 }
 
@@ -80,7 +102,9 @@ export async function relatedMethods(
     for (const [key, next] of found) {
       // A library's own ancestors cannot be declared in the workspace.
       if (call.isLibrary(next.path)) continue;
-      for (const { declared: base } of await remember(bases, key, () => basesOf(call, next)))
+      for (const { declared: base } of await remember(bases, key, () =>
+        basesOf(call, next, { throughAliases: wholeFamily }),
+      ))
         if (base && !found.has(placeKey(base))) found.set(placeKey(base), base);
     }
     return found;

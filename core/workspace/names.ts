@@ -3,7 +3,7 @@ import type { SymbolInformation } from "vscode-languageserver-protocol";
 import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
 import { counted, groupBy, someOf, uniqueBy } from "../model/lists.ts";
-import { type Place, placeKey, samePlace } from "../model/place.ts";
+import { contains, type Place, placeKey, samePlace } from "../model/place.ts";
 import { askAll, at } from "./ask.ts";
 import type { Call } from "./call.ts";
 import { filesSpelling, hitsIn, isCode, withRoles } from "./hits.ts";
@@ -193,8 +193,8 @@ async function symbolsUsed(call: Call, wanted: Name, files: string[]): Promise<C
   const hits = files
     .filter((file) => couldDeclare(call, file, wanted))
     .flatMap((file) => hitsIn(call, file, wanted.name));
-  const qualified = hits.filter((hit) => isWrittenAfter(call, hit, wanted.qualifiers));
-  const all = qualified.length > 0 && hits.length > MAX_BOUND_USES ? qualified : hits;
+  const qualified = hits.length > MAX_BOUND_USES ? await nearOwner(call, hits, wanted.qualifiers) : [];
+  const all = qualified.length > 0 ? qualified : hits;
   if (all.length > MAX_BOUND_USES && all !== qualified)
     call.caveats.add(
       `${wanted.name} was looked for at only ${MAX_BOUND_USES} of its ${all.length} text matches; give file_path`,
@@ -217,6 +217,19 @@ async function symbolsUsed(call: Call, wanted: Name, files: string[]): Promise<C
     }),
   );
   return uniqueBy(symbols.flat(), ({ declaration, at }) => placeKey(declaration ?? at));
+}
+
+/** The hits that are written after the qualifiers, or inside what the last of them declares. */
+async function nearOwner(call: Call, hits: Place[], qualifiers: string[]): Promise<Place[]> {
+  if (qualifiers.length === 0) return [];
+  const written = hits.filter((hit) => isWrittenAfter(call, hit, qualifiers));
+  if (written.length > 0) return written;
+  const files = [...new Set(hits.map((hit) => hit.path))];
+  const owners = (await declarationsIn(call, files, qualifiers.at(-1) ?? "", false)).filter(
+    ({ name }) => name === qualifiers.at(-1),
+  );
+  const inside = hits.filter((hit) => owners.some((owner) => owner.path === hit.path && contains(owner.range, hit)));
+  return inside.length > MAX_BOUND_USES ? [] : inside;
 }
 
 function isWrittenAfter(call: Call, use: Place, qualifiers: string[]): boolean {

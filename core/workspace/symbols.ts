@@ -1,6 +1,6 @@
 import type { Range } from "vscode-languageserver-protocol";
 import { groupBy } from "../model/lists.ts";
-import { type Place, samePlace } from "../model/place.ts";
+import { contains, type Place, samePlace } from "../model/place.ts";
 import { type Answer, at } from "./ask.ts";
 import type { Call } from "./call.ts";
 import { withRoles } from "./hits.ts";
@@ -89,6 +89,7 @@ export async function symbolFrom(call: Call, place: Place, definitions: Place[])
     return { name, kind: "name", scope: [], at: place, declaration, declared: undefined, within: undefined };
 
   const outline = await outlineIfAny(call, declaration.path);
+  if (sameName.length === 0) declaration = holderOf(outline, declaration, name) ?? declaration;
   const declared = declaredAt(outline, declaration);
   const named = nameAt(call, declaration) === name;
   const isModule = !named && !declared && declaration.line === 0 && declaration.character === 0;
@@ -112,6 +113,17 @@ export async function symbolFrom(call: Call, place: Place, definitions: Place[])
         ? around.range
         : undefined,
   };
+}
+
+/** From a call of a function that a property holds, a server may lead to the function, just after the property's name. */
+function holderOf(outline: Declared[], place: Place, name: string): Declared | undefined {
+  return outline.findLast(
+    (entry) =>
+      entry.name === name &&
+      entry.line === place.line &&
+      entry.character < place.character &&
+      contains(entry.range, place),
+  );
 }
 
 export function symbolOf(declared: Declared): CodeSymbol {

@@ -147,6 +147,24 @@ export function pythonSuite(server, env = {}) {
       expect(await call("lsp_refs", { target: "Other.count" })).not.toMatch(/incomplete|L5/);
     });
 
+    test("a rename reaches an override behind an alias of its base, and a common field is found by its class", async () => {
+      const box = sandbox(
+        {
+          "pyproject.toml": "",
+          "till.py": `class Till:\n    def ring(self): self.name = 1\nname = 0\n${"print(name)\n".repeat(310)}`,
+          "heir.py": "import till\nBase = till.Till\nclass Heir(Base):\n    def ring(self): ...\n",
+        },
+        env,
+      );
+      const { call } = await box.connect();
+      expect(await call("lsp_rename", { target: "Till.ring", new_name: "chime" })).toContain(
+        "L4 + def chime(self): ...",
+      );
+      const answer = await call("lsp_refs", { target: "Till.name" });
+      expect(rows(answer)).toEqual(["till.py:L2"]);
+      expect(answer).not.toContain("incomplete");
+    });
+
     test("a nested project's virtualenv is found, without running it, and a later install is seen", async () => {
       const site = "api/.venv/lib/python3.12/site-packages";
       const box = sandbox(

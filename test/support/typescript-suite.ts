@@ -119,6 +119,7 @@ export function typescriptSuite(server, env = {}) {
         import half, { triple } from "./kit";
         import sized from "./nameless";
         [half(sized(1))].map(triple);
+        export function press(base: import("./kit").Base) { return base.tap(); }
       `,
         env,
       );
@@ -134,6 +135,9 @@ export function typescriptSuite(server, env = {}) {
       );
       expect(rows(await call("lsp_refs", { target: "nameless.ts:L1" }))).toContain("src/use.ts:L3");
       expect(await call("lsp_refs", { target: "half" })).toMatch(/half stands for halve|L12 export default/);
+      expect(await call("lsp_calls", { target: "press", direction: "out" })).toMatch(
+        /callees 1\n.* tap — src\/kit.ts:L2 /,
+      );
       expect(await call("lsp_calls", { target: "triple", direction: "in" })).toContain("src/use.ts:L3");
     });
 
