@@ -9,19 +9,21 @@ import {
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
 import { idOfCall } from "../../hooks/call-id.ts";
-import { handleHook } from "../../hooks/handle.ts";
 import { agentId } from "../../hooks/identity.ts";
 import { HOOK_TOOL, hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
 import { messageOf } from "../model/errors.ts";
+import { favourMemory } from "../model/memory.ts";
 import { fromUri, realPath } from "../model/paths.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
 import { Call } from "../workspace/call.ts";
 import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
+
+const SETTLED_MS = 200;
 
 /** What a host's own extension adds to the server. */
 export interface Extras {
@@ -43,6 +45,10 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
     { name: "hsp", version: installation.version },
     {
       capabilities: { tools: { listChanged: true } },
+      // The SDK would build a validator at start-up, for replies to questions that HSP never asks.
+      jsonSchemaValidator: {
+        getValidator: () => () => ({ valid: false, data: undefined, errorMessage: "unexpected" }),
+      },
       instructions: instructions([...runtime.registry.tools.values()]),
     },
   );
@@ -72,6 +78,7 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
     if (params.name === HOOK_TOOL) {
       const payload = readPayload(String(args.kind), args);
       if (!payload) return reply("");
+      const { handleHook } = await import("../../hooks/handle.ts");
       return reply(
         hostAnswer(
           payload,
@@ -113,6 +120,7 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
       server.sendToolListChanged().catch(() => {});
     },
   );
+  setTimeout(favourMemory, SETTLED_MS).unref();
   await ended.catch(() => {});
   await runtime.close();
 }

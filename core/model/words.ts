@@ -5,25 +5,26 @@ export interface Word extends Position {
   name: string;
 }
 
+const BEYOND_ASCII = /[^\0-~]/;
+
 /** Finds identifiers in text, given the characters that a language allows in them besides the usual ones. */
 export class Words {
-  private readonly all: RegExp;
-  private readonly last: RegExp;
-  private readonly first: RegExp;
+  private readonly extra: string;
+  private readonly ascii: RegExp;
+  private unicode: RegExp | undefined;
 
   constructor(extra = "") {
-    const letter = `[\\p{L}\\p{N}\\p{M}_${[...extra].map((c) => `\\u{${c.codePointAt(0)?.toString(16)}}`).join("")}]`;
-    this.all = new RegExp(`${letter}+`, "gu");
-    this.last = new RegExp(`${letter}$`, "u");
-    this.first = new RegExp(`^${letter}`, "u");
+    this.extra = [...extra].map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`).join("");
+    this.ascii = new RegExp(`[\\w${this.extra}]+`, "gu");
   }
 
   inText(text: string): string[] {
-    return text.match(this.all) ?? [];
+    return text.match(this.patternFor(text)) ?? [];
   }
 
   onLine(source: Source, line: number): Word[] {
-    return [...source.line(line).matchAll(this.all)]
+    const text = source.line(line);
+    return [...text.matchAll(this.patternFor(text))]
       .filter((match) => !/^\d/.test(match[0]))
       .map((match) => ({ name: match[0], line, character: match.index }));
   }
@@ -40,10 +41,19 @@ export class Words {
     const { text } = source;
     const found: Position[] = [];
     for (let at = text.indexOf(name); at >= 0 && name; at = text.indexOf(name, at + name.length)) {
-      const end = at + name.length;
-      if (!this.last.test(text.slice(Math.max(0, at - 2), at)) && !this.first.test(text.slice(end, end + 2)))
-        found.push(source.positionAt(at));
+      const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + name.length, at + name.length + 2)];
+      const joined =
+        this.inText(before).some((word) => before.endsWith(word)) ||
+        this.inText(after).some((word) => after.startsWith(word));
+      if (!joined) found.push(source.positionAt(at));
     }
     return found;
+  }
+
+  /** The full pattern takes milliseconds to compile, which most processes need never spend. */
+  private patternFor(text: string): RegExp {
+    if (!BEYOND_ASCII.test(text)) return this.ascii;
+    this.unicode ??= new RegExp(`[\\p{L}\\p{N}\\p{M}_${this.extra}]+`, "gu");
+    return this.unicode;
   }
 }
