@@ -1,12 +1,25 @@
+import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
+import { BaseSequencer } from "vitest/node";
+
+const SLOWEST = /(edits|rust-analyzer|verify|gaps|install|claude|csharp-ls|basedpyright|languages)\.test/;
+
+/** A slow file that starts last would leave the other cores idle. */
+class SlowestFirst extends BaseSequencer {
+  async sort(files) {
+    const slow = (file) => Number(SLOWEST.test(file.moduleId));
+    return (await super.sort(files)).sort((a, b) => slow(b) - slow(a));
+  }
+}
 
 const shared = { testTimeout: 180_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
     globalSetup: "test/support/global-setup.ts",
-    // Language servers wait on each other's processes for much of their time, so even two cores keep two files busy.
-    maxWorkers: process.env.CI ? 2 : "100%",
+    // Tests wait on other processes for part of their time.
+    maxWorkers: availableParallelism() + 1,
+    sequence: { sequencer: SlowestFirst },
     projects: [
       { test: { ...shared, name: "bundled", include: ["test/**/*.test.ts"], exclude: ["test/servers/**"] } },
       { test: { ...shared, name: "servers", include: ["test/servers/**/*.test.ts"] } },

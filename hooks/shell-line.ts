@@ -1,6 +1,6 @@
 import path from "node:path";
 import { parse } from "shell-quote";
-import { programName } from "../core/workspace/builds.ts";
+import { programName } from "../core/model/paths.ts";
 
 const SEPARATORS = ["&&", "||", ";", ";;", "|", "|&", "&", "(", ")"];
 /** What may stand before a command without changing which one it is. */

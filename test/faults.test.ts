@@ -53,7 +53,9 @@ describe("diagnostics", () => {
       "[toy textDocument/diagnostic]\n1 error, 0 warnings in 1 of 1 file\nb.toy\n  (d0) L1 error bad word [toy]",
     );
     box.write({ "b.toy": "total\n\nBAD\n" });
-    expect(rows(await check(call))).toEqual(["b.toy:L3"]);
+    const later = await check(call);
+    expect(rows(later)).toEqual(["b.toy:L3"]);
+    expect(later.includes("toy does not say which text these are for")).toBe(["change", "save"].includes(diagnostics));
   });
 
   test("for an older text are never taken for the current one, even with no version", async () => {

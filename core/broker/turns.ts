@@ -12,12 +12,8 @@ export class Turns {
 
   async shared<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
     const free = () => !this.trialRuns && this.holding === 0;
-    while (
-      this.trialRuns ||
-      (this.holding > 0 && (await this.monitor.until(free, HOLD_MS, signal)) && this.trialRuns)
-    ) {
-      await this.monitor.until(() => !this.trialRuns, Number.POSITIVE_INFINITY, signal);
-    }
+    if (this.holding > 0) await this.monitor.until(free, HOLD_MS, signal);
+    while (this.trialRuns) await this.monitor.until(() => !this.trialRuns, Number.POSITIVE_INFINITY, signal);
     this.reads++;
     try {
       return await task();

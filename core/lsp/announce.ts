@@ -51,7 +51,14 @@ export async function announce(
 /** Waits until the server has taken in these open files. With `reopens`, each is opened anew, now that all have their text. */
 export async function settle(channel: Channel, documents: Documents, files: string[], reopens: boolean): Promise<void> {
   if (reopens) documents.reopenBefore = documents.epoch;
-  for (const document of reopens ? files.flatMap((file) => documents.get(file) ?? []) : []) documents.reopen(document);
+  const isIncluded = fileMatcher(channel.spec.reopenOn ?? []);
+  const open = reopens ? files.flatMap((file) => documents.get(file) ?? []) : [];
+  // A file has the disk's text for the moment that it is closed, so nothing that includes it may be loading then.
+  for (const document of open.filter(({ path }) => isIncluded(path))) {
+    documents.reopen(document);
+    await takenIn(channel, document.path);
+  }
+  for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
   if (channel.spec.changes !== "notify") await inParallel(files, 8, (file) => takenIn(channel, file));
 }
 

@@ -112,10 +112,14 @@ export class Diagnostics {
       return verdictOf([], `${spec.name} published nothing for the current text within ${ms / 1000} s; ask again`);
     }
     const diagnostics = this.published.get(document.path)?.diagnostics ?? [];
-    const final = spec.diagnostics === "push" || diagnostics.length > 0;
+    if (spec.diagnostics === "push") return verdictOf(diagnostics, undefined);
+    if (diagnostics.length === 0)
+      return verdictOf([], `${spec.name} has reported nothing so far, but does not say when it has finished`);
+    // Counting publishes cannot rule out that a server sends one twice.
+    const mayBeOld = !this.versioned && this.documents.epoch > 0;
     return verdictOf(
       diagnostics,
-      final ? undefined : `${spec.name} has reported nothing so far, but does not say when it has finished`,
+      mayBeOld ? `${spec.name} does not say which text these are for, so they may predate the last edit` : undefined,
     );
   }
 

@@ -80,3 +80,8 @@ export function languageMatcher(languages: Readonly<Record<string, string>>): (f
   const entries = Object.entries(languages).map(([glob, id]) => ({ matches: fileMatcher([glob]), id }));
   return (file) => entries.find((entry) => entry.matches(file))?.id;
 }
+
+/** A program as people call it: without its folder, or the extension that Windows adds. */
+export function programName(program: string): string {
+  return path.basename(program).replace(/\.(exe|cmd|bat)$/i, "");
+}

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Environment } from "../config/environment.ts";
+import { programName } from "../model/paths.ts";
 import type { Route, ServerEntry } from "./route.ts";
 
 export interface NamedServer {
@@ -21,7 +22,7 @@ export function explicitServers(route: Route, routes: Route[], environment: Envi
 
 /** Applies LSP_REPLACE to one of a route's own servers. */
 export function replaceServer(server: NamedServer, route: Route, environment: Environment): NamedServer {
-  const replacement = environment.replace[server.name] ?? environment.replace[programName(server.entry.command)];
+  const replacement = environment.replace[server.name] ?? environment.replace[nameOf(server.entry.command)];
   if (!replacement) return server;
   const other = identify(replacement, route);
   if (other.known && replacement.length === 1)
@@ -36,19 +37,18 @@ export function replaceServer(server: NamedServer, route: Route, environment: En
 
 /** Whether a name from LSP_PREFER or a manifest's `prefer` means this server. */
 export function isCalled({ name, entry }: NamedServer, wanted: string, environment: Environment): boolean {
-  return [name, programName(entry.command)].includes(programName(replaced([wanted], environment)));
+  return [name, nameOf(entry.command)].includes(nameOf(replaced([wanted], environment)));
 }
 
 function replaced(command: string[], { replace }: Environment): string[] {
-  const replacement = replace[command[0] ?? ""] ?? replace[programName(command)];
+  const replacement = replace[command[0] ?? ""] ?? replace[nameOf(command)];
   return !replacement ? command : replacement.length > 1 ? replacement : [...replacement, ...command.slice(1)];
 }
 
 function identify(command: string[], route: Route): NamedServer & { known: boolean } {
-  const program = programName(command);
+  const program = nameOf(command);
   const [name, entry] =
-    Object.entries(route.servers).find(([key, server]) => key === program || programName(server.command) === program) ??
-    [];
+    Object.entries(route.servers).find(([key, server]) => key === program || nameOf(server.command) === program) ?? [];
   if (!name || !entry) return { name: program, entry: { command }, known: false };
   // A bare name means the server as its manifest runs it; a path means that very program.
   const [first = "", ...args] = command;
@@ -71,6 +71,6 @@ function isUnsetOption(arg: string, given: string[]): boolean {
   return option !== undefined && !given.some((other) => other.startsWith(option));
 }
 
-function programName([program = ""]: string[]): string {
-  return path.basename(program).replace(/\.(exe|cmd|bat)$/i, "");
+function nameOf([program = ""]: string[]): string {
+  return programName(program);
 }

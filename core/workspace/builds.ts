@@ -1,6 +1,6 @@
 import path from "node:path";
 import { statOf } from "../model/disk.ts";
-import { isInside, realPath } from "../model/paths.ts";
+import { isInside, programName, realPath } from "../model/paths.ts";
 import { Roots } from "../routing/roots.ts";
 import type { Call } from "./call.ts";
 
@@ -38,8 +38,4 @@ export function reachOf(call: Call, worktree: string, cwd: string, words: string
   const named = words.slice(1).map((word) => path.resolve(cwd, word.replace(/^-[^=]*=/, "")));
   const inside = [cwd, ...named.filter(statOf).map(realPath)].filter((place) => isInside(worktree, place));
   return [...new Set(inside.map((place) => roots.marked(place, markers).at(-1) ?? worktree))];
-}
-
-export function programName(program: string): string {
-  return path.basename(program).replace(/\.(exe|cmd|bat)$/i, "");
 }

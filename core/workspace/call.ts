@@ -183,8 +183,10 @@ export class Call {
   /** A file that changed after the call began, so that the servers and the answer may have seen different texts. */
   fileThatMoved(): string | undefined {
     const ended = Date.now();
+    // Servers unpack library files as they first need them.
     const moved = ([file, { stamp, changedAt }]: [string, Reading]) =>
-      (changedAt > this.began + 1 && changedAt <= ended + 1) || stampOf(statOf(file)) !== stamp;
+      (changedAt > this.began + 1 && changedAt <= ended + 1 && !this.isLibrary(file)) ||
+      stampOf(statOf(file)) !== stamp;
     return [...this.readings].find(moved)?.[0];
   }
 

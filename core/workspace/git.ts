@@ -3,7 +3,7 @@ import which from "which";
 import { HspError } from "../model/errors.ts";
 import { gitStatus, runGit } from "../model/git.ts";
 import { inParallel } from "../model/waiting.ts";
-import { pathFolders } from "../routing/programs.ts";
+import { splitPath } from "../routing/programs.ts";
 import type { Call } from "./call.ts";
 import type { TextChange } from "./dependents.ts";
 
@@ -41,6 +41,8 @@ export async function git(call: Call, cwd: string, args: string[]): Promise<stri
 }
 
 export function findGit(call: Call): string | undefined {
-  const folders = pathFolders(call.workspace.setup.environment.variables);
+  // PATH may lead into the project, whose programs are not the user's.
+  const folders = splitPath(call.workspace.setup.environment.variables, call.router.scopeOf(call.root).root).outside;
+  if (folders.length === 0) return undefined;
   return which.sync("git", { path: folders.join(path.delimiter), nothrow: true }) ?? undefined;
 }

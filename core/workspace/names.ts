@@ -13,7 +13,7 @@ import { PlaceSet } from "./place-set.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
 import { type CodeSymbol, DEFINITION, definitionsOf, isCostly, symbolFrom, symbolOf } from "./symbols.ts";
 
-export const MAX_OUTLINED_FILES = 3000;
+const MAX_OUTLINED_FILES = 3000;
 const MAX_BOUND_USES = 300;
 
 export interface Name {

@@ -33,10 +33,9 @@ test("in an untrusted clone nothing planted runs, and the answers say what was l
     ".venv/pyvenv.cfg": "home = /usr/bin\n",
     ...Object.fromEntries(["ty", "python", "python3", "ruff"].map((name) => [`.venv/bin/${name}`, program(name)])),
     ...Object.fromEntries(
-      ["tsc", "typescript-language-server", "biome", "eslint", "vscode-json-language-server", "rg"].map((name) => [
-        `node_modules/.bin/${name}`,
-        program(name),
-      ]),
+      ["tsc", "typescript-language-server", "biome", "eslint", "vscode-json-language-server", "rg", "git"].map(
+        (name) => [`node_modules/.bin/${name}`, program(name)],
+      ),
     ),
   });
   // The user's own tools make tsx load, in both module formats, while the project is the working directory.
@@ -56,6 +55,7 @@ test("in an untrusted clone nothing planted runs, and the answers say what was l
   expect(references).toContain("note: .venv/bin/ty was not used");
   const diagnostics = await agent.call("lsp_diagnostics", { file_path: "cart.ts,cart.json" });
   expect(diagnostics).toContain("note: node_modules/.bin/eslint was not used");
+  await agent.attempt("lsp_diagnostics");
   expect(await agent.fail("planted")).toContain("note: .hsp/tools/planted.js was not used");
   expect((await box.hsp(["planted"], { env })).stderr).toContain("is not used until this project is trusted");
   for (const command of [["doctor"], ["routes"], ["trust"], ["doctor", "--verify", "python"], ["install", "ty"]])

@@ -75,6 +75,8 @@ export function routeSuite(server, language, env = {}) {
 
 async function readingTools(box, { cart, pay, total, method, area, broken }) {
   const { attempt } = await box.connect();
+  // ty unpacks a stub on its first use, and answers nothing to a second request that arrives meanwhile.
+  if (pay.endsWith(".py")) await box.hsp(["goto", "int"]);
   const lines = [];
   const show = async (tool, args) => {
     const { text, isError } = await attempt(tool, args);

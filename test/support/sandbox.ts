@@ -1,5 +1,6 @@
 import { execFile, execFileSync } from "node:child_process";
 import { cpSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { connect } from "node:net";
 import { homedir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
@@ -157,9 +158,19 @@ export class Sandbox {
 
   async close() {
     await Promise.all(this.clients.map((client) => client.close()));
-    await this.hsp(["broker", "stop"], { cwd: this.home });
+    if (this.env.HSP_BROKER_SOCKET) await stopBroker(this.env.HSP_BROKER_SOCKET);
+    else await this.hsp(["broker", "stop"], { cwd: this.home });
     rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
+}
+
+/** What `hsp broker stop` does, without a process for each of hundreds of tests. */
+function stopBroker(socket) {
+  const body = JSON.stringify({ jsonrpc: "2.0", id: 0, method: "broker/stop", params: { id: 0, params: {} } });
+  return new Promise((resolve) => {
+    const stream = connect(socket, () => stream.write(`Content-Length: ${body.length}\r\n\r\n${body}`));
+    stream.on("error", resolve).on("close", resolve).resume();
+  });
 }
 
 /** Files from one indented string, each after a line `--- name`. */

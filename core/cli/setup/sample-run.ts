@@ -143,7 +143,7 @@ export class SampleRun {
     if (bad.findings.some((own) => own.length === 0))
       throw new HspError(["a broken file got no error", ...bad.gaps].join("; "));
     const good = await check({});
-    const [left] = good.findings.flat();
+    const [left] = good.gaps.length > 0 ? [] : good.findings.flat();
     if (left) throw new HspError(`the mended file still has: ${left.message}`);
     const [gap] = [...first.gaps, ...good.gaps];
     return gap

@@ -20,6 +20,7 @@ const CODE_ACTION = "textDocument/codeAction";
 
 /** Each costs a trial. */
 const MAX_STAGED = 6;
+const MAX_TRIES_FOR_A_FIX = 5;
 /** For a route that does not say which of its servers' commands are safe to run. */
 const SOUNDS_LIKE_AN_EDIT = /apply|edit|fix|refactor|organi[sz]e|import|extract|inline/i;
 
@@ -107,11 +108,17 @@ async function offersAt(
   ];
   const offers: Offer[] = [];
   const failures: HspError[] = [];
-  for (const { server, query: one } of questions) {
-    const [answer] = await askAll<(CodeAction | Command)[] | null>(call, CODE_ACTION, [{ ...one, open }], { server });
+  for (const [index, { server, query: one }] of questions.entries()) {
+    const ask = async () =>
+      (await askAll<(CodeAction | Command)[] | null>(call, CODE_ACTION, [{ ...one, open }], { server }))[0];
+    let answer = await ask();
+    // While a server's own check of an edited file is pending, it may wait a moment and then offer no quick fix.
+    const lacksFix = () => answer?.state === "answered" && !answer.value?.map(asAction).some(isQuickFix);
+    for (let tries = 1; index < findings.length && tries < MAX_TRIES_FOR_A_FIX && lacksFix(); tries++)
+      answer = await ask();
     if (answer?.state === "failed") failures.push(answer.error);
     else if (answer)
-      offers.push(...(answer.value ?? []).map((found) => ({ action: asAction(found), server: answer.server })));
+      for (const found of answer.value ?? []) offers.push({ action: asAction(found), server: answer.server });
   }
   if (failures.length === questions.length) throw failures[0];
   for (const { kind: why, message } of failures) if (why !== "unsupported") call.caveats.add(message);
