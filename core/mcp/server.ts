@@ -23,8 +23,6 @@ import { Call } from "../workspace/call.ts";
 import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
 
-const SETTLED_MS = 200;
-
 /** What a host's own extension adds to the server. */
 export interface Extras {
   manifests?: HostManifests;
@@ -120,7 +118,7 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
       server.sendToolListChanged().catch(() => {});
     },
   );
-  setTimeout(favourMemory, SETTLED_MS).unref();
+  favourMemory();
   await ended.catch(() => {});
   await runtime.close();
 }

@@ -34,13 +34,13 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
   try {
     call = new Call(workspace, request.agent, request);
     const { tool, args } = admit(registry, call, request);
-    // This has a call of its own, since the tool's must begin after any files are restored.
     const first = call;
-    await recoverEdits(first);
+    const recovered = await recoverEdits(first);
     for (let attempt = 1; ; attempt++) {
-      call = new Call(workspace, request.agent, request);
-      for (const note of first.notes) call.notes.add(note);
-      for (const caveat of first.caveats) call.caveats.add(caveat);
+      // The tool's call must begin after any files are restored.
+      if (recovered || attempt > 1) call = new Call(workspace, request.agent, request);
+      for (const note of recovered ? first.notes : []) call.notes.add(note);
+      for (const caveat of recovered ? first.caveats : []) call.caveats.add(caveat);
       const context = createContext(call, Object.assign(verdicts, { status: 0 }), () => [...registry.tools.keys()]);
       const ran = abortable(Promise.resolve(tool.run(args, context)), request.signal);
       await ran.catch(() => {});

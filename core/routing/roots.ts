@@ -43,6 +43,7 @@ export class Roots {
 
   /** The folders from this one up to its boundary that hold one of the markers, nearest first. */
   marked(folder: string, markers: string[]): string[] {
+    if (markers.length === 0) return [];
     return remember(this.found, `${folder}\0${markers}`, () => {
       const above = folder === this.boundaryOf(folder) ? [] : this.marked(path.dirname(folder), markers);
       return this.holds(folder, markers) ? [folder, ...above] : above;
@@ -64,14 +65,10 @@ export class Roots {
     return markers.some((marker) => this.matching(folder, marker).length > 0);
   }
 
-  /** One listing of a folder is cheaper than a look for each of many markers. */
   private matching(folder: string, marker: string): string[] {
-    const isGlob = /[*?{[]/.test(marker);
-    if (!isGlob && marker.includes("/"))
-      return existsSync(path.join(folder, marker)) ? [path.join(folder, marker)] : [];
-    const names = remember(this.listings, folder, () => listing(folder));
-    if (!isGlob) return names.includes(marker) ? [path.join(folder, marker)] : [];
-    return names.map((name) => folder + path.sep + name).filter(fileMatcher([marker]));
+    if (!/[*?{[]/.test(marker)) return existsSync(folder + path.sep + marker) ? [path.join(folder, marker)] : [];
+    const files = remember(this.listings, folder, () => listing(folder).map((name) => folder + path.sep + name));
+    return files.filter(fileMatcher([marker]));
   }
 }
 

@@ -12,7 +12,7 @@ import { nameAt } from "./symbols.ts";
 
 /** Gives a row its handle. */
 export function symbolHandle(call: Call, place: Place, labels: Pick<Anchor, "declares" | "inside"> = {}): string {
-  const number = call.agent.handles.add("symbols", { ...anchorAt(call, place), ...labels });
+  const number = call.agent.handles.add("symbols", Object.assign({}, anchorAt(call, place), labels));
   call.rows.push(number);
   return handleText("symbols", number);
 }

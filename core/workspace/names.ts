@@ -143,7 +143,7 @@ function isQualifiedBy({ path: file, scope }: { path: string; scope: string[] },
 
 /** Outlines list imports, forward declarations, overloads and accessors each on their own. */
 async function distinct(call: Call, entries: Declared[]): Promise<CodeSymbol[]> {
-  if (entries.length === 0) return [];
+  if (entries.length <= 1 && entries.every((entry) => isCallable(entry) || isType(entry))) return entries.map(symbolOf);
   const answers = await locateAll(
     call,
     DEFINITION,

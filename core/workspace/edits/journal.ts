@@ -49,14 +49,15 @@ export function transact(call: Call, title: string, steps: Step[], admit: () => 
 }
 
 /** Waits for a transaction that is under way, and takes back one that was cut short. No tool may answer before this. */
-export async function recoverEdits(call: Call): Promise<void> {
-  if (!statOf(journalOf(call))) return;
+export async function recoverEdits(call: Call): Promise<boolean> {
+  if (!statOf(journalOf(call))) return false;
   try {
     await locked(call, () => recover(call));
   } catch (error) {
     if (!isKind(error, "failed")) throw error;
     call.caveats.add(`an interrupted edit may have left files half written. ${error.message}`);
   }
+  return true;
 }
 
 async function recover(call: Call): Promise<void> {
