@@ -1,11 +1,11 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * Makes V8 favour memory over peak speed, for a process that lives for hours and mostly waits on others. By default its
- * young generation and optimising compiler alone take more than all of HSP's data. Call it once start-up is over:
- * Node's own compiled code is valid only under the flags that it was built with.
+ * Keeps V8's heap close to the live data, in a process that lasts for hours and mostly waits on others. Call it once
+ * start-up is over: Node's own compiled code is valid only under the flags that it was built with.
+ * `--optimize-for-size` would save 15 MB more, and make a large answer half as slow again.
  */
 export function favourMemory(): void {
-  for (const flag of ["--semi-space-growth-factor=1", "--heap-growing-percent=20", "--optimize-for-size", "--no-opt"])
-    setFlagsFromString(flag);
+  setFlagsFromString("--semi-space-growth-factor=1");
+  setFlagsFromString("--heap-growing-percent=20");
 }

@@ -58,9 +58,11 @@ function toPlaces(call: Call, locations: Locations, origin: string, paths: Map<s
       "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
     const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
     const path = remember(paths, uri, () => pathOf(call, uri, origin));
-    return { path, ...startOf(call, path, range), end: range.end, container };
+    const { line, character } = startOf(call, path, range);
+    return { path, line, character, end: range.end, container };
   });
-  return uniqueBy(places, placeKey);
+  // Long lists are references, which go into a set anyway.
+  return places.length > 100 ? places : uniqueBy(places, placeKey);
 }
 
 /** In a file that is not open, servers disagree on a byte-order mark and on rare line breaks. In an open one they see neither. */
@@ -76,7 +78,7 @@ function countedOddly(call: Call, place: Place): boolean {
 /** Some ranges begin with the white space before their word. */
 function startOf(call: Call, file: string, { start, end }: Range): Position {
   const source = start.line < end.line ? call.readable(file) : undefined;
-  if (!source) return { line: start.line, character: start.character };
+  if (!source) return start;
   const text = source.text.slice(source.offsetAt(start), source.offsetAt(end));
   return source.positionAt(source.offsetAt(start) + (/^\s+\S+$/.test(text) ? text.search(/\S/) : 0));
 }

@@ -1,11 +1,12 @@
-import { groupBy } from "../model/lists.ts";
-import { comparePlaces, contains, type Place } from "../model/place.ts";
+import { remember } from "../model/lists.ts";
+import { comparePositions, contains, type Place } from "../model/place.ts";
 import type { Call } from "./call.ts";
 import type { Found } from "./locations.ts";
 
 /** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */
 export class PlaceSet {
-  private readonly lines = new Map<string, Found[]>();
+  /** By file, then by line. */
+  private readonly files = new Map<string, Map<number, Found[]>>();
 
   constructor(
     private readonly call: Call,
@@ -15,33 +16,39 @@ export class PlaceSet {
   }
 
   get all(): Found[] {
-    return [...this.lines.values()].flat();
+    const all: Found[] = [];
+    for (const lines of this.files.values()) for (const places of lines.values()) all.push(...places);
+    return all;
   }
 
   /** The workspace's before the libraries', so that a cut drops those first. */
   get sorted(): Found[] {
-    const files = [...groupBy(this.all.sort(comparePlaces), (place) => place.path)];
-    const sides = groupBy(files, ([file]) => this.call.isLibrary(file));
-    return [false, true].flatMap((side) => sides.get(side) ?? []).flatMap(([, places]) => places);
+    const [own, libraries]: [Found[], Found[]] = [[], []];
+    for (const file of [...this.files.keys()].sort()) {
+      const places = [...(this.files.get(file)?.values() ?? [])].flat().sort(comparePositions);
+      const side = this.call.isLibrary(file) ? libraries : own;
+      for (const place of places) side.push(place);
+    }
+    return own.concat(libraries);
   }
 
   add(places: Found[]): void {
-    for (const [key, group] of groupBy(
-      places.filter((place) => this.exists(place)),
-      ({ path, line }) => `${line}:${path}`,
-    )) {
-      const known = this.lines.get(key) ?? [];
-      this.lines.set(key, [
-        ...known,
-        ...group.filter((place) => !known.some((other) => other.character === place.character)),
-      ]);
+    for (const place of places) {
+      if (!this.exists(place)) continue;
+      const known = remember(
+        remember(this.files, place.path, () => new Map()),
+        place.line,
+        () => [],
+      );
+      if (!known.some((other) => other.character === place.character)) known.push(place);
     }
   }
 
   covers(place: Place): boolean {
-    const covering = (found: Found) =>
-      found.character === place.character || contains({ start: found, end: found.end }, place);
-    return this.lines.get(`${place.line}:${place.path}`)?.some(covering) ?? false;
+    const onLine = this.files.get(place.path)?.get(place.line) ?? [];
+    return onLine.some(
+      (found) => found.character === place.character || contains({ start: found, end: found.end }, place),
+    );
   }
 
   /** An index can outlive a file that was deleted or cut short while its server was not running. */

@@ -1,4 +1,4 @@
-import { counted, groupBy, someOf } from "../model/lists.ts";
+import { counted, groupBy, remember, someOf } from "../model/lists.ts";
 import { comparePlaces, contains, type Place, placeKey } from "../model/place.ts";
 import { at } from "./ask.ts";
 import type { Call } from "./call.ts";
@@ -122,13 +122,15 @@ async function matchesOf(call: Call, { at: place, within, declaration }: CodeSym
 }
 
 function matchesIn(call: Call, file: string, name: string, ignored = false): Match[] {
-  return hitsIn(call, file, name).map(({ path, line, character }) => ({
-    path,
-    line,
-    character,
-    end: { line, character: character + name.length },
-    ignored,
-  }));
+  return remember(call.derived<Match[]>(file), `matches ${ignored} ${name}`, () =>
+    hitsIn(call, file, name).map(({ path, line, character }) => ({
+      path,
+      line,
+      character,
+      end: { line, character: character + name.length },
+      ignored,
+    })),
+  );
 }
 
 /** Asks where each match leads that is not yet accounted for. */
@@ -203,6 +205,7 @@ async function askAtClaims(search: Search, leads: Lead[]): Promise<{ origins: Pl
 
 /** A string in a module's export list names the symbol if the module has it, and declares no namesake. */
 function addExports({ symbol, places }: Search, leads: Lead[]): void {
+  if (symbol.scope.length > 0 || !leads.some(({ role }) => role === "export")) return;
   const users = new Set(places.all.map((place) => place.path));
   const shadowed = new Set(
     leads
@@ -213,19 +216,18 @@ function addExports({ symbol, places }: Search, leads: Lead[]): void {
     ({ role, definitions, path }) =>
       role === "export" && definitions.length === 0 && users.has(path) && !shadowed.has(path),
   );
-  if (symbol.scope.length === 0) places.add(exported);
+  places.add(exported);
 }
 
 /** What is imported `as` another name is used under that name, which some servers leave out. */
 async function addAliasUses(search: Search): Promise<void> {
   const { call, symbol, places } = search;
-  const aliasAt = ({ path, line, end }: Found) => {
-    const rest =
-      call
-        .readable(path)
-        ?.line(line)
-        .slice(end.character, end.character + 200) ?? "";
-    return /^\s+as\s/.test(rest) ? call.wordsOf(path).inText(rest)[1] : undefined;
+  const as = /[ \t]+as[ \t].{1,200}/y;
+  const aliasAt = ({ path, end }: Found) => {
+    const source = call.readable(path);
+    as.lastIndex = source?.offsetAt(end) ?? 0;
+    const rest = source && as.exec(source.text)?.[0];
+    return rest ? call.wordsOf(path).inText(rest)[1] : undefined;
   };
   const imports = (await withRoles(call, places.all.filter(aliasAt))).filter(({ role }) => role === "import");
   for (const [alias, sites] of groupBy(imports, aliasAt)) {

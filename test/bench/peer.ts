@@ -4,7 +4,7 @@ import { TOOLS } from "../support/sandbox.ts";
 import { median } from "./measure.ts";
 import { SERVERS } from "./raw.ts";
 
-const PATIENCE_MS = 30_000;
+const PATIENCE_MS = 20_000;
 const EXTENSIONS = { tsc: ["js", "ts", "jsx", "tsx"], ty: ["py", "pyi"] };
 /** The servers that cclsp's own documentation sets up, already installed. */
 const DOCUMENTED = {

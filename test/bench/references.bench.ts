@@ -25,10 +25,10 @@ export default async function (figure) {
       const ripgrep = await ripgrepPass(box.root, nameOf(project.declaration));
       const row = (name, key, limit, rule, more) =>
         figure(`${name} (${label})`, { value: hsp[key], limit, rule, beside: { raw: raw[key], ...more } });
-      const [documented, ours] = [
-        await measurePeer(box, project, "documented"),
-        await measurePeer(box, project, "ours"),
-      ];
+      const [documented, ours] =
+        process.env.BENCH_PEER === "off"
+          ? [{}, {}]
+          : [await measurePeer(box, project, "documented"), await measurePeer(box, project, "ours")];
       const peers = (key) => ({ "cclsp as documented": documented[key], "cclsp on this server": ours[key] });
       row("cold start to first references", "cold", 1.5 * raw.cold + start, "1.5 x raw + start", {
         "start of client and broker": start,

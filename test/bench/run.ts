@@ -13,9 +13,9 @@ const round = (value) => (value < 10 ? Number(value.toPrecision(2)) : Math.round
 function figure(name, { value, unit = "ms", limit, rule, beside = {} }) {
   const met = limit === undefined || value <= limit;
   if (!met) process.exitCode = 1;
-  const others = Object.entries(beside).map(
-    ([label, other]) => `${label} ${typeof other === "number" ? round(other) : other}`,
-  );
+  const others = Object.entries(beside)
+    .filter(([, other]) => other !== undefined)
+    .map(([label, other]) => `${label} ${typeof other === "number" ? round(other) : other}`);
   const target = limit === undefined ? "" : `${round(limit)}${rule ? ` (${rule})` : ""}`;
   console.log(
     `| ${name} | ${round(value)} ${unit} | ${others.join("; ")} | ${target} | ${limit === undefined ? "" : met ? "met" : "**missed**"} |`,
