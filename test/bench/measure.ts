@@ -32,8 +32,9 @@ export function ripgrepPass(root, word) {
   return median(7, () => execFileSync(rgPath, ["-w", "-F", "-n", word, "."], { cwd: root, maxBuffer: 2 ** 28 }));
 }
 
-export function residentMegabytes(pid) {
-  return Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
+/** With `RssAnon`, only the pages that are the process's own: the rest is Node's program, which all its processes share. */
+export function residentMegabytes(pid, field = "VmRSS") {
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(readFileSync(`/proc/${pid}/status`, "utf8"))[1]) / 1024;
 }
 
 /** An answer counts only if it is complete. */

@@ -43,7 +43,12 @@ export default async function (figure) {
       row("warm references, repeated", "warm", 1.25 * raw.warm + 10, "1.25 x raw + 10", peers("warm"));
       row("warm references, a new name", "fresh", 1.25 * raw.fresh + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
       row("references right after an edit", "edited", 1.25 * raw.edited + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
-      figure(`memory of a client (${label})`, { value: hsp.memory.client, unit: "MB", limit: 80 });
+      figure(`memory of a client (${label})`, {
+        value: hsp.memory.client,
+        unit: "MB",
+        limit: 80,
+        beside: { "not shared": hsp.memory.own },
+      });
       figure(`memory of the broker (${label})`, { value: hsp.memory.broker, unit: "MB", limit: 100 });
     });
   }
@@ -68,6 +73,7 @@ async function startHsp(box) {
     },
     memory: async () => ({
       client: residentMegabytes(pid),
+      own: residentMegabytes(pid, "RssAnon"),
       broker: residentMegabytes(pidsIn(await call("lsp_session")).broker),
     }),
     close: () => client.close().then(() => box.hsp(["broker", "stop"])),

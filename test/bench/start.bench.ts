@@ -1,4 +1,4 @@
-import { inSandbox, insist, median, nodeStart } from "./measure.ts";
+import { inSandbox, insist, median, middle, nodeStart } from "./measure.ts";
 import { startPeer } from "./peer.ts";
 import { PROJECTS } from "./projects.ts";
 
@@ -39,14 +39,28 @@ export default async function (figure) {
     };
     figure("rxjs's 72 references with source lines", { value: (await ask()).length, unit: "characters", limit: 7500 });
     const warm = await median(21, ask);
-    // An agent's own start ends when it has loaded its routes and reached the broker: a call that needs no server.
-    const start = await fromStart(7, () => agent.call("lsp_session"));
-    const second = await fromStart(7, ask);
-    figure("a second agent's first answer (rxjs)", {
-      value: second,
-      limit: warm + start,
-      rule: "warm + its own start",
-      beside: { warm, start },
-    });
+    // A new process also runs each part of a call for the first time, which a call with one row pays as well.
+    box.write({ "src/lone.ts": "export function lone() {}\n" });
+    const firsts = {
+      second: ask,
+      toBroker: () => agent.call("lsp_session"),
+      toOneRow: () => agent.call("lsp_refs", { target: "lone" }),
+    };
+    const times = { second: [], toBroker: [], toOneRow: [] };
+    for (let round = 0; round < 15; round++)
+      for (const [key, task] of Object.entries(firsts)) times[key].push(await fromStart(1, task));
+    const second = middle(times.second);
+    for (const [key, until] of [
+      ["toBroker", "it reaches the broker"],
+      ["toOneRow", "an answer of one row"],
+    ]) {
+      const start = middle(times[key]);
+      figure(`a second agent's first answer (rxjs); its start counted until ${until}`, {
+        value: second,
+        limit: warm + start,
+        rule: "warm + start",
+        beside: { warm, start },
+      });
+    }
   });
 }
