@@ -68,7 +68,10 @@ from_conda() {
   # These stay off PATH, since a checker's test chooses which are installed.
   once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
   once rich python_project rich 15.0.0
-  if $bench; then once django python_project django 6.0.3; fi
+  if $bench; then
+    once django python_project django 6.0.3
+    once peer-conda conda peer-conda python-lsp-server=1.14.0
+  fi
 }
 
 from_npm() {

@@ -36,7 +36,10 @@ export function findPrograms(
 ): Programs {
   const [name = "", ...args] = command;
   if (bundled) {
-    const [shipped] = bundled.flatMap((file) => shippedProgram(file, search));
+    const shipped = bundled.reduce<string[] | undefined>(
+      (found, file) => found ?? shippedProgram(file, search)[0],
+      undefined,
+    );
     return { commands: shipped ? [[...shipped, ...args]] : [], untrusted: undefined };
   }
   const isPath = path.basename(name) !== name;

@@ -5,6 +5,7 @@ import { listing, statOf } from "../model/disk.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
+import type { Listings } from "./listings.ts";
 import type { ServerEntry } from "./route.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
@@ -13,8 +14,8 @@ const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.j
 /** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
 export class Roots {
   private readonly boundaries = new Map<string, string>();
-  private readonly listings = new Map<string, string[]>();
-  private readonly found = new Map<string, string[]>();
+  private readonly names = new Map<string, Set<string>>();
+  private readonly found = new Map<string[], Map<string, string[]>>();
 
   constructor(
     /** The folders that the agent works in. */
@@ -22,18 +23,19 @@ export class Roots {
     /** LSP_PROJECT_MARKERS. */
     private readonly ownMarkers: string[],
     private readonly routeMarkers: () => string[],
+    private readonly listings?: Listings,
   ) {}
 
   /** The nearest repository or worktree. Outside any, the workspace or the marked project around it. */
   boundaryOf(folder: string): string {
     return remember(this.boundaries, folder, () => {
       const isWorkspace = this.workspaces.includes(folder);
-      if (isRepository(folder)) return folder;
+      if (this.isRepository(folder)) return folder;
       if (!isWorkspace && this.workspaces.some((workspace) => isInside(workspace, folder)))
         return this.boundaryOf(path.dirname(folder));
       // A home folder under version control is not a project.
       const around = [...upwards(folder)].filter((above) => above === folder || !isInside(above, homedir()));
-      const repository = around.find(isRepository);
+      const repository = around.find((above) => this.isRepository(above));
       if (repository && !ignoredBy(repository, folder)) return repository;
       const inner = repository ? around.slice(0, around.indexOf(repository)) : around;
       const marked = (markers: string[]) => inner.find((above) => !isShared(above) && this.holds(above, markers));
@@ -44,10 +46,14 @@ export class Roots {
   /** The folders from this one up to its boundary that hold one of the markers, nearest first. */
   marked(folder: string, markers: string[]): string[] {
     if (markers.length === 0) return [];
-    return remember(this.found, `${folder}\0${markers}`, () => {
-      const above = folder === this.boundaryOf(folder) ? [] : this.marked(path.dirname(folder), markers);
-      return this.holds(folder, markers) ? [folder, ...above] : above;
-    });
+    return remember(
+      remember(this.found, markers, () => new Map()),
+      folder,
+      () => {
+        const above = folder === this.boundaryOf(folder) ? [] : this.marked(path.dirname(folder), markers);
+        return this.holds(folder, markers) ? [folder, ...above] : above;
+      },
+    );
   }
 
   /** Whether a server's `when` holds for files in the folder. */
@@ -66,14 +72,21 @@ export class Roots {
   }
 
   private matching(folder: string, marker: string): string[] {
-    if (!/[*?{[]/.test(marker)) return existsSync(folder + path.sep + marker) ? [path.join(folder, marker)] : [];
-    const files = remember(this.listings, folder, () => listing(folder).map((name) => folder + path.sep + name));
-    return files.filter(fileMatcher([marker]));
+    const inside = (name: string) => path.join(folder, name);
+    if (/[*?{[]/.test(marker)) return [...this.namesIn(folder)].map(inside).filter(fileMatcher([marker]));
+    return (marker.includes("/") ? existsSync(inside(marker)) : this.namesIn(folder).has(marker))
+      ? [inside(marker)]
+      : [];
   }
-}
 
-function isRepository(folder: string): boolean {
-  return existsSync(`${folder}${path.sep}.git`);
+  /** Without listings that outlast the call, a single look is cheaper than a listing. */
+  private isRepository(folder: string): boolean {
+    return this.listings ? this.namesIn(folder).has(".git") : existsSync(path.join(folder, ".git"));
+  }
+
+  private namesIn(folder: string): Set<string> {
+    return remember(this.names, folder, () => this.listings?.of(folder) ?? new Set(listing(folder)));
+  }
 }
 
 /** Anyone can leave a marker in a folder such as /tmp. */

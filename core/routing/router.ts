@@ -9,6 +9,7 @@ import { remember } from "../model/lists.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
+import type { Listings } from "./listings.ts";
 import type { Project } from "./module.ts";
 import { Roots } from "./roots.ts";
 import type { Route } from "./route.ts";
@@ -22,6 +23,7 @@ export interface RouterInput {
   environment: Environment;
   installation: Installation;
   workspaces: string[];
+  listings: Listings;
   listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
 }
 
@@ -35,7 +37,7 @@ export class Router {
 
   constructor(private readonly input: RouterInput) {
     const { baseTable, environment, workspaces } = input;
-    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers);
+    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers, input.listings);
   }
 
   /** The layers and trust of the project that holds the folder. */

@@ -60,6 +60,7 @@ export class Call {
       environment,
       installation,
       workspaces: this.roots,
+      listings: workspace.listings,
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });
   }

@@ -141,6 +141,10 @@ function readName(
   const words = call.wordsOf(file);
   const { start, end } = symbol.selectionRange;
   const position = { line: start.line, character: start.character };
+  const isPlain =
+    end.line === start.line && end.character - start.character === symbol.name.length && /^\w+$/.test(symbol.name);
+  if (isPlain && source.text.startsWith(symbol.name, source.offsetAt(start)))
+    return { name: symbol.name, qualifiers: [], position };
   const label = symbol.name
     .replace(/(?<=[\p{L}\p{N}_>\]])\(.*$/u, "")
     .replace(/(?<=[\p{L}\p{N}_])(<.*?>+|\[.*?\])/gu, "");

@@ -116,7 +116,7 @@ async function matchesOf(call: Call, { at: place, within, declaration }: CodeSym
   const route = call.routeOf(place.path);
   const files = await filesSpelling(call, [name], {
     scopes: [call.scopeOf(place.path)],
-    inRoute: (other) => call.workspace.table.areRelated(route, other),
+    inRoute: (other) => call.table.areRelated(route, other),
   });
   return files.flatMap(({ path, ignored }) => matchesIn(call, path, name, ignored));
 }

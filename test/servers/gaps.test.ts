@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { cpp, csharp, go, python, rust } from "../support/languages.ts";
-import { INSTALLED, rows, sandbox } from "../support/sandbox.ts";
+import { cpp, csharp, go, python, rust, typescript } from "../support/languages.ts";
+import { HSP, INSTALLED, rows, sandbox } from "../support/sandbox.ts";
 
 test("Go: references reach another platform's files and another module", async () => {
   const use = 'import "example.com/shop/tax"\n\nvar _ = tax.AddTax(1)\n';
@@ -103,4 +103,21 @@ test("Python: the fallback starts only for a method that ty lacks, and LSP_PREFE
   const preferring = await box.connect({ env: { LSP_PREFER: "textDocument/references=basedpyright-langserver" } });
   expect(await preferring.call("lsp_refs", { target: "charge" })).toContain("[basedpyright textDocument/references]");
   expect(await preferring.call("lsp_goto", { target: "charge" })).toContain("[ty textDocument/definition]");
+});
+
+test("when file watches run out, each call scans instead and stays fresh", async () => {
+  const box = sandbox(typescript.files, { ...INSTALLED, HSP_BROKER: "off" });
+  for (let id = 0; id < 10; id++) box.write({ [`shop/d${id}/.keep`]: "" });
+  // The limit is that of a user namespace of the test's own, so nothing else on the machine meets it.
+  const limited = 'echo 3 > /proc/sys/user/max_inotify_watches && exec "$@"';
+  const { call } = await box.connect({
+    command: ["unshare", "--user", "--map-root-user", "sh", "-c", limited, "sh", process.execPath, HSP, "mcp"],
+  });
+  const expected = ["shop/tax.ts:L1"];
+  for (let id = 9; id >= 0; id--) {
+    expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(expected);
+    box.write({ [`shop/d${id}/use.ts`]: 'import { addTax } from "../tax";\n' });
+    expected.unshift(`shop/d${id}/use.ts:L1`);
+  }
+  expect(await call("lsp_session")).toContain("scanned on each call: file watches failed (ENOSPC)");
 });
