@@ -3,7 +3,7 @@ import { chmodSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { lock } from "proper-lockfile";
 import { statOf } from "../model/disk.ts";
-import { favourMemory } from "../model/memory.ts";
+import { tuneEngine } from "../model/engine.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 import { dial, prepareSocketFolder } from "./socket.ts";
 
@@ -26,7 +26,7 @@ export async function runDaemon(
   const reachable = () => process.platform === "win32" || statOf(options.socket)?.ino === inode;
   const check = setInterval(() => reachable() || stop(), 2000);
   onListening();
-  favourMemory();
+  tuneEngine();
   await once(stopping.signal, "abort");
   clearInterval(check);
   // Closing removes the path, which by now may be another broker's.

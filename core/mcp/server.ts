@@ -14,8 +14,8 @@ import { HOOK_TOOL, hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
+import { tuneEngine } from "../model/engine.ts";
 import { messageOf } from "../model/errors.ts";
-import { favourMemory } from "../model/memory.ts";
 import { fromUri, realPath } from "../model/paths.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { Runtime } from "../registry/runtime.ts";
@@ -118,7 +118,7 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
       server.sendToolListChanged().catch(() => {});
     },
   );
-  favourMemory();
+  tuneEngine();
   await ended.catch(() => {});
   await runtime.close();
 }
