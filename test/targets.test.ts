@@ -161,6 +161,15 @@ test("a handle follows its symbol when lines shift, and fails when it is gone", 
   expect(await fail("lsp_goto", { target: use })).toContain("that file is gone");
 });
 
+test("a source file with a stray NUL makes a search incomplete", async () => {
+  const box = sandbox(typescript.files).write({
+    "shop/odd.js": 'const end = "\0";\nimport("./pay").then((pay) => pay.charge());\n',
+  });
+  expect(await (await box.connect()).call("lsp_refs", { target: "charge" })).toContain(
+    "incomplete: a file that spells charge was not searched: shop/odd.js is binary",
+  );
+});
+
 test("a diagnostic's handle is a target too", async () => {
   const box = sandbox(typescript.files).write({ "port.ts": 'export const port: number = "80";\n' });
   const { call } = await box.connect();

@@ -84,6 +84,8 @@ export class TextSearch {
         "--null",
         "--fixed-strings",
       ],
+      // A source file with a stray NUL must be reported, not passed over as binary.
+      "--text",
       loose ? "--ignore-case" : "--word-regexp",
       `--max-filesize=${MAX_SEARCHED_BYTES}`,
       ...excluded.map((name) => `--glob=!${name.replace(/[\\*?[\]{}]/g, "\\$&")}`),
