@@ -10,6 +10,8 @@ localBins: [.venv/bin, .venv/Scripts, venv/bin, venv/Scripts]
 commands:
   build: [mypy, pyright, basedpyright, ty check, python -m build, uv build]
   test: [pytest, tox, nox, python -m pytest, python -m unittest, python3 -m pytest, python3 -m unittest, uv run pytest]
+# ty reports a crash in its check of a file as an error in that file, in place of the real ones.
+uncheckedCodes: [panic]
 missingImports: [unresolved-import, reportMissingImports]
 warmup: { globs: ["**/*.py", "**/*.pyi"] }
 grammar:

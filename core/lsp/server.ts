@@ -23,7 +23,7 @@ import { initializeParams, settingFor, workspaceFolders } from "./handshake.ts";
 import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
 
 const REQUESTS_IN_FLIGHT = 16;
-const MAX_ATTEMPTS = 8;
+const MAX_ATTEMPTS = 20;
 
 /** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
 export class LanguageServer {

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { vi } from "vitest";
+import { setTimeout as sleep } from "node:timers/promises";
 
 /** A process that has ended but has not been waited for counts as gone. */
 export function isRunning(pid) {
@@ -21,8 +21,14 @@ export function descendants(pid) {
 }
 
 /** The deadline only keeps a failure from hanging; it is no measure of speed. */
-export function eventually(check) {
-  return vi.waitFor(check, { timeout: 30_000, interval: 50 });
+export async function eventually(check) {
+  for (const end = Date.now() + 30_000; ; await sleep(50)) {
+    try {
+      return await check();
+    } catch (error) {
+      if (Date.now() > end) throw error;
+    }
+  }
 }
 
 export function untilGone(pids) {
