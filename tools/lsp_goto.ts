@@ -84,7 +84,8 @@ async function destinations(
     const places = await ask().catch((error: unknown) => {
       if (!isKind(error, "unsupported")) throw error;
       ctx.note("the declaration is derived from the definition, which is the same thing to this server.");
-      return [];
+      ctx.headline(MODES.definition.method);
+      return destinations(ctx, symbol, "definition").then((found) => found.places);
     });
     return { places: places.length > 0 ? places : declaration ? [declaration] : [] };
   }

@@ -59,7 +59,7 @@ export default defineTool({
 
 async function supertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/supertypes");
-  if (!listed) sayDerived(ctx);
+  if (!listed) sayDerived(ctx, "textDocument/definition");
   return listed ?? derivedSupertypes(ctx, type);
 }
 
@@ -68,7 +68,7 @@ async function subtypes(ctx: Context, type: CodeSymbol, unresolved: Place[]): Pr
   const references = await ctx.references(type);
   unresolved.push(...references.unresolved);
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/subtypes");
-  if (!listed) sayDerived(ctx);
+  if (!listed) sayDerived(ctx, "textDocument/references");
   const missed = !listed || references.origins.length > 1 ? await derivedSubtypes(ctx, type, references) : [];
   return [...(listed ?? []), ...missed.filter(isType)];
 }
@@ -90,8 +90,8 @@ async function hierarchy(ctx: Context, at: Place, method: string): Promise<CodeS
   }
 }
 
-function sayDerived(ctx: Context): void {
-  ctx.headline("textDocument/definition");
+function sayDerived(ctx: Context, method: string): void {
+  ctx.headline(method);
   ctx.note("the hierarchy is derived from base lists, references and implementations.");
 }
 
