@@ -9,7 +9,7 @@ import type { Caller, Handlers } from "./service.ts";
 export function poolHandlers(
   pool: Pool,
   scopes: Scopes,
-): Handlers<"lsp/ask" | "lsp/warm" | "files/search" | "files/list" | "pool/has" | "pool/stop"> {
+): Handlers<"lsp/ask" | "lsp/warm" | "files/search" | "files/list" | "files/links" | "pool/has" | "pool/stop"> {
   const warm = ({ spec, since, methods = [], warmup }: Params<"lsp/warm">, caller: Caller): Promise<Warmed> =>
     pool.read(spec, since, caller, (instance) =>
       instance.read(caller.signal, async () => {
@@ -48,6 +48,11 @@ export function poolHandlers(
 
     "files/list": async ({ scope, since, under = scope.root, globs }) =>
       (await scopes.synced(scope, since)).tracker.tree.sources(under, globs ? fileMatcher(globs) : () => true),
+
+    "files/links": async ({ scope, since }) => {
+      const { links, folderLinks } = (await scopes.synced(scope, since)).tracker.tree;
+      return [...links, ...folderLinks].sort();
+    },
 
     "pool/stop": ({ under, server, restart }, caller) =>
       Promise.all(

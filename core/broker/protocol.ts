@@ -14,6 +14,8 @@ export interface Methods extends BusMethods, FeedbackMethods {
   "files/search"(params: Dated & { scope: Scope; words: string[]; loose?: boolean }): FoundFile[];
   /** Files that are not ignored, below `under`, whose names match one of the globs. */
   "files/list"(params: Dated & { scope: Scope; under?: string; globs?: string[] }): string[];
+  /** Symbolic links to files and folders. Some may be gone. */
+  "files/links"(params: Dated & { scope: Scope }): string[];
   /** Whether the server with this key is running. */
   "pool/has"(params: { key: string }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;

@@ -34,6 +34,8 @@ export class Tree {
   readonly skipped = new Set<string>();
   /** Links to files, whose targets can change with no event here. */
   readonly links = new Set<string>();
+  /** Links to folders, which are not followed. */
+  readonly folderLinks = new Set<string>();
   size = 0;
   private readonly folders = new Map<string, Folder>();
   private changes: FileChange[] = [];
@@ -93,6 +95,8 @@ export class Tree {
     const own = lstatOf(file);
     const stats = own?.isSymbolicLink() ? statOf(file) : own;
     if (!stats?.isFile()) this.forgetFile(parent, file);
+    if (stats !== own && stats?.isDirectory()) this.folderLinks.add(file);
+    else this.folderLinks.delete(file);
     if (own?.isDirectory()) {
       this.visitFolder(file);
       return;

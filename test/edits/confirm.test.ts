@@ -141,6 +141,22 @@ describe("lsp_confirm", () => {
     }
   });
 
+  test("a move names the symbolic links that it would break, and no others", async () => {
+    const box = project.use({ "kit/a.txt": "", "kit/deep/b.txt": "", "notes.txt": "" });
+    const links = {
+      "to-file": "kit/a.txt",
+      "to-folder": box.path("kit/deep"),
+      "kit/outward": "../notes.txt",
+      "kit/inward": "deep/b.txt",
+      "kit/absolute": box.path("notes.txt"),
+      unrelated: "notes.txt",
+    };
+    for (const [link, target] of Object.entries(links)) symlinkSync(target, box.path(link));
+    const preview = await project.call("lsp_move", { from_path: "kit", to_path: "lib/kit" });
+    expect(preview).toContain("incomplete: 3 symbolic links would break: kit/outward, to-file, to-folder");
+    expect(confirmation(preview)).toMatchObject({ force: true });
+  });
+
   test.each([
     [{ from_path: "cart.ts", to_path: "pay.ts" }, "that exists, and nothing is overwritten"],
     [{ from_path: "cart.ts", to_path: "cart.ts" }, "it is there already"],

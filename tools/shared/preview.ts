@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { type Change, type Context, counted, type EditDraft, type Place } from "../../core/api.ts";
+import { type Change, type Context, counted, type EditDraft, type Place, uniqueBy } from "../../core/api.ts";
 import { findingText } from "./findings.ts";
 import { clip, underFile } from "./rows.ts";
 
@@ -111,8 +111,10 @@ function around(line: string, other = ""): string {
 }
 
 function placeRows(ctx: Context, places: Place[], heading: string): string[] {
-  const rows = places.slice(0, MAX_ROWS).map((place) => `  ${ctx.where(place)} ${ctx.excerpt(place)}`);
-  const rest = places.length > MAX_ROWS ? [`  ... +${places.length - MAX_ROWS} more; a text search lists them.`] : [];
+  const lines = uniqueBy(places, ctx.where);
+  const rows = lines.slice(0, MAX_ROWS).map((place) => `  ${ctx.where(place)} ${ctx.excerpt(place)}`);
+  const rest =
+    lines.length > MAX_ROWS ? [`  ... +${lines.length - MAX_ROWS} more lines; a text search lists them.`] : [];
   return places.length > 0 ? [heading, ...rows, ...rest] : [];
 }
 

@@ -17,6 +17,7 @@ import { DEFINITION } from "../symbols.ts";
 import { assertMovable, checkoutOf } from "./bounds.ts";
 import { checkPlan, definitionsAfter, isChecked } from "./check.ts";
 import { type Draft, filesWith, spellings } from "./draft.ts";
+import { reportBrokenLinks } from "./links.ts";
 import { filesMoved, isEdited, isOnEditedLine, type Plan, planOf } from "./plan.ts";
 import { addEdits, askProposals, emptyProposal } from "./proposal.ts";
 import { exists } from "./steps.ts";
@@ -75,6 +76,7 @@ export async function draftMove(call: Call, moves: Move[]): Promise<Draft> {
     ...rewrites.flatMap((rewrite) => rewrite.broken ?? []),
     ...(await strandedImports(call, plan, files, words)),
   ];
+  await reportBrokenLinks(call, checkout, moves);
   const names = [...new Set(rewrites.flatMap((rewrite) => rewrite.spellings ?? []))];
   const [first] = moves;
   return {
