@@ -42,6 +42,6 @@ export function addSetupCommands(program: Command, runtime: Runtime, finish: (st
     .option("-y, --yes", "do not ask")
     .option("--revoke", "take the trust back")
     .action((folder: string | undefined, options: { yes?: true; revoke?: true }) =>
-      inProject((call) => (options.revoke ? revoke(call) : trust(call, options.yes === true)), folder),
+      inProject((call) => (options.revoke ? revoke(call, setup.broker) : trust(call, options.yes === true)), folder),
     );
 }

@@ -1,7 +1,9 @@
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
+import { isRunning } from "../support/processes.ts";
 import { rows, sandbox } from "../support/sandbox.ts";
+import { toySandbox } from "../support/toy.ts";
 import { nextListChange, tool, toolNames, traps, trust } from "./support.ts";
 
 const PYTHON = { "cart.py": "def total(): ...\ntotal()\n" };
@@ -121,6 +123,16 @@ test("a grant, a change and a revocation reach a running server", async () => {
 
   expect((await box.hsp(["trust", "--revoke"])).stdout).toContain("is no longer trusted");
   expect(await agent.fail("say")).toContain("since this project is not trusted");
+});
+
+test("a revocation stops the project's servers", async () => {
+  const box = toySandbox(() => ({ toy: {} })).commit();
+  await trust(box);
+  await box.hsp(["outline", "--file-path", "a.toy"]);
+  const { pid } = await box.untilLogged("initialize");
+  expect(isRunning(pid)).toBe(true);
+  await box.hsp(["trust", "--revoke"]);
+  expect(isRunning(pid)).toBe(false);
 });
 
 test.each([

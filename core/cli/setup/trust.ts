@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { BrokerClient } from "../../broker/client.ts";
 import type { ProjectSetup } from "../../config/projects.ts";
 import { Stamps } from "../../config/stamps.ts";
 import { digestOf, type Grant } from "../../config/trust.ts";
@@ -40,7 +41,8 @@ export async function trust(call: Call, yes: boolean): Promise<number> {
   return 0;
 }
 
-export function revoke(call: Call): number {
+/** Also stops the project's servers, which may be running its code. */
+export async function revoke(call: Call, broker: BrokerClient): Promise<number> {
   const { projects } = call.workspace.setup;
   const { folder } = call.router.setupOf(call.root);
   const revoked = projects.grants.revoke(folder);
@@ -48,6 +50,7 @@ export function revoke(call: Call): number {
     print(process.stderr, `${folder} is a worktree of a trusted repository. Run \`hsp trust --revoke\` in that one.`);
     return 1;
   }
+  if (revoked && (await broker.isRunning())) await broker.write("pool/stop", { under: [folder] });
   print(process.stdout, `${folder} ${revoked ? "is no longer trusted" : "was not trusted"}.`);
   return 0;
 }
