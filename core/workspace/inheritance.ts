@@ -10,13 +10,13 @@ const MAX_ALIASES = 5;
 const ALIAS = /^[\p{L}\p{N}_$]+\s*(:[^=]*)?=\s*([\p{L}\p{N}_$]+\.)*(?=[\p{L}\p{N}_$]+\s*($|[[;#]))/u;
 
 /** The types that a type's declaration names as its bases, bound by the server. Each alias costs one more request. */
-export async function basesOf(call: Call, type: Declared, { throughAliases = true } = {}): Promise<CodeSymbol[]> {
+export async function basesOf(call: Call, type: Declared): Promise<CodeSymbol[]> {
   const words = headerWords(call, type);
   const answers = await definitionsOf(call, words);
   const symbols = await Promise.all(
     words.map(async (word, index) => {
       const symbol = await symbolFrom(call, word, answers[index]?.state === "answered" ? answers[index].value : []);
-      return throughAliases ? unaliased(call, symbol) : symbol;
+      return unaliased(call, symbol);
     }),
   );
   const bases = symbols.filter(
@@ -102,9 +102,7 @@ export async function relatedMethods(
     for (const [key, next] of found) {
       // A library's own ancestors cannot be declared in the workspace.
       if (call.isLibrary(next.path)) continue;
-      for (const { declared: base } of await remember(bases, key, () =>
-        basesOf(call, next, { throughAliases: wholeFamily }),
-      ))
+      for (const { declared: base } of await remember(bases, key, () => basesOf(call, next)))
         if (base && !found.has(placeKey(base))) found.set(placeKey(base), base);
     }
     return found;

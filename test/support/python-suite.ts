@@ -147,7 +147,7 @@ export function pythonSuite(server, env = {}) {
       expect(await call("lsp_refs", { target: "Other.count" })).not.toMatch(/incomplete|L5/);
     });
 
-    test("a rename reaches an override behind an alias of its base, and a common field is found by its class", async () => {
+    test("references and a rename reach an override behind an alias of its base, and a common field is found by its class", async () => {
       const box = sandbox(
         {
           "pyproject.toml": "",
@@ -157,6 +157,7 @@ export function pythonSuite(server, env = {}) {
         env,
       );
       const { call } = await box.connect();
+      expect(rows(await call("lsp_refs", { target: "Till.ring" }))).toEqual(["heir.py:L4", "till.py:L2"]);
       expect(await call("lsp_rename", { target: "Till.ring", new_name: "chime" })).toContain(
         "L4 + def chime(self): ...",
       );
