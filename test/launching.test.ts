@@ -2,6 +2,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { go, python, typescript } from "./support/languages.ts";
 import { REPOSITORY, rows, sandbox } from "./support/sandbox.ts";
+import { toySandbox } from "./support/toy.ts";
 
 const SCRIPTED = path.join(import.meta.dirname, "support", "scripted-server.mjs");
 const BASEDPYRIGHT = path.join(REPOSITORY, "node_modules/basedpyright/langserver.index.js");
@@ -139,6 +140,16 @@ describe("the explicit chain", () => {
     });
     await call("lsp_outline", { file_path: "a.toy" });
     expect(await call("lsp_session")).toMatch(/server full-ls — ready — \S+\/app — .* 3 open documents/);
+  });
+
+  test.each([
+    [true, 2],
+    [false, 1],
+  ])("a manifest's warm-up with onStart %s leaves %i documents open", async (onStart, count) => {
+    const route = { warmup: { globs: ["b.toy"], onStart } };
+    const { call } = await toySandbox(() => ({ toy: {} }), { route }).connect();
+    await call("lsp_outline", { file_path: "a.toy" });
+    expect(await call("lsp_session")).toContain(` ${count} open document`);
   });
 
   test.each([

@@ -71,7 +71,6 @@ export interface Checker extends Program {
   errors?: string;
   exitCodes?: number[];
   checks: "everything" | "project" | "lint" | "syntax";
-  languages?: string[];
   unless?: string[];
   timeout?: number;
 }

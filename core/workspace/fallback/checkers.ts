@@ -20,11 +20,10 @@ export async function check(
   call: Call,
   chain: Chain,
   checker: NamedChecker,
-  all: string[],
+  files: string[],
   overlay: Overlay | undefined,
 ): Promise<Map<string, Answer<Verdict>>> {
   const { name, entry } = checker;
-  const files = all.filter((file) => entry.languages?.includes(chain.route.languageOf(file) ?? "") ?? true);
   const refusal =
     call.unattended && entry.runsProjectCode && !chain.project.trusted
       ? "runs the project's code, so only a tool call runs it until the user runs `hsp trust`"
