@@ -1,6 +1,7 @@
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { codeOf, HspError } from "../core/model/errors.ts";
+import { readDisposable } from "../core/model/json.ts";
 import { type Anchor, type HandleState, Handles, handleText } from "../core/workspace/handles.ts";
 
 const FIRST_SHARED = 10_000;
@@ -45,12 +46,8 @@ export class SharedHandles extends Handles {
 
   override get(kind: keyof HandleState, number: number): Anchor {
     if (kind === "symbols" || number < FIRST_SHARED) return super.get(kind, number);
-    try {
-      const saved = JSON.parse(readFileSync(this.fileOf(number), "utf8")) as { version: number; anchor: Anchor };
-      if (saved.version === 1) return saved.anchor;
-    } catch {
-      // It was never given, or has been removed.
-    }
+    const saved = readDisposable<{ version: number; anchor: Anchor }>(this.fileOf(number));
+    if (saved?.version === 1) return saved.anchor;
     throw new HspError(`Handle ${handleText(kind, number)} is not known. Give its file and line instead.`, "usage");
   }
 

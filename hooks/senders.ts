@@ -1,6 +1,7 @@
-import { readFileSync, rmSync, writeFileSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { listing, statOf } from "../core/model/disk.ts";
+import { readDisposable } from "../core/model/json.ts";
 import type { Payload, Sender } from "./payload.ts";
 import { stateFile, tidyFolder } from "./state.ts";
 
@@ -33,7 +34,7 @@ function isOwnTool(name: string): boolean {
 
 export function takeSenderOfCall(state: string, id: string): Sender | undefined {
   const file = stateFile(state, "senders", id);
-  const notice = read(file);
+  const notice = readDisposable<Notice>(file);
   if (notice) rmSync(file, { force: true });
   return notice;
 }
@@ -44,7 +45,7 @@ export function senderOfCommand(state: string, session: string, args: string[]):
   const files = listing(folder).map((name) => path.join(folder, name));
   const notices = files
     .sort((a, b) => (statOf(b)?.mtimeMs ?? 0) - (statOf(a)?.mtimeMs ?? 0))
-    .flatMap((file) => read(file) ?? [])
+    .flatMap((file) => readDisposable<Notice>(file) ?? [])
     .filter((notice) => notice.words && [notice.session, notice.subagent].includes(session));
   const wanted = wordsIn(args.join(" "));
   // Arguments that the shell has expanded match no notice, but one that stands alone is still this command's.
@@ -56,12 +57,4 @@ export function senderOfCommand(state: string, session: string, args: string[]):
 
 function wordsIn(text: string): string[] {
   return text.match(/\w+/g) ?? [];
-}
-
-function read(file: string): Notice | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) as Notice;
-  } catch {
-    return undefined;
-  }
 }

@@ -1,5 +1,5 @@
+import type { ProcessMark } from "../model/marks.ts";
 import { type BusEvent, type Checkout, FORMAT_VERSION, isChange, overlapsWith, touches } from "./events.ts";
-import type { ProcessMark } from "./processes.ts";
 
 const MAX_NEWS = 200;
 const MAX_NEWS_FILES = 5000;
@@ -69,6 +69,11 @@ export interface Waiter {
 export function emptyBoard(): Board {
   const last = { event: 0, question: 0, ticket: 0 };
   return { version: FORMAT_VERSION, stamp: "", last, agents: [], tickets: [], questions: [], news: [], waiters: [] };
+}
+
+export function isWhole(board: Partial<Board> | null | undefined): board is Board {
+  const { last, agents, tickets, questions, news, waiters } = board ?? {};
+  return Number.isInteger(last?.event) && [agents, tickets, questions, news, waiters].every(Array.isArray);
 }
 
 /** Takes in the journal's next event. */

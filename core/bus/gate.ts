@@ -1,6 +1,6 @@
+import { fateOf } from "../model/marks.ts";
 import { type Board, parentOf, type Waiter } from "./board.ts";
 import { type BusEvent, extentOf, isChange, overlapsWith } from "./events.ts";
-import { fateOf } from "./processes.ts";
 
 /** Puts a command in line, or asks again for one that is. Returns the tickets that keep it there; none if it may run. */
 export function approach(board: Board, waiter: Waiter): BusEvent[] {

@@ -1,6 +1,7 @@
 import { appendFileSync, readFileSync, renameSync } from "node:fs";
 import { stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
+import { parseJson } from "../model/json.ts";
 import { type BusEvent, FORMAT_VERSION } from "./events.ts";
 
 const ROTATE_BYTES = 4 * 1024 * 1024;
@@ -51,15 +52,6 @@ export function unknownVersion(file: string, version: unknown): HspError {
   return new HspError(
     `${file} has format version ${JSON.stringify(version)}, and this HSP knows ${FORMAT_VERSION}. Update HSP, or set HSP_BUS_LOG to another path.`,
   );
-}
-
-/** Nothing for text that is no JSON. */
-export function parseJson<T>(text: string): Partial<T> | null | undefined {
-  try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
 }
 
 /** Nothing for a damaged line, which costs only itself. */

@@ -1,16 +1,13 @@
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
 import { statOf } from "../model/disk.ts";
 import { codeOf, HspError } from "../model/errors.ts";
+import { parseJson } from "../model/json.ts";
+import { whileLocked } from "../model/lock.ts";
 import { realPath } from "../model/paths.ts";
-import { cancelled } from "../model/waiting.ts";
-import { apply, type Board, emptyBoard } from "./board.ts";
+import { apply, type Board, emptyBoard, isWhole } from "./board.ts";
 import { type BusEvent, type Checkout, type Draft, FORMAT_VERSION } from "./events.ts";
-import { Journal, parseJson, unknownVersion } from "./journal.ts";
-import { tryLock } from "./lock.ts";
+import { Journal, unknownVersion } from "./journal.ts";
 import { headOf } from "./repository.ts";
-
-const LOCK_WAIT_MS = 20_000;
 
 /**
  * Runs `work` on a journal and its board under their lock, and saves what it did before returning. If it throws,
@@ -18,24 +15,15 @@ const LOCK_WAIT_MS = 20_000;
  */
 export async function withLedger<T>(journal: string, signal: AbortSignal, work: (ledger: Ledger) => T): Promise<T> {
   const file = realPath(journal);
-  try {
-    for (const deadline = Date.now() + LOCK_WAIT_MS; Date.now() < deadline; await delay(Math.random() * 10)) {
-      if (signal.aborted) throw cancelled();
-      const release = tryLock(file);
-      if (!release) continue;
-      try {
-        const ledger = new Ledger(file);
-        const result = work(ledger);
-        if (ledger.save()) return result;
-      } finally {
-        release();
-      }
-    }
-  } catch (error) {
+  const attempt = () => {
+    const ledger = new Ledger(file);
+    const result = work(ledger);
+    return ledger.save() ? { result } : undefined;
+  };
+  return whileLocked(file, attempt, signal).catch((error: unknown) => {
     if (!codeOf(error)) throw error;
     throw new HspError(`The bus journal ${file} cannot be used (${codeOf(error)}). Set HSP_BUS_LOG to another path.`);
-  }
-  throw new HspError(`${file}.lock stayed locked for ${LOCK_WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");
+  });
 }
 
 export class Ledger {
@@ -53,7 +41,7 @@ export class Ledger {
     const board = parseJson<Board>(this.saved);
     if (board?.version !== undefined && board.version !== FORMAT_VERSION)
       throw unknownVersion(this.boardFile, board.version);
-    const known = board?.last ? (board as Board) : undefined;
+    const known = isWhole(board) ? board : undefined;
     this.stamp = this.journal.stamp;
     this.board = known?.stamp === this.stamp ? known : this.caughtUp(known);
   }

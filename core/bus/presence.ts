@@ -1,8 +1,8 @@
+import { fateOf } from "../model/marks.ts";
 import { type Board, forget, type Presence, presenceOf } from "./board.ts";
 import { formatDuration } from "./durations.ts";
 import type { Subject } from "./events.ts";
 import type { Ledger } from "./ledger.ts";
-import { fateOf } from "./processes.ts";
 import type { Member } from "./protocol.ts";
 
 /** For an agent with no process to watch, and for a subagent, whose process outlasts it. */

@@ -1,5 +1,5 @@
+import type { ProcessMark } from "../model/marks.ts";
 import type { BusEvent, Checkout, Draft, EventKind, Subject } from "./events.ts";
-import type { ProcessMark } from "./processes.ts";
 
 /** The broker's methods for the agent bus. Each may be sent again with `retry` if the broker died under it. */
 export interface BusMethods {

@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { lockSync } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
@@ -10,6 +10,7 @@ import { tidyFolder } from "../../hooks/state.ts";
 import { type Environment, readEnvironment, type Variables } from "../config/environment.ts";
 import { statOf } from "../model/disk.ts";
 import { causeOf, codeOf } from "../model/errors.ts";
+import { readDisposable } from "../model/json.ts";
 import { realPath } from "../model/paths.ts";
 import { Roots } from "../routing/roots.ts";
 import { type Anchor, type HandleState, Handles } from "../workspace/handles.ts";
@@ -113,11 +114,6 @@ class SavedHandles extends SharedHandles {
 
 /** Handles are a convenience, so a file that cannot be read means that there are none. */
 function load(file: string): Saved {
-  try {
-    const saved = JSON.parse(readFileSync(file, "utf8")) as Saved;
-    if (saved.version === 1) return saved;
-  } catch {
-    // As above.
-  }
-  return { version: 1, handles: new Handles().state, lastRows: [], added: [] };
+  const saved = readDisposable<Saved>(file);
+  return saved?.version === 1 ? saved : { version: 1, handles: new Handles().state, lastRows: [], added: [] };
 }

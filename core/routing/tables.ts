@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readFileSync } from "node:fs";
+import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
 import writeFileAtomic from "write-file-atomic";
@@ -7,9 +7,15 @@ import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import { isRacy, stampOf, statOf } from "../model/disk.ts";
+import { readDisposable } from "../model/json.ts";
 import { remember } from "../model/lists.ts";
 import { layOver, type Merged } from "./manifests.ts";
 import { RouteTable } from "./table.ts";
+
+interface Saved {
+  key: string;
+  merged: Merged;
+}
 
 /** Makes route tables. Parsing and validating the manifests costs more than all else in a shell command, so it is cached on disk. */
 export class RouteTables {
@@ -35,8 +41,8 @@ export class RouteTables {
     if (!top) return { routes: [], problems: [] };
     const slot = hash("sha256", JSON.stringify(layers.map(({ manifests }) => manifests[0]?.file))).slice(0, 24);
     const file = path.join(this.environment.folders.cache, "routes", `${slot}.json`);
-    const cached = key && readCache(file, key);
-    if (cached) return cached;
+    const cached = readDisposable<Saved>(file);
+    if (key && cached?.key === key) return cached.merged;
     const below = layers.slice(0, -1);
     const merged = layOver(this.merged(below, this.keyOf(below)), top);
     if (key) writeCache(file, { key, merged });
@@ -53,16 +59,7 @@ export class RouteTables {
   }
 }
 
-function readCache(file: string, key: string): Merged | undefined {
-  try {
-    const saved = JSON.parse(readFileSync(file, "utf8")) as { key: string; merged: Merged };
-    return saved.key === key ? saved.merged : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
-function writeCache(file: string, saved: { key: string; merged: Merged }): void {
+function writeCache(file: string, saved: Saved): void {
   try {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(file, JSON.stringify(saved), { mode: 0o600, fsync: false });

@@ -1,9 +1,10 @@
 import { hash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import path from "node:path";
-import { lock } from "proper-lockfile";
 import writeFileAtomic from "write-file-atomic";
 import { statOf } from "../../core/model/disk.ts";
+import { readDisposable } from "../../core/model/json.ts";
+import { whileLocked } from "../../core/model/lock.ts";
 import type { Finding } from "../../core/workspace/diagnostics.ts";
 import { tidyFolder } from "../state.ts";
 
@@ -50,29 +51,20 @@ export class Ledger {
 
   /** The entries last for minutes and are the only copy of nothing, so any that cannot be read are begun anew. */
   read(): Entries {
-    try {
-      const entries = JSON.parse(readFileSync(this.file, "utf8")) as Entries;
-      if (entries.version === 1) return entries;
-    } catch {
-      // As above.
-    }
-    return { version: 1, editing: {}, pending: {}, told: {}, baseline: {} };
+    const entries = readDisposable<Entries>(this.file);
+    return entries?.version === 1 ? entries : { version: 1, editing: {}, pending: {}, told: {}, baseline: {} };
   }
 
   async update<T>(change: (entries: Entries) => T): Promise<T> {
     if (!statOf(this.file)) tidyFolder(path.dirname(this.file), FORGET_AFTER_MS);
-    const retries = { retries: 600, minTimeout: 5, maxTimeout: 5 };
-    const release = await lock(this.file, { realpath: false, stale: 2000, retries, onCompromised: () => {} });
-    try {
+    return whileLocked(this.file, () => {
       const entries = this.read();
       const before = JSON.stringify(entries);
       const result = change(entries);
       const after = JSON.stringify(entries);
       if (after !== before) writeFileAtomic.sync(this.file, after, { mode: 0o600, fsync: false });
-      return result;
-    } finally {
-      await release().catch(() => {});
-    }
+      return { result };
+    });
   }
 
   remove(): void {

@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import type { Rewrite } from "../../core/broker/history.ts";
-import { markOf } from "../../core/bus/processes.ts";
 import { isKind } from "../../core/model/errors.ts";
+import { markOf } from "../../core/model/marks.ts";
 import { now } from "../../core/model/waiting.ts";
 import type { Call } from "../../core/workspace/call.ts";
 import { byLanguage, type Check, stagesOf } from "./check.ts";

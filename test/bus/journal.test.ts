@@ -76,9 +76,10 @@ test("damage costs only the damaged line", async () => {
     "a byte-order mark and CRLF": `\uFEFF${whole.replaceAll("\n", "\r\n")}`,
     "rubbish between": `${first}\n\n\0\0\0\nnull\n{"version":1,"id":7}\n${second}\n`,
   };
+  const boards = ['{"vers', "null", '{"version":1,"last":{"event":2}}', '{"version":1,"last":7,"agents":{}}'];
   for (const [form, text] of Object.entries(forms)) {
     writeFileSync(box.journal, text);
-    writeFileSync(`${box.journal}.board`, '{"vers');
+    writeFileSync(`${box.journal}.board`, boards.pop());
     await ann.log("note", { message: "three" });
     expect(await ann.log("journal"), form).toBe(
       'E1 ann (you) took ticket T1 "Été" on the whole worktree\nE2 ann (you) noted "two"\nE3 ann (you) noted "three"',

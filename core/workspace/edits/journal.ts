@@ -1,10 +1,10 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { markOf } from "../../bus/processes.ts";
 import { statOf } from "../../model/disk.ts";
 import { causeOf, codeOf, HspError, isKind, messageOf } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
+import { markOf } from "../../model/marks.ts";
 import type { Call } from "../call.ts";
 import { editsFolder, readRecord, writeRecord } from "./records.ts";
 import { draftOf, exists, inverse, obstacles, perform, type Step } from "./steps.ts";

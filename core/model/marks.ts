@@ -1,5 +1,5 @@
 import { readFileSync, readlinkSync } from "node:fs";
-import { codeOf } from "../model/errors.ts";
+import { codeOf } from "./errors.ts";
 
 /** Tells a process from a later one with its id, and from one in another container. Only Linux gives more than the id. */
 export interface ProcessMark {

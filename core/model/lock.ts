@@ -1,19 +1,42 @@
 import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
-import { stampOf, statOf } from "../model/disk.ts";
-import { codeOf } from "../model/errors.ts";
-import { parseJson } from "./journal.ts";
-import { fateOf, markOf, type ProcessMark } from "./processes.ts";
+import { stampOf, statOf } from "./disk.ts";
+import { codeOf, HspError } from "./errors.ts";
+import { parseJson } from "./json.ts";
+import { fateOf, markOf, type ProcessMark } from "./marks.ts";
+import { cancelled } from "./waiting.ts";
 
 /** How old a lock must be before it is taken from its holder. It is normally held for a few milliseconds. */
 const STALE_MS = { ended: -1, unknown: 3000, running: 15_000 };
+
+const WAIT_MS = 20_000;
+
+/** Runs `work` under the file's lock, again and again until it returns a result. It must not wait for anything. */
+export async function whileLocked<T>(
+  file: string,
+  work: () => { result: T } | undefined,
+  signal?: AbortSignal,
+): Promise<T> {
+  for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await delay(Math.random() * 10)) {
+    if (signal?.aborted) throw cancelled();
+    const release = tryLock(file);
+    try {
+      const done = release && work();
+      if (done) return done.result;
+    } finally {
+      release?.();
+    }
+  }
+  throw new HspError(`${file}.lock stayed locked for ${WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");
+}
 
 /**
  * Locks a file, and returns what unlocks it. Nothing while another process has it. The lock names its holder, since
  * age alone would keep every hook waiting after a kill, and would rob a holder that a busy disk has only slowed.
  */
-export function tryLock(file: string): (() => void) | undefined {
+function tryLock(file: string): (() => void) | undefined {
   const lock = `${file}.lock`;
   const own = JSON.stringify(markOf(process.pid) ?? {});
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
