@@ -1,5 +1,6 @@
 import { chmodSync, readdirSync, readFileSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import path from "node:path";
+import { setTimeout as pause } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { Tracker } from "../core/broker/tracker.ts";
@@ -78,6 +79,20 @@ describe.each([
     expect(await view()).toEqual({ fresh: "1" });
     box.write({ fresh: "2" });
     expect(await view()).toEqual({ fresh: "2" });
+  });
+
+  test("finds what changed among old files when events are lost, also in a folder that took another's place", async () => {
+    const box = sandbox({ a: "", b: "", same: "1", edited: "1", "kit/x": "old", "../spare/x": "new" });
+    await pause(50);
+    const { view, tracker } = await follow(box, scans);
+    const changed = [];
+    tracker.subscribe((changes) => changed.push(...changes.map((change) => path.relative(box.root, change.path))));
+    for (let round = 0; round < 20_000; round++) chmodSync(box.path(round % 2 ? "a" : "b"), 0o644);
+    box.write({ edited: "2" });
+    renameSync(box.path("kit"), box.path("../gone"));
+    renameSync(box.path("../spare"), box.path("kit"));
+    expect(await view()).toEqual(onDisk(box));
+    expect(changed.sort()).toEqual(["a", "b", "edited", "kit/x"]);
   });
 
   test("sees a change behind a link, and follows small ignored folders but no library", async () => {

@@ -1,6 +1,6 @@
-import { type FSWatcher, lstatSync, type Stats } from "node:fs";
+import { type Dirent, type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
 import path from "node:path";
-import { isRacy, listing, stampOf, statOf } from "../model/disk.ts";
+import { isOlderThan, isRacy, stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
 import type { Scope } from "../model/launch.ts";
@@ -13,12 +13,19 @@ const MAX_FILES = 250_000;
 const MAX_ASIDE_ENTRIES = 2000;
 
 interface Folder {
-  /** Stamps by file name. */
-  files: Map<string, string>;
+  /** Stamps by file name. A watched file needs none until events are lost, and has the `Listed` of its folder instead. */
+  files: Map<string, string | Listed>;
   folders: Set<string>;
   rules: IgnoreRules;
   aside: Aside | undefined;
   watcher: FSWatcher | undefined;
+  inode: number | undefined;
+}
+
+/** When a folder was first listed. Another folder may take its place, with files as old as its own. */
+interface Listed {
+  at: number;
+  inode: number | undefined;
 }
 
 /** An ignored folder or a nested repository, with all below it. */
@@ -98,7 +105,7 @@ export class Tree {
     if (stats !== own && stats?.isDirectory()) this.folderLinks.add(file);
     else this.folderLinks.delete(file);
     if (own?.isDirectory()) {
-      this.visitFolder(file);
+      this.visitFolder(file, own);
       return;
     }
     if (parent.folders.has(name)) this.forgetFolder(file);
@@ -106,45 +113,61 @@ export class Tree {
     if (stats !== own) this.links.add(file);
     const known = parent.files.get(name);
     const stamp = stampOf(stats);
-    if (known === stamp && !touched) return;
+    const same =
+      typeof known === "object" ? known.inode === parent.inode && isOlderThan(stats, known.at) : known === stamp;
     parent.files.set(name, isRacy(stats) ? "racy" : stamp);
+    if (same && !touched) return;
     this.changes.push({ path: file, type: known === undefined ? "created" : "changed" });
     if (known === undefined) this.count(parent.aside, 1);
   }
 
-  private visitFolder(folderPath: string): void {
+  private visitFolder(folderPath: string, stats = statOf(folderPath)): void {
     const parent = folderPath === this.scope.root ? undefined : this.folders.get(path.dirname(folderPath));
-    const has = (name: string) => lstatOf(path.join(folderPath, name)) !== undefined;
     const known = this.folders.get(folderPath);
+    parent?.folders.add(path.basename(folderPath));
+    const ignored = parent !== undefined && !parent.aside && isIgnored(parent.rules, folderPath, true);
+    const isLibrary = parent && this.scope.libraryFolders.includes(path.basename(folderPath));
+    if (isLibrary || (ignored && this.skipped.has(folderPath))) {
+      this.skip(folderPath);
+      return;
+    }
+    // The watch comes before the listing, so that nothing falls between them. It is renewed since the folder may be a new one.
+    const watcher = this.watch(folderPath);
+    const listed = { at: Date.now(), inode: stats?.ino };
+    const entries = entriesOf(folderPath);
+    const has = (name: string) => entries.has(name);
     const nested = parent !== undefined && has(".git");
-    const startsAside = parent && !parent.aside && (nested || isIgnored(parent.rules, folderPath, true));
+    const startsAside = ignored || (nested && !parent.aside);
     const own = known?.aside?.top === folderPath ? known.aside : { top: folderPath, nested, entries: 0 };
     const aside = startsAside ? Object.assign(own, { nested }) : parent?.aside;
-    const isLibrary =
-      parent && (this.scope.libraryFolders.includes(path.basename(folderPath)) || this.scope.libraryMarkers.some(has));
-    parent?.folders.add(path.basename(folderPath));
-    if (isLibrary || (aside && this.skipped.has(folderPath))) {
+    if ((parent && this.scope.libraryMarkers.some(has)) || (aside && this.skipped.has(folderPath))) {
+      watcher?.close();
       this.skip(folderPath);
       return;
     }
     this.skipped.delete(folderPath);
-    // The watch comes before the listing, so that nothing falls between them. It is renewed since the folder may be a new one.
-    const watcher = this.watch(folderPath);
     known?.watcher?.close();
-    const rules = aside ? [] : withIgnoreFiles(folderPath, parent?.rules ?? []);
+    const inherited = parent?.rules ?? [];
     const folder: Folder = {
       files: known?.files ?? new Map(),
       folders: known?.folders ?? new Set(),
-      rules,
+      rules: aside ? [] : has(".git") || has(".gitignore") ? withIgnoreFiles(folderPath, inherited) : inherited,
       aside,
       watcher,
+      inode: listed.inode,
     };
     this.folders.set(folderPath, folder);
     if (!known && parent) this.changes.push({ path: folderPath, type: "created", folder: true });
     if (!known && aside) this.count(aside, 0);
-    for (const name of new Set([...listing(folderPath), ...folder.files.keys(), ...folder.folders])) {
+    const prefix = path.join(folderPath, path.sep);
+    for (const name of known ? new Set([...entries.keys(), ...known.files.keys(), ...known.folders]) : entries.keys()) {
       if (!this.folders.has(folderPath)) return;
-      this.visit(path.join(folderPath, name), false);
+      if (known || !watcher || name === ".git" || !entries.get(name)?.isFile()) this.visit(prefix + name, false);
+      else {
+        folder.files.set(name, listed);
+        this.changes.push({ path: prefix + name, type: "created" });
+        this.count(aside, 1);
+      }
     }
   }
 
@@ -192,5 +215,14 @@ function lstatOf(file: string): Stats | undefined {
     return lstatSync(file, { throwIfNoEntry: false });
   } catch {
     return undefined;
+  }
+}
+
+/** A folder that is gone, or closed to this user, counts as empty. */
+function entriesOf(folder: string): Map<string, Dirent> {
+  try {
+    return new Map(readdirSync(folder, { withFileTypes: true }).map((entry) => [entry.name, entry]));
+  } catch {
+    return new Map();
   }
 }

@@ -41,7 +41,16 @@ export function stampOf(stats: Stats | undefined): string {
 }
 
 export function isRacy(stats: Stats | undefined): boolean {
-  return stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) < (stats.ctimeMs % 1000 === 0 ? 2000 : RACY_MS);
+  return stats !== undefined && Math.abs(Date.now() - stats.ctimeMs) < marginOf(stats);
+}
+
+/** Whether the file's last change surely came before the time. */
+export function isOlderThan(stats: Stats, time: number): boolean {
+  return stats.ctimeMs + marginOf(stats) <= time;
+}
+
+function marginOf({ ctimeMs }: Stats): number {
+  return ctimeMs % 1000 === 0 ? 2000 : RACY_MS;
 }
 
 export function isFolder(file: string): boolean {
