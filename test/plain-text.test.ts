@@ -48,3 +48,25 @@ test.each(Object.entries(LANGUAGES))(
     expect(spared).toBeGreaterThan(200);
   },
 );
+
+test.each(Object.entries(LANGUAGES))(
+  "a %s tree that reuses the file's last one equals a new one",
+  async (name, { lines }) => {
+    const line = fc.constantFrom(...lines, "if (hit):", "  hit", "f('é😀', '😁')", "f('é😁')", "hit\r", "");
+    const shape = (node) => [node.type, node.startIndex, node.endIndex, node.startPosition, node.children.map(shape)];
+    const changes = fc.sample(fc.tuple(fc.nat(4), line), { seed: 9, numRuns: 2000 });
+    const whole = ["hit", "hit", "hit", "hit", "hit"];
+    let sound = 0;
+    for (const [round, [index, text]] of changes.entries()) {
+      const changed = whole.with(index, text).join("\n");
+      const fresh = await syntax.parse(new Source(`new${round}`, changed), name, (root) => [
+        root.hasError,
+        shape(root),
+      ]);
+      expect(await syntax.parse(new Source("same", changed), name, shape), changed).toEqual(fresh[1]);
+      if (!fresh[0]) whole[index] = text;
+      sound += Number(!fresh[0]);
+    }
+    expect(sound).toBeGreaterThan(500);
+  },
+);

@@ -31,9 +31,16 @@ export class Words {
 
   /** The identifier that covers the position or ends at it. */
   at(source: Source, { line, character }: Position): Word | undefined {
-    return this.onLine(source, line).find(
-      (word) => word.character <= character && character <= word.character + word.name.length,
-    );
+    const text = source.line(line);
+    const pattern = this.patternFor(text);
+    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+      if (pattern.lastIndex < character) continue;
+      pattern.lastIndex = 0;
+      return match.index <= character && !/^\d/.test(match[0])
+        ? { name: match[0], line, character: match.index }
+        : undefined;
+    }
+    return undefined;
   }
 
   /** Each place that spells the name and is not part of a longer identifier. */

@@ -161,7 +161,10 @@ async function distinct(call: Call, entries: Declared[]): Promise<CodeSymbol[]> 
     );
   const remaining = entries.filter((entry, index) => !pointsAtOther(entry, index));
   const suspects = remaining.filter(
-    (entry) => !entry.parent && (remaining.length > 1 || leadsAway(entry, entries.indexOf(entry))),
+    (entry) =>
+      !entry.parent &&
+      !hasParameters(call, entry) &&
+      (remaining.length > 1 || leadsAway(entry, entries.indexOf(entry))),
   );
   const imports = new Set((await withRoles(call, suspects)).filter(({ role }) => role === "import").map(placeKey));
   const own = remaining.filter((entry) => !imports.has(placeKey(entry)));
@@ -186,6 +189,19 @@ async function distinct(call: Call, entries: Declared[]): Promise<CodeSymbol[]> 
     }
   }
   return kept.map(symbolOf);
+}
+
+/** No import has any, which spares a parse of the file. */
+function hasParameters(call: Call, entry: Declared): boolean {
+  return (
+    isCallable(entry) &&
+    /^[(<]/.test(
+      call
+        .source(entry.path)
+        .line(entry.line)
+        .slice(entry.character + entry.name.length),
+    )
+  );
 }
 
 /** A name that no outline declares may be a parameter, an attribute, or a library's. Its uses lead to it. */

@@ -1,7 +1,8 @@
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
+import { LRUCache } from "lru-cache";
 import type { Position } from "vscode-languageserver-protocol";
-import type { Language, Node, Parser } from "web-tree-sitter";
+import type { Edit, Language, Node, Parser, Tree } from "web-tree-sitter";
 import type { Installation } from "../config/installation.ts";
 import { remember } from "../model/lists.ts";
 import type { Source } from "../model/source.ts";
@@ -19,29 +20,41 @@ export type Role =
   /** In a comment or a string. */
   | "text";
 
+const RECENT_TREES = 2;
+const MAX_RECENT_LENGTH = 200_000;
 const TEXT = /comment|string|text|regex|heredoc|char|shebang|hash_bang/;
 
 /** Parses with tree-sitter. The runtime and each grammar load on first use. */
 export class Syntax {
-  private runtime: Promise<{ parser: Parser; load(file: string): Promise<Language> }> | undefined;
+  private runtime: Promise<{ parser: Parser; load(grammar: string): Promise<Language> }> | undefined;
   private readonly languages = new Map<string, Promise<Language>>();
+
+  /** An agent edits a file and asks about it again, and the earlier tree spares nearly all of that parse. */
+  private readonly recent = new LRUCache<string, { text: string; tree: Tree }>({
+    max: RECENT_TREES,
+    dispose: ({ tree }) => tree.delete(),
+  });
 
   constructor(private readonly installation: Installation) {}
 
-  /** The tree lives only while `read` runs. */
+  /** The tree may be gone once `read` returns. */
   async parse<T>(source: Source, grammar: string, read: (root: Node) => T): Promise<T> {
     this.runtime ??= this.start();
     const { parser, load } = await this.runtime;
-    const folder = path.dirname(this.installation.require.resolve("@vscode/tree-sitter-wasm"));
-    const language = await remember(this.languages, grammar, () =>
-      load(path.join(folder, `tree-sitter-${grammar}.wasm`)),
-    );
-    const tree = parser.setLanguage(language).parse(source.text);
+    const language = await remember(this.languages, grammar, () => load(grammar));
+    const { text } = source;
+    const key = `${grammar} ${source.path}`;
+    const known = this.recent.get(key);
+    if (known?.text === text) return read(known.tree.rootNode);
+    parser.setLanguage(language);
+    const tree = (known && reparse(parser, known, text)) || parser.parse(text);
+    this.recent.delete(key);
     if (!tree) throw new Error(`tree-sitter gave no tree for ${source.path}`);
     try {
       return read(tree.rootNode);
     } finally {
-      tree.delete();
+      if (text.length <= MAX_RECENT_LENGTH) this.recent.set(key, { text, tree });
+      else tree.delete();
     }
   }
 
@@ -59,8 +72,38 @@ export class Syntax {
     setFlagsFromString("--liftoff-only");
     const { Parser, Language } = this.installation.require("web-tree-sitter") as typeof import("web-tree-sitter");
     await Parser.init();
-    return { parser: new Parser(), load: (file: string) => Language.load(file) };
+    const folder = path.dirname(this.installation.require.resolve("@vscode/tree-sitter-wasm"));
+    return {
+      parser: new Parser(),
+      load: (name: string) => Language.load(path.join(folder, `tree-sitter-${name}.wasm`)),
+    };
   }
+}
+
+/** Nothing where either text has a syntax error: how the parser gets past one depends on the tree that it starts from. */
+function reparse(parser: Parser, old: { text: string; tree: Tree }, text: string): Tree | undefined {
+  if (old.tree.rootNode.hasError) return undefined;
+  const most = Math.min(old.text.length, text.length);
+  let [start, kept] = [0, 0];
+  while (start < most && old.text[start] === text[start]) start++;
+  while (start + kept < most && old.text.at(-1 - kept) === text.at(-1 - kept)) kept++;
+  const pointAt = (whole: string, offset: number) => {
+    const lines = whole.slice(0, offset).split("\n");
+    return { row: lines.length - 1, column: lines.at(-1)?.length ?? 0 };
+  };
+  const [oldEndIndex, newEndIndex] = [old.text.length - kept, text.length - kept];
+  old.tree.edit({
+    startIndex: start,
+    oldEndIndex,
+    newEndIndex,
+    startPosition: pointAt(text, start),
+    oldEndPosition: pointAt(old.text, oldEndIndex),
+    newEndPosition: pointAt(text, newEndIndex),
+  } as Edit);
+  const tree = parser.parse(text, old.tree);
+  if (!tree?.rootNode.hasError) return tree ?? undefined;
+  tree.delete();
+  return undefined;
 }
 
 export function grammarFor({ name, byLanguage }: Grammar, languageId = ""): string {
