@@ -1,8 +1,8 @@
-import { readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { statOf } from "../model/disk.ts";
 import { codeOf, HspError } from "../model/errors.ts";
 import { parseJson } from "../model/json.ts";
-import { whileLocked } from "../model/lock.ts";
+import { replaceLocked, whileLocked } from "../model/lock.ts";
 import { realPath } from "../model/paths.ts";
 import { apply, type Board, emptyBoard, isWhole } from "./board.ts";
 import { type BusEvent, type Checkout, type Draft, FORMAT_VERSION } from "./events.ts";
@@ -84,10 +84,7 @@ export class Ledger {
     if (this.journal.stamp !== this.stamp) return false;
     if (this.pending.length > 0) this.journal.append(this.pending);
     const text = JSON.stringify({ ...this.board, stamp: this.journal.stamp });
-    if (text === this.saved) return true;
-    // Under the lock one name will do, and so killed writers leave no heap of temporary files.
-    writeFileSync(`${this.boardFile}.new`, text, { mode: 0o600 });
-    renameSync(`${this.boardFile}.new`, this.boardFile);
+    if (text !== this.saved) replaceLocked(this.boardFile, text);
     return true;
   }
 

@@ -1,4 +1,4 @@
-import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { lockSync } from "proper-lockfile";
@@ -12,6 +12,8 @@ import { cancelled } from "./waiting.ts";
 const STALE_MS = { ended: -1, unknown: 3000, running: 15_000 };
 
 const WAIT_MS = 20_000;
+
+let ownMark: string | undefined;
 
 /** Runs `work` under the file's lock, again and again until it returns a result. It must not wait for anything. */
 export async function whileLocked<T>(
@@ -38,13 +40,20 @@ export async function whileLocked<T>(
  */
 function tryLock(file: string): (() => void) | undefined {
   const lock = `${file}.lock`;
-  const own = JSON.stringify(markOf(process.pid) ?? {});
+  ownMark ??= JSON.stringify(markOf(process.pid) ?? {});
+  const own = ownMark;
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   if (isStale(lock)) breakLock(lock);
   return unless("EEXIST", () => {
     writeFileSync(lock, own, { flag: "wx", mode: 0o600 });
     return () => void (holderOf(lock) === own && rmSync(lock, { force: true }));
   });
+}
+
+/** Replaces a file whose lock is held. One temporary name will do, and so killed writers leave no heap of files. */
+export function replaceLocked(file: string, text: string): void {
+  writeFileSync(`${file}.new`, text, { mode: 0o600 });
+  renameSync(`${file}.new`, file);
 }
 
 /** All waiters find a lock stale at once. They take turns and look again, or one would remove another's new lock. */

@@ -20,29 +20,31 @@ export function introduced(
   const identity = (finding: Finding, message: string) =>
     `${finding.severity ?? 1} ${finding.code} ${message.replace(/\bline \d+|:\d+(:\d+)?/g, "")}`;
   const old = groupBy(before.findings, (finding) => identity(finding, respell(finding.message)));
-  const [oldLines, newLines] = [lines(before.text), lines(after.text)];
-  const moved = before.findings.length > 0 ? lineMap(oldLines, newLines) : new Map<number, number>();
+  const oldLines = lines(before.text);
+  const newLines = after.text === before.text ? oldLines : lines(after.text);
+  const moved = before.findings.length > 0 ? lineMap(oldLines, newLines) : () => undefined;
   return [...groupBy(after.findings, (finding) => identity(finding, respell(finding.message)))].flatMap(
     ([key, findings]) => {
       const earlier = [...(old.get(key) ?? [])];
       const unmatched = findings.filter((finding) => {
-        const index = earlier.findIndex((one) => moved.get(one.range.start.line) === finding.range.start.line);
+        const index = earlier.findIndex((one) => moved(one.range.start.line) === finding.range.start.line);
         return index < 0 || earlier.splice(index, 1).length === 0;
       });
       // An old finding may have gone along with a line that was edited or moved. One on a line that stayed was resolved.
       const texts = new Set(unmatched.map((finding) => newLines[finding.range.start.line]));
       const isTwin = (one: Finding) => texts.has(oldLines[one.range.start.line]);
-      return unmatched.slice(earlier.filter((one) => !moved.has(one.range.start.line) || isTwin(one)).length);
+      return unmatched.slice(earlier.filter((one) => moved(one.range.start.line) === undefined || isTwin(one)).length);
     },
   );
 }
 
 function lines(text: string): string[] {
-  return text.split(/\r\n|\r|\n/);
+  return text.split(text.includes("\r") ? /\r\n|\r|\n/ : "\n");
 }
 
 /** For each line that an edit left alone, where it is now. */
-function lineMap(before: string[], after: string[]): Map<number, number> {
+function lineMap(before: string[], after: string[]): (line: number) => number | undefined {
+  if (before === after) return (line) => line;
   const map = new Map<number, number>();
   let [from, to] = [0, 0];
   for (const { added, removed, count } of diffArrays(before, after, { maxEditLength: 2000 }) ?? []) {
@@ -50,5 +52,5 @@ function lineMap(before: string[], after: string[]): Map<number, number> {
     if (!added) from += count;
     if (!removed) to += count;
   }
-  return map;
+  return (line) => map.get(line);
 }

@@ -1,10 +1,11 @@
 import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { LRUCache } from "lru-cache";
 import { statOf } from "../../core/model/disk.ts";
 import { readDisposable } from "../../core/model/json.ts";
-import { whileLocked } from "../../core/model/lock.ts";
+import { remember } from "../../core/model/lists.ts";
+import { replaceLocked, whileLocked } from "../../core/model/lock.ts";
 import type { Finding } from "../../core/workspace/diagnostics.ts";
 import { tidyFolder } from "../state.ts";
 
@@ -62,7 +63,7 @@ export class Ledger {
       const before = JSON.stringify(entries);
       const result = change(entries);
       const after = JSON.stringify(entries);
-      if (after !== before) writeFileAtomic.sync(this.file, after, { mode: 0o600, fsync: false });
+      if (after !== before) replaceLocked(this.file, after);
       return { result };
     });
   }
@@ -72,6 +73,9 @@ export class Ledger {
   }
 }
 
+/** One hook compares each file's text several times over. */
+const digests = new LRUCache<string, string>({ maxSize: 1_000_000, sizeCalculation: (_, text) => text.length + 1000 });
+
 export function digestOf(text: string | null | undefined): string {
-  return typeof text === "string" ? hash("sha1", text, "base64") : "";
+  return typeof text === "string" ? remember(digests, text, () => hash("sha1", text, "base64")) : "";
 }
