@@ -73,10 +73,9 @@ function anchorAt(call: Call, { path, line, character }: Place): Anchor {
   if (!source) return { path, line, character, name: "", file: "", text: "", neighbours: ["", ""], nth: 0, origin };
   return remember(call.derived<Anchor>(path), `anchor ${line}:${character}`, () => {
     const name = nameAt(call, { path, line, character }) ?? "";
-    const nth = call
-      .wordsOf(path)
-      .onLine(source, line)
-      .filter((word) => word.name === name && word.character + name.length < character).length;
+    const isFirst = source.line(line).indexOf(name) === character;
+    const words = isFirst ? [] : call.wordsOf(path).onLine(source, line);
+    const nth = words.filter((word) => word.name === name && word.character + name.length < character).length;
     return {
       path,
       line,

@@ -143,15 +143,16 @@ function readName(
   const position = { line: start.line, character: start.character };
   const isPlain =
     end.line === start.line && end.character - start.character === symbol.name.length && /^\w+$/.test(symbol.name);
-  if (isPlain && source.text.startsWith(symbol.name, source.offsetAt(start)))
+  const isLabel = /^<|\)\s+\w+$/.test(symbol.name) || call.routeOf(file).kind === "data";
+  if (isLabel || (isPlain && source.text.startsWith(symbol.name, source.offsetAt(start))))
     return { name: symbol.name, qualifiers: [], position };
+  // Classes such as \p{L} would take every new process milliseconds to compile.
   const label = symbol.name
-    .replace(/(?<=[\p{L}\p{N}_>\]])\(.*$/u, "")
-    .replace(/(?<=[\p{L}\p{N}_])(<.*?>+|\[.*?\])/gu, "");
+    .replace(/(?<=[\w\x80-\uffff>\]])\(.*$/, "")
+    .replace(/(?<=[\w\x80-\uffff])(<.*?>+|\[.*?\])/g, "");
   const parts = words.inText(label.split(/\s+/).at(-1) ?? "");
   const name = parts.at(-1);
-  if (!name || call.routeOf(file).kind === "data" || /^<|\)\s+\w+$/.test(symbol.name))
-    return { name: symbol.name, qualifiers: [], position };
+  if (!name) return { name: symbol.name, qualifiers: [], position };
   const [, quote, quoted] = /^(["'])(.+)\1$/.exec(symbol.name) ?? [];
   if (quoted && parts.length > 1) {
     const character = start.character + Number(source.line(start.line)[start.character] === quote);
