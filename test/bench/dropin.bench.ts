@@ -1,28 +1,24 @@
-import { inSandbox, insist, median, nodeStart } from "./measure.ts";
+import { inSandbox, insist, inTurn, median, startNode } from "./measure.ts";
 
 const TOOL =
   'export default { apiVersion: 1, description: "A tool.", effect: "read", input: { type: "object" }, run: (): string => "" };';
 
 export default async function (figure) {
   await inSandbox({}, async (box) => {
-    const node = await nodeStart();
     let agent;
-    const toolList = () =>
-      median(
-        11,
-        async () => {
-          agent = await box.connect();
-          await agent.client.listTools();
-        },
-        () => agent?.client.close(),
-      );
+    const hsp = async () => {
+      agent = await box.connect();
+      await agent.client.listTools();
+    };
+    const toolList = () => inTurn(11, { node: startNode, hsp }, { node: () => agent?.client.close() });
     box.write({ ".hsp/routes/python.yaml": "chain: []", "cart.py": "def total(): ...\n" }).commit();
     await box.hsp(["trust", "--yes"]);
+    const trusted = await toolList();
     figure("start to tool list, with a trusted project's routes", {
-      value: await toolList(),
-      limit: 6 * node,
+      value: trusted.hsp,
+      limit: 6 * trusted.node,
       rule: "6 x node -e 0",
-      beside: { "node -e 0": node },
+      beside: { "node -e 0": trusted.node },
     });
     figure("`hsp routes`", {
       value: await median(9, () => box.hsp(["routes"])),
@@ -38,9 +34,10 @@ export default async function (figure) {
     figure("references from tree-sitter (rich), warm", { value: await median(11, ask), beside: { first } });
 
     box.configure("tools/own.ts", TOOL);
+    const withTool = await toolList();
     figure("start to tool list, with a dropped-in TypeScript tool", {
-      value: await toolList(),
-      beside: { "node -e 0": node },
+      value: withTool.hsp,
+      beside: { "node -e 0": withTool.node },
     });
   });
 }

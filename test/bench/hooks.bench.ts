@@ -3,11 +3,11 @@ import path from "node:path";
 import { agentIn, PATIENT } from "../support/hooks.ts";
 import { typescript } from "../support/languages.ts";
 import { HSP, INSTALLED, REPOSITORY, TOOLS } from "../support/sandbox.ts";
-import { inSandbox, insist, median, middle, nodeStart, ripgrepPass, timed } from "./measure.ts";
+import { inSandbox, insist, inTurn, ripgrepPass, startNode, timed } from "./measure.ts";
 import { PROJECTS } from "./projects.ts";
 import { rawClient } from "./raw.ts";
 
-const ROUNDS = 21;
+const ROUNDS = 31;
 
 /** Each edit gives the function a parameter that its callers lack. `full` is the command line's check of the project. */
 const EDITS = {
@@ -46,26 +46,11 @@ async function editToReport(figure, box, project, edit) {
   fill(box);
   const original = box.commit().read(file);
   // No text comes twice, so that no server can answer from memory.
-  const comment = (round) => `${server === "ty" ? "#" : "//"} Round ${round}.\n`;
-  const broken = (round) => original.replace(edit.old, edit.new) + comment(round);
+  let texts = 0;
+  const comment = () => `${server === "ty" ? "#" : "//"} Text ${texts++}.\n`;
+  const broken = () => original.replace(edit.old, edit.new) + comment();
   const connection = await box.connect();
   const agent = agentIn(box, { connection });
-  const times = { before: [], breaking: [], harmless: [] };
-  let report;
-  for (let round = 0; round <= ROUNDS; round++) {
-    const call = { tool_name: "Write", tool_input: { file_path: file } };
-    times.before.push(await timed(() => agent.hook("tool.before", call)));
-    box.write({ [file]: broken(round) });
-    times.breaking.push(await timed(async () => (report = await agent.hook("tool.after", call))));
-    insist(/introduced \d\d+ errors/.test(report), report);
-    insist((await agent.write(file, original)) === "", "a report after the mend");
-    times.harmless.push(
-      await timed(async () =>
-        insist((await agent.write(file, original + comment(round))) === "", "a report after a comment"),
-      ),
-    );
-  }
-
   const files = box
     .git("grep", "-lw", edit.name, "--", server === "ty" ? "*.py" : "src/*.ts")
     .trim()
@@ -79,52 +64,63 @@ async function editToReport(figure, box, project, edit) {
   };
   for (const one of files) await raw.send(one);
   const old = (await check(original)).length;
-  const direct = await median(
-    ROUNDS,
-    async (round) => insist((await check(broken(round))).length > old + 9, "the raw server saw no break"),
-    () => check(original),
-  );
+  const call = { tool_name: "Write", tool_input: { file_path: file } };
+  let report;
+  const tasks = {
+    before: () => agent.hook("tool.before", call),
+    async breaking() {
+      report = await agent.hook("tool.after", call);
+      insist(/introduced \d\d+ errors/.test(report), report);
+    },
+    harmless: async () => insist((await agent.write(file, original + comment())) === "", "a report after a comment"),
+    direct: async () => insist((await check(broken())).length > old + 9, "the raw server saw no break"),
+    ripgrep: () => ripgrepPass(box.root, edit.name),
+  };
+  const untimed = {
+    breaking: () => box.write({ [file]: broken() }),
+    harmless: async () => insist((await agent.write(file, original)) === "", "a report after the mend"),
+    direct: () => check(original),
+  };
+  const cold = await inTurn(1, tasks, untimed);
+  const { before, breaking, harmless, direct, ripgrep } = await inTurn(ROUNDS, tasks, untimed);
   await raw.close();
-  const ripgrep = await ripgrepPass(box.root, edit.name);
   const [checker, ...args] = edit.full;
   const full = await timed(() => spawnSync(process.execPath, args, { cwd: box.root, stdio: "ignore" }));
   figure(`edit to report (${project}, ${/\d+ errors in \d+ files/.exec(report)[0]})`, {
-    value: middle(times.breaking.slice(1)),
+    value: breaking,
     limit: 1.5 * direct + ripgrep,
     rule: "1.5 x raw + ripgrep",
     beside: {
       [`raw, ${files.length} files`]: direct,
       ripgrep,
       [`full ${checker}`]: full,
-      "the hook before the edit": middle(times.before),
-      "the first edit, cold": times.breaking[0],
+      "the hook before the edit": before,
+      "the first edit, cold": cold.breaking,
     },
   });
-  figure(`a harmless edit, both hooks (${project})`, { value: middle(times.harmless) });
+  figure(`a harmless edit, both hooks (${project})`, { value: harmless });
 }
 
 async function commandHooks(figure, box) {
   box.write(typescript.files).commit();
-  const hook = async (kind, tool_name, tool_input) => {
+  const hook = (tool_name, tool_input) => () => {
     const input = JSON.stringify({ session_id: "session", cwd: box.root, tool_name, tool_input });
-    const run = () => {
-      const { status, stdout, stderr } = spawnSync(process.execPath, [HSP, "hook", "stdin", kind], {
-        env: box.env,
-        input,
-      });
-      insist(status === 0 && stdout.length + stderr.length === 0, `${stdout}${stderr}`);
-    };
-    run();
-    return median(15, run);
+    const { status, stdout, stderr } = spawnSync(process.execPath, [HSP, "hook", "stdin", "tool.after"], {
+      env: box.env,
+      input,
+    });
+    insist(status === 0 && stdout.length + stderr.length === 0, `${stdout}${stderr}`);
   };
-  const node = await nodeStart();
+  const { node, idle, shell } = await inTurn(21, {
+    node: startNode,
+    idle: hook("Grep", { pattern: "total" }),
+    shell: hook("Bash", { command: "./nothing" }),
+  });
   figure("a command hook with nothing to do", {
-    value: await hook("tool.after", "Grep", { pattern: "total" }),
+    value: idle,
     limit: 2 * node,
     rule: "2 x node -e 0",
     beside: { "node -e 0": node },
   });
-  figure("a command hook after a shell command that changed nothing", {
-    value: await hook("tool.after", "Bash", { command: "./nothing" }),
-  });
+  figure("a command hook after a shell command that changed nothing", { value: shell });
 }

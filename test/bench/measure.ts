@@ -15,21 +15,28 @@ export function middle(values) {
 
 /** The median time of a task. `before` runs ahead of each round and is not timed. */
 export async function median(rounds, task, before) {
-  const times = [];
+  return (await inTurn(rounds, { task }, { task: before })).task;
+}
+
+/** The median time of each task, by name. They take turns, since a shared machine's speed drifts within seconds. */
+export async function inTurn(rounds, tasks, before = {}) {
+  const times = Object.fromEntries(Object.keys(tasks).map((key) => [key, []]));
   for (let round = 0; round < rounds; round++) {
-    await before?.(round);
-    times.push(await timed(() => task(round)));
+    for (const [key, task] of Object.entries(tasks)) {
+      await before[key]?.(round);
+      times[key].push(await timed(() => task(round)));
+    }
   }
-  return middle(times);
+  return Object.fromEntries(Object.entries(times).map(([key, values]) => [key, middle(values)]));
 }
 
 /** In an empty environment like a sandbox's: a variable such as NODE_EXTRA_CA_CERTS can triple it. */
-export function nodeStart() {
-  return median(15, () => execFileSync(process.execPath, ["-e", "0"], { env: {} }));
+export function startNode() {
+  execFileSync(process.execPath, ["-e", "0"], { env: {} });
 }
 
 export function ripgrepPass(root, word) {
-  return median(7, () => execFileSync(rgPath, ["-w", "-F", "-n", word, "."], { cwd: root, maxBuffer: 2 ** 28 }));
+  execFileSync(rgPath, ["-w", "-F", "-n", word, "."], { cwd: root, maxBuffer: 2 ** 28 });
 }
 
 /** With `RssAnon`, only the pages that are the process's own: the rest is Node's program, which all its processes share. */

@@ -1,7 +1,7 @@
 import { appendFileSync } from "node:fs";
 import { pidsIn } from "../support/processes.ts";
 import { INSTALLED } from "../support/sandbox.ts";
-import { inSandbox, insist, median, middle, residentMegabytes, ripgrepPass, timed } from "./measure.ts";
+import { inSandbox, insist, inTurn, residentMegabytes, ripgrepPass } from "./measure.ts";
 import { measurePeer } from "./peer.ts";
 import { PROJECTS } from "./projects.ts";
 import { rawClient } from "./raw.ts";
@@ -15,41 +15,37 @@ export default async function (figure) {
       project.fill(box);
       box.git("init", "-q");
       const label = `${title}, ${project.server}`;
-      const raw = await measure(box, project, () => startRaw(box, project));
-      const hsp = await measure(box, project, () => startHsp(box));
-      insist(
-        raw.counts.every((count, index) => hsp.counts[index] >= count),
-        `${hsp.counts} against ${raw.counts}`,
-      );
-      const start = await startOfClientAndBroker(box);
-      const ripgrep = await ripgrepPass(box.root, nameOf(project.declaration));
-      const row = (name, key, limit, rule, more) =>
-        figure(`${name} (${label})`, { value: hsp[key], limit, rule, beside: { raw: raw[key], ...more } });
+      const { cold, warm, fresh, edited, memory } = await measure(box, project);
+      const row = (name, { hsp, raw }, limit, rule, more) =>
+        figure(`${name} (${label})`, { value: hsp, limit, rule, beside: { raw, ...more } });
       const [documented, ours] =
         process.env.BENCH_PEER === "off"
           ? [{}, {}]
           : [await measurePeer(box, project, "documented"), await measurePeer(box, project, "ours")];
       const peers = (key) => ({ "cclsp as documented": documented[key], "cclsp on this server": ours[key] });
-      row("cold start to first references", "cold", 1.5 * raw.cold + start, "1.5 x raw + start", {
-        "start of client and broker": start,
+      row("cold start to first references", cold, 1.5 * cold.raw + cold.start, "1.5 x raw + start", {
+        "start of client and broker": cold.start,
         ...peers("cold"),
       });
       if (typeof documented.cold === "number")
         figure(`the same, against cclsp (${label})`, {
-          value: hsp.cold,
+          value: cold.hsp,
           limit: documented.cold / 3,
           rule: "a third of cclsp as documented",
         });
-      row("warm references, repeated", "warm", 1.25 * raw.warm + 10, "1.25 x raw + 10", peers("warm"));
-      row("warm references, a new name", "fresh", 1.25 * raw.fresh + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
-      row("references right after an edit", "edited", 1.25 * raw.edited + ripgrep, "1.25 x raw + ripgrep", { ripgrep });
+      row("warm references, repeated", warm, 1.25 * warm.raw + 10, "1.25 x raw + 10", peers("warm"));
+      for (const [name, times] of [
+        ["warm references, a new name", fresh],
+        ["references right after an edit", edited],
+      ])
+        row(name, times, 1.25 * times.raw + fresh.ripgrep, "1.25 x raw + ripgrep", { ripgrep: fresh.ripgrep });
       figure(`memory of a client (${label})`, {
-        value: hsp.memory.client,
+        value: memory.client,
         unit: "MB",
         limit: 80,
-        beside: { "not shared": hsp.memory.own },
+        beside: { "not shared": memory.own },
       });
-      figure(`memory of the broker (${label})`, { value: hsp.memory.broker, unit: "MB", limit: 100 });
+      figure(`memory of the broker (${label})`, { value: memory.broker, unit: "MB", limit: 100 });
     });
   }
 }
@@ -80,35 +76,63 @@ async function startHsp(box) {
   };
 }
 
-async function measure(box, { file, declaration, references, others }, start) {
-  let client;
-  const ask = async () => {
-    const count = await client.count(file, declaration);
-    insist(count === references, `${count} references, not ${references}`);
+async function measure(box, project) {
+  const { file, declaration, references, others } = project;
+  const starts = { raw: () => startRaw(box, project), hsp: () => startHsp(box) };
+  const clients = {};
+  const both = (task) => ({ raw: (round) => task("raw", round), hsp: (round) => task("hsp", round) });
+  const ask = async (side) => {
+    const count = await clients[side].count(file, declaration);
+    insist(count === references, `${count} references from ${side}, not ${references}`);
   };
-  const first = async () => {
-    client = await start();
-    await ask();
+  const first = async (side) => {
+    clients[side] = await starts[side]();
+    await ask(side);
   };
-  const cold = await median(3, first, () => client?.close());
-  for (let round = 0; round < 10; round++) await ask();
-  const warm = await median(31, ask);
-  const [counts, times] = [[], []];
-  for (const [where, words] of others)
-    times.push(await timed(async () => counts.push(await client.count(where, words))));
-  const afterEdit = async () => {
-    await client.edited?.();
-    await ask();
+  const bare = bareStart(box);
+  const cold = await inTurn(
+    5,
+    { start: bare.run, ...both(first) },
+    { start: bare.stop, ...both((side) => clients[side]?.close()) },
+  );
+  await bare.stop();
+  await inTurn(10, both(ask));
+  const warm = await inTurn(41, both(ask));
+
+  const counts = { raw: [], hsp: [] };
+  const fresh = await inTurn(others.length, {
+    ...both(async (side, round) => counts[side].push(await clients[side].count(...others[round]))),
+    ripgrep: (round) => ripgrepPass(box.root, nameOf(others[round][1])),
+  });
+  insist(
+    counts.raw.every((count, index) => counts.hsp[index] >= count),
+    `${counts.hsp} against ${counts.raw}`,
+  );
+
+  const afterEdit = async (side) => {
+    await clients[side].edited?.();
+    await ask(side);
   };
-  const edited = await median(11, afterEdit, () => appendFileSync(box.path(file), "\n"));
-  const memory = await client.memory?.();
-  await client.close();
-  return { cold, warm, fresh: middle(times), edited, counts, memory };
+  const edited = await inTurn(
+    15,
+    both(afterEdit),
+    both(() => appendFileSync(box.path(file), "\n")),
+  );
+  const memory = await clients.hsp.memory();
+  await Promise.all(Object.values(clients).map((client) => client.close()));
+  return { cold, warm, fresh, edited, memory };
 }
 
-/** A first call that needs the broker and no server. */
-function startOfClientAndBroker(box) {
+/** A first call that needs a broker, here one of its own, and no server. */
+function bareStart(box) {
   box.write({ "../empty/.git/HEAD": "" });
-  const first = async () => (await box.connect({ cwd: "../empty" })).fail("lsp_refs", { target: "nothing" });
-  return median(3, first, () => box.hsp(["broker", "stop"]));
+  const env = { HSP_BROKER_SOCKET: box.path("../bare.sock") };
+  let agent;
+  return {
+    async run() {
+      agent = await box.connect({ cwd: "../empty", env });
+      await agent.fail("lsp_refs", { target: "nothing" });
+    },
+    stop: () => agent?.client.close().then(() => box.hsp(["broker", "stop"], { env })),
+  };
 }
