@@ -12,6 +12,7 @@ import type {
 import { isRacy, stampOf, statOf } from "../model/disk.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
+import { pack } from "../model/packed.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { announce, reload } from "./announce.ts";
@@ -128,7 +129,7 @@ export class LanguageServer {
       });
       if (key && response.state === "answered" && caveats.size === 0)
         this.answers.set(key, JSON.stringify(response.value ?? null));
-      return response;
+      return query.packs && response.state === "answered" ? { ...response, value: pack(response.value) } : response;
     } catch (error) {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
       throw error;

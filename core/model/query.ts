@@ -7,6 +7,8 @@ export interface Query {
   params: object;
   /** Further files that must be open while it runs. */
   open?: string[];
+  /** A long list of locations is sent back as `Packed` rows. */
+  packs?: true;
 }
 
 export type Outcome<T = unknown> =

@@ -197,12 +197,14 @@ export class Call {
   }
 
   private reading(file: string): Reading {
-    return remember(this.readings, file, () => {
-      try {
-        return this.workspace.sources.read(file);
-      } catch (error) {
-        throw error instanceof HspError ? new HspError(error.message.replace(file, () => this.display(file))) : error;
-      }
-    });
+    return this.readings.get(file) ?? this.read(file);
+  }
+
+  private read(file: string): Reading {
+    try {
+      return remember(this.readings, file, () => this.workspace.sources.read(file));
+    } catch (error) {
+      throw error instanceof HspError ? new HspError(error.message.replace(file, () => this.display(file))) : error;
+    }
   }
 }

@@ -1,5 +1,6 @@
 import type { Location, LocationLink, Position, Range } from "vscode-languageserver-protocol";
-import { remember, uniqueBy } from "../model/lists.ts";
+import { groupBy, remember, uniqueBy } from "../model/lists.ts";
+import { type Packed, unpack } from "../model/packed.ts";
 import { fromUri, realPath } from "../model/paths.ts";
 import { type Place, placeKey } from "../model/place.ts";
 import type { Query } from "../model/query.ts";
@@ -14,7 +15,7 @@ export interface Found extends Place {
   container?: string;
 }
 
-type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | null;
+type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | Packed[] | null;
 
 /** Asks a method whose result is locations, and throws when no server answers. */
 export async function locate(call: Call, method: string, query: Query): Promise<Found[]> {
@@ -33,7 +34,9 @@ export async function locateAll(call: Call, method: string, queries: Query[]): P
       const answer = read(answers[index] as Answer<Locations>, query);
       const open =
         answer.state === "answered"
-          ? [...new Set(answer.value.filter((place) => countedOddly(call, place)).map((place) => place.path))]
+          ? [...groupBy(answer.value, ({ path }) => path)].flatMap(([file, places]) =>
+              countedOddly(call, file, places) ? file : [],
+            )
           : [];
       if (open.length === 0) return answer;
       const [again] = await askAll<Locations>(call, method, [{ ...query, open: [...open, ...(query.open ?? [])] }]);
@@ -53,7 +56,10 @@ export function pathOf(call: Call, uri: string, origin: string): string {
 }
 
 function toPlaces(call: Call, locations: Locations, origin: string, paths: Map<string, string>): Found[] {
-  const places = [locations ?? []].flat().map((location): Found => {
+  const all: (Location | (Location & { containerName?: string }) | LocationLink)[] = [];
+  for (const entry of Array.isArray(locations) ? locations : locations ? [locations] : [])
+    for (const location of Array.isArray(entry) ? unpack(entry) : [entry]) all.push(location);
+  const places = all.map((location): Found => {
     const [uri, range] =
       "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
     const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
@@ -66,12 +72,12 @@ function toPlaces(call: Call, locations: Locations, origin: string, paths: Map<s
 }
 
 /** In a file that is not open, servers disagree on a byte-order mark and on rare line breaks. In an open one they see neither. */
-function countedOddly(call: Call, place: Place): boolean {
-  const source = call.readable(place.path);
+function countedOddly(call: Call, file: string, places: Place[]): boolean {
+  const source = call.readable(file);
   if (!source) return false;
   return (
-    (source.hasBom && place.line === 0) ||
-    remember(call.derived<boolean>(place.path), "odd breaks", () => source.text.search(ODD_BREAKS) >= 0)
+    (source.hasBom && places.some(({ line }) => line === 0)) ||
+    remember(call.derived<boolean>(file), "odd breaks", () => source.text.search(ODD_BREAKS) >= 0)
   );
 }
 

@@ -17,7 +17,8 @@ export class PlaceSet {
 
   get all(): Found[] {
     const all: Found[] = [];
-    for (const lines of this.files.values()) for (const places of lines.values()) all.push(...places);
+    for (const lines of this.files.values())
+      for (const places of lines.values()) for (const place of places) all.push(place);
     return all;
   }
 
@@ -25,9 +26,10 @@ export class PlaceSet {
   get sorted(): Found[] {
     const [own, libraries]: [Found[], Found[]] = [[], []];
     for (const file of [...this.files.keys()].sort()) {
-      const places = [...(this.files.get(file)?.values() ?? [])].flat().sort(comparePositions);
+      const places: Found[] = [];
+      for (const onLine of this.files.get(file)?.values() ?? []) for (const place of onLine) places.push(place);
       const side = this.call.isLibrary(file) ? libraries : own;
-      for (const place of places) side.push(place);
+      for (const place of places.sort(comparePositions)) side.push(place);
     }
     return own.concat(libraries);
   }
@@ -35,12 +37,10 @@ export class PlaceSet {
   add(places: Found[]): void {
     for (const place of places) {
       if (!this.exists(place)) continue;
-      const known = remember(
-        remember(this.files, place.path, () => new Map()),
-        place.line,
-        () => [],
-      );
-      if (!known.some((other) => other.character === place.character)) known.push(place);
+      const lines = remember(this.files, place.path, () => new Map());
+      const known = lines.get(place.line);
+      if (!known) lines.set(place.line, [place]);
+      else if (!known.some((other) => other.character === place.character)) known.push(place);
     }
   }
 

@@ -1,5 +1,6 @@
 import { counted, groupBy, remember, someOf } from "../model/lists.ts";
 import { comparePlaces, contains, type Place, placeKey } from "../model/place.ts";
+import type { Query } from "../model/query.ts";
 import { at } from "./ask.ts";
 import type { Call } from "./call.ts";
 import { filesSpelling, hitsIn, isBuildOutput, isCode, withRoles } from "./hits.ts";
@@ -37,8 +38,8 @@ export interface ReferenceOptions {
   wholeFamily?: boolean;
 }
 
-export function referencesQuery(place: Place, open?: string[]) {
-  return { ...at(place, { context: { includeDeclaration: true } }), open };
+export function referencesQuery(place: Place, open?: string[]): Query {
+  return { ...at(place, { context: { includeDeclaration: true } }), open, packs: true };
 }
 
 /** A place that spells a name. */
