@@ -67,8 +67,11 @@ export interface BrokerStatus {
   servers: ServerStatus[];
   scopes: {
     root: string;
-    files: number /** Why it is scanned on each call, if it cannot be watched. */;
+    files: number;
+    /** Why it is scanned on each call, if it cannot be watched. */
     scanned?: string;
+    /** Whether the word index has read all its files. */
+    indexed: boolean;
   }[];
 }
 

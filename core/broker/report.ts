@@ -18,8 +18,8 @@ export async function describeBroker(broker: BrokerClient): Promise<string[]> {
     `broker pid ${pid} — ${megabytes(residentBytes)} — ${counted(clients.length, "client")} — ${where}`,
     `log ${log}`,
     ...scopes.map(
-      ({ root, files, scanned }) =>
-        `tree ${root} — ${counted(files, "file")}, ${scanned ? `scanned on each call: ${scanned}` : "watched"}`,
+      ({ root, files, scanned, indexed }) =>
+        `tree ${root} — ${counted(files, "file")}, ${scanned ? `scanned on each call: ${scanned}` : "watched"}${indexed ? ", indexed" : ""}`,
     ),
     ...(servers.length > 0 ? servers.flatMap(describeServer) : ["no servers running"]),
   ];

@@ -17,12 +17,15 @@ export interface OpenScope {
 export class Scopes {
   private readonly open = new Map<string, OpenScope>();
 
+  /** `isBusy` says whether a server is at work, which indexing must not slow. */
+  constructor(private readonly isBusy: () => boolean) {}
+
   get(scope: Scope): OpenScope {
     if (!isFolder(scope.root))
       throw new HspError(`The workspace ${scope.root} is not a folder. Check LSP_ROOT or the client's roots.`);
     return remember(this.open, JSON.stringify(scope), () => {
       const tracker = new Tracker(scope);
-      return { tracker, search: new TextSearch(tracker) };
+      return { tracker, search: new TextSearch(tracker, this.isBusy) };
     });
   }
 
@@ -38,23 +41,28 @@ export class Scopes {
     const unused = [...this.open]
       .filter(([, { tracker }]) => !tracker.inUse)
       .sort(([, a], [, b]) => b.tracker.lastUse - a.tracker.lastUse);
-    for (const [rank, [key, { tracker }]] of unused.entries()) {
+    for (const [rank, [key, { tracker, search }]] of unused.entries()) {
       if (rank < MAX_UNUSED_SCOPES && tracker.lastUse >= usedBefore) continue;
       tracker.close();
+      search.index.close();
       this.open.delete(key);
     }
   }
 
   status(): BrokerStatus["scopes"] {
-    return [...this.open.values()].map(({ tracker }) => ({
+    return [...this.open.values()].map(({ tracker, search }) => ({
       root: tracker.scope.root,
       files: tracker.tree.size,
       scanned: tracker.scanned,
+      indexed: search.index.complete,
     }));
   }
 
   close(): void {
-    for (const { tracker } of this.open.values()) tracker.close();
+    for (const { tracker, search } of this.open.values()) {
+      tracker.close();
+      search.index.close();
+    }
     this.open.clear();
   }
 }

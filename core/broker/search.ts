@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import path from "node:path";
+import { setImmediate as nextTurn } from "node:timers/promises";
 import { rgPath } from "@vscode/ripgrep";
 import { LRUCache } from "lru-cache";
 import { statOf } from "../model/disk.ts";
@@ -11,10 +12,14 @@ import type { FileChange } from "../model/query.ts";
 import { endsLike } from "../model/source.ts";
 import type { FoundFile } from "./protocol.ts";
 import type { Tracker } from "./tracker.ts";
+import { WordIndex } from "./word-index.ts";
 
 const MAX_SEARCHED_BYTES = 64 * 1024 * 1024;
 const MAX_RECHECKED = 100;
 const TAIL_BYTES = 512;
+const MAX_CANDIDATES = 1000;
+const MAX_CANDIDATE_BYTES = 16 * 1024 * 1024;
+const WORD_CHARACTER = /[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]/u;
 
 interface Entry {
   files: Promise<Set<string>>;
@@ -29,14 +34,19 @@ export class TextSearch {
   /** Whether each file that a search has met is a compiled copy. Knowing it here spares every client from reading them. */
   private readonly copies = new LRUCache<string, boolean>({ max: 20_000 });
 
-  constructor(private readonly tracker: Tracker) {
+  readonly index: WordIndex;
+
+  constructor(
+    private readonly tracker: Tracker,
+    isBusy: () => boolean,
+  ) {
+    this.index = new WordIndex(tracker, isBusy);
     tracker.subscribe((changes) => this.onChanges(changes));
   }
 
-  /** May name a file that holds a word only as part of a longer one; never misses a file. */
   async find(words: string[], loose: boolean): Promise<FoundFile[]> {
     const key = JSON.stringify([words, loose]);
-    const entry = remember(this.entries, key, () => ({ files: this.ripgrep(words, loose), stale: new Set<string>() }));
+    const entry = remember(this.entries, key, () => ({ files: this.search(words, loose), stale: new Set<string>() }));
     const files = await entry.files.catch((error: unknown) => {
       this.entries.delete(key);
       throw error;
@@ -58,11 +68,24 @@ export class TextSearch {
   }
 
   private onChanges(changes: FileChange[]): void {
+    this.index.onChanges(changes);
     for (const change of changes) this.copies.delete(change.path);
     for (const [key, entry] of [...this.entries]) {
       if (entry.stale.size + changes.length > MAX_RECHECKED) this.entries.delete(key);
       else for (const change of changes) entry.stale.add(change.path);
     }
+  }
+
+  /** Where the index leaves little to read, that is quicker than starting a process. */
+  private async search(words: string[], loose: boolean): Promise<Set<string>> {
+    const candidates = loose
+      ? undefined
+      : this.index.candidates(words, MAX_CANDIDATES)?.filter((file) => !this.copies.get(file));
+    const bytes = candidates?.reduce((sum, file) => sum + (searchableSize(file) ?? 0), 0) ?? 0;
+    if (!candidates || bytes > MAX_CANDIDATE_BYTES) return this.ripgrep(words, loose);
+    // A server is usually asked at the same time, and should not wait for this.
+    await nextTurn();
+    return new Set(candidates.filter((file) => holds(file, words, loose)));
   }
 
   /** The tree alone decides what is ignored, so ripgrep's own rules are off. */
@@ -116,16 +139,34 @@ export class TextSearch {
   }
 }
 
-function holds(file: string, words: string[], loose: boolean): boolean {
+function searchableSize(file: string): number | undefined {
   const stats = statOf(file);
-  if (!stats?.isFile() || stats.size > MAX_SEARCHED_BYTES) return false;
+  return stats?.isFile() && stats.size <= MAX_SEARCHED_BYTES ? stats.size : undefined;
+}
+
+/** The same verdict as ripgrep's. */
+function holds(file: string, words: string[], loose: boolean): boolean {
+  if (searchableSize(file) === undefined) return false;
   try {
-    const text = readFileSync(file, "utf8");
+    const bytes = readFileSync(file);
+    // A source file in UTF-16 must be reported, not passed over.
+    const isWide = bytes.length > 1 && [0xfeff, 0xfffe].includes(bytes.readUInt16LE());
+    if (!isWide && !loose && !words.some((word) => bytes.includes(word))) return false;
+    const text = isWide ? new TextDecoder(bytes[0] === 0xff ? "utf-16le" : "utf-16be").decode(bytes) : bytes.toString();
     const searched = loose ? text.toLowerCase() : text;
-    return words.some((word) => searched.includes(loose ? word.toLowerCase() : word));
+    return words.some((word) => (loose ? searched.includes(word.toLowerCase()) : hasWhole(text, word)));
   } catch {
     return false;
   }
+}
+
+function hasWhole(text: string, word: string): boolean {
+  const joins = (character = "") => (character < "\x80" ? /\w/ : WORD_CHARACTER).test(character);
+  for (let at = text.indexOf(word); at >= 0 && word; at = text.indexOf(word, at + 1)) {
+    const [after] = text.slice(at + word.length, at + word.length + 2);
+    if (!joins([...text.slice(Math.max(0, at - 2), at)].at(-1)) && !joins(after)) return true;
+  }
+  return false;
 }
 
 /** The whole lines among a file's last bytes. */

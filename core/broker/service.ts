@@ -41,7 +41,7 @@ export type Handlers<M extends Method = Method> = {
 /** The broker itself. The daemon serves it on a socket, and direct mode over in-memory streams. */
 export class Service {
   readonly log: Log;
-  private readonly scopes = new Scopes();
+  private readonly scopes = new Scopes((): boolean => this.pool.all.some((slot) => slot.inUse));
   private readonly pool: Pool;
   private readonly clients = new Set<Client>();
   private readonly handlers: Handlers;

@@ -1,5 +1,5 @@
 import { appendFileSync } from "node:fs";
-import { pidsIn } from "../support/processes.ts";
+import { eventually, pidsIn } from "../support/processes.ts";
 import { INSTALLED } from "../support/sandbox.ts";
 import { inSandbox, insist, inTurn, residentMegabytes, ripgrepPass } from "./measure.ts";
 import { measurePeer } from "./peer.ts";
@@ -67,6 +67,7 @@ async function startHsp(box) {
       insist(!answer.includes("incomplete:"), answer);
       return Number(/refs (\d+)/.exec(answer)[1]);
     },
+    untilIndexed: () => eventually(async () => insist((await call("lsp_session")).includes(", indexed"), "no index")),
     memory: async () => ({
       client: residentMegabytes(pid),
       own: residentMegabytes(pid, "RssAnon"),
@@ -96,6 +97,7 @@ async function measure(box, project) {
     { start: bare.stop, ...both((side) => clients[side]?.close()) },
   );
   await bare.stop();
+  await clients.hsp.untilIndexed();
   await inTurn(10, both(ask));
   const warm = await inTurn(41, both(ask));
 
