@@ -3,8 +3,8 @@ schemaVersion: 1
 language: C and C++
 files:
   "*.c": c
-  "*.{cc,cpp,cxx,c++}": cpp
-  "*.{h,hh,hpp,hxx,inl}": cpp
+  "*.{cc,cpp,cxx,c++,C,CPP}": cpp
+  "*.{h,hh,hpp,hxx,inl,H}": cpp
 markers: [compile_commands.json, compile_flags.txt, .clangd, CMakeLists.txt, meson.build, configure.ac]
 root: outermost
 commands:
@@ -41,7 +41,7 @@ servers:
     changes: open
     emptyDeleted: true
     # An open file keeps the headers that it was opened with.
-    reopenOn: ["*.{h,hh,hpp,hxx,inl}"]
+    reopenOn: ["*.{h,hh,hpp,hxx,inl,H}"]
     restartOn: [compile_flags.txt, .clangd]
     diagnostics: push
     costlyOpen: true

@@ -170,6 +170,16 @@ test("a source file with a stray NUL makes a search incomplete", async () => {
   );
 });
 
+test("a name that is not found names the files that could not be searched, and no others", async () => {
+  const box = sandbox(typescript.files).write({ "pay.cob": "PROGRAM-ID. levy.\n", "odd.js": 'levy_rate("\0");\n' });
+  const { call, fail } = await box.connect();
+  const note = "note: levy is spelled in pay.cob, for which no route is configured.";
+  const missing = await fail("lsp_refs", { target: "levy" });
+  expect(missing).toContain(note);
+  expect(missing).not.toContain("odd.js");
+  expect(await call("lsp_grep", { query: "levy" })).toContain(note);
+});
+
 test("a diagnostic's handle is a target too", async () => {
   const box = sandbox(typescript.files).write({ "port.ts": 'export const port: number = "80";\n' });
   const { call } = await box.connect();

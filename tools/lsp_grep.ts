@@ -60,6 +60,7 @@ export default defineTool({
       { limit: max_groups, limitName: "max_groups", noun: "symbols" },
       ({ symbol, places }) => [row(ctx, symbol, places)],
     );
+    if (rows.length === 0 && !filtered) await ctx.noteUnrouted(name);
     const inText =
       mentions.length > 0
         ? [`${counted(mentions.length, "mention")} in comments and strings, in ${inFiles(mentions)}`]

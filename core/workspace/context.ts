@@ -15,7 +15,7 @@ import { draftRename } from "./edits/rename.ts";
 import { grantRoot, Stages } from "./edits/stages.ts";
 import { resolveFile, resolvePath, selectFiles } from "./files.ts";
 import { uncommittedChanges } from "./git.ts";
-import { filesSpelling, hitsIn, isBuildOutput, isSearched, withRoles } from "./hits.ts";
+import { filesSpelling, hitsIn, isBuildOutput, isSearched, noteUnrouted, withRoles } from "./hits.ts";
 import { basesOf, headerWords } from "./inheritance.ts";
 import { locate, pathOf } from "./locations.ts";
 import { declarationsIn } from "./names.ts";
@@ -67,6 +67,7 @@ export function createContext(call: Call, verdicts: Verdicts, toolNames: () => s
 
     // Text search.
     filesSpelling: bound(filesSpelling),
+    noteUnrouted: bound(noteUnrouted),
     hitsIn: bound(hitsIn),
     withRoles: <P extends Place>(places: P[]) => withRoles(call, places),
     bindAll: bound(bindAll),

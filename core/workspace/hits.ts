@@ -1,7 +1,7 @@
 import type { FoundFile } from "../broker/protocol.ts";
 import { isKind } from "../model/errors.ts";
 import type { Scope } from "../model/launch.ts";
-import { groupBy, remember } from "../model/lists.ts";
+import { groupBy, remember, someOf } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import { endsLike } from "../model/source.ts";
 import type { Route } from "../routing/route.ts";
@@ -16,29 +16,44 @@ export interface SearchOptions {
   inRoute?(route: Route): boolean;
   /** Any part of a word, in any case. */
   loose?: boolean;
+  /** The files only feed a suggestion, so one that cannot be read takes nothing from the answer. */
+  optional?: boolean;
+}
+
+async function search(call: Call, scopes: Scope[], words: string[], loose?: boolean): Promise<FoundFile[]> {
+  const found = scopes.map((scope) => call.broker("files/search", { scope, words, loose, since: call.since }));
+  return (await Promise.all(found)).flat();
 }
 
 /** The source files that spell a word. Compiled copies are left out; a file that cannot be read makes the answer incomplete. */
 export async function filesSpelling(
   call: Call,
   words: string[],
-  { scopes = call.scopes, inRoute, loose }: SearchOptions = {},
+  { scopes = call.scopes, inRoute, loose, optional }: SearchOptions = {},
 ): Promise<FoundFile[]> {
   const wanted = inRoute ?? ((route: Route) => isSearched(call, route));
-  const found = await Promise.all(
-    scopes.map((scope) => call.broker("files/search", { scope, words, loose, since: call.since })),
-  );
-  return found.flat().filter(({ path, ignored }) => {
+  return (await search(call, scopes, words, loose)).filter(({ path, ignored }) => {
     const route = call.router.routeOf(path);
     if (!route || !wanted(route)) return false;
     try {
       return !isBuildOutput(call, path);
     } catch (error) {
       if (!isKind(error, "failed")) throw error;
-      if (!ignored) call.caveats.add(`a file that spells ${words[0]} was not searched: ${error.message}`);
+      if (!ignored && !optional) call.caveats.add(`a file that spells ${words[0]} was not searched: ${error.message}`);
       return false;
     }
   });
+}
+
+/** For a name that was not found: it may be declared in a language that HSP does not know. */
+export async function noteUnrouted(call: Call, name: string): Promise<void> {
+  const files = (await search(call, call.scopes, [name]))
+    .filter(({ path, ignored }) => !ignored && !call.router.routeOf(path))
+    .map(({ path }) => call.display(path));
+  if (files.length > 0)
+    call.notes.add(
+      `${name} is spelled in ${someOf(files, 3)}, for which no route is configured. Use a text search there, or add a route manifest.`,
+    );
 }
 
 /** Whether a call that names no file looks at this route's files. */

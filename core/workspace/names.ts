@@ -93,7 +93,7 @@ export async function nearNames(call: Call, { name }: Name, file: string | undef
   const fragments = [name.slice(0, 4), name.slice(-4)];
   const files = file
     ? [file]
-    : (await filesSpelling(call, fragments, { loose: true })).slice(0, 300).map((found) => found.path);
+    : (await filesSpelling(call, fragments, { loose: true, optional: true })).slice(0, 300).map((found) => found.path);
   return nearest(
     name,
     files.flatMap((one) => [...new Set(call.wordsOf(one).inText(call.source(one).text))]),

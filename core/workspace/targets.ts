@@ -6,7 +6,7 @@ import { follow } from "./anchors.ts";
 import type { Call } from "./call.ts";
 import { resolveFile } from "./files.ts";
 import { handleText } from "./handles.ts";
-import { isCode, withRoles } from "./hits.ts";
+import { isCode, noteUnrouted, withRoles } from "./hits.ts";
 import { nearNames, parseName, symbolsNamed } from "./names.ts";
 import { type Declared, isCallable, isNamed, isType, outlineIfAny } from "./outline.ts";
 import { symbolRow } from "./rows.ts";
@@ -57,6 +57,7 @@ export async function resolveSymbol(
     throw new HspError(
       [`No symbol ${name} in ${where}. Symbols named ${wanted.name}:`, ...candidateRows(call, unqualified)].join("\n"),
     );
+  if (!file) await noteUnrouted(call, wanted.name);
   const near = await nearNames(call, wanted, file);
   const next =
     near.length > 0

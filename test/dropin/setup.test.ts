@@ -97,6 +97,15 @@ test("install shows the recipe, runs it, and checks the result", async () => {
   expect((await box.hsp(["routes"])).stdout).toMatch(/^python .* ty \(installed\), basedpyright \(bundled\)$/m);
 });
 
+test("the list of routes says which manifest and which config it left out", async () => {
+  const box = sandbox();
+  box.configure("routes/scons.yaml", "schemaVersion: 1\n\tlanguage: SCons\n");
+  box.configure("config.yaml", "rutes: {}\n");
+  const { stdout, stderr } = await box.hsp(["routes"]);
+  expect(stderr).toMatch(/^hsp: .*config.yaml:1.*did you mean routes.*\nhsp: .*scons.yaml:2/);
+  expect(stdout).toMatch(/^python /m);
+});
+
 test("install says what to do when it cannot", async () => {
   const box = sandbox();
   expect((await box.hsp(["install", "clangd"])).stdout).toMatch(/^HSP has no recipe for clangd.*apt install clangd/);
