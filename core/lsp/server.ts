@@ -33,10 +33,10 @@ export class LanguageServer {
   readonly readiness: Readiness;
   readonly documents: Documents;
   private readonly diagnostics: Diagnostics;
-  /** Answers that every agent needs again and again. See `cacheKey`. */
-  private readonly answers = new LRUCache<string, string>({
+  /** Answers that every agent needs again and again. See `cacheEntry`. */
+  private readonly answers = new LRUCache<string, { version: string; json: string }>({
     maxSize: 4_000_000,
-    sizeCalculation: (json, key) => json.length + key.length,
+    sizeCalculation: ({ json }, key) => json.length + key.length,
   });
   private initialized = false;
   /** While a command runs for its edits, those that the server has sent. */
@@ -114,9 +114,9 @@ export class LanguageServer {
     caveats: Set<string>,
     signal: AbortSignal,
   ): Promise<Outcome | { state: "unsupported" }> {
-    const key = this.cacheKey(method, query);
-    const cached = key && this.answers.get(key);
-    if (cached) return { state: "answered", value: JSON.parse(cached) };
+    const entry = this.cacheEntry(method, query);
+    const cached = entry && this.answers.get(entry.key);
+    if (cached && cached.version === entry.version) return { state: "answered", value: JSON.parse(cached.json) };
     try {
       const response = await this.documents.using([...(query.open ?? []), query.file], async (held) => {
         const document = held.at(-1);
@@ -127,8 +127,8 @@ export class LanguageServer {
         };
         return this.whenReady(send, caveats, signal);
       });
-      if (key && response.state === "answered" && caveats.size === 0)
-        this.answers.set(key, JSON.stringify(response.value ?? null));
+      if (entry && response.state === "answered" && caveats.size === 0)
+        this.answers.set(entry.key, { version: entry.version, json: JSON.stringify(response.value ?? null) });
       return query.packs && response.state === "answered" ? { ...response, value: pack(response.value) } : response;
     } catch (error) {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
@@ -169,14 +169,17 @@ export class LanguageServer {
     }
   }
 
-  /** Where a name leads holds until a file changes, and a file's outline until that file does. */
-  private cacheKey(method: string, query: Query): string | undefined {
+  /**
+   * Where a name leads holds until a file changes, and a file's outline until that file does.
+   * The version is no part of the key, so that a newer answer takes the older one's memory.
+   */
+  private cacheEntry(method: string, query: Query): { key: string; version: string } | undefined {
     if (this.documents.overlay) return undefined;
     if (method === "textDocument/definition" && !query.open)
-      return `${this.documents.epoch} ${JSON.stringify(query.params)}`;
+      return { key: JSON.stringify(query.params), version: String(this.documents.epoch) };
     if (method !== "textDocument/documentSymbol") return undefined;
     const stats = statOf(query.file);
-    return isRacy(stats) ? undefined : `${stampOf(stats)} ${query.file}`;
+    return isRacy(stats) ? undefined : { key: query.file, version: stampOf(stats) };
   }
 
   private onRequest(method: string, params: unknown): unknown {
