@@ -47,6 +47,8 @@ servers:
     changes: notify
     diagnostics: pull
     restartOn: [pyproject.toml, ty.toml]
+    # A change can deadlock it while it lists the project's files, or leave a request failing until the next change.
+    locksUp: true
   basedpyright:
     command: [basedpyright-langserver, --stdio]
     bundled: [basedpyright/langserver.index.js]

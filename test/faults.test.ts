@@ -151,6 +151,23 @@ describe("the chain", () => {
   });
 });
 
+describe("a server that can lock up", () => {
+  test("is replaced when it keeps reporting changes that did not happen", async () => {
+    const box = toySandbox((gate) => ({
+      toy: { script: { poisoned: REFERENCES, fuse: gate("fuse") }, locksUp: true },
+    }));
+    box.release("fuse");
+    expect(rows(await (await box.connect()).call("lsp_refs", TOTAL))).toEqual(BOTH);
+    expect(box.logged("start")).toHaveLength(2);
+  });
+
+  test("is left alone while it works on a slow answer", async () => {
+    const box = toySandbox(() => ({ toy: { script: { works: REFERENCES }, locksUp: true } }));
+    expect(rows(await (await box.connect()).call("lsp_refs", TOTAL))).toEqual(BOTH);
+    expect(box.logged("start")).toHaveLength(1);
+  });
+});
+
 describe.each(["on", "off"])("a server that fails, with HSP_BROKER=%s", (mode) => {
   const options = { env: { HSP_BROKER: mode } };
 

@@ -5,6 +5,7 @@ import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
 import type { Outcome } from "../model/query.ts";
 import { LATE, Monitor, now, within } from "../model/waiting.ts";
 import { ServerProcess } from "./process.ts";
+import { Watchdog } from "./watchdog.ts";
 
 /** ContentModified, ServerCancelled and RequestCancelled: a change overtook the request. */
 const OVERTAKEN = [-32801, -32802, -32800];
@@ -27,10 +28,14 @@ export class Channel {
   readonly traffic: Traffic[] = [];
   /** Requests that ran out of time since the server last answered one. */
   unanswered = 0;
+  /** How many were sent. Only they can change the server's view of the files. */
+  notifications = 0;
+  readonly watchdog: Watchdog | undefined;
   private readonly life = new AbortController();
 
   constructor(readonly spec: LaunchSpec) {
     this.process = new ServerProcess(spec);
+    this.watchdog = spec.locksUp ? new Watchdog(this.process) : undefined;
     setMaxListeners(0, this.life.signal);
     void this.process.exited.then(({ description }) => {
       this.life.abort(new HspError(`${spec.name} ${description}`, "crashed"));
@@ -57,6 +62,7 @@ export class Channel {
   }
 
   notify(method: string, params: object): void {
+    this.notifications++;
     if (!this.alive.aborted) this.process.connection.sendNotification(method, params).catch(() => {});
   }
 
@@ -96,7 +102,8 @@ export class Channel {
         (value): Response<T> => ({ state: "answered", value }),
         (error: unknown) => this.classify(error),
       );
-      const response = await within(sent, ms, signal);
+      const awaited = within(sent, ms, signal);
+      const response = await (this.watchdog?.during(awaited) ?? awaited);
       if (response === LATE) {
         this.unanswered++;
         const next = "Try again; if it stays silent, call lsp_session with action restart.";

@@ -25,6 +25,7 @@ export class ServerProcess {
   private readonly child: ChildProcess;
   private readonly guard: ChildProcess | undefined;
   private stderr = "";
+  private fault: string | undefined;
 
   constructor(spec: LaunchSpec) {
     const [program = "", ...args] = spec.command;
@@ -76,6 +77,12 @@ export class ServerProcess {
     await this.exited;
   }
 
+  /** Stops a server that no longer works. To its callers that is a crash, with this cause. */
+  end(fault: string): Promise<void> {
+    this.fault ??= `was stopped, since it ${fault}`;
+    return this.stop(false);
+  }
+
   private async shutDown(): Promise<void> {
     await Promise.race([this.connection.sendRequest("shutdown"), this.exited]);
     await this.connection.sendNotification("exit");
@@ -89,7 +96,7 @@ export class ServerProcess {
       const [code, signal] = await once(this.child, "exit");
       this.guard?.stdin?.end();
       await within(closed, 200);
-      const how = signal ? `was ended by ${signal}` : `exited with status ${code}`;
+      const how = this.fault ?? (signal ? `was ended by ${signal}` : `exited with status ${code}`);
       return { description: how + this.stderrTail, killed: signal === "SIGKILL" || signal === "SIGTERM" };
     } catch (error) {
       return { description: `could not be run (${messageOf(error)})`, killed: false };

@@ -154,12 +154,15 @@ export class LanguageServer {
     caveats: Set<string>,
     signal: AbortSignal,
   ): Promise<Outcome | { state: "unsupported" }> {
-    for (let attempt = 1; ; attempt++) {
+    for (let attempt = 1, falseChanges = 0; ; attempt++) {
       await this.readiness.wait(signal);
+      const { notifications } = this.channel;
       const { ready: wasReady, caveats: before } = this.readiness;
       const response = await send();
       const turnedBusy = wasReady && !this.readiness.ready;
       if (response.state === "overtaken") {
+        falseChanges = notifications === this.channel.notifications ? falseChanges + 1 : 0;
+        await this.channel.watchdog?.onFalseChanges(falseChanges);
         if (attempt >= MAX_ATTEMPTS)
           return { state: "refused", reason: "its view of the files kept changing under the request; ask again" };
       } else if (!turnedBusy || attempt >= MAX_ATTEMPTS) {

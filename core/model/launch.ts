@@ -44,6 +44,7 @@ export interface Quirks {
   diagnostics?: "auto" | "pull" | "push" | "none";
   checkOnSave?: string;
   costlyOpen?: boolean;
+  locksUp?: boolean;
   timeouts?: Partial<typeof DEFAULT_TIMEOUTS>;
 }
 

@@ -94,6 +94,11 @@ connection.onRequest(async (method, params, token) => {
     rmSync(script.fuse);
     await die("panic: once");
   }
+  if (script.poisoned === method && existsSync(script.fuse)) {
+    rmSync(script.fuse);
+    answers[method] = () => new ResponseError(-32801, "content modified");
+  }
+  if (script.works === method) for (const end = Date.now() + 7000; Date.now() < end; );
   if (script.only === undefined || params?.textDocument?.uri.endsWith(script.only)) await gate(script.gates?.[method]);
   if (!answers[method] || script.lacks?.includes(method)) throw new ResponseError(-32601, "no such method");
   return answers[method](params);
