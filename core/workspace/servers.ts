@@ -1,4 +1,4 @@
-import { groupBy, uniqueBy } from "../model/lists.ts";
+import { counted, groupBy, uniqueBy } from "../model/lists.ts";
 import { inParallel } from "../model/waiting.ts";
 import { type Chain, warmupGlobs } from "../routing/chain.ts";
 import { asFailure, firstAble, onWorkingCopy } from "./ask.ts";
@@ -27,7 +27,7 @@ export async function warmServers(call: Call, folder: string, only: string | und
         call.broker("lsp/warm", { spec, warmup, since: call.since }),
       );
       for (const caveat of caveats) call.caveats.add(caveat);
-      return `${server.name} is running in ${call.display(chain.project.root)}, with ${opened} files opened.`;
+      return `${server.name} is running in ${call.display(chain.project.root)}, with ${counted(opened, "file")} opened.`;
     }).catch(asFailure);
     if (typeof report !== "string") call.caveats.add(report.error.message);
     return typeof report === "string" ? report : [];
