@@ -41,11 +41,8 @@ export class Scopes {
     const unused = [...this.open]
       .filter(([, { tracker }]) => !tracker.inUse)
       .sort(([, a], [, b]) => b.tracker.lastUse - a.tracker.lastUse);
-    for (const [rank, [key, { tracker, search }]] of unused.entries()) {
-      if (rank < MAX_UNUSED_SCOPES && tracker.lastUse >= usedBefore) continue;
-      tracker.close();
-      search.index.close();
-      this.open.delete(key);
+    for (const [rank, [key, open]] of unused.entries()) {
+      if (rank >= MAX_UNUSED_SCOPES || open.tracker.lastUse < usedBefore) this.drop(key, open);
     }
   }
 
@@ -59,10 +56,12 @@ export class Scopes {
   }
 
   close(): void {
-    for (const { tracker, search } of this.open.values()) {
-      tracker.close();
-      search.index.close();
-    }
-    this.open.clear();
+    for (const [key, open] of this.open) this.drop(key, open);
+  }
+
+  private drop(key: string, { tracker, search }: OpenScope): void {
+    tracker.close();
+    search.index.close();
+    this.open.delete(key);
   }
 }

@@ -15,9 +15,7 @@ export function markOf(pid: number): ProcessMark | undefined {
       process.kill(pid, 0);
       return { pid, started: "", namespace: "" };
     }
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    // The program's name comes before these fields, and may hold anything.
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
+    const fields = statFields(pid);
     return fields[0] === "Z" ? undefined : { pid, started: fields[19] ?? "", namespace: ownNamespace() };
   } catch (error) {
     return codeOf(error) === "EPERM" ? { pid, started: "", namespace: "" } : undefined;
@@ -27,6 +25,12 @@ export function markOf(pid: number): ProcessMark | undefined {
 export function fateOf({ pid, started, namespace }: ProcessMark): "running" | "ended" | "unknown" {
   if (namespace !== ownNamespace()) return "unknown";
   return markOf(pid)?.started === started ? "running" : "ended";
+}
+
+/** Linux only. The fields that follow the program's name, which may hold anything. Throws if the process is gone. */
+export function statFields(pid: number): string[] {
+  const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
+  return stat.slice(stat.lastIndexOf(")") + 2).split(" ");
 }
 
 function ownNamespace(): string {

@@ -1,6 +1,7 @@
 import { execFile } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
+import { statFields } from "./marks.ts";
 
 export interface ProcessRow {
   pid: number;
@@ -28,7 +29,7 @@ async function processTable(): Promise<ProcessRow[]> {
   if (process.platform === "win32") return [];
   // Containers often lack ps.
   if (process.platform === "linux")
-    return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(name) : []));
+    return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(Number(name)) : []));
   const { stdout } = await promisify(execFile)("/bin/ps", ["-axo", "pid=,ppid=,rss=,time="]);
   return stdout
     .trim()
@@ -39,15 +40,13 @@ async function processTable(): Promise<ProcessRow[]> {
     });
 }
 
-function fromProc(pid: string): ProcessRow[] {
+function fromProc(pid: number): ProcessRow[] {
   try {
     const status = readFileSync(`/proc/${pid}/status`, "utf8");
     const parent = Number(/^PPid:\s*(\d+)/m.exec(status)?.[1]);
     const residentBytes = Number(/^VmRSS:\s*(\d+)/m.exec(status)?.[1] ?? 0) * 1024;
-    // The fields after the program's name, which may hold spaces; utime and stime are the 12th and 13th of them.
-    const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
-    const fields = stat.slice(stat.lastIndexOf(")") + 2).split(" ");
-    return [{ pid: Number(pid), parent, residentBytes, time: fields.slice(11, 13).join("+") }];
+    const [user, system] = statFields(pid).slice(11);
+    return [{ pid, parent, residentBytes, time: `${user}+${system}` }];
   } catch {
     // It ended while the table was read.
     return [];

@@ -113,8 +113,7 @@ function frame(call: Call, { headline }: Verdicts, body: string): string {
   return bounded([`[${[servers, method ?? []].flat().join(" ")}]`, ...incomplete, ...notes, body]);
 }
 
-function remarks({ caveats, notes, router, root, table }: Call): [string[], string[]] {
-  const problems = [...router.setupOf(root).problems, ...table.problems];
+function remarks({ caveats, notes, problems }: Call): [string[], string[]] {
   const some = (label: string, texts: string[]) => [
     ...texts.slice(0, MAX_REMARKS).map((text) => `${label}: ${text.replace(/\s*\n\s*/g, " ").slice(0, 700)}`),
     ...(texts.length > MAX_REMARKS ? [`${label}: and ${texts.length - MAX_REMARKS} more of the kind`] : []),

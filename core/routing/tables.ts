@@ -41,8 +41,8 @@ export class RouteTables {
     if (!top) return { routes: [], problems: [] };
     const slot = hash("sha256", JSON.stringify(layers.map(({ manifests }) => manifests[0]?.file))).slice(0, 24);
     const file = path.join(this.environment.folders.cache, "routes", `${slot}.json`);
-    const cached = readDisposable<Saved>(file);
-    if (key && cached?.key === key) return cached.merged;
+    const cached = key ? readDisposable<Saved>(file) : undefined;
+    if (cached && cached.key === key) return cached.merged;
     const below = layers.slice(0, -1);
     const merged = layOver(this.merged(below, this.keyOf(below)), top);
     if (key) writeCache(file, { key, merged });

@@ -1,5 +1,6 @@
 import path from "node:path";
 import type { Method, Params, Result } from "../broker/protocol.ts";
+import type { Problem } from "../config/layers.ts";
 import { whyUntrusted } from "../config/trust.ts";
 import { stampOf, statOf } from "../model/disk.ts";
 import { HspError, isKind } from "../model/errors.ts";
@@ -76,6 +77,11 @@ export class Call {
   /** The routes of the project that the agent works in. */
   get table(): RouteTable {
     return this.router.tableOf(this.root);
+  }
+
+  /** The config files and manifests that were left out of those routes, and why. */
+  get problems(): Problem[] {
+    return [...this.router.setupOf(this.root).problems, ...this.table.problems];
   }
 
   /** Whether any answer in this call came from syntax alone. Such answers match by name, and must never feed an edit. */

@@ -7,9 +7,8 @@ import { print } from "../terminal.ts";
 
 /** Lists the routes, and which of their servers are found. Starts nothing. */
 export function listRoutes(call: Call, asJson: boolean): number {
-  const { table } = call;
-  const { offered, problems } = call.router.setupOf(call.root);
-  for (const problem of [...problems, ...table.problems]) print(process.stderr, `hsp: ${describeProblem(problem)}`);
+  const { table, problems } = call;
+  for (const problem of problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
   const rows = [...table.routes, ...table.disabled]
     .sort((a, b) => a.id.localeCompare(b.id))
     .map((route) => rowOf(call, route));
@@ -24,6 +23,7 @@ export function listRoutes(call: Call, asJson: boolean): number {
       (String(layers) === "built-in" ? "" : ` [${layers.join(" + ")}]`),
   ]);
   const served = rows.filter(({ servers, disabled }) => !disabled && servers.some(({ program }) => program)).length;
+  const { offered } = call.router.setupOf(call.root);
   print(
     process.stdout,
     [
