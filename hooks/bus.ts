@@ -1,14 +1,15 @@
+import { buildNamedBy, reachOf } from "../core/bus/builds.ts";
+import { Bus } from "../core/bus/client.ts";
 import { formatDuration } from "../core/bus/durations.ts";
+import { busAt, busesOf, editDenial } from "../core/bus/edits.ts";
 import type { Draft, EventKind } from "../core/bus/events.ts";
 import { describeEvent, describeNotices } from "../core/bus/report.ts";
+import { gateTimeoutMs } from "../core/bus/settings.ts";
 import { isKind, messageOf } from "../core/model/errors.ts";
 import { uniqueBy } from "../core/model/lists.ts";
-import { programName, realPath } from "../core/model/paths.ts";
-import { buildNamedBy, reachOf } from "../core/workspace/builds.ts";
-import { busAt, busesOf, editDenial } from "../core/workspace/bus.ts";
-import { Bus } from "../core/workspace/bus-client.ts";
-import { gateTimeoutMs } from "../core/workspace/bus-settings.ts";
-import type { Call } from "../core/workspace/call.ts";
+import { programName } from "../core/model/paths.ts";
+import { realPath } from "../core/os/disk.ts";
+import type { ToolCall } from "../core/session/tool-call.ts";
 import type { Advice, HookEvent, HookKind } from "./event.ts";
 import { commandsIn, type SimpleCommand } from "./shell-line.ts";
 
@@ -20,7 +21,7 @@ const RECORDED: (HookKind & EventKind)[] = ["session.start", "session.end", "sub
 const MUTE: HookKind[] = ["session.end", "session.stop", "subagent.stop"];
 
 /** Records an event on the bus, and returns what the agent should hear. It may wait at the build gate. */
-export async function busAdvice(call: Call, event: HookEvent): Promise<Advice> {
+export async function busAdvice(call: ToolCall, event: HookEvent): Promise<Advice> {
   const lines: string[] = [];
   /** A broken bus costs the agent nothing. Only a setting that the user meant to have an effect is worth its attention. */
   const attempt = <T>(work: Promise<T>, matters = false) =>
@@ -38,7 +39,7 @@ export async function busAdvice(call: Call, event: HookEvent): Promise<Advice> {
 }
 
 /** One request for each worktree that the event is about, and so nearly always one. */
-async function visit(call: Call, event: HookEvent): Promise<string[]> {
+async function visit(call: ToolCall, event: HookEvent): Promise<string[]> {
   const entries = entriesOf(call, event);
   if (entries.length === 0)
     entries.push({
@@ -58,7 +59,7 @@ async function visit(call: Call, event: HookEvent): Promise<string[]> {
   return lines;
 }
 
-function entriesOf(call: Call, event: HookEvent): { bus: Bus; drafts: Draft[]; files?: string[] }[] {
+function entriesOf(call: ToolCall, event: HookEvent): { bus: Bus; drafts: Draft[]; files?: string[] }[] {
   // A batch also lists the calls that were denied or failed.
   const happened = event.kind.endsWith(".after");
   const inferred = event.kind === "tool.after";
@@ -78,7 +79,7 @@ function entriesOf(call: Call, event: HookEvent): { bus: Bus; drafts: Draft[]; f
 }
 
 /** The bus only advises, so when time is up the command runs all the same, and the agent is told why it may fail. */
-async function waitAtGate(call: Call, event: HookEvent): Promise<string[]> {
+async function waitAtGate(call: ToolCall, event: HookEvent): Promise<string[]> {
   const builds = commandsOf(event).filter(({ words }) => buildNamedBy(call, words));
   const [bus] = builds.flatMap(({ cwd }) => busAt(call, cwd) ?? []);
   if (!bus) return [];
@@ -109,7 +110,7 @@ function commandsOf({ uses, cwd }: HookEvent): Command[] {
   );
 }
 
-function outcomeOf(call: Call, { words, failed }: Command): Draft[] {
+function outcomeOf(call: ToolCall, { words, failed }: Command): Draft[] {
   if (isCommit(words)) return failed ? [] : [{ kind: "commit" }];
   const build = buildNamedBy(call, words);
   const outcome = failed === undefined ? "" : failed ? " failed" : " passed";

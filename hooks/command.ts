@@ -1,8 +1,8 @@
 import { spawn } from "node:child_process";
 import path from "node:path";
 import type { Installation } from "../core/config/installation.ts";
-import { realPath } from "../core/model/paths.ts";
-import { Runtime } from "../core/registry/runtime.ts";
+import { realPath } from "../core/os/disk.ts";
+import { Runtime } from "../core/runtime/runtime.ts";
 import { handleHook, reporterFor } from "./handle.ts";
 import { SharedHandles } from "./handles.ts";
 import { agentId, hostPid, rootsAt } from "./identity.ts";

@@ -1,7 +1,7 @@
 import { switchValue, type Variables } from "../core/config/environment.ts";
 import { isKind, messageOf } from "../core/model/errors.ts";
-import { Call } from "../core/workspace/call.ts";
-import type { Agent, Workspace } from "../core/workspace/workspace.ts";
+import { ToolCall } from "../core/session/tool-call.ts";
+import type { Agent, Workspace } from "../core/session/workspace.ts";
 import { busAdvice } from "./bus.ts";
 import type { Advice, HookEvent } from "./event.ts";
 import type { Payload } from "./payload.ts";
@@ -25,7 +25,8 @@ export async function handleHook(hook: Hook, payload: Payload): Promise<Advice> 
   const { event } = payload;
   await guarded(() => keepNotice(folders.state, payload));
   const advise = async (told: HookEvent) =>
-    (await guarded(() => busAdvice(new Call(hook.workspace, hook.agent, { ...hook, unattended: true }), told))) ?? {};
+    (await guarded(() => busAdvice(new ToolCall(hook.workspace, hook.agent, { ...hook, unattended: true }), told))) ??
+    {};
   if (switchValue(variables.HSP_EDIT_DIAGNOSTICS) === false) return advise(event);
 
   if (event.kind.endsWith(".before")) {

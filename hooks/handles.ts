@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { codeOf, HspError } from "../core/model/errors.ts";
-import { readDisposable } from "../core/model/json.ts";
-import { type Anchor, type HandleState, Handles, handleText } from "../core/workspace/handles.ts";
+import { readDisposable } from "../core/os/json.ts";
+import { type Anchor, type HandleState, Handles, handleText } from "../core/session/handles.ts";
 
 const FIRST_SHARED = 10_000;
 const MAX_SHARED = 2000;

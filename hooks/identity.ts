@@ -1,8 +1,8 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Variables } from "../core/config/environment.ts";
-import { statOf } from "../core/model/disk.ts";
-import { isInside, realPath, upwards } from "../core/model/paths.ts";
+import { isInside, upwards } from "../core/model/paths.ts";
+import { realPath, statOf } from "../core/os/disk.ts";
 import type { Sender } from "./payload.ts";
 
 /** The one name that an agent has in its hooks, its MCP calls and its shell commands. Nothing if the host gives none. */

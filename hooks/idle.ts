@@ -1,6 +1,6 @@
 import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { listing, statOf } from "../core/model/disk.ts";
+import { listing, statOf } from "../core/os/disk.ts";
 import { agentId } from "./identity.ts";
 import { isConfirm, type Payload } from "./payload.ts";
 import { stateFile } from "./state.ts";

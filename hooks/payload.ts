@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { realPath } from "../core/model/paths.ts";
+import { realPath } from "../core/os/disk.ts";
 import type { Advice, HookEvent, HookKind, ToolUse } from "./event.ts";
 
 /** Each kind, and the name of its event in Claude Code and Codex. */

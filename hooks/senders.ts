@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { listing, statOf } from "../core/model/disk.ts";
-import { readDisposable } from "../core/model/json.ts";
+import { listing, statOf } from "../core/os/disk.ts";
+import { readDisposable } from "../core/os/json.ts";
 import type { Payload, Sender } from "./payload.ts";
 import { stateFile, tidyFolder } from "./state.ts";
 

@@ -1,6 +1,6 @@
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { statOf } from "../core/model/disk.ts";
+import { statOf } from "../core/os/disk.ts";
 
 /** Where hooks keep something under a name that a host chose. Spelling it out spares an idle hook from loading a hash. */
 export function stateFile(state: string, folder: "reports" | "senders", name: string): string {

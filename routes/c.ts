@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { defineRoute, type Project, upwards } from "../core/api.ts";
+import { defineRoute, type Project, upwards } from "../core/api/index.ts";
 import { EDIT_HOOKS } from "./c/edits.ts";
 
 const DATABASE = "compile_commands.json";

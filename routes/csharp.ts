@@ -1,4 +1,4 @@
-import { defineRoute } from "../core/api.ts";
+import { defineRoute } from "../core/api/index.ts";
 
 const KEYWORDS = `abstract as base bool break byte case catch char checked class const continue decimal default delegate
   do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface

@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { TextEdit } from "vscode-languageserver-protocol";
-import { afterMoves, defineRoute, isInside, type MoveRequest, type Rewrite, relativeTo } from "../core/api.ts";
+import { afterMoves, defineRoute, isInside, type MoveRequest, type Rewrite, relativeTo } from "../core/api/index.ts";
 
 export default defineRoute({
   move: rewriteImportPaths,

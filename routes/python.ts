@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
-import { type Configuration, defineRoute, isInside, type Project, upwards } from "../core/api.ts";
+import { type Configuration, defineRoute, isInside, type Project, upwards } from "../core/api/index.ts";
 import { KEYWORDS } from "./python/modules.ts";
 import { rewriteImports } from "./python/move.ts";
 import { sameVariable } from "./python/scopes.ts";

@@ -1,4 +1,4 @@
-import { defineRoute } from "../core/api.ts";
+import { defineRoute } from "../core/api/index.ts";
 import { standardLibrary } from "./rust/library.ts";
 
 export default defineRoute({

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
-import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api.ts";
+import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
 
 const CLASSIC = "typescript-language-server";

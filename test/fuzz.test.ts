@@ -3,7 +3,7 @@ import path from "node:path";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
-import { readFindings } from "../core/workspace/fallback/checker-output.ts";
+import { readFindings } from "../core/impact/checker-output.ts";
 import { EVENT_NAMES, hostAnswer, readPayload } from "../hooks/payload.ts";
 import { connected, eventsIn, repository } from "./bus/agents.ts";
 import { sharedProject, TSCONFIG, treeOf } from "./edits/support.ts";

@@ -1,10 +1,10 @@
 import { createRequire } from "node:module";
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { isPlainlyText } from "../core/code/plain-text.ts";
 import { Source } from "../core/model/source.ts";
 import { Words } from "../core/model/words.ts";
-import { isPlainlyText } from "../core/workspace/plain-text.ts";
-import { Syntax } from "../core/workspace/syntax.ts";
+import { Syntax } from "../core/session/syntax-trees.ts";
 
 const syntax = new Syntax({ require: createRequire(import.meta.url) });
 const interpolated = (code) => `$\{${code}}`;

@@ -21,7 +21,7 @@ import {
   samePlace,
   symbolOf,
   uniqueBy,
-} from "../core/api.ts";
+} from "../core/api/index.ts";
 import { type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
 import { constructedBy, heirsOf, implicitUses } from "./shared/implicit.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";

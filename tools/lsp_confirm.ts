@@ -1,4 +1,12 @@
-import { type Aftermath, type Context, counted, defineTool, type Stage, type Staged, someOf } from "../core/api.ts";
+import {
+  type Aftermath,
+  type Context,
+  counted,
+  defineTool,
+  type Stage,
+  type Staged,
+  someOf,
+} from "../core/api/index.ts";
 import { findingText, severityOf } from "./shared/findings.ts";
 import { paged, underFile } from "./shared/rows.ts";
 

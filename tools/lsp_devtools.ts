@@ -1,4 +1,4 @@
-import { type Context, defineTool, describeBroker, describeWeather, eventRow } from "../core/api.ts";
+import { type Context, defineTool, describeBroker, describeWeather, eventRow } from "../core/api/index.ts";
 
 const VIEWS = {
   broker: (ctx: Context) => describeBroker(ctx.broker),

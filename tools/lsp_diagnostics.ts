@@ -1,4 +1,4 @@
-import { type Context, counted, defineTool, groupBy, someOf } from "../core/api.ts";
+import { type Context, counted, defineTool, groupBy, someOf } from "../core/api/index.ts";
 import { type FileFinding, findingRows, SEVERITIES, severityOf } from "./shared/findings.ts";
 import { clip, inFiles, paged } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";

@@ -1,4 +1,4 @@
-import { counted, defineTool } from "../core/api.ts";
+import { counted, defineTool } from "../core/api/index.ts";
 import { findingRows } from "./shared/findings.ts";
 import { confirmRow, cut, extent, previewRows } from "./shared/preview.ts";
 import { clip, none } from "./shared/rows.ts";

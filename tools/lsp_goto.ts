@@ -8,7 +8,7 @@ import {
   placeKey,
   samePlace,
   uniqueBy,
-} from "../core/api.ts";
+} from "../core/api/index.ts";
 import { labeller } from "./shared/enclosing.ts";
 import { derivedImplementations } from "./shared/hierarchy.ts";
 import { none, paged, unresolvedRows } from "./shared/rows.ts";

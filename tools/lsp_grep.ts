@@ -1,4 +1,4 @@
-import { type CodeSymbol, type Context, comparePlaces, counted, defineTool, type Place } from "../core/api.ts";
+import { type CodeSymbol, type Context, comparePlaces, counted, defineTool, type Place } from "../core/api/index.ts";
 import { inFiles, none, paged, unresolvedRows } from "./shared/rows.ts";
 
 const SAMPLES = 4;

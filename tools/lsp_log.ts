@@ -12,7 +12,7 @@ import {
   parseDuration,
   questionRow,
   someOf,
-} from "../core/api.ts";
+} from "../core/api/index.ts";
 
 const MAX_MESSAGE = 2000;
 const MAX_SYMBOLS = 50;

@@ -1,4 +1,4 @@
-import { type Context, defineTool, type Move } from "../core/api.ts";
+import { type Context, defineTool, type Move } from "../core/api/index.ts";
 import { preview } from "./shared/preview.ts";
 
 export default defineTool({

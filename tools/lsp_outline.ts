@@ -8,7 +8,7 @@ import {
   isNamed,
   type Place,
   qualifiedName,
-} from "../core/api.ts";
+} from "../core/api/index.ts";
 import { inFiles, none, paged, underFile } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
 

@@ -1,4 +1,4 @@
-import { type Context, counted, defineTool, type Place, samePlace, someOf } from "../core/api.ts";
+import { type Context, counted, defineTool, type Place, samePlace, someOf } from "../core/api/index.ts";
 import { labeller } from "./shared/enclosing.ts";
 import { fieldsOfKin } from "./shared/fields.ts";
 import { implicitUses } from "./shared/implicit.ts";

@@ -1,4 +1,4 @@
-import { defineTool } from "../core/api.ts";
+import { defineTool } from "../core/api/index.ts";
 import { preview } from "./shared/preview.ts";
 import { TARGET } from "./shared/target.ts";
 

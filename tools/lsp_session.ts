@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Context, defineTool, describeBroker, describeServer, isFolder } from "../core/api.ts";
+import { type Context, defineTool, describeBroker, describeServer, isFolder } from "../core/api/index.ts";
 
 export default defineTool({
   apiVersion: 1,

@@ -1,5 +1,5 @@
 import type { Hover, Range } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, defineTool, isKind, type Place, samePlace } from "../core/api.ts";
+import { type CodeSymbol, type Context, defineTool, isKind, type Place, samePlace } from "../core/api/index.ts";
 import { implicitUses } from "./shared/implicit.ts";
 import { clip, inFiles, paged } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";

@@ -1,4 +1,4 @@
-import { defineTool, placeKey, uniqueBy } from "../core/api.ts";
+import { defineTool, placeKey, uniqueBy } from "../core/api/index.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 

@@ -8,7 +8,7 @@ import {
   type Place,
   placeKey,
   uniqueBy,
-} from "../core/api.ts";
+} from "../core/api/index.ts";
 import { GRAPH_LIMITS, symbolOfItem, walk } from "./shared/graph.ts";
 import { derivedSubtypes, derivedSupertypes } from "./shared/hierarchy.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";

@@ -5,10 +5,10 @@ import { Duplex, PassThrough } from "node:stream";
 import type { BusMethod, BusParams, BusResult } from "../bus/protocol.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { LATE, within } from "../model/waiting.ts";
+import { dial } from "../os/socket.ts";
 import { Link, type RequestOptions } from "./link.ts";
 import type { Method, Params, Result } from "./protocol.ts";
 import type { Service, ServiceOptions } from "./service.ts";
-import { dial } from "./socket.ts";
 
 export interface ClientOptions extends ServiceOptions {
   mode: "auto" | "on" | "off";

@@ -2,10 +2,10 @@ import { once } from "node:events";
 import { chmodSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { lock } from "proper-lockfile";
-import { statOf } from "../model/disk.ts";
-import { tuneEngine } from "../model/engine.ts";
+import { statOf } from "../os/disk.ts";
+import { tuneEngine } from "../os/engine.ts";
+import { dial, prepareSocketFolder } from "../os/socket.ts";
 import { Service, type ServiceOptions } from "./service.ts";
-import { dial, prepareSocketFolder } from "./socket.ts";
 
 /** Serves the broker on its socket until it is idle or told to stop. Returns at once, with false, if another already does. */
 export async function runDaemon(

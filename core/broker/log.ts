@@ -1,7 +1,7 @@
 import { appendFileSync, mkdirSync, renameSync } from "node:fs";
 import path from "node:path";
-import { statOf } from "../model/disk.ts";
 import { codeOf } from "../model/errors.ts";
+import { statOf } from "../os/disk.ts";
 
 const MAX_BYTES = 1024 * 1024;
 

@@ -2,17 +2,17 @@ import { HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
-import type { Instance } from "./instance.ts";
 import type { Log } from "./log.ts";
 import type { Scopes } from "./scopes.ts";
+import type { ServerRun } from "./server-run.ts";
+import { ServerSupervisor } from "./server-supervisor.ts";
 import type { Caller } from "./service.ts";
-import { Slot } from "./slot.ts";
 
 const MAX_LIVE_SERVERS = 12;
 
 /** The servers that agents share, one for each launch spec. */
 export class Pool {
-  private readonly slots = new Map<string, Slot>();
+  private readonly slots = new Map<string, ServerSupervisor>();
   private closed = false;
 
   constructor(
@@ -20,7 +20,7 @@ export class Pool {
     private readonly log: Log,
   ) {}
 
-  get all(): Slot[] {
+  get all(): ServerSupervisor[] {
     return [...this.slots.values()];
   }
 
@@ -29,7 +29,7 @@ export class Pool {
     spec: LaunchSpec,
     since: number,
     caller: Caller,
-    task: (instance: Instance, slot: Slot) => Promise<T>,
+    task: (instance: ServerRun, slot: ServerSupervisor) => Promise<T>,
   ): Promise<T> {
     const attempt = () => {
       const slot = this.slotFor(spec);
@@ -41,7 +41,7 @@ export class Pool {
   }
 
   /** Those that serve files in one of the folders. */
-  serving(folders: string[], name: string | undefined): Slot[] {
+  serving(folders: string[], name: string | undefined): ServerSupervisor[] {
     const overlaps = ({ root, scope }: LaunchSpec, folder: string) =>
       isInside(scope.root, folder) && (isInside(folder, root) || isInside(root, folder));
     const innermost = (folder: string) =>
@@ -56,7 +56,7 @@ export class Pool {
     );
   }
 
-  async remove(slot: Slot, reason: string): Promise<void> {
+  async remove(slot: ServerSupervisor, reason: string): Promise<void> {
     this.slots.delete(slot.spec.key);
     await slot.stop(reason);
   }
@@ -72,9 +72,9 @@ export class Pool {
     await Promise.all(this.all.map((slot) => this.remove(slot, "the broker stops")));
   }
 
-  private slotFor(spec: LaunchSpec): Slot {
+  private slotFor(spec: LaunchSpec): ServerSupervisor {
     if (this.closed) throw new HspError("The broker is stopping. Call again.", "crashed");
-    const slot = remember(this.slots, spec.key, () => new Slot(spec, this.scopes, this.log));
+    const slot = remember(this.slots, spec.key, () => new ServerSupervisor(spec, this.scopes, this.log));
     // A new run gets the environment of the agent that needs it.
     slot.spec = spec;
     slot.lastUse = Date.now();

@@ -1,7 +1,7 @@
-import { isFolder } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
+import { isFolder } from "../os/disk.ts";
 import type { BrokerStatus } from "./protocol.ts";
 import { TextSearch } from "./search.ts";
 import { Tracker } from "./tracker.ts";

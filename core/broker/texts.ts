@@ -1,6 +1,6 @@
 import path from "node:path";
-import { readSource, statOf } from "../model/disk.ts";
-import { gitStatus, runGit } from "../model/git.ts";
+import { readSource, statOf } from "../os/disk.ts";
+import { gitStatus, runGit } from "../os/git.ts";
 import type { Tree } from "./tree.ts";
 
 const MAX_FILES = 5000;

@@ -1,11 +1,11 @@
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
 import path from "node:path";
-import { isOlderThan, isRacy, stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
-import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
 import type { Scope } from "../model/launch.ts";
 import { isInside } from "../model/paths.ts";
 import type { FileChange } from "../model/query.ts";
+import { isOlderThan, isRacy, stampOf, statOf } from "../os/disk.ts";
+import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
 
 const MAX_FILES = 250_000;
 

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
-import { statOf } from "../model/disk.ts";
 import type { FileChange } from "../model/query.ts";
 import { now } from "../model/waiting.ts";
+import { statOf } from "../os/disk.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_FILES = 60_000;

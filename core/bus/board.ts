@@ -1,4 +1,4 @@
-import type { ProcessMark } from "../model/marks.ts";
+import type { ProcessMark } from "../os/process-marks.ts";
 import { type BusEvent, type Checkout, FORMAT_VERSION, isChange, overlapsWith, touches } from "./events.ts";
 
 const MAX_NEWS = 200;

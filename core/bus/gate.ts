@@ -1,4 +1,4 @@
-import { fateOf } from "../model/marks.ts";
+import { fateOf } from "../os/process-marks.ts";
 import { type Board, parentOf, type Waiter } from "./board.ts";
 import { type BusEvent, extentOf, isChange, overlapsWith } from "./events.ts";
 

@@ -1,4 +1,4 @@
-import { statOf } from "../model/disk.ts";
+import { statOf } from "../os/disk.ts";
 import { emptyBoard, isOpen } from "./board.ts";
 import { type BusEvent, touches } from "./events.ts";
 import { approach, dropDeadWaiters, leave } from "./gate.ts";

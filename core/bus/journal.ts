@@ -1,7 +1,7 @@
 import { appendFileSync, readFileSync, renameSync } from "node:fs";
-import { stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
-import { parseJson } from "../model/json.ts";
+import { stampOf, statOf } from "../os/disk.ts";
+import { parseJson } from "../os/json.ts";
 import { type BusEvent, FORMAT_VERSION } from "./events.ts";
 
 const ROTATE_BYTES = 4 * 1024 * 1024;

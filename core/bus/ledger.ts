@@ -1,9 +1,8 @@
 import { readFileSync } from "node:fs";
-import { statOf } from "../model/disk.ts";
 import { codeOf, HspError } from "../model/errors.ts";
-import { parseJson } from "../model/json.ts";
-import { replaceLocked, whileLocked } from "../model/lock.ts";
-import { realPath } from "../model/paths.ts";
+import { realPath, statOf } from "../os/disk.ts";
+import { parseJson } from "../os/json.ts";
+import { replaceLocked, whileLocked } from "../os/lock.ts";
 import { apply, type Board, emptyBoard, isWhole } from "./board.ts";
 import { type BusEvent, type Checkout, type Draft, FORMAT_VERSION } from "./events.ts";
 import { Journal, unknownVersion } from "./journal.ts";

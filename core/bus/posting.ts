@@ -1,7 +1,7 @@
 import path from "node:path";
-import { statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
+import { statOf } from "../os/disk.ts";
 import { type Board, isOpen, type Question } from "./board.ts";
 import { type BusEvent, type Draft, isChange } from "./events.ts";
 import type { Ledger } from "./ledger.ts";

@@ -1,4 +1,4 @@
-import { fateOf } from "../model/marks.ts";
+import { fateOf } from "../os/process-marks.ts";
 import { type Board, forget, type Presence, presenceOf } from "./board.ts";
 import { formatDuration } from "./durations.ts";
 import type { Subject } from "./events.ts";

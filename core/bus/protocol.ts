@@ -1,4 +1,4 @@
-import type { ProcessMark } from "../model/marks.ts";
+import type { ProcessMark } from "../os/process-marks.ts";
 import type { BusEvent, Checkout, Draft, EventKind, Subject } from "./events.ts";
 
 /** The broker's methods for the agent bus. Each may be sent again with `retry` if the broker died under it. */

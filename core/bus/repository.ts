@@ -1,7 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { isFolder } from "../model/disk.ts";
-import { realPath } from "../model/paths.ts";
+import { isFolder, realPath } from "../os/disk.ts";
 
 // Hooks come here on every event, so git's files are read and git is never run.
 

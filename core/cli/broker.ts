@@ -1,9 +1,9 @@
 import { runDaemon } from "../broker/daemon.ts";
 import { Link } from "../broker/link.ts";
-import { defaultSocket, dial } from "../broker/socket.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { HspError } from "../model/errors.ts";
+import { defaultSocket, dial } from "../os/socket.ts";
 
 /** `hsp broker`: runs the daemon in the foreground. */
 export async function serveBroker({ build }: Installation): Promise<number> {

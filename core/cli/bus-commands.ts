@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Runtime } from "../registry/runtime.ts";
-import { Call } from "../workspace/call.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import { ToolCall } from "../session/tool-call.ts";
 import { runGated } from "./run.ts";
 import { withShellAgent } from "./shell-agent.ts";
 import { watchBus } from "./watch.ts";
@@ -27,7 +27,7 @@ export function addBusCommands(program: Command, runtime: Runtime, finish: (stat
 }
 
 /** A call as the shell's agent that starts no broker. */
-export function withQuietCall<T>(runtime: Runtime, work: (call: Call) => Promise<T>): Promise<T> {
+export function withQuietCall<T>(runtime: Runtime, work: (call: ToolCall) => Promise<T>): Promise<T> {
   const options = { signal: new AbortController().signal, unattended: true };
-  return withShellAgent(runtime.setup.environment, (agent) => work(new Call(runtime.workspace, agent, options)));
+  return withShellAgent(runtime.setup.environment, (agent) => work(new ToolCall(runtime.workspace, agent, options)));
 }

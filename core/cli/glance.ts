@@ -1,9 +1,9 @@
 import { describeBroker } from "../broker/report.ts";
+import { Bus } from "../bus/client.ts";
 import { describeWeather } from "../bus/report.ts";
 import { messageOf } from "../model/errors.ts";
-import type { Runtime } from "../registry/runtime.ts";
-import { Bus } from "../workspace/bus-client.ts";
-import type { Call } from "../workspace/call.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 import { withQuietCall } from "./bus-commands.ts";
 import { shellRoot } from "./shell-agent.ts";
 
@@ -20,7 +20,7 @@ export async function glance(runtime: Runtime): Promise<string> {
   ].join("\n");
 }
 
-async function describeBus(call: Call): Promise<string[]> {
+async function describeBus(call: ToolCall): Promise<string[]> {
   const bus = new Bus(call);
   try {
     return [`bus ${bus.site.journal}`, ...describeWeather(await bus.observe(), bus.reader)];

@@ -2,7 +2,7 @@ import { Argument, type Command } from "commander";
 import { HOSTS } from "../../hooks/init/hosts.ts";
 import type { InitOptions } from "../../hooks/init/init.ts";
 import { EVENT_NAMES } from "../../hooks/payload.ts";
-import type { Runtime } from "../registry/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { print } from "./terminal.ts";
 
 export function addHostCommands(program: Command, { workspace }: Runtime): void {

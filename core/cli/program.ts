@@ -3,7 +3,7 @@ import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import { messageOf } from "../model/errors.ts";
 import { commandName } from "../registry/registry.ts";
-import { Runtime } from "../registry/runtime.ts";
+import { Runtime } from "../runtime/runtime.ts";
 import { stopBroker } from "./broker.ts";
 import { addBusCommands } from "./bus-commands.ts";
 import { glance } from "./glance.ts";

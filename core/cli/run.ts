@@ -1,22 +1,23 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import spawn from "cross-spawn";
+import { buildNamedBy, reachOf } from "../bus/builds.ts";
+import { Bus } from "../bus/client.ts";
 import { formatDuration } from "../bus/durations.ts";
 import type { BusEvent } from "../bus/events.ts";
 import { describeEvent } from "../bus/report.ts";
+import { gateTimeoutMs } from "../bus/settings.ts";
 import { codeOf, HspError, messageOf } from "../model/errors.ts";
-import { programName, realPath } from "../model/paths.ts";
-import { buildNamedBy, reachOf } from "../workspace/builds.ts";
-import { Bus } from "../workspace/bus-client.ts";
-import { gateTimeoutMs } from "../workspace/bus-settings.ts";
-import type { Call } from "../workspace/call.ts";
+import { programName } from "../model/paths.ts";
+import { realPath } from "../os/disk.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 import { print } from "./terminal.ts";
 
 const TIMED_OUT = 124;
 const HEARTBEAT_MS = 60_000;
 
 /** `hsp run`. Returns the exit status. A bus that cannot be used is reported, and does not stop the command. */
-export async function runGated(call: Call, words: string[], files: string | undefined): Promise<number> {
+export async function runGated(call: ToolCall, words: string[], files: string | undefined): Promise<number> {
   const [program = "", ...args] = words;
   if (program === "") throw new HspError("The command is empty. Use `hsp run -- <program> <arguments>`.", "usage");
   const ms = gateTimeoutMs(call.workspace.setup.environment);

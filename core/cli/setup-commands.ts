@@ -1,6 +1,6 @@
 import type { Command } from "commander";
-import type { Runtime } from "../registry/runtime.ts";
-import type { Call } from "../workspace/call.ts";
+import type { Runtime } from "../runtime/runtime.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 import { doctor } from "./setup/doctor.ts";
 import { inspect } from "./setup/inspection.ts";
 import { install } from "./setup/install.ts";
@@ -10,8 +10,10 @@ import { verify } from "./setup/verify.ts";
 
 export function addSetupCommands(program: Command, runtime: Runtime, finish: (status: number) => void): void {
   const { setup } = runtime;
-  const inProject = async (action: (call: Call) => number | Promise<number>, folder = setup.environment.root ?? ".") =>
-    finish(await inspect(setup, folder, async (newCall) => action(newCall())));
+  const inProject = async (
+    action: (call: ToolCall) => number | Promise<number>,
+    folder = setup.environment.root ?? ".",
+  ) => finish(await inspect(setup, folder, async (newCall) => action(newCall())));
   program
     .command("doctor")
     .description("Check the config, and that this project's servers start.")

@@ -8,13 +8,12 @@ import { agentId, hostPid, sessionOf } from "../../hooks/identity.ts";
 import { senderOfCommand } from "../../hooks/senders.ts";
 import { tidyFolder } from "../../hooks/state.ts";
 import { type Environment, readEnvironment, type Variables } from "../config/environment.ts";
-import { statOf } from "../model/disk.ts";
 import { causeOf, codeOf } from "../model/errors.ts";
-import { readDisposable } from "../model/json.ts";
-import { realPath } from "../model/paths.ts";
+import { realPath, statOf } from "../os/disk.ts";
+import { readDisposable } from "../os/json.ts";
 import { Roots } from "../routing/roots.ts";
-import { type Anchor, type HandleState, Handles } from "../workspace/handles.ts";
-import type { Agent } from "../workspace/workspace.ts";
+import { type Anchor, type HandleState, Handles } from "../session/handles.ts";
+import type { Agent } from "../session/workspace.ts";
 import { print } from "./terminal.ts";
 
 const MAX_SAVED_ANCHORS = 2000;

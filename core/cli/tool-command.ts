@@ -1,6 +1,6 @@
 import { type Command, Option } from "commander";
 import { type RegisteredTool, shortName } from "../registry/registry.ts";
-import type { Runtime } from "../registry/runtime.ts";
+import type { Runtime } from "../runtime/runtime.ts";
 import { withShellAgent } from "./shell-agent.ts";
 import { print, showProgress } from "./terminal.ts";
 

@@ -1,9 +1,9 @@
 import { once } from "node:events";
+import { Bus } from "../bus/client.ts";
 import type { BusEvent } from "../bus/events.ts";
 import { describeWeather, eventRow } from "../bus/report.ts";
 import { LATE, within } from "../model/waiting.ts";
-import { Bus } from "../workspace/bus-client.ts";
-import type { Call } from "../workspace/call.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 import { print } from "./terminal.ts";
 
 const BACKLOG = 10;
@@ -11,7 +11,7 @@ const BACKLOG = 10;
 const POLL_MS = 250;
 
 /** `hsp watch`: the weather, the last few events, and then each new one, until it is interrupted or its reader leaves. */
-export async function watchBus(call: Call, json: boolean): Promise<void> {
+export async function watchBus(call: ToolCall, json: boolean): Promise<void> {
   const ended = Promise.race([
     once(process.stdout, "error"),
     ...["SIGINT", "SIGTERM", "SIGHUP"].map((signal) => once(process, signal)),

@@ -1,6 +1,6 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { readSource } from "../model/disk.ts";
 import { messageOf } from "../model/errors.ts";
+import { readSource } from "../os/disk.ts";
 import type { Problem } from "./layers.ts";
 import type { Violation } from "./validation.ts";
 

@@ -1,6 +1,6 @@
 import type { Stats } from "node:fs";
 import path from "node:path";
-import { isRacy, listing, stampOf, statOf } from "../model/disk.ts";
+import { isRacy, listing, stampOf, statOf } from "../os/disk.ts";
 
 /** Looks at files and remembers how they were, so that what was worked out from them is kept only while they stay so. */
 export class Stamps {

@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import { mkdirSync, readFileSync, rmSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
-import { stampOf, statOf } from "../model/disk.ts";
 import { HspError } from "../model/errors.ts";
 import { remember, someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
-import { realPath, relativeTo } from "../model/paths.ts";
+import { relativeTo } from "../model/paths.ts";
+import { realPath, stampOf, statOf } from "../os/disk.ts";
 import type { Stamps } from "./stamps.ts";
 
 const MAX_FILES = 5000;

@@ -1,8 +1,8 @@
 import path from "node:path";
-import { isRacy, readSource, stampOf, statOf } from "../model/disk.ts";
 import { languageMatcher, toUri } from "../model/paths.ts";
 import { ODD_BREAKS } from "../model/source.ts";
 import { now } from "../model/waiting.ts";
+import { isRacy, readSource, stampOf, statOf } from "../os/disk.ts";
 import type { Channel } from "./channel.ts";
 
 const MAX_OPEN_DOCUMENTS = 200;

@@ -5,9 +5,9 @@ import spawn from "cross-spawn";
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
-import { processTree } from "../model/processes.ts";
-import { connectionOver } from "../model/rpc.ts";
 import { within } from "../model/waiting.ts";
+import { processTree } from "../os/processes.ts";
+import { connectionOver } from "../os/rpc.ts";
 
 const STDERR_TAIL = 1500;
 

@@ -9,12 +9,12 @@ import type {
   UnregistrationParams,
   WorkspaceEdit,
 } from "vscode-languageserver-protocol";
-import { isRacy, stampOf, statOf } from "../model/disk.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
 import { pack } from "../model/packed.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
+import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { announce, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
 import { Channel, type Response } from "./channel.ts";

@@ -1,6 +1,6 @@
-import { statOf } from "../model/disk.ts";
 import { fileMatcher } from "../model/paths.ts";
 import type { Overlay, Reply } from "../model/query.ts";
+import { statOf } from "../os/disk.ts";
 import { reload, settle } from "./announce.ts";
 import type { LanguageServer } from "./server.ts";
 

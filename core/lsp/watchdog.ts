@@ -1,4 +1,4 @@
-import { processorTime } from "../model/processes.ts";
+import { processorTime } from "../os/processes.ts";
 import type { ServerProcess } from "./process.ts";
 
 const IDLE_SECONDS = 4;

@@ -5,7 +5,7 @@ import type { Payload, Sender } from "../../hooks/payload.ts";
 import { takeSenderOfCall } from "../../hooks/senders.ts";
 import type { Environment } from "../config/environment.ts";
 import { remember } from "../model/lists.ts";
-import type { Agent } from "../workspace/workspace.ts";
+import type { Agent } from "../session/workspace.ts";
 
 type Meta = Record<string, unknown>;
 

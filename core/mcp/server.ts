@@ -14,12 +14,13 @@ import { HOOK_TOOL, hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
-import { tuneEngine } from "../model/engine.ts";
 import { messageOf } from "../model/errors.ts";
-import { fromUri, realPath } from "../model/paths.ts";
+import { fromUri } from "../model/paths.ts";
+import { realPath } from "../os/disk.ts";
+import { tuneEngine } from "../os/engine.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
-import { Runtime } from "../registry/runtime.ts";
-import { Call } from "../workspace/call.ts";
+import { Runtime } from "../runtime/runtime.ts";
+import { ToolCall } from "../session/tool-call.ts";
 import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
 
@@ -29,7 +30,7 @@ export interface Extras {
   /** More tools that are not listed. */
   unlisted?: Record<
     string,
-    (call: Call, args: Record<string, unknown>, onProgress: (message: string) => void) => Promise<string>
+    (call: ToolCall, args: Record<string, unknown>, onProgress: (message: string) => void) => Promise<string>
   >;
 }
 
@@ -97,8 +98,9 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
     const agent = await agents.ofCall({ ...made, ...params._meta });
     const extra = Object.hasOwn(unlisted, params.name) && unlisted[params.name];
     if (extra)
-      return extra(new Call(workspace, agent, { signal, onProgress }), args, onProgress).then(reply, (error: unknown) =>
-        reply(messageOf(error), true),
+      return extra(new ToolCall(workspace, agent, { signal, onProgress }), args, onProgress).then(
+        reply,
+        (error: unknown) => reply(messageOf(error), true),
       );
     const { text, isError } = await runtime.call({ name: params.name, args, agent, signal, onProgress });
     return reply(text, isError);

@@ -1,4 +1,3 @@
-import { realpathSync } from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
 import { URI } from "vscode-uri";
@@ -17,16 +16,6 @@ export function fromUri(uri: string): string | undefined {
   }
   if (parsed.scheme !== "file") return undefined;
   return parsed.fsPath.replace(/^[a-z]:/, (drive) => drive.toUpperCase());
-}
-
-/** Resolves links in as much of the path as exists. */
-export function realPath(file: string): string {
-  try {
-    return realpathSync.native(file);
-  } catch {
-    const parent = path.dirname(file);
-    return parent === file ? file : path.join(realPath(parent), path.basename(file));
-  }
 }
 
 /** Whether `file` is `folder` or lies below it. Both are absolute and normal. */

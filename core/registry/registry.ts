@@ -1,5 +1,5 @@
 import toolSchema from "../../schemas/tool.schema.json" with { type: "json" };
-import type { Tool } from "../api.ts";
+import type { Tool } from "../api/index.ts";
 import { contained } from "../config/containment.ts";
 import { type Environment, switchValue } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";

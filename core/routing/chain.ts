@@ -1,12 +1,12 @@
 import { createHash } from "node:crypto";
+import type { Checker, Route, ServerEntry } from "../api/route.ts";
+import type { Configuration, Project } from "../api/route-module.ts";
 import type { Environment } from "../config/environment.ts";
 import type { LaunchSpec, Scope } from "../model/launch.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { merge } from "../model/merge.ts";
 import { explicitServers, isCalled, type NamedServer, replaceServer } from "./explicit.ts";
 import { type Copies, resolveProgram, type Site } from "./launches.ts";
-import type { Configuration, Project } from "./module.ts";
-import type { Checker, Route, ServerEntry } from "./route.ts";
 
 const CALL_HIERARCHY = [
   "textDocument/prepareCallHierarchy",

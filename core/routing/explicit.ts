@@ -1,7 +1,7 @@
 import path from "node:path";
+import type { Route, ServerEntry } from "../api/route.ts";
 import type { Environment } from "../config/environment.ts";
 import { programName } from "../model/paths.ts";
-import type { Route, ServerEntry } from "./route.ts";
 
 export interface NamedServer {
   name: string;

@@ -1,14 +1,14 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
+import type { Program, Route } from "../api/route.ts";
+import type { Project } from "../api/route-module.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
-import { statOf } from "../model/disk.ts";
 import { merge } from "../model/merge.ts";
-import { isInside, realPath, upwards } from "../model/paths.ts";
-import type { Project } from "./module.ts";
+import { isInside, upwards } from "../model/paths.ts";
+import { realPath, statOf } from "../os/disk.ts";
 import { fill } from "./placeholders.ts";
 import { findPrograms, pathFolders, splitPath } from "./programs.ts";
-import type { Program, Route } from "./route.ts";
 
 export interface Site {
   route: Route;

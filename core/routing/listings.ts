@@ -1,5 +1,5 @@
 import { LRUCache } from "lru-cache";
-import { isRacy, listing, stampOf, statOf } from "../model/disk.ts";
+import { isRacy, listing, stampOf, statOf } from "../os/disk.ts";
 
 /** The names in folders. One look at a folder's own stamp shows whether they still hold, which is far less than a look for each marker. */
 export class Listings {

@@ -1,11 +1,11 @@
 import path from "node:path";
 import routeSchema from "../../schemas/route.schema.json" with { type: "json" };
+import type { Manifest, Origin } from "../api/route.ts";
 import { locateViolations, readData } from "../config/documents.ts";
 import type { Layer, ManifestSource, Problem } from "../config/layers.ts";
 import { nearest, type Violation, validator } from "../config/validation.ts";
 import { isMap, merge } from "../model/merge.ts";
 import { fill } from "./placeholders.ts";
-import type { Manifest, Origin } from "./route.ts";
 
 const validate = validator(routeSchema);
 

@@ -2,13 +2,13 @@ import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import path from "node:path";
 import which from "which";
+import type { Program } from "../api/route.ts";
 import type { Variables } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
-import { statOf } from "../model/disk.ts";
 import { uniqueBy } from "../model/lists.ts";
-import { isInside, realPath } from "../model/paths.ts";
-import type { Program } from "./route.ts";
+import { isInside } from "../model/paths.ts";
+import { realPath, statOf } from "../os/disk.ts";
 
 export interface Programs {
   /** Each way to run it, best first. The first on PATH may be a shim that fails, so the others are kept. */

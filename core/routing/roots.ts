@@ -1,12 +1,12 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { listing, statOf } from "../model/disk.ts";
-import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../model/ignores.ts";
+import type { ServerEntry } from "../api/route.ts";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
+import { listing, statOf } from "../os/disk.ts";
+import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
 import type { Listings } from "./listings.ts";
-import type { ServerEntry } from "./route.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
 const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.json"];

@@ -1,5 +1,7 @@
 import { hash } from "node:crypto";
 import path from "node:path";
+import type { Route } from "../api/route.ts";
+import type { Project } from "../api/route-module.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
@@ -10,9 +12,7 @@ import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
 import type { Listings } from "./listings.ts";
-import type { Project } from "./module.ts";
 import { Roots } from "./roots.ts";
-import type { Route } from "./route.ts";
 import type { RouteTable } from "./table.ts";
 
 export interface RouterInput {

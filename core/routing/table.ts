@@ -1,5 +1,7 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import type { Route } from "../api/route.ts";
+import type { RouteModule } from "../api/route-module.ts";
 import { contained } from "../config/containment.ts";
 import type { Installation } from "../config/installation.ts";
 import { addProblem, type Layer, type Problem } from "../config/layers.ts";
@@ -11,8 +13,6 @@ import { isMap } from "../model/merge.ts";
 import { languageMatcher } from "../model/paths.ts";
 import { Words } from "../model/words.ts";
 import type { Merged } from "./manifests.ts";
-import type { RouteModule } from "./module.ts";
-import type { Route } from "./route.ts";
 
 /** The loaded routes, and what follows from them alone. */
 export class RouteTable {

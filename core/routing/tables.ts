@@ -6,9 +6,9 @@ import writeFileAtomic from "write-file-atomic";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
-import { isRacy, stampOf, statOf } from "../model/disk.ts";
-import { readDisposable } from "../model/json.ts";
 import { remember } from "../model/lists.ts";
+import { isRacy, stampOf, statOf } from "../os/disk.ts";
+import { readDisposable } from "../os/json.ts";
 import { layOver, type Merged } from "./manifests.ts";
 import { RouteTable } from "./table.ts";
 

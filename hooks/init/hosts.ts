@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Route } from "../../core/api/route.ts";
 import type { Variables } from "../../core/config/environment.ts";
-import { statOf } from "../../core/model/disk.ts";
-import type { Route } from "../../core/routing/route.ts";
+import { statOf } from "../../core/os/disk.ts";
 import claudeHooks from "../claude.json" with { type: "json" };
 import codexHooks from "../codex.json" with { type: "json" };
 import type { Setting } from "./files.ts";

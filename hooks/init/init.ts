@@ -4,8 +4,8 @@ import which from "which";
 import writeFileAtomic from "write-file-atomic";
 import { HspError, messageOf } from "../../core/model/errors.ts";
 import { groupBy } from "../../core/model/lists.ts";
-import { realPath } from "../../core/model/paths.ts";
-import type { Workspace } from "../../core/workspace/workspace.ts";
+import { realPath } from "../../core/os/disk.ts";
+import type { Workspace } from "../../core/session/workspace.ts";
 import { type Plan, planFile, showSettings } from "./files.ts";
 import { HOSTS, type Target } from "./hosts.ts";
 

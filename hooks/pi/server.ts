@@ -1,4 +1,5 @@
 import { describeBroker } from "../../core/broker/report.ts";
+import { installServer, recipeFor } from "../../core/cli/setup/recipes.ts";
 import { readEnvironment } from "../../core/config/environment.ts";
 import type { Installation } from "../../core/config/installation.ts";
 import { describeProblem } from "../../core/config/layers.ts";
@@ -7,9 +8,8 @@ import { serveMcp } from "../../core/mcp/server.ts";
 import { HspError } from "../../core/model/errors.ts";
 import { counted } from "../../core/model/lists.ts";
 import { RouteTables } from "../../core/routing/tables.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import { installServer, recipeFor } from "../../core/workspace/install.ts";
-import { warmServers } from "../../core/workspace/servers.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
+import { warmServers } from "../../core/session/warm-up.ts";
 import { piServers } from "./servers.ts";
 
 /** The process behind the pi extension: the MCP server, with pi's own server settings and what `/lsp` asks for. */
@@ -20,7 +20,7 @@ export function servePi(installation: Installation): Promise<void> {
     const { trust, layers } = projects.at(folder);
     return piServers({ folder, trusted: trust.state === "trusted" }, tables.of(layers));
   };
-  const problemsOf = (call: Call) => [
+  const problemsOf = (call: ToolCall) => [
     ...serversOf(call.router.scopeOf(call.root).root).problems,
     ...call.table.problems.map(describeProblem),
   ];
@@ -36,7 +36,7 @@ export function servePi(installation: Installation): Promise<void> {
   });
 }
 
-async function summary(call: Call, problems: number): Promise<string> {
+async function summary(call: ToolCall, problems: number): Promise<string> {
   const running = await call.workspace.setup.broker.isRunning();
   const servers = running ? (await call.broker("pool/status", {})).servers : [];
   const states = servers.map(({ name, state }) => `${name} ${state}`).join(", ");
@@ -45,7 +45,7 @@ async function summary(call: Call, problems: number): Promise<string> {
 }
 
 /** `id` names a server, or a route, which stands for the first of its servers that is installed. */
-async function warmup(call: Call, id: string): Promise<string> {
+async function warmup(call: ToolCall, id: string): Promise<string> {
   const { name, route } = recipeFor(call, id);
   for (const server of name === id ? [name] : route.chain) {
     const started = await warmServers(call, call.root, server);

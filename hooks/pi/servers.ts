@@ -1,11 +1,11 @@
 import { readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import type { Route } from "../../core/api/route.ts";
 import type { ManifestSource } from "../../core/config/layers.ts";
 import { validator } from "../../core/config/validation.ts";
 import { codeOf, messageOf } from "../../core/model/errors.ts";
 import { groupBy, uniqueBy } from "../../core/model/lists.ts";
-import type { Route } from "../../core/routing/route.ts";
 import type { RouteTable } from "../../core/routing/table.ts";
 
 /** One server in an lsp-client.json. */

@@ -1,15 +1,15 @@
 import { diffLines } from "diff";
 import type { Rewrite } from "../../core/broker/history.ts";
+import { moduleNames } from "../../core/impact/dependents.ts";
+import type { Finding } from "../../core/impact/diagnostics.ts";
 import { remember } from "../../core/model/lists.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import { moduleNames } from "../../core/workspace/dependents.ts";
-import type { Finding } from "../../core/workspace/diagnostics.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 
 /**
  * For errors whose earlier state no server can show, such as a compiler's on the first edit. An error counts as new
  * only if it points at what the changes did: it is in text that they added, or about a name whose line they altered.
  */
-export function blameOf(call: Call, changes: Rewrite[]) {
+export function blameOf(call: ToolCall, changes: Rewrite[]) {
   const traces = new Map<Rewrite, Trace>();
   const trace = (change: Rewrite) => remember(traces, change, () => traceOf(call, change));
   const about = (file: string, { range, message }: Finding, names: (change: Rewrite) => string[]) => {
@@ -41,7 +41,7 @@ interface Trace {
   altered: string[];
 }
 
-function traceOf(call: Call, { path, before, after }: Rewrite): Trace {
+function traceOf(call: ToolCall, { path, before, after }: Rewrite): Trace {
   const parts = diffLines(before ?? "", after ?? "", { ignoreWhitespace: true, maxEditLength: 2000 }) ?? [];
   const gone = parts.flatMap(({ removed, value }) => (removed ? value.split("\n").map((line) => line.trim()) : []));
   const added = new Set<number>();

@@ -1,12 +1,12 @@
 import path from "node:path";
 import type { Rewrite } from "../../core/broker/history.ts";
+import { isCostly } from "../../core/code/symbols.ts";
+import { likelyDependentsOf } from "../../core/impact/dependents.ts";
+import { diagnose, type FileReport, type Finding } from "../../core/impact/diagnostics.ts";
+import { introduced } from "../../core/impact/new-errors.ts";
 import { groupBy } from "../../core/model/lists.ts";
 import { DIAGNOSTICS } from "../../core/model/query.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import { likelyDependentsOf } from "../../core/workspace/dependents.ts";
-import { diagnose, type FileReport, type Finding } from "../../core/workspace/diagnostics.ts";
-import { introduced } from "../../core/workspace/regressions.ts";
-import { isCostly } from "../../core/workspace/symbols.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 import { severityOf } from "../../tools/shared/findings.ts";
 import { blameOf } from "./blame.ts";
 import { digestOf, type Entries, type Errors } from "./ledger.ts";
@@ -17,7 +17,7 @@ const MAX_DEPENDENTS = 200;
 
 export interface Check {
   /** The call for the next step. */
-  call(): Call;
+  call(): ToolCall;
   changes: (Rewrite & { tried?: true })[];
   baseline: Entries["baseline"];
 }
@@ -32,7 +32,7 @@ export interface Stage {
 }
 
 /** Changes that one kind of server checks, so that a slow one holds up no other. */
-export function byLanguage(call: Call, changes: Rewrite[]): Rewrite[][] {
+export function byLanguage(call: ToolCall, changes: Rewrite[]): Rewrite[][] {
   const routes = [...new Set(changes.map((change) => call.routeOf(change.path)))];
   const kindOf = ({ path: file }: Rewrite) => routes.find((route) => call.table.areRelated(route, call.routeOf(file)));
   return [...groupBy(changes, kindOf).values()];

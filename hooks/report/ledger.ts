@@ -2,11 +2,11 @@ import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import { statOf } from "../../core/model/disk.ts";
-import { readDisposable } from "../../core/model/json.ts";
+import type { Finding } from "../../core/impact/diagnostics.ts";
 import { remember } from "../../core/model/lists.ts";
-import { replaceLocked, whileLocked } from "../../core/model/lock.ts";
-import type { Finding } from "../../core/workspace/diagnostics.ts";
+import { statOf } from "../../core/os/disk.ts";
+import { readDisposable } from "../../core/os/json.ts";
+import { replaceLocked, whileLocked } from "../../core/os/lock.ts";
 import { tidyFolder } from "../state.ts";
 
 const FORGET_AFTER_MS = 24 * 3600_000;

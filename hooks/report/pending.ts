@@ -1,7 +1,7 @@
 import { applyPatch, structuredPatch } from "diff";
 import type { Rewrite } from "../../core/broker/history.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import type { Finding } from "../../core/workspace/diagnostics.ts";
+import type { Finding } from "../../core/impact/diagnostics.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 import { digestOf, type Entries } from "./ledger.ts";
 
 const MAX_BASELINE_FILES = 300;
@@ -9,11 +9,11 @@ const MAX_BASELINE_FILES = 300;
 const EDITS_OVERLAP_MS = 10_000;
 
 /** `null` if the file is gone, and nothing if it is not source text. */
-export function textOnDisk(call: Call, file: string): string | null | undefined {
+export function textOnDisk(call: ToolCall, file: string): string | null | undefined {
   return call.isGone(file) ? null : call.readable(file)?.text;
 }
 
-export function beginEdit(entries: Entries, call: Call, file: string): void {
+export function beginEdit(entries: Entries, call: ToolCall, file: string): void {
   const text = textOnDisk(call, file);
   if (text !== undefined && Date.now() - (entries.editing[file]?.at ?? 0) > EDITS_OVERLAP_MS)
     entries.editing[file] = { text, at: Date.now() };
@@ -30,7 +30,7 @@ export function record(entries: Entries, { path, before, after }: Rewrite): void
 }
 
 /** Takes in what others have done to the files that the pending changes and their results are about. */
-export function reconcile(entries: Entries, call: Call, disturbed: boolean | undefined): void {
+export function reconcile(entries: Entries, call: ToolCall, disturbed: boolean | undefined): void {
   if (disturbed !== false) doubtBaseline(entries);
   for (const file of Object.keys(entries.pending))
     if (!entries.editing[file]) follow(entries, file, textOnDisk(call, file));

@@ -1,7 +1,7 @@
+import type { Finding } from "../../core/impact/diagnostics.ts";
 import { counted, uniqueBy } from "../../core/model/lists.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import { createContext } from "../../core/workspace/context.ts";
-import type { Finding } from "../../core/workspace/diagnostics.ts";
+import { createContext } from "../../core/runtime/context.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 import { findingRows } from "../../tools/shared/findings.ts";
 
 const MAX_OTHER_FILES = 5;
@@ -22,7 +22,7 @@ export interface News {
   skipped: number;
 }
 
-export function renderReport(call: Call, { errors, changed, late, unfinished, skipped }: News): string {
+export function renderReport(call: ToolCall, { errors, changed, late, unfinished, skipped }: News): string {
   const files = [...errors.keys()].sort();
   const others = files.filter((file) => !changed.includes(file));
   const parts = [
@@ -48,7 +48,7 @@ export function renderReport(call: Call, { errors, changed, late, unfinished, sk
   ].join("\n");
 }
 
-function rowsOf(call: Call, errors: Map<string, Finding[]>, files: string[], perFile: number) {
+function rowsOf(call: ToolCall, errors: Map<string, Finding[]>, files: string[], perFile: number) {
   const context = createContext(call, { status: 0 }, () => []);
   const part = { lines: [] as string[], errors: 0, files: 0 };
   // Long messages in the first files must leave room for a row in each of the others.

@@ -2,12 +2,12 @@ import { homedir } from "node:os";
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import type { Action, Rewrite, Seen } from "../../core/broker/history.ts";
-import { statOf } from "../../core/model/disk.ts";
 import { isInside, relativeTo } from "../../core/model/paths.ts";
 import { LATE, now, within } from "../../core/model/waiting.ts";
-import { Call } from "../../core/workspace/call.ts";
-import { findGit } from "../../core/workspace/git.ts";
-import type { Agent, Workspace } from "../../core/workspace/workspace.ts";
+import { statOf } from "../../core/os/disk.ts";
+import { findGit } from "../../core/session/git.ts";
+import { ToolCall } from "../../core/session/tool-call.ts";
+import type { Agent, Workspace } from "../../core/session/workspace.ts";
 import type { HookEvent, ToolUse } from "../event.ts";
 import { isConfirm, type Payload } from "../payload.ts";
 import { stateFile } from "../state.ts";
@@ -33,7 +33,7 @@ export interface ReporterOptions {
 export class Reporter {
   private readonly ledger: Ledger;
   private readonly deadline: number;
-  private readonly call: Call;
+  private readonly call: ToolCall;
   /** What `observe` took on for `report`, which saves a write of the ledger. */
   private claim: Claim | undefined;
   /** Whether an earlier hook began the check. */
@@ -202,8 +202,8 @@ export class Reporter {
   }
 
   /** The work outlasts the hook, so the hook's cancellation does not end it. Every request has a deadline of its own. */
-  private newCall(signal = new AbortController().signal): Call {
-    return new Call(this.workspace, this.agent, { signal, unattended: true });
+  private newCall(signal = new AbortController().signal): ToolCall {
+    return new ToolCall(this.workspace, this.agent, { signal, unattended: true });
   }
 }
 

@@ -1,9 +1,9 @@
 import { randomUUID } from "node:crypto";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { isKind } from "../../core/model/errors.ts";
-import { markOf } from "../../core/model/marks.ts";
 import { now } from "../../core/model/waiting.ts";
-import type { Call } from "../../core/workspace/call.ts";
+import { markOf } from "../../core/os/process-marks.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 import { byLanguage, type Check, stagesOf } from "./check.ts";
 import type { Entries, Errors, Ledger, Round } from "./ledger.ts";
 
@@ -38,7 +38,11 @@ export function unchecked({ pending, round }: Entries): Rewrite[] {
 }
 
 /** Checks the claimed changes and writes what it finds to the ledger, until a newer change begins another round. */
-export async function runRound(ledger: Ledger, claim: Claim, callWith: (signal: AbortSignal) => Call): Promise<void> {
+export async function runRound(
+  ledger: Ledger,
+  claim: Claim,
+  callWith: (signal: AbortSignal) => ToolCall,
+): Promise<void> {
   const superseded = new AbortController();
   // The newer round may be another process's, and must not queue behind this one's requests.
   const watch = setInterval(() => ledger.read().round?.id === claim.id || superseded.abort(), WATCH_MS).unref();

@@ -1,9 +1,9 @@
 import path from "node:path";
-import { realPath } from "../../core/model/paths.ts";
+import { dependentsOf } from "../../core/impact/dependents.ts";
 import { DIAGNOSTICS } from "../../core/model/query.ts";
-import { asFailure, firstAble, onWorkingCopy } from "../../core/workspace/ask.ts";
-import type { Call } from "../../core/workspace/call.ts";
-import { dependentsOf } from "../../core/workspace/dependents.ts";
+import { realPath } from "../../core/os/disk.ts";
+import { asFailure, firstAble, onWorkingCopy } from "../../core/session/chain-requests.ts";
+import type { ToolCall } from "../../core/session/tool-call.ts";
 import type { HookEvent } from "../event.ts";
 import { commandsIn } from "../shell-line.ts";
 import { asBaseline, errorsOf } from "./check.ts";
@@ -18,7 +18,7 @@ const READERS = ["cat", "sed", "head", "tail", "nl", "bat", "less"];
  * Starts the file's server without waiting for it. A baseline is needed where the check is ready to run and reads
  * the disk, since that cannot be shown the file's earlier text afterwards.
  */
-export async function warm(call: Call, file: string): Promise<{ needsBaseline: boolean }> {
+export async function warm(call: ToolCall, file: string): Promise<{ needsBaseline: boolean }> {
   const chain = await call.chainOf(file);
   const needsBaseline = await firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
     onWorkingCopy(call, chain, server, async (spec) => {
@@ -41,7 +41,12 @@ export function readBy({ uses, cwd }: HookEvent): string[] {
 }
 
 /** Records the errors of files that are about to be edited and of their likeliest dependents, unless `isLate` by then. */
-export async function takeBaseline(ledger: Ledger, call: Call, files: string[], isLate: () => boolean): Promise<void> {
+export async function takeBaseline(
+  ledger: Ledger,
+  call: ToolCall,
+  files: string[],
+  isLate: () => boolean,
+): Promise<void> {
   const { baseline, pending } = ledger.read();
   if (Object.keys(pending).length > 0) return;
   const unchanged = files.map((path) => ({ path, before: call.source(path).text, after: call.source(path).text }));

@@ -9,7 +9,7 @@ import {
   type Rewrite,
   type RouteModule,
   relativeTo,
-} from "../../core/api.ts";
+} from "../../core/api/index.ts";
 
 export const EDIT_HOOKS: RouteModule = {
   move: rewriteIncludes,

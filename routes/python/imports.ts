@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { groupBy, isFolder } from "../../core/api.ts";
+import { groupBy, isFolder } from "../../core/api/index.ts";
 import { fileOf, type Module, type Modules } from "./modules.ts";
 
 interface Change {

@@ -12,7 +12,7 @@ import {
 } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import { type Project, upwards } from "../../core/api.ts";
+import { type Project, upwards } from "../../core/api/index.ts";
 
 const SOURCES = path.join("lib", "rustlib", "src", "rust", "library");
 

@@ -1,8 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { introduced } from "../../core/impact/new-errors.ts";
 import { Source } from "../../core/model/source.ts";
 import { inverted, spliced, splicedBytes, splicesOf } from "../../core/model/splices.ts";
-import { introduced } from "../../core/workspace/regressions.ts";
 
 const RUNS = { seed: 11, numRuns: 400 };
 const word = fc.string({ unit: fc.constantFrom("a", "b", " ", "\t", "é", "😀", "😁", "𝒳", "\u2028"), maxLength: 4 });

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { expect, onTestFinished, test, vi } from "vitest";
-import { processTree } from "../../core/model/processes.ts";
+import { processTree } from "../../core/os/processes.ts";
 import { hostBox } from "../support/hosts.ts";
 import { REPOSITORY, rows, TOOLS } from "../support/sandbox.ts";
 

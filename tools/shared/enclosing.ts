@@ -6,7 +6,7 @@ import {
   type Found,
   type Place,
   qualifiedName,
-} from "../../core/api.ts";
+} from "../../core/api/index.ts";
 
 export interface Labels {
   /** The qualified name of what encloses the place: empty at the top level, and nothing if unknown. */

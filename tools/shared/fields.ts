@@ -8,7 +8,7 @@ import {
   type Place,
   placeKey,
   uniqueBy,
-} from "../../core/api.ts";
+} from "../../core/api/index.ts";
 
 /**
  * Of some namesakes' declarations, the first in each base or subclass that sets this field too. A server may take each

@@ -1,4 +1,4 @@
-import type { Context, Finding } from "../../core/api.ts";
+import type { Context, Finding } from "../../core/api/index.ts";
 import { clip, underFile } from "./rows.ts";
 
 /** By the protocol's DiagnosticSeverity, from 1. */

@@ -1,5 +1,5 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, comparePlaces, kindName, type Place, placeKey } from "../../core/api.ts";
+import { type CodeSymbol, type Context, comparePlaces, kindName, type Place, placeKey } from "../../core/api/index.ts";
 import { paged } from "./rows.ts";
 
 export interface Edge {

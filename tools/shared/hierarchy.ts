@@ -13,7 +13,7 @@ import {
   samePlace,
   symbolOf,
   uniqueBy,
-} from "../../core/api.ts";
+} from "../../core/api/index.ts";
 
 const IMPLEMENTATION = "textDocument/implementation";
 

@@ -1,4 +1,4 @@
-import { type CodeSymbol, type Context, isCallable, isType, placeKey, symbolOf } from "../../core/api.ts";
+import { type CodeSymbol, type Context, isCallable, isType, placeKey, symbolOf } from "../../core/api/index.ts";
 import { derivedSubtypes } from "./hierarchy.ts";
 
 const SPECIAL = /^__\w+__$/;

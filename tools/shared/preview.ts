@@ -1,5 +1,5 @@
 import { structuredPatch } from "diff";
-import { type Change, type Context, counted, type EditDraft, type Place, uniqueBy } from "../../core/api.ts";
+import { type Change, type Context, counted, type EditDraft, type Place, uniqueBy } from "../../core/api/index.ts";
 import { findingText } from "./findings.ts";
 import { clip, underFile } from "./rows.ts";
 

@@ -1,4 +1,4 @@
-import { type Context, counted, type Place } from "../../core/api.ts";
+import { type Context, counted, type Place } from "../../core/api/index.ts";
 
 /** Leaves room in an answer for its frame and for what follows the rows. */
 const ROWS_LENGTH = 15_000;

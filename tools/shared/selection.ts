@@ -1,4 +1,4 @@
-import { type Context, counted, groupBy, someOf } from "../../core/api.ts";
+import { type Context, counted, groupBy, someOf } from "../../core/api/index.ts";
 
 const MAX_FILES = 3000;
 

@@ -6,8 +6,8 @@ import { whyUntrusted } from "../../config/trust.ts";
 import { counted, groupBy, someOf, uniqueBy } from "../../model/lists.ts";
 import { relativeTo } from "../../model/paths.ts";
 import type { Registry } from "../../registry/registry.ts";
-import type { Call } from "../../workspace/call.ts";
-import { listFiles } from "../../workspace/files.ts";
+import { listFiles } from "../../session/file-arguments.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 import { print, showProgress } from "../terminal.ts";
 import { visible } from "./consent.ts";
 import { type Health, healthOf } from "./health.ts";
@@ -18,13 +18,13 @@ const ROUTING_VARIABLE = /^(LSP_\w+|HSP_ROUTER?)$/;
 type Report = Awaited<ReturnType<typeof examine>>;
 
 /** Checks the config, and the servers of this project's languages. It fails only for a broken config. */
-export async function doctor(call: Call, registry: Registry, asJson: boolean): Promise<number> {
+export async function doctor(call: ToolCall, registry: Registry, asJson: boolean): Promise<number> {
   const report = await examine(call, registry);
   print(process.stdout, asJson ? JSON.stringify(report, null, 2) : describe(call, report).map(visible).join("\n"));
   return report.problems.length > 0 ? 1 : 0;
 }
 
-async function examine(call: Call, registry: Registry) {
+async function examine(call: ToolCall, registry: Registry) {
   const { installation, environment } = call.workspace.setup;
   const project = call.router.setupOf(call.root);
   const layers = project.offered ?? project.layers;
@@ -67,7 +67,7 @@ async function examine(call: Call, registry: Registry) {
 }
 
 /** Each route in use, the commonest first, as its largest project runs it. */
-async function examineLanguages(call: Call, files: string[]) {
+async function examineLanguages(call: ToolCall, files: string[]) {
   const progress = showProgress(process.stderr);
   const largestFirst = <K>(groups: Map<K, unknown[]>) =>
     [...groups].sort(([, a], [, b]) => b.length - a.length).map(([key]) => key);
@@ -131,7 +131,10 @@ function strays(project: string, user: string, files: string[]): Problem[] {
   ];
 }
 
-function describe(call: Call, { version, project, trust, problems, layers, environment, languages }: Report): string[] {
+function describe(
+  call: ToolCall,
+  { version, project, trust, problems, layers, environment, languages }: Report,
+): string[] {
   const shown = (file: string) => (path.isAbsolute(file) ? call.display(file) : file);
   const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
   const why = whyUntrusted(call.router.setupOf(call.root).trust);

@@ -1,15 +1,15 @@
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import { runCommand } from "../../model/commands.ts";
-import { statOf } from "../../model/disk.ts";
+import type { Program } from "../../api/route.ts";
 import type { LaunchSpec } from "../../model/launch.ts";
-import { realPath, upwards } from "../../model/paths.ts";
+import { upwards } from "../../model/paths.ts";
+import { runCommand } from "../../os/commands.ts";
+import { realPath, statOf } from "../../os/disk.ts";
 import type { Chain } from "../../routing/chain.ts";
 import type { NamedServer } from "../../routing/explicit.ts";
-import type { Program } from "../../routing/route.ts";
-import { asFailure, whyMissing } from "../../workspace/ask.ts";
-import type { Call } from "../../workspace/call.ts";
+import { asFailure, whyMissing } from "../../session/chain-requests.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 
 export interface Health {
   name: string;
@@ -23,7 +23,7 @@ export interface Health {
 }
 
 /** Starts each of a chain's servers, one after the other, and looks for its checkers. */
-export async function healthOf(call: Call, chain: Chain): Promise<Health[]> {
+export async function healthOf(call: ToolCall, chain: Chain): Promise<Health[]> {
   const found: Health[] = [];
   for (const server of chain.servers) found.push(await tryServer(call, chain, server, "server"));
   const isServed = found.some(({ state }) => state === "starts");
@@ -38,7 +38,7 @@ export async function healthOf(call: Call, chain: Chain): Promise<Health[]> {
   return found;
 }
 
-async function tryServer(call: Call, chain: Chain, server: NamedServer, role: Health["role"]): Promise<Health> {
+async function tryServer(call: ToolCall, chain: Chain, server: NamedServer, role: Health["role"]): Promise<Health> {
   const { name, entry } = server;
   const { specs, ...missing } = chain.launchesOf(server);
   if (specs.length === 0) return { name, role, ...absence(server, missing) };
@@ -70,7 +70,7 @@ async function tryServer(call: Call, chain: Chain, server: NamedServer, role: He
 }
 
 /** Why the handshake failed, if it did. A server that would run an untrusted project's code is tried in an empty folder. */
-async function start(call: Call, spec: LaunchSpec, elsewhere: boolean): Promise<string | undefined> {
+async function start(call: ToolCall, spec: LaunchSpec, elsewhere: boolean): Promise<string | undefined> {
   const empty = elsewhere ? realPath(mkdtempSync(path.join(tmpdir(), "hsp-doctor-"))) : undefined;
   const moved = empty && { root: empty, scope: { ...spec.scope, root: empty } };
   const trial: LaunchSpec = { ...spec, ...moved, warmup: undefined };
@@ -89,7 +89,7 @@ function absence(...[program, missing]: Parameters<typeof whyMissing>): Pick<Hea
 
 /** Many servers from npm have no option that prints their version, and their package knows it. */
 export async function identify(
-  call: Call,
+  call: ToolCall,
   { bundled, versionArgs }: Program,
   [first = "", second = ""]: string[],
   env: Record<string, string>,

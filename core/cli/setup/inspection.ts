@@ -1,14 +1,17 @@
 import path from "node:path";
 import { BrokerClient } from "../../broker/client.ts";
-import { isFolder } from "../../model/disk.ts";
 import { HspError } from "../../model/errors.ts";
-import { realPath } from "../../model/paths.ts";
-import { Call } from "../../workspace/call.ts";
-import { Handles } from "../../workspace/handles.ts";
-import { type Setup, Workspace } from "../../workspace/workspace.ts";
+import { isFolder, realPath } from "../../os/disk.ts";
+import { Handles } from "../../session/handles.ts";
+import { ToolCall } from "../../session/tool-call.ts";
+import { type Setup, Workspace } from "../../session/workspace.ts";
 
 /** Looks at a folder with servers of its own, so that a set-up command leaves nothing running and sees no stale failure. */
-export async function inspect<T>(setup: Setup, folder: string, look: (newCall: () => Call) => Promise<T>): Promise<T> {
+export async function inspect<T>(
+  setup: Setup,
+  folder: string,
+  look: (newCall: () => ToolCall) => Promise<T>,
+): Promise<T> {
   const root = realPath(path.resolve(folder));
   if (!isFolder(root)) throw new HspError(`${folder} is not a folder. Check the path.`, "usage");
   const { installation, environment } = setup;
@@ -26,7 +29,7 @@ export async function inspect<T>(setup: Setup, folder: string, look: (newCall: (
   const abort = () => interrupt.abort();
   process.once("SIGINT", abort);
   try {
-    return await look(() => new Call(workspace, agent, { signal: interrupt.signal }));
+    return await look(() => new ToolCall(workspace, agent, { signal: interrupt.signal }));
   } finally {
     process.off("SIGINT", abort);
     await broker.close();

@@ -1,12 +1,12 @@
+import type { Route } from "../../api/route.ts";
 import { describeProblem } from "../../config/layers.ts";
 import { counted, someOf } from "../../model/lists.ts";
-import type { Route } from "../../routing/route.ts";
-import type { Call } from "../../workspace/call.ts";
-import { copiesOf } from "../../workspace/install.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 import { print } from "../terminal.ts";
+import { copiesOf } from "./recipes.ts";
 
 /** Lists the routes, and which of their servers are found. Starts nothing. */
-export function listRoutes(call: Call, asJson: boolean): number {
+export function listRoutes(call: ToolCall, asJson: boolean): number {
   const { table, problems } = call;
   for (const problem of problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
   const rows = [...table.routes, ...table.disabled]
@@ -35,7 +35,7 @@ export function listRoutes(call: Call, asJson: boolean): number {
   return 0;
 }
 
-function rowOf(call: Call, route: Route) {
+function rowOf(call: ToolCall, route: Route) {
   const servers = route.chain.flatMap((name) => {
     const entry = route.servers[name];
     if (!entry) return [];

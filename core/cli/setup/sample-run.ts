@@ -1,22 +1,22 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
+import type { Route, Sample } from "../../api/route.ts";
+import { locate } from "../../code/locations.ts";
+import { outlineOf } from "../../code/outline.ts";
+import { PlaceSet } from "../../code/place-set.ts";
+import { REFERENCES, referencesOf, referencesQuery } from "../../code/references.ts";
+import { symbolAt } from "../../code/symbols.ts";
+import { hitsIn } from "../../code/text-matches.ts";
+import { diagnose } from "../../impact/diagnostics.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { isInside, toUri } from "../../model/paths.ts";
 import type { Place } from "../../model/place.ts";
 import type { Query } from "../../model/query.ts";
 import { now } from "../../model/waiting.ts";
-import type { Route, Sample } from "../../routing/route.ts";
-import { about, asFailure, ask, at, onWorkingCopy } from "../../workspace/ask.ts";
-import type { Call } from "../../workspace/call.ts";
-import { diagnose } from "../../workspace/diagnostics.ts";
-import { hitsIn } from "../../workspace/hits.ts";
-import { locate } from "../../workspace/locations.ts";
-import { outlineOf } from "../../workspace/outline.ts";
-import { PlaceSet } from "../../workspace/place-set.ts";
-import { REFERENCES, referencesOf, referencesQuery } from "../../workspace/references.ts";
-import { symbolAt } from "../../workspace/symbols.ts";
+import { about, asFailure, ask, at, onWorkingCopy } from "../../session/chain-requests.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 
 const LATE_ERRORS_MS = 15_000;
 
@@ -37,7 +37,7 @@ export class SampleRun {
     private readonly folder: string,
     private readonly route: Route,
     private readonly sample: Sample,
-    private readonly newCall: () => Call,
+    private readonly newCall: () => ToolCall,
   ) {}
 
   async run(): Promise<Step[]> {
@@ -57,7 +57,7 @@ export class SampleRun {
     return steps;
   }
 
-  private async step(name: string, attempt: (call: Call) => Promise<Result>): Promise<Step> {
+  private async step(name: string, attempt: (call: ToolCall) => Promise<Result>): Promise<Step> {
     const result = await attempt(this.newCall()).catch(asFailure);
     this.write({});
     if (Array.isArray(result)) return { name, state: result[0], detail: result[1] ?? "" };
@@ -68,7 +68,7 @@ export class SampleRun {
   }
 
   /** Only the handshake, so that the first answer has to pass the route's own test of readiness. */
-  private async start(call: Call): Promise<Result> {
+  private async start(call: ToolCall): Promise<Result> {
     const chain = await call.chainOf(this.uses(call).declaration.path);
     const [server] = chain.servers;
     if (!server) throw new HspError("its `when` does not hold in the sample; add the file that it names");
@@ -79,7 +79,7 @@ export class SampleRun {
     return ["works", program];
   }
 
-  private async references(call: Call): Promise<Result> {
+  private async references(call: ToolCall): Promise<Result> {
     const { declaration, all } = this.uses(call);
     const own = await locate(call, REFERENCES, referencesQuery(declaration)).catch(required("references"));
     const { places, unresolved } = await referencesOf(call, await symbolAt(call, declaration));
@@ -95,7 +95,7 @@ export class SampleRun {
     return ["works", count(own) < all.length ? `${found}; ${count(own)} before HSP opened the other files` : found];
   }
 
-  private async outline(call: Call): Promise<Result> {
+  private async outline(call: ToolCall): Promise<Result> {
     const { path: file, line } = this.uses(call).declaration;
     const outline = await outlineOf(call, file).catch(required("an outline"));
     const entry = outline.find(({ name }) => name.includes(this.sample.symbol));
@@ -151,7 +151,7 @@ export class SampleRun {
       : ["works", bad.findings[0]?.[0]?.message.slice(0, 80)];
   }
 
-  private methods(call: Call): [string, Query][] {
+  private methods(call: ToolCall): [string, Query][] {
     const { declaration, all } = this.uses(call);
     const file = declaration.path;
     const use = all.at(-1) ?? declaration;
@@ -174,7 +174,7 @@ export class SampleRun {
   }
 
   /** A refusal shows that the method is there, as when a server says that a function is not a type. */
-  private async tryMethod(call: Call, method: string, query: Query): Promise<Result> {
+  private async tryMethod(call: ToolCall, method: string, query: Query): Promise<Result> {
     const answer = await ask<unknown>(call, method, query).catch(asFailure);
     if (!("error" in answer)) return [holdsAnything(answer.value) ? "works" : "offered"];
     if (answer.error.kind !== "failed") throw answer.error;
@@ -182,7 +182,7 @@ export class SampleRun {
   }
 
   /** Each place in the route's files that spells the symbol. The first declares it. */
-  private uses(call: Call): { declaration: Place; all: Place[] } {
+  private uses(call: ToolCall): { declaration: Place; all: Place[] } {
     const all = Object.keys(this.files)
       .map((name) => path.join(this.folder, name))
       .filter((file) => this.route.languageOf(file))

@@ -1,20 +1,20 @@
 import path from "node:path";
+import { type Program, programsOf, type Route } from "../../api/route.ts";
 import type { BrokerClient } from "../../broker/client.ts";
 import type { ProjectSetup } from "../../config/projects.ts";
 import { Stamps } from "../../config/stamps.ts";
 import { digestOf, type Grant } from "../../config/trust.ts";
-import { stampOf, statOf } from "../../model/disk.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
+import { stampOf, statOf } from "../../os/disk.ts";
 import { splitPath } from "../../routing/programs.ts";
-import { type Program, programsOf, type Route } from "../../routing/route.ts";
-import type { Call } from "../../workspace/call.ts";
-import { listFiles } from "../../workspace/files.ts";
+import { listFiles } from "../../session/file-arguments.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 import { print } from "../terminal.ts";
 import { commandLine, confirm, visible } from "./consent.ts";
 
 /** Shows what trusting the project would let run, and records the grant. Returns the exit status. */
-export async function trust(call: Call, yes: boolean): Promise<number> {
+export async function trust(call: ToolCall, yes: boolean): Promise<number> {
   const project = call.router.setupOf(call.root);
   const { routes } = call.workspace.tables.of(project.offered ?? project.layers);
   const files = await listFiles(call, project.folder);
@@ -42,7 +42,7 @@ export async function trust(call: Call, yes: boolean): Promise<number> {
 }
 
 /** Also stops the project's servers, which may be running its code. */
-export async function revoke(call: Call, broker: BrokerClient): Promise<number> {
+export async function revoke(call: ToolCall, broker: BrokerClient): Promise<number> {
   const { projects } = call.workspace.setup;
   const { folder } = call.router.setupOf(call.root);
   const revoked = projects.grants.revoke(folder);
@@ -56,7 +56,7 @@ export async function revoke(call: Call, broker: BrokerClient): Promise<number> 
 }
 
 /** All in the project's folders of binaries, since an agent's environment may name any, and all that commands name by path. */
-function ownPrograms(call: Call, top: string, routes: Route[], files: string[]): string[] {
+function ownPrograms(call: ToolCall, top: string, routes: Route[], files: string[]): string[] {
   const parents = [...new Set([call.root, ...files.map((file) => path.dirname(file))])];
   const folders = [...new Set(parents.flatMap((folder) => [...upwards(folder, top)]))];
   const below = (names: string[]) =>

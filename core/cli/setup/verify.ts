@@ -1,20 +1,21 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
+import type { Route, ServerEntry } from "../../api/route.ts";
 import { describeProblem, type Layer } from "../../config/layers.ts";
 import { nearest } from "../../config/validation.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
-import { isInside, realPath } from "../../model/paths.ts";
+import { isInside } from "../../model/paths.ts";
+import { realPath } from "../../os/disk.ts";
 import { splitPath } from "../../routing/programs.ts";
-import type { Route, ServerEntry } from "../../routing/route.ts";
-import { whyMissing } from "../../workspace/ask.ts";
-import type { Call } from "../../workspace/call.ts";
-import { copiesOf } from "../../workspace/install.ts";
-import type { Setup } from "../../workspace/workspace.ts";
+import { whyMissing } from "../../session/chain-requests.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
+import type { Setup } from "../../session/workspace.ts";
 import { print, showProgress } from "../terminal.ts";
 import { identify } from "./health.ts";
 import { inspect } from "./inspection.ts";
+import { copiesOf } from "./recipes.ts";
 import { aligned } from "./routes.ts";
 import { SampleRun, type Step } from "./sample-run.ts";
 
@@ -28,7 +29,7 @@ export interface Verification {
 }
 
 /** Runs each route's sample project through each of its installed servers, and prints what works. */
-export async function verify(call: Call, wanted: string[], asJson: boolean): Promise<number> {
+export async function verify(call: ToolCall, wanted: string[], asJson: boolean): Promise<number> {
   const routes =
     wanted.length > 0
       ? wanted.map((id) => routeNamed(call, id))
@@ -53,7 +54,7 @@ export async function verify(call: Call, wanted: string[], asJson: boolean): Pro
   return failed.length > 0 || (wanted.length > 0 && passed.length < routes.length) ? 1 : 0;
 }
 
-function routeNamed(call: Call, id: string): Route {
+function routeNamed(call: ToolCall, id: string): Route {
   const { routes, problems } = call.table;
   const { offered = [], layers } = call.router.setupOf(call.root);
   const fileIn = (all: Layer[]) => all.flatMap((layer) => layer.manifests).findLast(({ name }) => name === id)?.file;
@@ -73,7 +74,7 @@ function routeNamed(call: Call, id: string): Route {
   );
 }
 
-async function verifyServer(call: Call, route: Route, server: string, entry: ServerEntry): Promise<Verification> {
+async function verifyServer(call: ToolCall, route: Route, server: string, entry: ServerEntry): Promise<Verification> {
   const base = { route: route.id, server, steps: [] };
   const { copies, ...missing } = copiesOf(call, route, entry);
   const [copy] = copies;
@@ -98,7 +99,7 @@ async function verifyServer(call: Call, route: Route, server: string, entry: Ser
 }
 
 /** The user's layers in the sample's folder, with this one server and nothing to stand in for it. */
-function setupFor(call: Call, route: Route, server: string, program: string): Setup {
+function setupFor(call: ToolCall, route: Route, server: string, program: string): Setup {
   const { setup } = call.workspace;
   const project = call.router.setupOf(call.root);
   const { command = [], bundled } = route.servers[server] ?? {};

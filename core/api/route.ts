@@ -1,0 +1,104 @@
+import type { Quirks } from "../model/launch.ts";
+import type { Words } from "../model/words.ts";
+import type { RouteModule } from "./route-module.ts";
+
+/** A manifest after its layers are merged. schemas/route.schema.json describes each key. */
+export interface Manifest {
+  schemaVersion: 1;
+  language: string;
+  files: Record<string, string>;
+  kind?: "code" | "data";
+  markers?: string[];
+  needsMarker?: boolean;
+  root?: "nearest" | "outermost" | "repository";
+  priority?: number;
+  disabled?: boolean;
+  related?: string[];
+  wordCharacters?: string;
+  overrides?: boolean;
+  libraries?: { folders?: string[]; markers?: string[] };
+  localBins?: string[];
+  buildOutput?: string;
+  uncheckedCodes?: string[];
+  missingImports?: string[];
+  commands?: { build?: string[]; test?: string[] };
+  warmup?: { globs?: string[]; onStart?: boolean };
+  grammar?: Grammar;
+  chain: string[];
+  linters?: string[];
+  prefer?: Record<string, string>;
+  servers: Record<string, ServerEntry>;
+  checkers?: Record<string, Checker>;
+  sample?: Sample;
+}
+
+export interface Grammar {
+  name: string;
+  byLanguage?: Record<string, string>;
+  lineComment?: string;
+  imports?: string[];
+  exportLists?: string[];
+  declarations?: Record<string, string>;
+  looseFor?: string[];
+}
+
+/** What servers and checkers have in common. */
+export interface Program {
+  command: string[];
+  bundled?: string[];
+  needs?: Record<string, string>;
+  disabled?: boolean;
+  install?: { hint: string; run?: string[] };
+  versionArgs?: string[];
+  when?: { file: string; contains?: string }[];
+  runsProjectCode?: boolean;
+  needsTrust?: boolean;
+  untrusted?: Record<string, unknown>;
+  env?: Record<string, string>;
+}
+
+export interface ServerEntry extends Program, Quirks {
+  keyEnv?: string[];
+  caveat?: string;
+}
+
+export interface Checker extends Program {
+  args?: string[];
+  stdinArgs?: string[];
+  cwd?: "root" | "nearest";
+  pattern: string;
+  severity?: "error" | "warning";
+  errors?: string;
+  exitCodes?: number[];
+  checks: "everything" | "project" | "lint" | "syntax";
+  unless?: string[];
+  timeout?: number;
+}
+
+export interface Sample {
+  symbol: string;
+  files: Record<string, string>;
+  added?: Record<string, string>;
+  broken?: Record<string, string>;
+}
+
+/** A file that shaped a route. */
+export interface Origin {
+  layer: string;
+  file: string;
+  /** The keys that it patched; none for the manifest that began the route. */
+  keys: string[];
+}
+
+export interface Route extends Manifest {
+  id: string;
+  origins: Origin[];
+  languageOf(file: string): string | undefined;
+  words: Words;
+  module(): Promise<RouteModule>;
+}
+
+/** A route's servers and checkers that are not disabled, by name. */
+export function programsOf({ servers, checkers = {} }: Manifest): [string, Program][] {
+  return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
+}

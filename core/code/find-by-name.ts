@@ -1,0 +1,261 @@
+import path from "node:path";
+import type { SymbolInformation } from "vscode-languageserver-protocol";
+import { nearest } from "../config/validation.ts";
+import { HspError } from "../model/errors.ts";
+import { counted, groupBy, someOf, uniqueBy } from "../model/lists.ts";
+import { contains, type Place, placeKey, samePlace } from "../model/place.ts";
+import { askAll, at } from "../session/chain-requests.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { locateAll, pathOf } from "./locations.ts";
+import { type Declared, isCallable, isType, outlinesOf, qualifiedName } from "./outline.ts";
+import { PlaceSet } from "./place-set.ts";
+import { REFERENCES, referencesQuery } from "./references.ts";
+import { type CodeSymbol, DEFINITION, definitionsOf, isCostly, symbolFrom, symbolOf } from "./symbols.ts";
+import { filesSpelling, hitsIn, isCode, withRoles } from "./text-matches.ts";
+
+const MAX_OUTLINED_FILES = 3000;
+const MAX_BOUND_USES = 300;
+
+export interface Name {
+  qualifiers: string[];
+  name: string;
+}
+
+/** Reads `Cart.total`, `Cart::total`, `(*Cart).total` and `total()` alike. */
+export function parseName(text: string): Name {
+  const parts = text
+    .replace(/\(\)$/, "")
+    .replace(/^\(\*?(.+?)\)(?=\.)/, "$1")
+    .split(/\.|::|->/)
+    .map((part) => part.trim())
+    .filter(Boolean);
+  return { qualifiers: parts.slice(0, -1), name: parts.at(-1) ?? text };
+}
+
+/** Every distinct symbol with exactly this name, in one file or in the workspace. */
+export async function symbolsNamed(call: ToolCall, wanted: Name, file: string | undefined): Promise<CodeSymbol[]> {
+  const found = file ? [{ path: file, ignored: false }] : await filesSpelling(call, [wanted.name]);
+  // Ignored files are often stale copies, so they count only where nothing else declares the name.
+  const [sources = [], ignored = []] = [false, true].map((flag) =>
+    found.filter((one) => one.ignored === flag).map((one) => one.path),
+  );
+  for (const files of [sources, ignored]) {
+    const declared = (
+      await declarationsIn(
+        call,
+        files.filter((one) => couldDeclare(call, one, wanted)),
+        wanted.name,
+        file !== undefined,
+      )
+    ).filter((one) => one.name === wanted.name && one.kind !== "object" && isQualifiedBy(one, wanted.qualifiers));
+    // A type's name means the type, although its constructors bear it too.
+    const hasType = declared.some(isType);
+    const visible = declared.filter(
+      (one) => !one.local && !(hasType && isCallable(one) && one.scope.at(-1) === one.name),
+    );
+    const symbols = await distinct(call, visible);
+    if (symbols.length > 0) return symbols;
+  }
+  return symbolsUsed(call, wanted, sources);
+}
+
+/** The outlines' entries in files that spell a text. Files with no working server make the answer incomplete. */
+export async function declarationsIn(
+  call: ToolCall,
+  files: string[],
+  text: string,
+  named: boolean,
+): Promise<Declared[]> {
+  const narrowed = named ? files : await narrowByIndex(call, files, text);
+  if (narrowed.length > MAX_OUTLINED_FILES)
+    throw new HspError(
+      `${narrowed.length} files spell ${text}, past the limit of ${MAX_OUTLINED_FILES} for a search by name. Give file_path, or a longer name.`,
+      "usage",
+    );
+  const outlines = [...(await outlinesOf(call, narrowed))];
+  const failures = outlines.flatMap(([file, answer]) =>
+    answer.state === "failed" ? { file, error: answer.error } : [],
+  );
+  if (failures[0] && failures.length === outlines.length && failures[0].error.kind !== "unsupported")
+    throw failures[0].error;
+  for (const [message, group] of groupBy(
+    failures.filter(({ error }) => error.kind !== "unsupported"),
+    ({ error }) => error.message,
+  )) {
+    const names = someOf(
+      group.map(({ file }) => call.display(file)),
+      3,
+    );
+    call.caveats.add(
+      `${counted(group.length, "file")} with ${text} could not be read (${names}). ${message.replace(/\s+/g, " ").slice(0, 300)}`,
+    );
+  }
+  return outlines.flatMap(([, answer]) => (answer.state === "answered" ? answer.value : []));
+}
+
+/** Names in the file, or in the workspace, that look like this one. They are only ever suggested. */
+export async function nearNames(call: ToolCall, { name }: Name, file: string | undefined): Promise<string[]> {
+  const fragments = [name.slice(0, 4), name.slice(-4)];
+  const files = file
+    ? [file]
+    : (await filesSpelling(call, fragments, { loose: true, optional: true })).slice(0, 300).map((found) => found.path);
+  return nearest(
+    name,
+    files.flatMap((one) => [...new Set(call.wordsOf(one).inText(call.source(one).text))]),
+    5,
+  );
+}
+
+/** Where opening files is slow, the server's index says which of them are worth it. */
+async function narrowByIndex(call: ToolCall, files: string[], text: string): Promise<string[]> {
+  const [anyFile] = files;
+  const groups = groupBy(
+    await Promise.all(
+      files.map(async (file) => ({ file, chain: (await isCostly(call, file)) && (await call.chainOf(file)) })),
+    ),
+    ({ chain }) => chain,
+  );
+  const kept = [...groups].map(async ([chain, group]) => {
+    const own = group.map(({ file }) => file);
+    if (!chain || !anyFile || own.length < 8) return own;
+    const [answer] = await askAll<SymbolInformation[] | null>(call, "workspace/symbol", [
+      { file: own[0] ?? anyFile, params: { query: text } },
+    ]);
+    const matches =
+      answer?.state === "answered"
+        ? (answer.value ?? []).filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()))
+        : [];
+    const indexed = new Set(matches.map(({ location }) => pathOf(call, location.uri, anyFile)));
+    return own.some((file) => indexed.has(file)) ? own.filter((file) => indexed.has(file)) : own;
+  });
+  return (await Promise.all(kept)).flat();
+}
+
+function couldDeclare(call: ToolCall, file: string, { qualifiers }: Name): boolean {
+  const owner = qualifiers.at(-1);
+  return !owner || file.includes(owner) || call.source(file).text.includes(owner);
+}
+
+/** Qualifiers name what encloses a declaration: its types, and before them its module's path. */
+function isQualifiedBy({ path: file, scope }: { path: string; scope: string[] }, qualifiers: string[]): boolean {
+  const { dir, name } = path.parse(file);
+  const folders = dir.split(path.sep);
+  return [
+    [...folders, name, ...scope],
+    [...folders, ...scope],
+  ].some((full) => qualifiers.every((qualifier, index) => full.at(index - qualifiers.length) === qualifier));
+}
+
+/** Outlines list imports, forward declarations, overloads and accessors each on their own. */
+async function distinct(call: ToolCall, entries: Declared[]): Promise<CodeSymbol[]> {
+  if (entries.length <= 1 && entries.every((entry) => isCallable(entry) || isType(entry))) return entries.map(symbolOf);
+  const answers = await locateAll(
+    call,
+    DEFINITION,
+    entries.map((entry) => at(entry)),
+  );
+  const leadsTo = (index: number) => (answers[index]?.state === "answered" ? answers[index].value : []);
+  const leadsAway = (entry: Declared, index: number) =>
+    leadsTo(index).length > 0 && !leadsTo(index).some((found) => samePlace(found, entry));
+  // An entry that leads to another with the same name, in a file of its own, is an import of that one.
+  const pointsAtOther = (entry: Declared, index: number) =>
+    !isCallable(entry) &&
+    leadsAway(entry, index) &&
+    entries.some(
+      (other, at) => !entry.parent && !leadsAway(other, at) && leadsTo(index).some((found) => samePlace(found, other)),
+    );
+  const remaining = entries.filter((entry, index) => !pointsAtOther(entry, index));
+  const suspects = remaining.filter(
+    (entry) =>
+      !entry.parent &&
+      !hasParameters(call, entry) &&
+      (remaining.length > 1 || leadsAway(entry, entries.indexOf(entry))),
+  );
+  const imports = new Set((await withRoles(call, suspects)).filter(({ role }) => role === "import").map(placeKey));
+  const own = remaining.filter((entry) => !imports.has(placeKey(entry)));
+
+  const kept: Declared[] = [];
+  for (const namesakes of groupBy(own, qualifiedName).values()) {
+    const extent = (entry: Declared) =>
+      call.source(entry.path).offsetAt(entry.range.end) - call.source(entry.path).offsetAt(entry.range.start);
+    // The longest is the one with the body.
+    for (let rest = namesakes.toSorted((a, b) => extent(b) - extent(a)); rest[0]; ) {
+      const [first, ...others] = rest;
+      const linked = (other: Declared) =>
+        other.path === first.path ||
+        [
+          [first, other],
+          [other, first],
+        ].some(([a, b]) => a && b && leadsTo(entries.indexOf(a)).some((found) => samePlace(found, b)));
+      const [answer] = others.some(linked) ? await locateAll(call, REFERENCES, [referencesQuery(first)]) : [];
+      const references = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
+      kept.push(first);
+      rest = others.filter((other) => !(linked(other) && references.covers(other)));
+    }
+  }
+  return kept.map(symbolOf);
+}
+
+/** No import has any, which spares a parse of the file. */
+function hasParameters(call: ToolCall, entry: Declared): boolean {
+  return (
+    isCallable(entry) &&
+    /^[(<]/.test(
+      call
+        .source(entry.path)
+        .line(entry.line)
+        .slice(entry.character + entry.name.length),
+    )
+  );
+}
+
+/** A name that no outline declares may be a parameter, an attribute, or a library's. Its uses lead to it. */
+async function symbolsUsed(call: ToolCall, wanted: Name, files: string[]): Promise<CodeSymbol[]> {
+  const hits = files
+    .filter((file) => couldDeclare(call, file, wanted))
+    .flatMap((file) => hitsIn(call, file, wanted.name));
+  const qualified = hits.length > MAX_BOUND_USES ? await nearOwner(call, hits, wanted.qualifiers) : [];
+  const all = qualified.length > 0 ? qualified : hits;
+  if (all.length > MAX_BOUND_USES && all !== qualified)
+    call.caveats.add(
+      `${wanted.name} was looked for at only ${MAX_BOUND_USES} of its ${all.length} text matches; give file_path`,
+    );
+  const uses = (await withRoles(call, all.slice(0, MAX_BOUND_USES))).filter(isCode);
+  const answers = await definitionsOf(call, uses);
+  const [failure] = answers.flatMap((answer) =>
+    answer.state === "failed" && answer.error.kind !== "failed" ? answer.error : [],
+  );
+  if (failure && answers.every((answer) => answer.state === "failed")) throw failure;
+  const symbols = await Promise.all(
+    uses.map(async (use, index) => {
+      const answer = answers[index];
+      const symbol = await symbolFrom(call, use, answer?.state === "answered" ? answer.value : []);
+      const fits =
+        symbol.declaration &&
+        (isQualifiedBy({ path: symbol.declaration.path, scope: symbol.scope }, wanted.qualifiers) ||
+          isWrittenAfter(call, use, wanted.qualifiers));
+      return fits ? symbol : [];
+    }),
+  );
+  return uniqueBy(symbols.flat(), ({ declaration, at }) => placeKey(declaration ?? at));
+}
+
+/** The hits that are written after the qualifiers, or inside what the last of them declares. */
+async function nearOwner(call: ToolCall, hits: Place[], qualifiers: string[]): Promise<Place[]> {
+  if (qualifiers.length === 0) return [];
+  const written = hits.filter((hit) => isWrittenAfter(call, hit, qualifiers));
+  if (written.length > 0) return written;
+  const files = [...new Set(hits.map((hit) => hit.path))];
+  const owners = (await declarationsIn(call, files, qualifiers.at(-1) ?? "", false)).filter(
+    ({ name }) => name === qualifiers.at(-1),
+  );
+  const inside = hits.filter((hit) => owners.some((owner) => owner.path === hit.path && contains(owner.range, hit)));
+  return inside.length > MAX_BOUND_USES ? [] : inside;
+}
+
+function isWrittenAfter(call: ToolCall, use: Place, qualifiers: string[]): boolean {
+  if (qualifiers.length === 0) return false;
+  const before = call.source(use.path).line(use.line).slice(0, use.character);
+  const written = call.wordsOf(use.path).inText(before).slice(-qualifiers.length);
+  return /(\.|::|->)$/.test(before) && written.join(".") === qualifiers.join(".");
+}

@@ -1,0 +1,91 @@
+import type { Location, LocationLink, Position, Range } from "vscode-languageserver-protocol";
+import { groupBy, remember, uniqueBy } from "../model/lists.ts";
+import { type Packed, unpack } from "../model/packed.ts";
+import { fromUri } from "../model/paths.ts";
+import { type Place, placeKey } from "../model/place.ts";
+import type { Query } from "../model/query.ts";
+import { ODD_BREAKS } from "../model/source.ts";
+import { realPath } from "../os/disk.ts";
+import { type Answer, askAll } from "../session/chain-requests.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+
+/** A place that a server gave. */
+export interface Found extends Place {
+  end: Position;
+  /** The enclosing symbol, from servers that name it. */
+  container?: string;
+}
+
+type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | Packed[] | null;
+
+/** Asks a method whose result is locations, and throws when no server answers. */
+export async function locate(call: ToolCall, method: string, query: Query): Promise<Found[]> {
+  const [answer] = await locateAll(call, method, [query]);
+  if (answer?.state !== "answered") throw answer?.error;
+  return answer.value;
+}
+
+export async function locateAll(call: ToolCall, method: string, queries: Query[]): Promise<Answer<Found[]>[]> {
+  const paths = new Map<string, string>();
+  const read = (answer: Answer<Locations>, query: Query): Answer<Found[]> =>
+    answer.state === "answered" ? { ...answer, value: toPlaces(call, answer.value, query.file, paths) } : answer;
+  const answers = await askAll<Locations>(call, method, queries);
+  return Promise.all(
+    queries.map(async (query, index) => {
+      const answer = read(answers[index] as Answer<Locations>, query);
+      const open =
+        answer.state === "answered"
+          ? [...groupBy(answer.value, ({ path }) => path)].flatMap(([file, places]) =>
+              countedOddly(call, file, places) ? file : [],
+            )
+          : [];
+      if (open.length === 0) return answer;
+      const [again] = await askAll<Locations>(call, method, [{ ...query, open: [...open, ...(query.open ?? [])] }]);
+      return again ? read(again, query) : answer;
+    }),
+  );
+}
+
+/** The real path of a URI that a server gave when asked about `origin`. A URI with no file behind it is kept as it is. */
+export function pathOf(call: ToolCall, uri: string, origin: string): string {
+  const decoded = fromUri(uri);
+  if (decoded === undefined) return uri;
+  const file = call.hasRead(decoded) ? decoded : realPath(decoded);
+  const { origins } = call.workspace;
+  if (!call.hasRead(decoded) && call.isLibrary(file)) origins.set(file, origins.get(origin) ?? origin);
+  return file;
+}
+
+function toPlaces(call: ToolCall, locations: Locations, origin: string, paths: Map<string, string>): Found[] {
+  const all: (Location | (Location & { containerName?: string }) | LocationLink)[] = [];
+  for (const entry of Array.isArray(locations) ? locations : locations ? [locations] : [])
+    for (const location of Array.isArray(entry) ? unpack(entry) : [entry]) all.push(location);
+  const places = all.map((location): Found => {
+    const [uri, range] =
+      "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
+    const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
+    const path = remember(paths, uri, () => pathOf(call, uri, origin));
+    const { line, character } = startOf(call, path, range);
+    return { path, line, character, end: range.end, container };
+  });
+  // Long lists are references, which go into a set anyway.
+  return places.length > 100 ? places : uniqueBy(places, placeKey);
+}
+
+/** In a file that is not open, servers disagree on a byte-order mark and on rare line breaks. In an open one they see neither. */
+function countedOddly(call: ToolCall, file: string, places: Place[]): boolean {
+  const source = call.readable(file);
+  if (!source) return false;
+  return (
+    (source.hasBom && places.some(({ line }) => line === 0)) ||
+    remember(call.derived<boolean>(file), "odd breaks", () => source.text.search(ODD_BREAKS) >= 0)
+  );
+}
+
+/** Some ranges begin with the white space before their word. */
+function startOf(call: ToolCall, file: string, { start, end }: Range): Position {
+  const source = start.line < end.line ? call.readable(file) : undefined;
+  if (!source) return start;
+  const text = source.text.slice(source.offsetAt(start), source.offsetAt(end));
+  return source.positionAt(source.offsetAt(start) + (/^\s+\S+$/.test(text) ? text.search(/\S/) : 0));
+}

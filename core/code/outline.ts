@@ -1,0 +1,201 @@
+import type { DocumentSymbol, Position, Range, SymbolInformation } from "vscode-languageserver-protocol";
+import { comparePositions, contains, type Place, samePlace } from "../model/place.ts";
+import { kindName } from "../model/symbol-kinds.ts";
+import { type Answer, about, askAll } from "../session/chain-requests.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+
+export { kindName };
+
+const METHOD = "textDocument/documentSymbol";
+
+/** A declaration in a file's outline. Its place is that of its name. */
+export interface Declared extends Place {
+  name: string;
+  kind: string;
+  /** The names of what encloses it, outermost first. */
+  scope: string[];
+  range: Range;
+  /** Declared in the body of a function. */
+  local: boolean;
+  parent: Declared | undefined;
+  children: Declared[];
+}
+
+export function isCallable({ kind }: { kind: string }): boolean {
+  return kind === "function" || kind === "method" || kind === "constructor";
+}
+
+export function isType({ kind }: { kind: string }): boolean {
+  return kind === "class" || kind === "interface" || kind === "struct" || kind === "enum";
+}
+
+export function qualifiedName({ scope, name }: { scope: string[]; name: string }): string {
+  return [...scope, name].join("::");
+}
+
+/** A file's declarations in source order, parents before their children. Throws when no server can say. */
+export async function outlineOf(call: ToolCall, file: string): Promise<Declared[]> {
+  const answer = (await outlinesOf(call, [file])).get(file);
+  if (answer?.state !== "answered") throw answer?.error;
+  return answer.value;
+}
+
+/** The outline, or nothing declared if there is none to be had. For labels, which are never the answer itself. */
+export async function outlineIfAny(call: ToolCall, file: string): Promise<Declared[]> {
+  const answer = call.readable(file) && (await outlinesOf(call, [file])).get(file);
+  return answer?.state === "answered" ? answer.value : [];
+}
+
+export async function outlinesOf(call: ToolCall, files: string[]): Promise<Map<string, Answer<Declared[]>>> {
+  const kept = (file: string) => call.derived<Answer<Declared[]>>(file);
+  const outlines = new Map<string, Answer<Declared[]>>();
+  const unknown = [...new Set(files)].filter((file) => !kept(file).has("outline"));
+  const answers = await askAll<DocumentSymbol[] | SymbolInformation[] | null>(
+    call,
+    METHOD,
+    unknown.map((file) => about(file)),
+  );
+  for (const [index, answer] of answers.entries()) {
+    const file = unknown[index] ?? "";
+    const outline =
+      answer.state === "answered"
+        ? { ...answer, value: flatten(call, file, nested(answer.value ?? []), undefined) }
+        : answer;
+    outlines.set(file, outline);
+    if (answer.state === "answered" && answer.value?.length && call.caveats.size === 0)
+      kept(file).set("outline", outline);
+  }
+  for (const file of files) {
+    const outline = outlines.get(file) ?? kept(file).get("outline");
+    if (outline) outlines.set(file, outline);
+    if (outline?.state === "answered") call.credit(METHOD, outline.server);
+  }
+  return outlines;
+}
+
+export function declaredAt(outline: Declared[], place: Place): Declared | undefined {
+  return outline.findLast((declared) => samePlace(declared, place));
+}
+
+/** The innermost function, type or top-level declaration around a place, other than the one declared there. */
+export function enclosing(outline: Declared[], place: Place): Declared | undefined {
+  const counts = (declared: Declared) =>
+    (isCallable(declared) || isType(declared) || (!declared.local && (!declared.parent || hasBody(declared)))) &&
+    isNamed(declared);
+  return outline.findLast(
+    (declared) => contains(declared.range, place) && !samePlace(declared, place) && counts(declared),
+  );
+}
+
+/** An accessor, or a property that holds a function, is a place of its own like a method. */
+function hasBody({ kind, range }: Declared): boolean {
+  return kind === "property" && range.start.line < range.end.line;
+}
+
+/** A value has members. It has variables or functions only if it is a function, and then they are its locals. */
+function isLocalIn(parent: Declared, kind: string): boolean {
+  const inValue = /^(variable|constant|property)$/.test(parent.kind) && /^(variable|constant|function)$/.test(kind);
+  return parent.local || isCallable(parent) || inValue;
+}
+
+/** Servers make up labels for callbacks and other anonymous things. */
+export function isNamed({ name }: Declared): boolean {
+  return !/^<|[()]|\s/.test(name);
+}
+
+function flatten(call: ToolCall, file: string, symbols: DocumentSymbol[], parent: Declared | undefined): Declared[] {
+  return symbols
+    .toSorted((a, b) => comparePositions(a.selectionRange.start, b.selectionRange.start))
+    .flatMap((symbol) => {
+      const kind = kindName(symbol.kind);
+      if (kind === "file") return flatten(call, file, symbol.children ?? [], parent);
+      const { name, qualifiers, position } = readName(call, file, symbol);
+      const outer = parent ? [...parent.scope, ...(isNamed(parent) ? [parent.name] : [])] : [];
+      const local = parent !== undefined && isLocalIn(parent, kind);
+      const declared: Declared = {
+        path: file,
+        ...position,
+        name,
+        kind,
+        scope: [...outer, ...qualifiers],
+        range: symbol.range,
+        local,
+        parent,
+        children: [],
+      };
+      parent?.children.push(declared);
+      return [declared, ...flatten(call, file, symbol.children ?? [], declared)];
+    });
+}
+
+/**
+ * Servers decorate names, as in `(*Store).save`, `Cart::total`, `int Total(int)` or `impl Show for Cart`, and some
+ * select a whole declaration with its decorators. The name is the identifier that both the label and the text hold.
+ */
+function readName(
+  call: ToolCall,
+  file: string,
+  symbol: DocumentSymbol,
+): { name: string; qualifiers: string[]; position: Position } {
+  const source = call.source(file);
+  const words = call.wordsOf(file);
+  const { start, end } = symbol.selectionRange;
+  const position = { line: start.line, character: start.character };
+  const isPlain =
+    end.line === start.line && end.character - start.character === symbol.name.length && /^\w+$/.test(symbol.name);
+  const isLabel = /^<|\)\s+\w+$/.test(symbol.name) || call.routeOf(file).kind === "data";
+  if (isLabel || (isPlain && source.text.startsWith(symbol.name, source.offsetAt(start))))
+    return { name: symbol.name, qualifiers: [], position };
+  // Classes such as \p{L} would take every new process milliseconds to compile.
+  const label = symbol.name
+    .replace(/(?<=[\w\x80-\uffff>\]])\(.*$/, "")
+    .replace(/(?<=[\w\x80-\uffff])(<.*?>+|\[.*?\])/g, "");
+  const parts = words.inText(label.split(/\s+/).at(-1) ?? "");
+  const name = parts.at(-1);
+  if (!name) return { name: symbol.name, qualifiers: [], position };
+  const [, quote, quoted] = /^(["'])(.+)\1$/.exec(symbol.name) ?? [];
+  if (quoted && parts.length > 1) {
+    const character = start.character + Number(source.line(start.line)[start.character] === quote);
+    return { name: quoted, qualifiers: [], position: { ...position, character } };
+  }
+  for (let line = start.line; line <= Math.min(end.line, start.line + 20); line++) {
+    const word = words
+      .onLine(source, line)
+      .find((word) => word.name === name && comparePositions(word, start) >= 0 && comparePositions(word, end) <= 0);
+    if (word) return { name, qualifiers: parts.slice(0, -1), position: { line, character: word.character } };
+  }
+  const selected = words.at(source, start);
+  return {
+    name:
+      selected &&
+      selected.character === start.character &&
+      start.line === end.line &&
+      end.character === start.character + selected.name.length
+        ? selected.name
+        : symbol.name,
+    qualifiers: [],
+    position,
+  };
+}
+
+/** Older servers give a flat list, whose nesting follows from its ranges. */
+function nested(symbols: DocumentSymbol[] | SymbolInformation[]): DocumentSymbol[] {
+  if (symbols.every((symbol) => "selectionRange" in symbol)) return symbols as DocumentSymbol[];
+  const top: DocumentSymbol[] = [];
+  const flat = (symbols as SymbolInformation[]).map(({ name, kind, location: { range } }) => ({
+    name,
+    kind,
+    range,
+    selectionRange: range,
+    children: [],
+  }));
+  for (const symbol of flat.sort(
+    (a, b) => comparePositions(a.range.start, b.range.start) || comparePositions(b.range.end, a.range.end),
+  )) {
+    let siblings = top;
+    for (let last = siblings.at(-1); last && contains(last.range, symbol.range.start); last = siblings.at(-1))
+      siblings = last.children ?? [];
+    siblings.push(symbol);
+  }
+  return top;
+}

@@ -1,0 +1,150 @@
+import type { Range } from "vscode-languageserver-protocol";
+import { groupBy } from "../model/lists.ts";
+import { contains, type Place, samePlace } from "../model/place.ts";
+import { type Answer, at } from "../session/chain-requests.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { type Found, locateAll } from "./locations.ts";
+import { type Declared, declaredAt, enclosing, isCallable, outlineIfAny } from "./outline.ts";
+import { withRoles } from "./text-matches.ts";
+
+export const DEFINITION = "textDocument/definition";
+
+/** A symbol that a server has bound. */
+export interface CodeSymbol {
+  name: string;
+  kind: string;
+  /** The names of what encloses its declaration, outermost first. */
+  scope: string[];
+  /** Where to ask about it: its declaration if that is in the workspace, else a use. */
+  at: Place;
+  /** Nothing when no server can find it. */
+  declaration: Place | undefined;
+  /** Its entry in the outline, which parameters and some variables lack. */
+  declared: Declared | undefined;
+  /** For a name that is visible only in one function, that function's extent. */
+  within: Range | undefined;
+}
+
+/**
+ * Where the name at each place is declared. An import that the server cannot follow counts as unbound, although
+ * servers give the import itself as the definition.
+ */
+export async function definitionsOf(call: ToolCall, places: Place[]): Promise<Answer<Found[]>[]> {
+  const answers = await locateAll(
+    call,
+    DEFINITION,
+    places.map((place) => at(place)),
+  );
+  for (const [index, answer] of answers.entries())
+    if (answer.state === "answered") answer.value = answer.value.map((found) => onMember(call, found, places[index]));
+  const nearby = answers.flatMap((answer, index) =>
+    answer.state === "answered" && answer.value.length === 1
+      ? answer.value.filter((found) => found.path === places[index]?.path).map((found) => ({ ...found, index }))
+      : [],
+  );
+  const imports = (await withRoles(call, nearby)).filter(({ role }) => role === "import");
+  const groups = [...groupBy(imports, ({ path, line, character }) => `${path}:${line}:${character}`).values()];
+  const onward = await locateAll(
+    call,
+    DEFINITION,
+    groups.flatMap(([first]) => (first ? at(first) : [])),
+  );
+  for (const [group, answer] of onward.entries()) {
+    for (const found of groups[group] ?? [])
+      answers[found.index] =
+        answer.state === "answered"
+          ? { ...answer, value: answer.value.filter((next) => !samePlace(next, found)) }
+          : answer;
+  }
+  return answers;
+}
+
+/** For a field that an assignment declares, some servers give all of `self.name`. */
+function onMember(call: ToolCall, found: Found, use: Place | undefined): Found {
+  const { path, line, character, end } = found;
+  const text = end.line === line ? call.readable(path)?.line(line).slice(character, end.character) : undefined;
+  const name = text?.includes(".") && use ? nameAt(call, use) : undefined;
+  return name && text?.endsWith(`.${name}`) ? { ...found, character: end.character - name.length } : found;
+}
+
+/** The symbol whose name is at the place. */
+export async function symbolAt(call: ToolCall, place: Place): Promise<CodeSymbol> {
+  const [answer] = await definitionsOf(call, [place]);
+  if (answer?.state === "failed" && !["unsupported", "failed"].includes(answer.error.kind)) throw answer.error;
+  return symbolFrom(call, place, answer?.state === "answered" ? answer.value : []);
+}
+
+/** The symbol at a place whose definitions are known. */
+export async function symbolFrom(call: ToolCall, place: Place, definitions: Place[]): Promise<CodeSymbol> {
+  const name = nameAt(call, place) ?? "";
+  const sameName = definitions.filter((found) => nameAt(call, found) === name);
+  let declaration = sameName.find((found) => samePlace(found, place)) ?? sameName[0] ?? definitions[0];
+  if (!declaration || declaration.path !== place.path) {
+    // Asked at a definition, servers give nothing, or its forward declaration, or the member that it implements.
+    const [here] = await withRoles(call, [place]);
+    const own = here?.role === "import" ? undefined : declaredAt(await outlineIfAny(call, place.path), place);
+    if (own && own.kind !== "object" && (isCallable(own) || !declaration)) declaration = own;
+  }
+  if (!declaration)
+    return { name, kind: "name", scope: [], at: place, declaration, declared: undefined, within: undefined };
+
+  const outline = await outlineIfAny(call, declaration.path);
+  if (sameName.length === 0) declaration = holderOf(outline, declaration, name) ?? declaration;
+  const declared = declaredAt(outline, declaration);
+  const named = nameAt(call, declaration) === name;
+  const isModule = !named && !declared && declaration.line === 0 && declaration.character === 0;
+  const around = isModule ? undefined : enclosing(outline, declaration);
+  const [{ role } = { role: "name" }] = declared?.local !== false && named ? await withRoles(call, [declaration]) : [];
+  const inFunction =
+    around !== undefined &&
+    (isCallable(around) || around.local) &&
+    (declared === undefined || (declared.local && declared.parent === around));
+  const isMember = call.readable(declaration.path)?.line(declaration.line)[declaration.character - 1] === ".";
+  const fallback = isModule ? "module" : isMember ? "field" : inFunction ? "variable" : "symbol";
+  return {
+    name,
+    kind: role === "parameter" && declared?.local !== false ? "parameter" : (declared?.kind ?? fallback),
+    scope: declared?.scope ?? (around ? [...around.scope, ...(isMember ? [] : [around.name])] : []),
+    at: named && !call.isLibrary(declaration.path) ? declaration : place,
+    declaration,
+    declared,
+    within:
+      inFunction && !isMember && declared?.kind !== "property" && declared?.kind !== "method"
+        ? around.range
+        : undefined,
+  };
+}
+
+/** From a call of a function that a property holds, a server may lead to the function, just after the property's name. */
+function holderOf(outline: Declared[], place: Place, name: string): Declared | undefined {
+  return outline.findLast(
+    (entry) =>
+      entry.name === name &&
+      entry.line === place.line &&
+      entry.character < place.character &&
+      contains(entry.range, place),
+  );
+}
+
+export function symbolOf(declared: Declared): CodeSymbol {
+  const { name, kind, scope, local, parent } = declared;
+  return {
+    name,
+    kind,
+    scope,
+    at: declared,
+    declaration: declared,
+    declared,
+    within: local && parent && isCallable(parent) && kind === "variable" ? parent.range : undefined,
+  };
+}
+
+export function nameAt(call: ToolCall, place: Place): string | undefined {
+  const source = call.readable(place.path);
+  return source && call.wordsOf(place.path).at(source, place)?.name;
+}
+
+/** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
+export async function isCostly(call: ToolCall, file: string): Promise<boolean> {
+  return call.router.routeOf(file) !== undefined && (await call.chainOf(file)).servers[0]?.entry.costlyOpen === true;
+}

@@ -1,0 +1,45 @@
+import { mkdirSync, readFileSync } from "node:fs";
+import path from "node:path";
+import writeFileAtomic from "write-file-atomic";
+import { causeOf, codeOf, HspError } from "../model/errors.ts";
+import { realPath } from "../os/disk.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+
+const VERSION = 1;
+
+/** Nothing when there is no such record. One that cannot be understood is refused, and never overwritten. */
+export function readRecord<T>(file: string): T | undefined {
+  let record: (T & { version?: unknown }) | null;
+  try {
+    record = JSON.parse(readFileSync(file, "utf8"));
+  } catch (error) {
+    if (codeOf(error) === "ENOENT") return undefined;
+    throw new HspError(`${file} cannot be read (${causeOf(error)}). Repair or remove it.`);
+  }
+  if (record?.version === VERSION) return record;
+  throw new HspError(
+    `${file} has format version ${record?.version}, and this HSP reads version ${VERSION}. Use the HSP that wrote it, or remove it.`,
+  );
+}
+
+/** Records hold the user's source, so they are private. Only those that recovery needs must outlast a power cut. */
+export function writeRecord(file: string, record: object, { fsync = true } = {}): void {
+  inStateFolder(file, () => {
+    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
+    writeFileAtomic.sync(file, JSON.stringify({ version: VERSION, ...record }), { mode: 0o600, fsync });
+  });
+}
+
+export function inStateFolder<T>(file: string, write: () => T): T {
+  try {
+    return write();
+  } catch (error) {
+    throw new HspError(
+      `${file} cannot be written (${causeOf(error)}). Nothing was changed. Make room, or set XDG_STATE_HOME to a writable folder.`,
+    );
+  }
+}
+
+export function editsFolder(call: ToolCall): string {
+  return realPath(path.join(call.workspace.setup.environment.folders.state, "edits"));
+}

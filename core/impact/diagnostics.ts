@@ -1,0 +1,150 @@
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import { groupBy, uniqueBy } from "../model/lists.ts";
+import { toUri } from "../model/paths.ts";
+import { comparePositions } from "../model/place.ts";
+import { DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
+import type { Chain } from "../routing/chain.ts";
+import type { NamedServer } from "../routing/explicit.ts";
+import { type Answer, about, asFailure, askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { check } from "./checkers.ts";
+import { type Basis, type Checked, checkWithoutServer } from "./without-server.ts";
+
+export interface Finding extends Diagnostic {
+  message: string;
+  /** Who reported it. */
+  server: string;
+}
+
+export interface FileReport {
+  path: string;
+  findings: Finding[];
+  /** Why the findings may not be all. A file is clean only if there is no gap and no finding. */
+  gaps: string[];
+  /** `syntax` means that only a parser looked, and always comes with a gap. */
+  basis: Basis;
+  /** Set when nothing checked the file at all. */
+  failure?: Error;
+}
+
+/**
+ * Each file's diagnostics for its text on disk, or under an overlay: from the chain's first able server, or else from
+ * checkers and syntax, and from the route's linters.
+ */
+export async function diagnose(call: ToolCall, files: string[], overlay?: Overlay): Promise<FileReport[]> {
+  const answers = await byChain(
+    call,
+    files.map((file) => about(file)),
+    async (chain, batch) => {
+      const [main, linted] = await Promise.all([
+        fromChain(call, chain, batch, overlay),
+        fromLinters(call, chain, batch, overlay),
+      ]);
+      return batch.map(({ file }, index): Answer<FileReport> => {
+        const { answers = [], basis = "server" } = main[index] ?? {};
+        const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? [])];
+        const report = merged(file, own, basis);
+        const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
+        report.gaps.push(...unchecked.map(({ message }) => message));
+        return { state: "answered", server: "", value: report };
+      });
+    },
+  );
+  return answers.map((answer, index) =>
+    answer.state === "answered" ? answer.value : merged(files[index] ?? "", [answer], "server"),
+  );
+}
+
+async function fromChain(
+  call: ToolCall,
+  chain: Chain,
+  batch: Query[],
+  overlay: Overlay | undefined,
+): Promise<Checked[]> {
+  const asked = await firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
+    verdicts(call, chain, server, batch, overlay),
+  ).catch(asFailure);
+  if (Array.isArray(asked)) return asked.map((answer) => ({ answers: [answer], basis: "server" }));
+  const files = batch.map(({ file }) => file);
+  return asked.error instanceof NoServer || asked.error.kind === "unsupported"
+    ? checkWithoutServer(call, chain, files, overlay, asked.error)
+    : files.map(() => ({ answers: [asked], basis: "server" }));
+}
+
+/** For each linter that is installed, its answers by file. */
+function fromLinters(
+  call: ToolCall,
+  chain: Chain,
+  batch: Query[],
+  overlay: Overlay | undefined,
+): Promise<Map<string, Answer<Verdict> | undefined>[]> {
+  const files = batch.map(({ file }) => file);
+  const servers = chain.linters.flatMap((linter) => {
+    const { specs, untrusted } = chain.launchesOf(linter);
+    call.noteUntrusted(untrusted, chain.project.root);
+    if (specs.length === 0) return [];
+    return firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch, overlay))
+      .catch(asFailure)
+      .then((asked) => new Map(files.map((file, index) => [file, Array.isArray(asked) ? asked[index] : asked])));
+  });
+  const checkers = chain.checkers(true).flatMap((checker) => {
+    call.noteUntrusted(checker.untrusted, chain.project.root);
+    if (checker.copies.length === 0) return [];
+    if (!overlay || checker.entry.stdinArgs) return check(call, chain, checker, files, overlay);
+    call.notes.add(`${checker.name} cannot see unsaved text, so its lint rules were not checked.`);
+    return [];
+  });
+  return Promise.all([...servers, ...checkers]);
+}
+
+function merged(path: string, answers: Answer<Verdict>[], basis: Basis): FileReport {
+  const findings = answers.flatMap((answer) =>
+    answer.state === "answered"
+      ? answer.value.diagnostics.map((found) => ({
+          ...found,
+          message: typeof found.message === "string" ? found.message : found.message.value,
+          server: answer.server,
+        }))
+      : [],
+  );
+  const gaps = answers.flatMap((answer) =>
+    answer.state === "failed" ? answer.error.message : answer.value.state === "unconfirmed" ? answer.value.reason : [],
+  );
+  const [first] = answers;
+  return {
+    path,
+    findings: uniqueBy(findings, ({ range: { start }, message }) => `${start.line}:${start.character}:${message}`).sort(
+      (a, b) => comparePositions(a.range.start, b.range.start),
+    ),
+    gaps,
+    basis,
+    failure:
+      first?.state === "failed" && answers.every((answer) => answer.state === "failed") ? first.error : undefined,
+  };
+}
+
+async function verdicts(
+  call: ToolCall,
+  chain: Chain,
+  server: NamedServer,
+  batch: Query[],
+  overlay: Overlay | undefined,
+): Promise<Answer<Verdict>[] | undefined> {
+  const special = (await chain.route.module()).diagnostics?.(server.name);
+  if (!special) return askServer<Verdict>(call, chain, server, DIAGNOSTICS, batch, overlay);
+  const queries = batch.flatMap(({ file }) => special.params(toUri(file)).map((params) => ({ file, params })));
+  const answers = await askServer<unknown>(call, chain, server, special.method, queries, overlay);
+  if (!answers) return undefined;
+  call.credit(DIAGNOSTICS, server.name);
+  return [...groupBy(answers.entries(), ([index]) => queries[index]?.file).values()].map((group) => {
+    const results = group.flatMap(([, answer]) => (answer.state === "answered" ? [answer.value] : []));
+    const [failure] = group.flatMap(([, answer]) => (answer.state === "failed" ? answer : []));
+    return (
+      failure ?? {
+        state: "answered",
+        server: server.name,
+        value: { state: "settled", diagnostics: special.read(results) },
+      }
+    );
+  });
+}

@@ -1,0 +1,77 @@
+import { syntaxErrorsOf } from "../code/syntax-declarations.ts";
+import type { HspError } from "../model/errors.ts";
+import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
+import { Source } from "../model/source.ts";
+import type { Chain, NamedChecker } from "../routing/chain.ts";
+import { type Answer, oneLine } from "../session/chain-requests.ts";
+import { grammarFor } from "../session/syntax-trees.ts";
+import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
+import { check } from "./checkers.ts";
+
+/** The most thorough thing that checked a file. */
+export type Basis = "server" | "checker" | "syntax";
+
+export interface Checked {
+  answers: Answer<Verdict>[];
+  basis: Basis;
+}
+
+/** Diagnostics where no server gives any: from the route's checkers, and failing those from its grammar. */
+export async function checkWithoutServer(
+  call: ToolCall,
+  chain: Chain,
+  files: string[],
+  overlay: Overlay | undefined,
+  why: HspError,
+): Promise<Checked[]> {
+  const results: { checker: NamedChecker; answers: Map<string, Answer<Verdict>> }[] = [];
+  const answeredBy = (file: string) => results.filter(({ answers }) => answers.get(file)?.state === "answered");
+  for (const checker of chain.checkers(false).filter(({ isLinter }) => !isLinter)) {
+    call.noteUntrusted(checker.untrusted, chain.project.root);
+    const left = files.filter(
+      (file) => !answeredBy(file).some((done) => checker.entry.unless?.includes(done.checker.name)),
+    );
+    if (checker.copies.length > 0) results.push({ checker, answers: await check(call, chain, checker, left, overlay) });
+  }
+  const lack = oneLine(why);
+  const checked: Checked[] = [];
+  for (const file of files) {
+    const answers = results.flatMap((result) => result.answers.get(file) ?? []);
+    const done = answeredBy(file).map(({ checker }) => checker);
+    const parsed = done.length === 0 ? await parseErrors(call, chain, file, overlay) : [];
+    const isThorough = done.some(({ entry }) => entry.checks === "everything" || entry.checks === "project");
+    const basis = done.some(({ entry }) => entry.checks !== "syntax") ? "checker" : "syntax";
+    const what = basis === "syntax" ? "only the syntax was checked" : "only syntax and lint rules were checked";
+    const reason =
+      done.length + parsed.length > 0
+        ? `${what}${parsed.length > 0 ? ", by a parser that can misread rare code" : ""}. ${lack}`
+        : undefined;
+    if (isThorough) call.notes.add(`Checked by a command, which is slower than a server. ${lack}`);
+    const gap: Answer<Verdict> = reason
+      ? { state: "answered", server: "", value: { state: "unconfirmed", diagnostics: [], reason } }
+      : { state: "failed", error: why };
+    checked.push({ answers: [...(isThorough ? [] : [gap]), ...answers, ...parsed], basis });
+  }
+  return checked;
+}
+
+async function parseErrors(
+  call: ToolCall,
+  { route }: Chain,
+  file: string,
+  overlay: Overlay | undefined,
+): Promise<Answer<Verdict>[]> {
+  const { grammar } = route;
+  const language = route.languageOf(file) ?? "";
+  const unsaved = overlay?.[file];
+  const source = unsaved === undefined ? call.readable(file) : new Source(file, unsaved ?? "");
+  if (!grammar || grammar.looseFor?.includes(language) || !source) return [];
+  const errors = await call.workspace.syntax.parse(source, grammarFor(grammar, language), syntaxErrorsOf);
+  call.credit(DIAGNOSTICS, SYNTACTIC);
+  const diagnostics = errors.map(({ from, to, message }) => ({
+    range: { start: source.positionAt(from), end: source.positionAt(to) },
+    severity: 1 as const,
+    message,
+  }));
+  return [{ state: "answered", server: SYNTACTIC, value: { state: "settled", diagnostics } }];
+}

@@ -1,0 +1,67 @@
+import { spawn as spawnPlain } from "node:child_process";
+import { once } from "node:events";
+import spawn from "cross-spawn";
+import { HspError, messageOf } from "../model/errors.ts";
+import { LATE, within } from "../model/waiting.ts";
+
+const MAX_OUTPUT = 20_000_000;
+
+export interface CommandOptions {
+  cwd: string;
+  env: Record<string, string | undefined>;
+  signal: AbortSignal;
+  seconds: number;
+  input?: string;
+  onOutput?(text: string): void;
+}
+
+export interface Finished {
+  /** Nothing if a signal ended it. */
+  status: number | undefined;
+  stdout: string;
+  stderr: string;
+}
+
+/** Runs a program to its end, with no shell. At the deadline, or when the call is cancelled, its children end with it. */
+export async function runCommand([program = "", ...args]: string[], options: CommandOptions): Promise<Finished> {
+  const { cwd, env, signal, seconds, input, onOutput } = options;
+  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+  const output = { stdout: "", stderr: "" };
+  let flooded = false;
+  const end = () => endTree(child.pid);
+  for (const name of ["stdout", "stderr"] as const)
+    child[name]?.setEncoding("utf8").on("data", (text: string) => {
+      flooded ||= output[name].length > MAX_OUTPUT;
+      if (flooded) return end();
+      output[name] += text;
+      onOutput?.(text);
+    });
+  child.stdin?.on("error", () => {}).end(input);
+  process.once("exit", end);
+  try {
+    const closed = await within(once(child, "close"), seconds * 1000, signal);
+    if (closed === LATE) throw new HspError(`${program} did not finish within ${seconds} s`, "timeout");
+    if (flooded) throw new HspError(`${program} wrote over ${MAX_OUTPUT} characters`);
+    return { status: closed[0] ?? undefined, ...output };
+  } catch (error) {
+    end();
+    throw error instanceof HspError ? error : new HspError(`${program} could not be run (${messageOf(error)})`);
+  } finally {
+    process.off("exit", end);
+  }
+}
+
+/** The last few lines of what a program wrote, for a message about its failure. */
+export function tailOf({ stdout, stderr }: Finished, lines: number): string {
+  return (stderr.trim() || stdout.trim()).split(/\r?\n/).slice(-lines).join("\n").slice(-2000);
+}
+
+function endTree(pid: number | undefined): void {
+  if (!pid) return;
+  try {
+    if (process.platform === "win32") spawnPlain("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+    else process.kill(-pid, "SIGKILL");
+  } catch {
+    // It has already ended.
+  }
+}

@@ -1,0 +1,243 @@
+import type { Program } from "../api/route.ts";
+import { SYNTACTIC_METHODS, Syntactic } from "../code/syntax-answers.ts";
+import { HspError, isKind } from "../model/errors.ts";
+import type { LaunchSpec } from "../model/launch.ts";
+import { groupBy } from "../model/lists.ts";
+import { toUri } from "../model/paths.ts";
+import { type Place, positionOf } from "../model/place.ts";
+import type { Overlay, Query, Reply } from "../model/query.ts";
+import { inParallel } from "../model/waiting.ts";
+import type { Chain, Launches } from "../routing/chain.ts";
+import type { NamedServer } from "../routing/explicit.ts";
+import { SYNTACTIC, type ToolCall } from "./tool-call.ts";
+
+export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
+
+export interface AskOptions {
+  /** Ask only this server, for example the one that made the item that is being sent back. */
+  server?: string;
+  overlay?: Overlay;
+}
+
+/** A query about a position. */
+export function at(place: Place, more?: object): Query {
+  return {
+    file: place.path,
+    params: { textDocument: { uri: toUri(place.path) }, position: positionOf(place), ...more },
+  };
+}
+
+/** A query about a whole file. */
+export function about(file: string, more?: object): Query {
+  return { file, params: { textDocument: { uri: toUri(file) }, ...more } };
+}
+
+/** Asks the file's chain, and throws when no server answers. */
+export async function ask<T>(
+  call: ToolCall,
+  method: string,
+  query: Query,
+  options?: AskOptions,
+): Promise<{ value: T; server: string }> {
+  const [answer] = await askAll<T>(call, method, [query], options);
+  if (answer?.state !== "answered") throw answer?.error;
+  return answer;
+}
+
+/** Asks each query of its file's chain, in one batch per chain. One that fails costs the others nothing. */
+export async function askAll<T>(
+  call: ToolCall,
+  method: string,
+  queries: Query[],
+  options: AskOptions = {},
+): Promise<Answer<T>[]> {
+  return byChain(call, queries, (chain, batch) => {
+    const servers = options.server
+      ? [...chain.servers, ...chain.linters].filter(({ name }) => name === options.server)
+      : chain.orderFor(method);
+    return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
+      askServer<T>(call, chain, server, method, batch, options.overlay),
+    ).catch((error: unknown) => {
+      const canParse = chain.route.grammar?.declarations && SYNTACTIC_METHODS.includes(method);
+      if (!(error instanceof NoServer) || !canParse || options.server || options.overlay) throw error;
+      return askSyntax<T>(call, method, batch, error);
+    });
+  });
+}
+
+/** None of a chain's servers is installed, or starts. One that crashes at work is a fault to report instead. */
+export class NoServer extends HspError {
+  constructor(message: string) {
+    super(message, "unavailable");
+  }
+}
+
+/** An error's lines as one. Some end in a command, after which a full stop would be copied along. */
+export function oneLine({ message }: Error): string {
+  return message.replace(/(\.?)\s*\n\s*/g, (_, stop: string) => `${stop || ";"} `);
+}
+
+async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
+  call.credit(method, SYNTACTIC);
+  call.caveats.add(
+    `this answer is syntactic: names are matched by spelling, so namesakes may be mixed. ${oneLine(why)}`,
+  );
+  const syntactic = new Syntactic(call);
+  return inParallel(queries, 1, (query) =>
+    syntactic
+      .answer(method, query)
+      .then((value): Answer<T> => ({ state: "answered", value: value as T, server: SYNTACTIC }), asFailure),
+  );
+}
+
+/** Splits items by the chain of their file, and puts the answers back in order. */
+export async function byChain<I extends { file: string }, T>(
+  call: ToolCall,
+  items: I[],
+  run: (chain: Chain, batch: I[]) => Promise<Answer<T>[]>,
+): Promise<Answer<T>[]> {
+  const answers = new Map<I, Answer<T> | undefined>();
+  const routed = await Promise.all(
+    items.map(async (item) => ({ item, chain: await call.chainOf(item.file).catch(asFailure) })),
+  );
+  await inParallel([...groupBy(routed, ({ chain }) => chain)], 4, async ([chain, group]) => {
+    const batch = group.map(({ item }) => item);
+    const results = "state" in chain ? chain : await run(chain, batch).catch(asFailure);
+    for (const [index, item] of batch.entries()) answers.set(item, Array.isArray(results) ? results[index] : results);
+  });
+  return items.flatMap((item) => answers.get(item) ?? []);
+}
+
+/** Turns a failure of HSP's own kind into a value. Cancellation and faults in the code still throw. */
+export function asFailure(error: unknown): { state: "failed"; error: HspError } {
+  if (error instanceof HspError && error.kind !== "cancelled") return { state: "failed", error };
+  throw error;
+}
+
+/** Goes down the chain past servers that are missing, broken or lack the method. A timeout teaches nothing, so it ends the call. */
+export async function firstAble<R>(
+  call: ToolCall,
+  chain: Chain,
+  servers: NamedServer[],
+  method: string,
+  attempt: (server: NamedServer) => Promise<R | undefined>,
+): Promise<R> {
+  const lacking: string[] = [];
+  const missing: string[] = [];
+  const broken: string[] = [];
+  let crashed = false;
+  for (const server of servers) {
+    const launches = chain.launchesOf(server);
+    call.noteUntrusted(launches.untrusted, chain.project.root);
+    if (launches.specs.length === 0) {
+      missing.push(whyMissing(server, launches));
+      continue;
+    }
+    try {
+      const result = await attempt(server);
+      if (result === undefined) lacking.push(server.name);
+      else {
+        for (const reason of broken)
+          call.notes.add(
+            `${server.name} answered in place of a server that failed: ${reason.split("\n").slice(0, 2).join(" ").slice(0, 300)}`,
+          );
+        return result;
+      }
+    } catch (error) {
+      if (!isKind(error, "unavailable", "crashed")) throw error;
+      crashed ||= error.kind === "crashed";
+      const hint =
+        error.kind === "unavailable" && server.entry.install
+          ? `\nTo install a working copy: ${server.entry.install.hint}`
+          : "";
+      broken.push(
+        `${server.name} ${error.kind === "crashed" ? "crashed, and again when retried" : "does not start"}: ${error.message}${hint}`,
+      );
+    }
+  }
+  const { language } = chain.route;
+  if (lacking.length > 0 && broken.length === 0)
+    throw new HspError(
+      [
+        `${lacking.join(" and ")} ${lacking.length > 1 ? "do" : "does"} not offer ${method} for ${language}.`,
+        ...missing,
+      ].join(" "),
+      "unsupported",
+    );
+  if (servers.length === 0)
+    throw new NoServer(`No server is configured for ${language}. Check HSP_ROUTER, LSP_SERVERS and the route's chain.`);
+  const message = [`No server for ${language} can answer.`, ...broken, ...missing].join("\n");
+  throw crashed ? new HspError(message, "unavailable") : new NoServer(message);
+}
+
+/** Nothing when the server lacks the method. */
+export async function askServer<T>(
+  call: ToolCall,
+  chain: Chain,
+  server: NamedServer,
+  method: string,
+  queries: Query[],
+  overlay?: Overlay,
+): Promise<Answer<T>[] | undefined> {
+  const reply = (await onWorkingCopy(call, chain, server, (spec) =>
+    call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since }),
+  )) as Reply<T>;
+  if (reply.state === "unsupported") return undefined;
+  const { name } = server;
+  call.credit(method, name);
+  for (const caveat of [...reply.caveats, server.entry.caveat, chain.configuration.caveats?.[name]?.[method]])
+    if (caveat) call.caveats.add(caveat);
+  return reply.outcomes.map((outcome) =>
+    outcome.state === "answered"
+      ? { ...outcome, server: name }
+      : { state: "failed", error: new HspError(`${name} refused ${method}: ${outcome.reason}`) },
+  );
+}
+
+/** Tries each installed copy of the server until one starts, and remembers which. */
+export async function onWorkingCopy<R>(
+  call: ToolCall,
+  chain: Chain,
+  server: NamedServer,
+  use: (spec: LaunchSpec) => Promise<R>,
+): Promise<R> {
+  const { specs, ...missing } = chain.launchesOf(server);
+  const { workingCopies } = call.workspace;
+  const id = specs[0]?.key ?? "";
+  const failures: string[] = [];
+  for (const spec of new Set([...specs.filter(({ key }) => key === workingCopies.get(id)), ...specs])) {
+    try {
+      if (!(await mayStart(call, chain, server, spec)))
+        throw new HspError(
+          `it runs the project's code, so only a tool call starts it until the user runs \`hsp trust\``,
+          "unavailable",
+        );
+      const result = await use(spec);
+      workingCopies.set(id, spec.key);
+      return result;
+    } catch (error) {
+      if (!isKind(error, "unavailable")) throw error;
+      failures.push(error.message);
+    }
+  }
+  throw new HspError(failures.join("\n") || whyMissing(server, missing), "unavailable");
+}
+
+/** A hook starts a server that runs the project's code only in a trusted project. It may use one that a tool call started. */
+async function mayStart(call: ToolCall, chain: Chain, { entry }: NamedServer, spec: LaunchSpec): Promise<boolean> {
+  return (
+    !call.unattended || !entry.runsProjectCode || chain.project.trusted || call.broker("pool/has", { key: spec.key })
+  );
+}
+
+export function whyMissing(
+  { name, entry }: { name: string; entry: Program },
+  { untrusted, lacks }: Omit<Launches, "specs">,
+): string {
+  const allow = "The user can allow it with `hsp trust`.";
+  if (untrusted && entry.needsTrust) return `${name} runs this project's code, which is not trusted. ${allow}`;
+  if (untrusted && lacks) return `${name} needs ${lacks}, and this project's copy is not trusted. ${allow}`;
+  if (untrusted) return `${name} is installed only in this project (${untrusted}), which is not trusted. ${allow}`;
+  const hint = entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command.";
+  return `${name} is not installed (${lacks ?? entry.command[0]} was not found). ${hint}`;
+}

@@ -1,0 +1,216 @@
+import path from "node:path";
+import type { Route } from "../api/route.ts";
+import type { Method, Params, Result } from "../broker/protocol.ts";
+import type { Problem } from "../config/layers.ts";
+import { whyUntrusted } from "../config/trust.ts";
+import { HspError, isKind } from "../model/errors.ts";
+import type { Scope } from "../model/launch.ts";
+import { remember, uniqueBy } from "../model/lists.ts";
+import { isInside, relativeTo } from "../model/paths.ts";
+import type { Source } from "../model/source.ts";
+import { now } from "../model/waiting.ts";
+import { Words } from "../model/words.ts";
+import { stampOf, statOf } from "../os/disk.ts";
+import type { Chain } from "../routing/chain.ts";
+import { Router } from "../routing/router.ts";
+import type { RouteTable } from "../routing/table.ts";
+import type { Reading } from "./source-cache.ts";
+import type { Agent, Workspace } from "./workspace.ts";
+
+/** Stands in an answer's `server` when none was there to ask. */
+export const SYNTACTIC = "tree-sitter";
+
+const PLAIN_WORDS = new Words();
+
+export interface CallOptions {
+  signal: AbortSignal;
+  onProgress?(message: string): void;
+  /** Set when a hook makes the call, rather than an agent or a person. */
+  unattended?: boolean;
+}
+
+/** One tool call. It reads each file once, and gathers who answered and what was left unfinished. */
+export class ToolCall {
+  readonly since = now();
+  readonly router: Router;
+  readonly signal: AbortSignal;
+  /** Reasons why the answer is not the whole answer. */
+  readonly caveats = new Set<string>();
+  readonly notes = new Set<string>();
+  /** By method, the servers that answered it. */
+  readonly answered = new Map<string, Set<string>>();
+  /** The handles that the answer shows. */
+  readonly rows: number[] = [];
+  private readonly began = Date.now();
+  private readonly readings = new Map<string, Reading>();
+  private readonly chains = new Map<string, Promise<Chain>>();
+
+  constructor(
+    readonly workspace: Workspace,
+    readonly agent: Agent,
+    private readonly options: CallOptions,
+  ) {
+    this.signal = options.signal;
+    workspace.expireTable();
+    agent.added = agent.added.filter(statOf);
+    const { environment, installation, projects } = workspace.setup;
+    this.router = new Router({
+      baseTable: () => workspace.table,
+      setupOf: (boundary) => projects.at(boundary),
+      tableOf: (layers) => workspace.tables.of(layers),
+      environment,
+      installation,
+      workspaces: this.roots,
+      listings: workspace.listings,
+      listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
+    });
+  }
+
+  get unattended(): boolean {
+    return this.options.unattended === true;
+  }
+
+  get root(): string {
+    return this.agent.roots[0] ?? process.cwd();
+  }
+
+  /** The routes of the project that the agent works in. */
+  get table(): RouteTable {
+    return this.router.tableOf(this.root);
+  }
+
+  /** The config files and manifests that were left out of those routes, and why. */
+  get problems(): Problem[] {
+    return [...this.router.setupOf(this.root).problems, ...this.table.problems];
+  }
+
+  /** Whether any answer in this call came from syntax alone. Such answers match by name, and must never feed an edit. */
+  get isSyntactic(): boolean {
+    return [...this.answered.values()].some((servers) => servers.has(SYNTACTIC));
+  }
+
+  get roots(): string[] {
+    return [...this.agent.roots, ...this.agent.added];
+  }
+
+  /** The trees that a name with no file is looked for in. */
+  get scopes(): Scope[] {
+    return uniqueBy(
+      this.roots.map((root) => this.router.scopeOf(root)),
+      (scope) => scope.root,
+    );
+  }
+
+  /** For requests that are safe to repeat. */
+  broker<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
+    return this.workspace.setup.broker.read(method, params, {
+      signal: this.signal,
+      onActivity: this.options.onProgress,
+    });
+  }
+
+  credit(method: string, server: string): void {
+    remember(this.answered, method, () => new Set()).add(server);
+  }
+
+  /** Relative to the workspace within its repository, and absolute elsewhere. */
+  display(file: string): string {
+    return isInside(this.router.scopeOf(this.root).root, file) ? relativeTo(this.root, file) || "." : file;
+  }
+
+  source(file: string): Source {
+    return this.reading(file).source;
+  }
+
+  /** Nothing for a file that is gone, binary or too large. */
+  readable(file: string): Source | undefined {
+    try {
+      return this.source(file);
+    } catch (error) {
+      if (isKind(error, "failed")) return undefined;
+      throw error;
+    }
+  }
+
+  isGone(file: string): boolean {
+    return path.isAbsolute(file) && !statOf(file);
+  }
+
+  hasRead(file: string): boolean {
+    return this.readings.has(file);
+  }
+
+  /** Values worked out from a file's text, kept across calls for as long as the text stays. */
+  derived<T>(file: string): Map<string, T> {
+    return this.reading(file).derived as Map<string, T>;
+  }
+
+  wordsOf(file: string): Words {
+    return this.router.routeOf(file)?.words ?? PLAIN_WORDS;
+  }
+
+  routeOf(file: string): Route {
+    const route = this.router.routeOf(file) ?? this.router.routeOf(this.originOf(file));
+    this.noteUntrusted(this.router.withheldFor(file), path.dirname(file));
+    if (route) return route;
+    const kind = path.extname(file) ? `${path.extname(file)} files` : "files of that name";
+    throw new HspError(
+      `${this.display(file)}: no route is configured for ${kind}. Use a text search, or add a route manifest or LSP_SERVERS.`,
+      "unavailable",
+    );
+  }
+
+  /** Says that a file of the project's would have changed the answer. */
+  noteUntrusted(file: string | undefined, project: string): void {
+    if (!file) return;
+    const why = whyUntrusted(this.router.setupOf(project).trust);
+    this.notes.add(`${this.display(file)} was not used, since ${why}. The user can allow it with \`hsp trust\`.`);
+  }
+
+  chainOf(file: string): Promise<Chain> {
+    return remember(this.chains, file, async () => this.router.chainOf(this.originOf(file), this.routeOf(file)));
+  }
+
+  /** The tree whose servers answer for the file. */
+  scopeOf(file: string): Scope {
+    return this.router.scopeOf(path.dirname(this.originOf(file)));
+  }
+
+  /** Whether the file is installed code, or lies outside the trees that the agent works in. */
+  isLibrary(file: string): boolean {
+    const scope = this.scopes.find(({ root }) => isInside(root, file));
+    return (
+      !scope ||
+      relativeTo(scope.root, file)
+        .split("/")
+        .some((name) => scope.libraryFolders.includes(name))
+    );
+  }
+
+  /** A file that changed after the call began, so that the servers and the answer may have seen different texts. */
+  fileThatMoved(): string | undefined {
+    const ended = Date.now();
+    // Servers unpack library files as they first need them.
+    const moved = ([file, { stamp, changedAt }]: [string, Reading]) =>
+      (changedAt > this.began + 1 && changedAt <= ended + 1 && !this.isLibrary(file)) ||
+      stampOf(statOf(file)) !== stamp;
+    return [...this.readings].find(moved)?.[0];
+  }
+
+  private originOf(file: string): string {
+    const origin = this.workspace.origins.get(file);
+    return origin && this.isLibrary(file) ? origin : file;
+  }
+
+  private reading(file: string): Reading {
+    return this.readings.get(file) ?? this.read(file);
+  }
+
+  private read(file: string): Reading {
+    try {
+      return remember(this.readings, file, () => this.workspace.sources.read(file));
+    } catch (error) {
+      throw error instanceof HspError ? new HspError(error.message.replace(file, () => this.display(file))) : error;
+    }
+  }
+}

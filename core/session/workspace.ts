@@ -1,0 +1,63 @@
+import path from "node:path";
+import { LRUCache } from "lru-cache";
+import type { BrokerClient } from "../broker/client.ts";
+import type { Environment } from "../config/environment.ts";
+import type { Installation } from "../config/installation.ts";
+import type { Projects } from "../config/projects.ts";
+import { Listings } from "../routing/listings.ts";
+import type { RouteTable } from "../routing/table.ts";
+import { RouteTables } from "../routing/tables.ts";
+import type { Handles } from "./handles.ts";
+import { SourceCache } from "./source-cache.ts";
+import { Syntax } from "./syntax-trees.ts";
+
+export interface Setup {
+  installation: Installation;
+  environment: Environment;
+  projects: Pick<Projects, "at" | "grants">;
+  broker: BrokerClient;
+}
+
+/** One agent. Several may share a connection, and then share its handles. */
+export interface Agent {
+  id: string;
+  /** A process that lasts as long as the agent does. When it ends, the agent's ticket on the bus lapses. */
+  pid?: number;
+  /** The folders that it works in. Paths are shown relative to the first. */
+  roots: string[];
+  /** Roots that it added, by lsp_session or by naming a file outside the others. */
+  added: string[];
+  handles: Handles;
+  /** The handles in its last answer. */
+  lastRows: number[];
+}
+
+/** What the calls of one client process share: the routes, the way to the broker, and caches. */
+export class Workspace {
+  readonly tables: RouteTables;
+  readonly sources = new SourceCache();
+  readonly listings = new Listings();
+  readonly syntax: Syntax;
+  /** Of several copies of a server on PATH, the one that started: from the first copy's key to its key. */
+  readonly workingCopies = new LRUCache<string, string>({ max: 500 });
+  /** For a library file, the project file that led to it. That file's servers answer for it. */
+  readonly origins = new LRUCache<string, string>({ max: 5000 });
+  private baseTable: RouteTable | undefined;
+
+  constructor(readonly setup: Setup) {
+    this.tables = new RouteTables(setup.installation, setup.environment);
+    this.syntax = new Syntax(setup.installation);
+  }
+
+  /** The routes that apply outside any project, as of the last call's start. `ToolCall.table` has a project's own too. */
+  get table(): RouteTable {
+    const { projects, environment } = this.setup;
+    this.baseTable ??= this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
+    return this.baseTable;
+  }
+
+  /** Makes the next use of `table` look at the disk again. */
+  expireTable(): void {
+    this.baseTable = undefined;
+  }
+}
