@@ -1,4 +1,5 @@
-import { switchValue, type Variables } from "../core/config/environment.ts";
+import type { Variables } from "../core/api/index.ts";
+import { switchValue } from "../core/config/environment.ts";
 import { isKind, messageOf } from "../core/model/errors.ts";
 import { ToolCall } from "../core/session/tool-call.ts";
 import type { Agent, Workspace } from "../core/session/workspace.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import type { Variables } from "../core/config/environment.ts";
+import type { Variables } from "../core/api/index.ts";
 import { isInside, upwards } from "../core/model/paths.ts";
 import { realPath, statOf } from "../core/os/disk.ts";
 import type { Sender } from "./payload.ts";

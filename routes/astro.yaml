@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Astro
 files: { "*.astro": astro }
 markers: ["astro.config.{js,mjs,ts,mts}", package.json]
+conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
 related: [typescript]
 wordCharacters: "$"
 missingImports: ["2307"]

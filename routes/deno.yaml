@@ -7,6 +7,8 @@ files:
   "*.{js,mjs,cjs}": javascript
   "*.jsx": javascriptreact
 markers: [deno.json, deno.jsonc]
+conventions:
+  { entryNames: [index, mod], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
 # Below a Deno configuration these files are Deno's; elsewhere they are the typescript route's.
 needsMarker: true
 priority: 10

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Lua
 files: { "*.lua": lua }
 markers: [.luarc.json, .luarc.jsonc, .luacheckrc, stylua.toml, .stylua.toml, selene.toml, "*.rockspec"]
+conventions: { entryNames: [init], separators: [":"] }
 chain: [lua-language-server]
 servers:
   lua-language-server:

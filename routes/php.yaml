@@ -3,6 +3,7 @@ schemaVersion: 1
 language: PHP
 files: { "*.{php,phtml}": php }
 markers: [composer.json, .phpactor.json, .phpactor.yml]
+conventions: { separators: ["\\"], sigils: $, specialMethods: ^__\w+$, aliasKeyword: as }
 root: outermost
 grammar:
   name: php

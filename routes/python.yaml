@@ -3,6 +3,11 @@ schemaVersion: 1
 language: Python
 files: { "*.py": python, "*.pyi": python }
 markers: [pyproject.toml, setup.py, setup.cfg, pyrightconfig.json, ty.toml, requirements.txt, Pipfile, .venv]
+conventions:
+  entryNames: [__init__]
+  specialMethods: ^__\w+__$
+  constructors: [__init__, __new__, __post_init__]
+  aliasKeyword: as
 # Both servers leave overrides in subclasses, and the calls to them, out of a method's references.
 overrides: true
 libraries: { folders: [__pycache__, site-packages], markers: [pyvenv.cfg] }

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Rust
 files: { "*.rs": rust }
 markers: [Cargo.toml, rust-project.json]
+conventions: { entryNames: [mod, lib], aliasKeyword: as }
 # The members of a Cargo workspace share the server of the workspace.
 root: outermost
 libraries: { markers: [CACHEDIR.TAG] }

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Svelte
 files: { "*.svelte": svelte }
 markers: ["svelte.config.{js,mjs,cjs,ts}", package.json]
+conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
 related: [typescript]
 wordCharacters: "$"
 missingImports: ["2307"]

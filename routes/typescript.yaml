@@ -11,6 +11,7 @@ files:
   "*.cjs": javascript
   "*.jsx": javascriptreact
 markers: [tsconfig.json, jsconfig.json, package.json]
+conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
 # One server loads any number of projects, and only then sees references between them.
 root: repository
 wordCharacters: "$#"

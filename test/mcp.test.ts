@@ -194,7 +194,7 @@ test("the shell has every tool, with its exit statuses", async () => {
 test("HSP answers about itself", async () => {
   const answer = await (await sandbox().connect({ cwd: REPOSITORY })).call("lsp_calls", {
     target: "dispatch",
-    file_path: "core/registry/dispatch.ts",
+    file_path: "core/runtime/dispatch.ts",
     direction: "in",
   });
   expect(answer).toMatch(/method call — core\/registry\/runtime.ts:L\d+ Runtime::call/);

@@ -166,7 +166,7 @@ test("a source file with a stray NUL makes a search incomplete", async () => {
     "shop/odd.js": 'const end = "\0";\nimport("./pay").then((pay) => pay.charge());\n',
   });
   expect(await (await box.connect()).call("lsp_refs", { target: "charge" })).toContain(
-    "incomplete: a file that spells charge was not searched: shop/odd.js is binary",
+    "incomplete: 1 file that spells charge was not searched (shop/odd.js): shop/odd.js is binary",
   );
 });
 

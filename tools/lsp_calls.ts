@@ -60,7 +60,7 @@ export default defineTool({
     ctx.headline(direction === "out" ? OUTGOING : INCOMING);
     const symbol = await ctx.symbol(target);
     const left: Leftovers = { unresolved: [], uses: [] };
-    const lines = [ctx.describe(symbol)];
+    const lines = [ctx.rows.describe(symbol)];
     const walks = [
       { on: direction !== "out", title: "callers", edgesOf: (one: CodeSymbol) => callers(ctx, one, left) },
       { on: direction !== "in", title: "callees", edgesOf: (one: CodeSymbol) => callees(ctx, one) },
@@ -77,8 +77,8 @@ export default defineTool({
 /** A function that is passed on or stored is called from somewhere, so it must not look unused. */
 async function noCallers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<string[]> {
   const { name } = constructedBy(symbol) ?? symbol;
-  const named = (await ctx.withRoles(left.uses)).filter(({ role }) => role === "name");
-  const outlines = await ctx.outlines(named.map((place) => place.path));
+  const named = (await ctx.syntax.withRoles(left.uses)).filter(({ role }) => role === "name");
+  const outlines = await ctx.symbols.outlines(named.map((place) => place.path));
   const uses = named.filter((place) => {
     const answer = outlines.get(place.path);
     return answer?.state !== "answered" || !declaredAt(answer.value, place);
@@ -86,7 +86,7 @@ async function noCallers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Pro
   if (uses.length === 0) return [none(ctx, "callers", symbol.name, left.unresolved)];
   return [
     `Found no direct call of ${name}, but it may be called through ${counted(uses.length, "other use")}:`,
-    ...uses.slice(0, MAX_OTHER_USES).map((use) => `  ${ctx.handle(use)} ${ctx.where(use)} ${ctx.excerpt(use)}`),
+    ...uses.slice(0, MAX_OTHER_USES).map((use) => `  ${ctx.rows.handle(use)} ${ctx.where(use)} ${ctx.excerpt(use)}`),
     ...(uses.length > MAX_OTHER_USES
       ? [`  ... +${uses.length - MAX_OTHER_USES} more; lsp_refs for ${name} lists them.`]
       : []),
@@ -126,7 +126,7 @@ async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers):
       .get(place.path)
       ?.some(({ ranges }) => ranges.some(({ start, end }) => start.line <= place.line && place.line <= end.line));
   const missed = references.places.filter((place) => !isListed(place) && isCalled(ctx, place, place.end.character));
-  const outlines = await ctx.outlines(missed.map((place) => place.path));
+  const outlines = await ctx.symbols.outlines(missed.map((place) => place.path));
   const derived = missed.flatMap((place) => {
     const answer = outlines.get(place.path);
     const outline = answer?.state === "answered" ? answer.value : [];
@@ -169,9 +169,9 @@ async function namesCalled(ctx: Context, { declared }: CodeSymbol, known: Range[
   const { path } = declared;
   const { start, end } = declared.range;
   const words = Array.from({ length: end.line - start.line + 1 }, (_, index) =>
-    ctx.words(path).onLine(ctx.source(path), start.line + index),
+    ctx.search.words(path).onLine(ctx.source(path), start.line + index),
   ).flat();
-  const outline = await ctx.outlineIfAny(path);
+  const outline = await ctx.symbols.outlineIfAny(path);
   const called = words
     .map((word) => ({ path, ...word }))
     .filter(
@@ -181,11 +181,11 @@ async function namesCalled(ctx: Context, { declared }: CodeSymbol, known: Range[
         !known.some(({ end }) => end.line === word.line && end.character === word.character + word.name.length) &&
         isCalled(ctx, word, word.character + word.name.length),
     );
-  const sites = (await ctx.withRoles(called)).filter(isCode);
+  const sites = (await ctx.syntax.withRoles(called)).filter(isCode);
   const answers = await ctx.definitions(sites);
   return Promise.all(
     sites.map(async (site, index) => ({
-      symbol: await ctx.symbolFrom(site, answers[index]?.state === "answered" ? answers[index].value : []),
+      symbol: await ctx.symbols.from(site, answers[index]?.state === "answered" ? answers[index].value : []),
       sites: [site],
     })),
   );
@@ -208,7 +208,7 @@ async function hierarchy<T>(ctx: Context, { at }: CodeSymbol, method: string): P
 /** Whether an argument list follows the name that ends at the column. */
 function isCalled(ctx: Context, { path, line }: Place, end: number): boolean {
   return /^(\?\.|!|(::)?<[^()]*>)?\(/.test(
-    ctx
+    ctx.files
       .readable(path)
       ?.line(line)
       .slice(end, end + 200) ?? "",

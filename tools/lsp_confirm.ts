@@ -1,13 +1,5 @@
-import {
-  type Aftermath,
-  type Context,
-  counted,
-  defineTool,
-  type Stage,
-  type Staged,
-  someOf,
-} from "../core/api/index.ts";
-import { findingText, severityOf } from "./shared/findings.ts";
+import type { EditResult, StageSummary } from "../core/api/index.ts";
+import { type Context, counted, defineTool, findingText, severityOf, someOf } from "../core/api/index.ts";
 import { paged, underFile } from "./shared/rows.ts";
 
 const MAX_ROWS = 40;
@@ -15,83 +7,87 @@ const MAX_ROWS = 40;
 export default defineTool({
   apiVersion: 1,
   description:
-    "Writes an edit that lsp_rename, lsp_move or lsp_fix staged, whole or not at all, and reports how diagnostics changed. Also discards or undoes one.",
+    "Writes a staged edit, whole or not at all, and reports how diagnostics changed. Also discards or undoes one.",
   effect: "write",
   input: {
     type: "object",
     properties: {
       stage: { type: "string" },
       index: { type: "integer", minimum: 0, description: "Which of lsp_fix's actions" },
+      include: {
+        type: "string",
+        description: "Doubts and mentions to change too: u0,u2-u5, globs, unresolved, mentions",
+      },
+      skip: { type: "string", description: "Doubts to leave as they are" },
       force: { type: "boolean", description: "Despite new errors or an incomplete preview" },
       action: { type: "string", enum: ["apply", "discard", "undo"], default: "apply" },
     },
   },
-  async run({ stage: named, index, force = false, action }, ctx) {
+  async run({ stage: named, index, action, ...options }, ctx) {
     ctx.headline("textDocument/diagnostic");
-    const { id, stage } = find(ctx, named?.trim().replace(/^\d+$/, "s$&"), action);
+    const stage = find(ctx, named?.trim().replace(/^\d+$/, "s$&"), action);
+    const { id } = stage;
     if (action === "discard") {
-      await ctx.edits.discard(id, stage);
+      await ctx.edits.discard(id);
       return `Discarded ${id}: ${titleOf(stage)}. Nothing was written.`;
     }
-    const staged = chosen(ctx, id, stage, action === "undo" ? 0 : index);
-    const files = `${counted(staged.files.length, "file")}: ${someOf(staged.files.map(ctx.display), 8)}`;
+    const result = await (action === "undo"
+      ? ctx.edits.undo(id)
+      : ctx.edits.apply(id, { ...options, index: chosen(ctx, stage, index) }));
+    const files = `${counted(result.files.length, "file")}: ${someOf(result.files.map(ctx.display), 8)}`;
     if (action === "undo")
-      return [
-        `Undid ${id}: ${staged.title} — restored ${files}`,
-        ...report(ctx, await ctx.edits.undo(id, staged)),
-      ].join("\n");
-    const aftermath = await ctx.edits.apply(id, stage, staged, force);
+      return [`Undid ${id}: ${result.title} — restored ${files}`, ...report(ctx, result)].join("\n");
     return [
-      `Applied ${id}: ${staged.title} — ${files}`,
-      ...report(ctx, aftermath),
+      `Applied ${id}: ${result.title} — ${files}`,
+      ...report(ctx, result),
       `To take it back: lsp_confirm ${JSON.stringify({ stage: id, action: "undo" })}`,
     ].join("\n");
   },
 });
 
-function find(ctx: Context, named: string | undefined, action: string): { id: string; stage: Stage } {
-  const stages = ctx.edits.stages();
-  const standing = action === "undo" ? "applied" : "pending";
-  const ids = stages.ids(standing);
-  const id = named || (action === "undo" || ids.length === 1 ? ids.at(-1) : undefined);
-  const stage = id ? stages.read(id, standing) : undefined;
-  if (id && stage) return { id, stage };
-  const rows = ids.map((one) => `  ${one} ${titleOf(stages.read(one, standing))}`);
+function find(ctx: Context, named: string | undefined, action: string): StageSummary {
+  const status = action === "undo" ? "applied" : "pending";
+  const stages = ctx.edits.stages(status);
+  const stage = named
+    ? stages.find(({ id }) => id === named)
+    : action === "undo" || stages.length === 1
+      ? stages.at(-1)
+      : undefined;
+  if (stage) return stage;
+  const rows = stages.map((one) => `  ${one.id} ${titleOf(one)}`);
   const choices = rows.length > 0 ? [`Send one of these as stage:`, ...rows].join("\n") : "";
   const next =
     action === "undo" ? "There is nothing to undo." : "Preview an edit with lsp_rename, lsp_move or lsp_fix first.";
   if (!named)
     throw ctx.error(
-      ids.length > 0
-        ? `${ids.length} stages are pending. ${choices}`
-        : `This agent has no ${standing} stage in ${ctx.root}. ${next}`,
+      stages.length > 0
+        ? `${stages.length} stages are pending. ${choices}`
+        : `This agent has no ${status} stage in ${ctx.root}. ${next}`,
       "usage",
     );
-  if (stages.ids(action === "undo" ? "pending" : "applied").includes(named))
+  if (ctx.edits.stages(action === "undo" ? "pending" : "applied").some(({ id }) => id === named))
     throw ctx.error(
       `Stage ${named} ${action === "undo" ? "has not been applied" : "has been applied already"}. Nothing was written.`,
     );
   throw ctx.error(
-    `This agent has no ${standing} stage ${named} in ${ctx.root}: it was replaced, discarded or undone, or is another agent's. ${choices || next}`,
+    `This agent has no ${status} stage ${named} in ${ctx.root}: it was replaced, discarded or undone, or is another agent's. ${choices || next}`,
   );
 }
 
-function chosen(ctx: Context, id: string, { options }: Stage, index: number | undefined): Staged {
-  const staged = options[index ?? (options.length === 1 ? 0 : -1)];
-  if (staged) return staged;
-  const rows = options.map(({ title }, number) => `  index ${number}: ${title}`);
+function chosen(ctx: Context, { id, options }: StageSummary, index: number | undefined): number {
+  if (index === undefined ? options.length <= 1 : index < options.length) return index ?? 0;
+  const rows = options.map((title, number) => `  index ${number}: ${title}`);
   throw ctx.error(
     [`Stage ${id} holds ${counted(options.length, "action")}. Send the index of one:`, ...rows].join("\n"),
     "usage",
   );
 }
 
-function titleOf(stage: Stage | undefined): string {
-  const [first, ...others] = stage?.options ?? [];
-  return others.length > 0 ? `${stage?.subject} (${others.length + 1} actions)` : (first?.title ?? "");
+function titleOf({ subject, options }: StageSummary): string {
+  return options.length > 1 ? `${subject} (${options.length} actions)` : (options[0] ?? subject);
 }
 
-function report(ctx: Context, { checked, arisen, resolved }: Aftermath): string[] {
+function report(ctx: Context, { checked, arisen, resolved }: EditResult): string[] {
   const errors = arisen.filter((finding) => severityOf(finding) === 1).length;
   const totals = [
     `new errors ${errors}`,

@@ -1,7 +1,7 @@
-import { type Context, defineTool, describeBroker, describeWeather, eventRow } from "../core/api/index.ts";
+import { type Context, defineTool, describeWeather, eventRow } from "../core/api/index.ts";
 
 const VIEWS = {
-  broker: (ctx: Context) => describeBroker(ctx.broker),
+  broker: (ctx: Context) => ctx.servers.describe(),
   bus: async (ctx: Context) => {
     const bus = ctx.bus();
     const [weather, { events }] = [await bus.observe(), await bus.events({ limit: 20 })];
@@ -12,26 +12,14 @@ const VIEWS = {
     ];
   },
   registry: async (ctx: Context) => {
-    const { tools, routes, problems } = ctx.registry();
+    const { tools, routes, problems } = await ctx.registry();
     return [
       `tools ${tools.length}: ${tools.join(", ")}`,
-      `routes ${routes.length}: ${routes.join(", ")}`,
+      `routes ${routes.length}: ${routes.map(({ id }) => id).join(", ")}`,
       ...problems.map(({ file, message }) => `problem ${file}: ${message}`),
     ];
   },
-  lsp: async (ctx: Context) => {
-    const servers = (await ctx.broker.isRunning())
-      ? (await ctx.broker.read("pool/status", { traffic: true })).servers
-      : [];
-    const lines = servers.flatMap(({ name, root, state, traffic = [] }) => [
-      `${name} — ${state} — ${root}`,
-      ...traffic.map(
-        ({ time, method, result, ms }) =>
-          `  ${new Date(time).toISOString().slice(11, 23)} ${method} ${result} ${ms} ms`,
-      ),
-    ]);
-    return lines.length > 0 ? lines : ["no servers running"];
-  },
+  lsp: (ctx: Context) => ctx.servers.describe({ traffic: true }),
 };
 
 export default defineTool({

@@ -1,6 +1,16 @@
-import { type Context, counted, defineTool, groupBy, someOf } from "../core/api/index.ts";
-import { type FileFinding, findingRows, SEVERITIES, severityOf } from "./shared/findings.ts";
-import { clip, inFiles, paged } from "./shared/rows.ts";
+import {
+  type Context,
+  caveatOf,
+  clip,
+  counted,
+  defineTool,
+  groupBy,
+  SEVERITIES,
+  severityOf,
+  someOf,
+} from "../core/api/index.ts";
+import { type FileFinding, findingRows } from "./shared/findings.ts";
+import { inFiles, paged } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
 
 const MAX_DEPENDENTS = 300;
@@ -38,7 +48,7 @@ export default defineTool({
     if (checked.length === 0) throw reports[0]?.failure;
     reportSkipped(
       ctx,
-      reports.flatMap(({ path, gaps }) => gaps.map((reason) => ({ path, reason }))),
+      reports.flatMap(({ path, gaps }) => gaps.map((cause) => ({ path, cause }))),
       "not fully checked",
     );
 
@@ -67,7 +77,9 @@ export default defineTool({
       (finding, previous) => findingRows(ctx, finding, previous),
     );
     const fixable =
-      ctx.registry().tools.includes("lsp_fix") && !ctx.isSyntactic() && /(?<=^ +)\(d\d+\)/m.exec(rows.join("\n"))?.[0];
+      (await ctx.registry()).tools.includes("lsp_fix") &&
+      !ctx.isSyntactic() &&
+      /(?<=^ +)\(d\d+\)/m.exec(rows.join("\n"))?.[0];
     return [
       `${totals.join(", ")} in ${new Set(shown.map(({ path }) => path)).size} of ${counted(checked.length, "file")}`,
       ...setUp,
@@ -79,16 +91,18 @@ export default defineTool({
 
 async function changedAndDependents(ctx: Context): Promise<string[]> {
   const isCode = (file: string) => {
-    const route = ctx.route(file);
-    return route !== undefined && ctx.isSearched(route) && !ctx.isLibrary(file);
+    const route = ctx.files.route(file);
+    return route !== undefined && ctx.search.covers(route) && !ctx.files.isLibrary(file);
   };
-  const changes = (await ctx.uncommittedChanges(isCode)).filter(
-    ({ path, after }) => after === undefined || !ctx.isBuildOutput(path),
+  const changes = (await ctx.impact.uncommitted(isCode)).filter(
+    ({ path, after }) => after === undefined || !ctx.search.isBuildOutput(path),
   );
-  const dependents = await ctx.dependents(changes);
+  const dependents = await ctx.impact.dependents(changes);
   const left = dependents.slice(MAX_DEPENDENTS).map((path) => ({
     path,
-    reason: `only the ${MAX_DEPENDENTS} likeliest dependents are checked; name a folder to check it all`,
+    cause: caveatOf({
+      message: `only the ${MAX_DEPENDENTS} likeliest dependents are checked; name a folder to check it all`,
+    }),
   }));
   reportSkipped(ctx, left, "not checked");
   return [
@@ -107,13 +121,14 @@ async function collapseImports(
   ctx: Context,
   findings: FileFinding[],
 ): Promise<{ setUp: string[]; rest: FileFinding[] }> {
-  const missing = findings.filter(({ path, code }) => ctx.route(path)?.missingImports?.includes(String(code)));
+  const missing = findings.filter(({ path, code }) => ctx.files.route(path)?.missingImports?.includes(String(code)));
   const projects = groupBy(
-    await Promise.all(missing.map(async (finding) => ({ finding, chain: await ctx.chain(finding.path) }))),
-    ({ chain }) => chain,
+    await Promise.all(missing.map(async (finding) => ({ finding, project: await ctx.files.project(finding.path) }))),
+    ({ finding, project }) => `${ctx.files.route(finding.path)?.id} ${project.nearest}`,
   );
   const collapsed = new Set<FileFinding>();
-  const setUp = [...projects].flatMap(([{ project, configuration }, group]) => {
+  const setUp = [...projects.values()].flatMap((group) => {
+    const { nearest = ctx.root, environment: setting } = group[0]?.project ?? {};
     const own = group.map(({ finding }) => finding);
     const modules = [
       ...new Set(own.map(({ message }) => /["'`]([^"'`]+)["'`]/.exec(message)?.[1] ?? clip(message, 40))),
@@ -121,8 +136,8 @@ async function collapseImports(
     // One module that many files cannot find is a broken move or deletion, which the agent must see row by row.
     if (own.length < MASS_IMPORT_FAILURES || modules.length < 3) return [];
     for (const finding of own) collapsed.add(finding);
-    const environment = configuration.environment ? ` (${configuration.environment})` : "";
-    return `set-up: ${own.length} of these are imports that cannot be found, in ${inFiles(own)}: ${someOf(modules, 10)}. Are the dependencies of ${ctx.display(project.nearest)} installed${environment}?`;
+    const environment = setting ? ` (${setting})` : "";
+    return `set-up: ${own.length} of these are imports that cannot be found, in ${inFiles(own)}: ${someOf(modules, 10)}. Are the dependencies of ${ctx.display(nearest)} installed${environment}?`;
   });
   return { setUp, rest: findings.filter((finding) => !collapsed.has(finding)) };
 }

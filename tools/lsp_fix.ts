@@ -1,10 +1,9 @@
-import { counted, defineTool } from "../core/api/index.ts";
+import { clip, counted, defineTool, firstRows } from "../core/api/index.ts";
+import { fixesAt, labelled } from "./fix/code-actions.ts";
 import { findingRows } from "./shared/findings.ts";
-import { confirmRow, cut, extent, previewRows } from "./shared/preview.ts";
-import { clip, none } from "./shared/rows.ts";
+import { none } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
-const DIFF_LENGTH = 6000;
 const MAX_ROWS = 12;
 
 export default defineTool({
@@ -23,29 +22,21 @@ export default defineTool({
   },
   async run({ kind, ...target }, ctx) {
     ctx.headline("textDocument/codeAction");
-    const spot = await ctx.spot(target);
-    const where = ctx.where({ ...spot, character: 0 });
-    const { findings, drafts, others } = await ctx.edits.fixes(spot, kind?.trim() || undefined);
+    const spot = await ctx.symbols.spot(target);
+    const where = ctx.where(spot);
+    const { findings, proposals, others } = await fixesAt(ctx, spot, kind?.trim() || undefined);
     const shown = findings.slice(0, MAX_ROWS).map((finding) => ({ ...finding, path: spot.path }));
     const diagnostics = shown.flatMap((finding, index) => findingRows(ctx, finding, shown[index - 1]));
     const unstaged = others.map(({ title, kind, reason }) => `  ${labelled(title, kind)} — ${clip(reason, 200)}`);
-    const rest = others.length > 0 ? [`not staged ${others.length}`, ...cut(unstaged, MAX_ROWS, "actions")] : [];
-    if (drafts.length === 0) {
+    const rest = others.length > 0 ? [`not staged ${others.length}`, ...firstRows(unstaged, MAX_ROWS, "actions")] : [];
+    if (proposals.length === 0) {
       const things = kind ? `${kind} actions` : "code actions";
       return [...diagnostics, ...(others.length > 0 ? rest : [none(ctx, things, where)])].join("\n");
     }
 
-    const stage = await ctx.edits.stage(`fix ${where}`, drafts);
-    const doubts = drafts.map((draft) => ctx.edits.doubts(draft));
-    const options = drafts.flatMap((draft, index) => [
-      `index ${index}: ${labelled(draft.title, draft.kind)} — ${extent(draft)}`,
-      ...previewRows(ctx, draft, DIFF_LENGTH / drafts.length),
-      confirmRow(stage, doubts[index] ?? [], index),
-    ]);
-    return [...diagnostics, `${counted(drafts.length, "action")} staged for ${where}`, ...options, ...rest].join("\n");
+    const column = spot.character === undefined ? "" : `:C${spot.character + 1}`;
+    const repeatWith = { target: `${spot.path}:L${spot.line + 1}${column}`, kind };
+    const preview = await ctx.edits.propose(proposals, { subject: `fix ${where}`, repeatWith });
+    return [...diagnostics, `${counted(proposals.length, "action")} staged for ${where}`, preview, ...rest].join("\n");
   },
 });
-
-function labelled(title: string, kind: string): string {
-  return clip(title.replace(/\s+/g, " "), 200) + (kind && ` [${kind}]`);
-}

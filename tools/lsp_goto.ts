@@ -43,8 +43,8 @@ export default defineTool({
   async run({ mode, ...target }, ctx) {
     ctx.headline(MODES[mode === "all" ? "definition" : mode].method);
     const symbol = await ctx.symbol(target);
-    if (mode !== "all") return [ctx.describe(symbol), ...(await section(ctx, symbol, mode, 100))].join("\n");
-    const lines = [ctx.describe(symbol)];
+    if (mode !== "all") return [ctx.rows.describe(symbol), ...(await section(ctx, symbol, mode, 100))].join("\n");
+    const lines = [ctx.rows.describe(symbol)];
     for (const one of Object.keys(MODES) as Mode[]) {
       const declined = (error: unknown) =>
         isKind(error, "unsupported", "failed")
@@ -65,7 +65,7 @@ async function section(ctx: Context, symbol: CodeSymbol, mode: Mode, limit: numb
   const rows = paged(places, { limit, noun: `${label}s` }, (place) => {
     const labels = labelsOf(place);
     return [
-      `  ${ctx.handle(place, labels)} ${ctx.where(place)} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
+      `  ${ctx.rows.handle(place, labels)} ${ctx.where(place)} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
     ];
   });
   return [`${label}${places.length > 1 ? `s ${places.length}` : ""}`, ...rows, ...unresolvedRows(ctx, unresolved)];
@@ -77,7 +77,7 @@ async function destinations(
   mode: Mode,
 ): Promise<{ places: Place[]; unresolved?: Place[] }> {
   const { declaration, at } = symbol;
-  const ask = () => ctx.locate(MODES[mode].method, ctx.at(at));
+  const ask = () => ctx.servers.locate(MODES[mode].method, ctx.at(at));
   if (mode === "type") return { places: await ask() };
   if (mode === "implementation") return implementations(ctx, symbol, ask);
   if (mode === "declaration") {
@@ -108,7 +108,7 @@ async function implementations(
   if (!listed) ctx.note("implementations are derived from references and base lists.");
   const further = await Promise.all(
     (listed ? references.origins.slice(1) : []).map((origin) =>
-      ctx.locate(MODES.implementation.method, ctx.at(origin)),
+      ctx.servers.locate(MODES.implementation.method, ctx.at(origin)),
     ),
   );
   const all = listed ? [...listed, ...further.flat()] : await derivedImplementations(ctx, symbol, references);

@@ -1,4 +1,5 @@
 import { type CodeSymbol, type Context, comparePlaces, counted, defineTool, type Place } from "../core/api/index.ts";
+import { bindAll } from "./grep/bindings.ts";
 import { inFiles, none, paged, unresolvedRows } from "./shared/rows.ts";
 
 const SAMPLES = 4;
@@ -31,12 +32,12 @@ export default defineTool({
         "usage",
       );
     const filtered = Boolean(file_path || pattern);
-    const hits = (await filesToSearch(ctx, name, file_path, pattern)).flatMap((file) => ctx.hitsIn(file, name));
+    const hits = (await filesToSearch(ctx, name, file_path, pattern)).flatMap((file) => ctx.search.inFile(file, name));
     if (hits.length > max_hits)
       ctx.incomplete(
         `only ${max_hits} of ${hits.length} text matches were bound; raise max_hits, or give file_path or pattern`,
       );
-    const { bindings, unresolved, mentions } = await ctx.bindAll(hits.slice(0, max_hits));
+    const { bindings, unresolved, mentions } = await bindAll(ctx, hits.slice(0, max_hits));
 
     const groups = bindings
       .filter(
@@ -60,7 +61,7 @@ export default defineTool({
       { limit: max_groups, limitName: "max_groups", noun: "symbols" },
       ({ symbol, places }) => [row(ctx, symbol, places)],
     );
-    if (rows.length === 0 && !filtered) await ctx.noteUnrouted(name);
+    if (rows.length === 0 && !filtered) await ctx.search.noteUnrouted(name);
     const inText =
       mentions.length > 0
         ? [`${counted(mentions.length, "mention")} in comments and strings, in ${inFiles(mentions)}`]
@@ -80,7 +81,7 @@ async function filesToSearch(
   pattern: string | undefined,
 ): Promise<string[]> {
   const { named, found } = await ctx.select(filePath, pattern);
-  const spelling = (await ctx.filesSpelling([name])).map((file) => file.path);
+  const spelling = (await ctx.search.files([name])).map((file) => file.path);
   if (!filePath && !pattern) return spelling;
   if (named.length + found.length === 0)
     throw ctx.error(
@@ -93,10 +94,10 @@ async function filesToSearch(
 
 function row(ctx: Context, symbol: CodeSymbol, places: Place[]): string {
   const home = symbol.declaration?.path;
-  const atHome = home && !ctx.isLibrary(home) ? places.filter((place) => place.path === home) : [];
+  const atHome = home && !ctx.files.isLibrary(home) ? places.filter((place) => place.path === home) : [];
   const ordered = [...atHome, ...places.filter((place) => place.path !== home)].slice(0, 50);
   const samples = [...new Set(ordered.map((place) => (place.path === home ? `L${place.line + 1}` : ctx.where(place))))];
   const shown = [...samples.slice(0, SAMPLES), ...(samples.length > SAMPLES ? ["..."] : [])];
   const spread = places.some((place) => place.path !== home) ? ` in ${inFiles(places)}` : "";
-  return `${ctx.handleOf(symbol)} ${ctx.describe(symbol)} — refs ${places.length}${spread} — samples ${shown.join(",")}`;
+  return `${ctx.handleOf(symbol)} ${ctx.rows.describe(symbol)} — refs ${places.length}${spread} — samples ${shown.join(",")}`;
 }

@@ -1,5 +1,5 @@
 import { type Context, defineTool, type Move } from "../core/api/index.ts";
-import { preview } from "./shared/preview.ts";
+import { moveProposal, resolveMove } from "./move/propose-move.ts";
 
 export default defineTool({
   apiVersion: 1,
@@ -19,9 +19,8 @@ export default defineTool({
     ctx.headline("workspace/willRenameFiles");
     const moves: Move[] = [];
     for (const [from, to] of pairsOf(ctx, from_path?.trim(), to_path?.trim(), batch?.trim()))
-      moves.push(await ctx.edits.resolveMove(from, to));
-    const draft = await ctx.edits.move(moves);
-    return preview(ctx, draft, draft.title, "imports that cannot be rewritten, and would break");
+      moves.push(await resolveMove(ctx, from, to));
+    return ctx.edits.propose(await moveProposal(ctx, moves), { subject: JSON.stringify(moves) });
   },
 });
 

@@ -1,5 +1,6 @@
 import {
   type Context,
+  caveatOf,
   comparePlaces,
   counted,
   type Declared,
@@ -37,10 +38,10 @@ export default defineTool({
     const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : undefined;
     const { entries, spelled } = text ? await search(ctx, text, files) : { entries: await outline(ctx, files ?? []) };
     if (spelled)
-      return `The outlines list no name with ${text}, but code spells ${ctx.nameAt(spelled)} at ${ctx.where(spelled)}. Outlines leave out locals, imports and some fields and unpacked variables; lsp_grep finds those.`;
+      return `The outlines list no name with ${text}, but code spells ${ctx.symbols.nameAt(spelled)} at ${ctx.where(spelled)}. Outlines leave out locals, imports and some fields and unpacked variables; lsp_grep finds those.`;
     if (entries.length === 0) return none(ctx, "symbols", text ?? [file_path, pattern].filter(Boolean).join(" "));
     const rows = paged(entries, { limit, limitName: "limit", offset, noun: "symbols" }, (entry, previous) => {
-      const handle = ctx.handle(entry, { declares: qualifiedName(entry) });
+      const handle = ctx.rows.handle(entry, { declares: qualifiedName(entry) });
       if (text) return [`${handle} ${ctx.where(entry)} ${entry.kind} ${qualifiedName(entry)} — ${ctx.excerpt(entry)}`];
       const own = entry.scope.slice(entry.parent ? entry.parent.scope.length + 1 : 0);
       const label = entry.kind === "object" ? "block" : entry.kind;
@@ -56,9 +57,9 @@ export default defineTool({
 });
 
 async function outline(ctx: Context, files: string[]): Promise<Declared[]> {
-  const answers = [...(await ctx.outlines(files))];
+  const answers = [...(await ctx.symbols.outlines(files))];
   const failures = answers.flatMap(([path, answer]) =>
-    answer.state === "failed" ? { path, error: answer.error, reason: answer.error.message } : [],
+    answer.state === "failed" ? { path, error: answer.error, cause: caveatOf(answer.error) } : [],
   );
   if (failures[0] && failures.length === answers.length) throw failures[0].error;
   reportSkipped(ctx, failures, "not outlined");
@@ -83,8 +84,8 @@ async function search(
   const holds = (file: string) => ctx.source(file).text.toLowerCase().includes(part);
   const files =
     within?.filter(holds) ??
-    (await ctx.filesSpelling([part], { loose: true })).filter((file) => !file.ignored).map((file) => file.path);
-  const matches = (await ctx.declarationsIn(files, part, within !== undefined)).filter(
+    (await ctx.search.files([part], { loose: true })).filter((file) => !file.ignored).map((file) => file.path);
+  const matches = (await ctx.symbols.declaredIn(files, part, within !== undefined)).filter(
     (entry) =>
       entry.kind !== "object" &&
       entry.name.toLowerCase().includes(part) &&
@@ -99,9 +100,11 @@ async function search(
 /** The first name in code that holds the part. */
 async function firstInCode(ctx: Context, files: string[], part: string): Promise<Place | undefined> {
   for (const file of files) {
-    const names = [...new Set(ctx.words(file).inText(ctx.source(file).text))];
-    const hits = names.filter((name) => name.toLowerCase().includes(part)).flatMap((name) => ctx.hitsIn(file, name));
-    const found = (await ctx.withRoles(hits)).find(isCode);
+    const names = [...new Set(ctx.search.words(file).inText(ctx.source(file).text))];
+    const hits = names
+      .filter((name) => name.toLowerCase().includes(part))
+      .flatMap((name) => ctx.search.inFile(file, name));
+    const found = (await ctx.syntax.withRoles(hits)).find(isCode);
     if (found) return found;
   }
   return undefined;
@@ -109,13 +112,13 @@ async function firstInCode(ctx: Context, files: string[], part: string): Promise
 
 /** Leaves out locals, callbacks and imports, which some servers list too. */
 async function worthListing(ctx: Context, entries: Declared[]): Promise<Declared[]> {
-  const isData = (entry: Declared) => ctx.route(entry.path)?.kind === "data";
+  const isData = (entry: Declared) => ctx.files.route(entry.path)?.kind === "data";
   const named = entries.filter(
     (entry) => isData(entry) || (!entry.local && (isNamed(entry) || entry.kind === "object")),
   );
-  const imports = (await ctx.withRoles(named.filter((entry) => entry.kind === "variable" && !entry.parent))).filter(
-    ({ role }) => role === "import",
-  );
+  const imports = (
+    await ctx.syntax.withRoles(named.filter((entry) => entry.kind === "variable" && !entry.parent))
+  ).filter(({ role }) => role === "import");
   return named.filter((entry) => !imports.some((other) => comparePlaces(entry, other) === 0));
 }
 

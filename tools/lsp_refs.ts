@@ -44,7 +44,7 @@ export default defineTool({
       : all.filter((place) => !symbol.declaration || !samePlace(place, symbol.declaration));
     const tail = unresolvedRows(ctx, unresolved);
     if (places.length === 0)
-      return [ctx.describe(symbol), none(ctx, "references", symbol.name, unresolved), ...tail].join("\n");
+      return [ctx.rows.describe(symbol), none(ctx, "references", symbol.name, unresolved), ...tail].join("\n");
 
     const labelsOf = await labeller(ctx, places.slice(offset, offset + Math.min(max_refs, 500)));
     const rows = paged(places, { limit: max_refs, limitName: "max_refs", offset, noun: "refs" }, (place, previous) => {
@@ -53,14 +53,16 @@ export default defineTool({
         ctx,
         place,
         previous,
-        `${ctx.handle(place, labels)} L${place.line + 1} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
+        `${ctx.rows.handle(place, labels)} L${place.line + 1} ${labels.inside ? `${labels.inside} — ` : ""}${ctx.excerpt(place)}`,
       );
     });
     const family =
       overrides.length > 0 ? `, with those of ${counted(overrides.length, "overriding or overridden method")}` : "";
-    return [`${ctx.describe(symbol)} — refs ${places.length} in ${inFiles(places)}${family}`, ...rows, ...tail].join(
-      "\n",
-    );
+    return [
+      `${ctx.rows.describe(symbol)} — refs ${places.length} in ${inFiles(places)}${family}`,
+      ...rows,
+      ...tail,
+    ].join("\n");
   },
 });
 

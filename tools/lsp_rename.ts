@@ -1,5 +1,5 @@
 import { defineTool } from "../core/api/index.ts";
-import { preview } from "./shared/preview.ts";
+import { renameProposal } from "./rename/propose-rename.ts";
 import { TARGET } from "./shared/target.ts";
 
 export default defineTool({
@@ -13,8 +13,8 @@ export default defineTool({
   async run({ new_name, ...target }, ctx) {
     ctx.headline("textDocument/rename");
     const symbol = await ctx.symbol(target);
-    const draft = await ctx.edits.rename(symbol, new_name.trim());
-    const heading = `rename ${ctx.describe(symbol)} to ${new_name.trim()}`;
-    return preview(ctx, draft, heading, `code that spells ${symbol.name}, may mean it, and is not changed`);
+    const proposal = await renameProposal(ctx, symbol, new_name.trim());
+    const { path, line, character } = symbol.at;
+    return ctx.edits.propose(proposal, { repeatWith: { target: `${path}:L${line + 1}:C${character + 1}`, new_name } });
   },
 });

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { type Context, defineTool, describeBroker, describeServer, isFolder } from "../core/api/index.ts";
+import { defineTool } from "../core/api/index.ts";
 
 export default defineTool({
   apiVersion: 1,
@@ -16,14 +16,20 @@ export default defineTool({
   },
   async run({ action, path, server }, ctx) {
     if (action === "add" && !path) throw ctx.error("add needs path, the folder to add as a workspace root.", "usage");
-    const named = path ? await ctx.path(path) : undefined;
-    const folder = named && (isFolder(named) ? named : dirname(named));
-    const roots = [...ctx.agent.roots, ...ctx.agent.added];
+    const named = path ? await ctx.files.resolve(path) : undefined;
+    const folder = named && (ctx.files.isFolder(named) ? named : dirname(named));
+    const roots = ctx.files.roots();
     if (action === "status")
-      return [...roots.map((root) => `workspace ${root}`), ...(await describeBroker(ctx.broker))].join("\n");
-    if (action === "add") return add(ctx, folder ?? ctx.root);
+      return [...roots.map((root) => `workspace ${root}`), ...(await ctx.servers.describe())].join("\n");
+    if (action === "add") {
+      ctx.files.addRoot(folder ?? ctx.root);
+      return ctx.files
+        .roots()
+        .map((root) => `workspace ${root}`)
+        .join("\n");
+    }
     if (action === "warm") {
-      const lines = await ctx.warm(folder ?? ctx.root, server || undefined);
+      const lines = await ctx.servers.warm(folder ?? ctx.root, server || undefined);
       if (lines.length === 0)
         throw ctx.error(
           `No server${server ? ` named ${server}` : ""} could be started for the files in ${folder ?? ctx.root}.`,
@@ -31,17 +37,8 @@ export default defineTool({
       return lines.join("\n");
     }
     const params = { under: folder ? [folder] : roots, server: server || undefined, restart: action === "restart" };
-    const servers = (await ctx.broker.isRunning())
-      ? await ctx.broker.write("pool/stop", params, { signal: ctx.signal })
-      : [];
-    if (servers.length > 0) return servers.flatMap(describeServer).join("\n");
+    const servers = await ctx.servers.stop(params);
+    if (servers.length > 0) return servers.join("\n");
     return `No server${server ? ` named ${server}` : ""} is running for ${params.under.join(", ")}. The next call that needs one starts it.`;
   },
 });
-
-function add(ctx: Context, folder: string): string {
-  const { agent } = ctx;
-  if (![...agent.roots, ...agent.added].includes(folder)) agent.added.push(folder);
-  ctx.edits.grantRoot(folder);
-  return [...agent.roots, ...agent.added].map((root) => `workspace ${root}`).join("\n");
-}

@@ -1,7 +1,7 @@
 import type { Hover, Range } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, defineTool, isKind, type Place, samePlace } from "../core/api/index.ts";
+import { type CodeSymbol, type Context, clip, defineTool, isKind, type Place, samePlace } from "../core/api/index.ts";
 import { implicitUses } from "./shared/implicit.ts";
-import { clip, inFiles, paged } from "./shared/rows.ts";
+import { inFiles, paged } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
 export default defineTool({
@@ -26,7 +26,7 @@ export default defineTool({
       ? `; unresolved ${references.unresolved.length}, listed by lsp_refs`
       : "";
     return [
-      `${ctx.handleOf(symbol)} ${ctx.describe(symbol)} — ${references ? `refs ${references.places.length} in ${inFiles(references.places)}${unresolved}` : "refs unsupported"}`,
+      `${ctx.handleOf(symbol)} ${ctx.rows.describe(symbol)} — ${references ? `refs ${references.places.length} in ${inFiles(references.places)}${unresolved}` : "refs unsupported"}`,
       `signature: ${clip(signature || ctx.excerpt(symbol.declaration ?? symbol.at), 1200)}`,
       ...(symbol.scope.length > 0 ? [`scope: ${symbol.scope.join("::")}`] : []),
       ...(docs ? [`docs: ${clip(docs, 1500)}`] : []),
@@ -74,7 +74,7 @@ function readHover(contents: Hover["contents"]): { signature: string; docs: stri
 
 /** A getter and its setter, or overloads, are one symbol with several bodies. */
 function body(ctx: Context, { declaration, declared }: CodeSymbol, references: Place[]): string[] {
-  const text = declaration && ctx.readable(declaration.path);
+  const text = declaration && ctx.files.readable(declaration.path);
   if (!declaration || !text) return ["source: not available"];
   const parts = (declared?.parent?.children ?? []).filter(
     (other) =>

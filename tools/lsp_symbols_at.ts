@@ -12,15 +12,15 @@ export default defineTool({
   input: { type: "object", properties: TARGET },
   async run(target, ctx) {
     ctx.headline("textDocument/definition");
-    const spot = await ctx.spot(target);
+    const spot = await ctx.symbols.spot(target);
     const line = { path: spot.path, line: spot.line, character: spot.character ?? 0 };
-    const all = await ctx.symbolsOnLine(spot);
+    const all = await ctx.symbols.onLine(spot);
     const bound = uniqueBy(
       all.filter(({ symbol }) => symbol.declaration),
       ({ symbol }) => `${symbol.name} ${placeKey(symbol.declaration ?? symbol.at)}`,
     );
     const unbound = all.filter(({ symbol }) => !symbol.declaration);
-    const rows = bound.map(({ symbol }) => `${ctx.handleOf(symbol)} ${ctx.describe(symbol)}`);
+    const rows = bound.map(({ symbol }) => `${ctx.handleOf(symbol)} ${ctx.rows.describe(symbol)}`);
     const tail =
       unbound.length > 0
         ? [

@@ -35,11 +35,11 @@ export default defineTool({
     const symbol = await ctx.symbol(target, mayBeType);
     if (!mayBeType(symbol))
       throw ctx.error(
-        `${ctx.describe(symbol)} is not a type. Name a class, interface or struct; lsp_goto with mode type finds a value's.`,
+        `${ctx.rows.describe(symbol)} is not a type. Name a class, interface or struct; lsp_goto with mode type finds a value's.`,
         "usage",
       );
     const unresolved: Place[] = [];
-    const lines = [ctx.describe(symbol)];
+    const lines = [ctx.rows.describe(symbol)];
     const walks = [
       { on: direction !== "sub", title: "supertypes", typesOf: (type: CodeSymbol) => supertypes(ctx, type) },
       { on: direction !== "super", title: "subtypes", typesOf: (type: CodeSymbol) => subtypes(ctx, type, unresolved) },

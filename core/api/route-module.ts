@@ -1,10 +1,9 @@
 import type { Diagnostic, TextEdit } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
-import type { Variables } from "../config/environment.ts";
 import type { Move } from "../model/moves.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
-import type { ServerEntry } from "./route.ts";
+import type { ServerEntry, Variables } from "./route.ts";
 
 /** What a manifest's data cannot say. The default export of a module beside the manifest, with the same name. */
 export interface RouteModule {
@@ -83,4 +82,8 @@ export interface DiagnosticsRequest {
   /** The parameters of each request that one file needs. */
   params(uri: string): object[];
   read(results: unknown[]): Diagnostic[];
+}
+
+export function defineRoute(module: RouteModule): RouteModule {
+  return module;
 }

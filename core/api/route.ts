@@ -15,6 +15,7 @@ export interface Manifest {
   disabled?: boolean;
   related?: string[];
   wordCharacters?: string;
+  conventions?: Conventions;
   overrides?: boolean;
   libraries?: { folders?: string[]; markers?: string[] };
   localBins?: string[];
@@ -30,6 +31,17 @@ export interface Manifest {
   servers: Record<string, ServerEntry>;
   checkers?: Record<string, Checker>;
   sample?: Sample;
+}
+
+export interface Conventions {
+  entryNames?: string[];
+  separators?: string[];
+  sigils?: string;
+  specialMethods?: string;
+  constructors?: string[];
+  aliasKeyword?: string;
+  defaultExport?: string;
+  buildFolders?: string[];
 }
 
 export interface Grammar {
@@ -102,3 +114,12 @@ export interface Route extends Manifest {
 export function programsOf({ servers, checkers = {} }: Manifest): [string, Program][] {
   return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
 }
+
+/** schemas/config.schema.json describes each key. */
+export interface Config {
+  schemaVersion?: 1;
+  packs?: string[];
+  routes?: Record<string, unknown>;
+}
+
+export type Variables = Record<string, string | undefined>;

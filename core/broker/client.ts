@@ -2,7 +2,6 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import path from "node:path";
 import { Duplex, PassThrough } from "node:stream";
-import type { BusMethod, BusParams, BusResult } from "../bus/protocol.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { LATE, within } from "../model/waiting.ts";
 import { dial } from "../os/socket.ts";
@@ -18,8 +17,6 @@ export interface ClientOptions extends ServiceOptions {
   /** The command that runs the daemon. */
   daemon: string[];
 }
-
-const MAX_BUS_ATTEMPTS = 8;
 
 /** A client's way to the broker. It connects on first use, starts the daemon if need be, and reconnects after a crash. */
 export class BrokerClient {
@@ -45,27 +42,6 @@ export class BrokerClient {
   /** Sent at most once. */
   async write<M extends Method>(method: M, params: Params<M>, options?: RequestOptions): Promise<Result<M>> {
     return (await this.connected()).request(method, params, options);
-  }
-
-  /**
-   * The journal remembers what it has been sent, so a request is repeated for as long as brokers die under it.
-   * The bus keeps all its state on disk, so without `start` this process does the work if no broker is running.
-   */
-  async bus<M extends BusMethod>(
-    method: M,
-    params: BusParams<M>,
-    { signal, start }: { signal: AbortSignal; start: boolean },
-  ): Promise<BusResult<M>> {
-    for (let attempt = 1; ; attempt++) {
-      const sent = { ...params, retry: attempt > 1 };
-      const shared = this.options.mode !== "off" && (start || (await this.isRunning().catch(() => false)));
-      if (!shared) return (await import("../bus/handlers.ts")).busHandlers[method](sent, { signal });
-      try {
-        return (await this.write(method, sent as Params<M>, { signal })) as BusResult<M>;
-      } catch (error) {
-        if (!isKind(error, "crashed") || attempt === MAX_BUS_ATTEMPTS) throw error;
-      }
-    }
   }
 
   /** Whether there is a broker to ask. Starts nothing. */

@@ -3,7 +3,6 @@ import { chmodSync, rmSync } from "node:fs";
 import { createServer, type Server } from "node:net";
 import { lock } from "proper-lockfile";
 import { statOf } from "../os/disk.ts";
-import { tuneEngine } from "../os/engine.ts";
 import { dial, prepareSocketFolder } from "../os/socket.ts";
 import { Service, type ServiceOptions } from "./service.ts";
 
@@ -26,7 +25,6 @@ export async function runDaemon(
   const reachable = () => process.platform === "win32" || statOf(options.socket)?.ino === inode;
   const check = setInterval(() => reachable() || stop(), 2000);
   onListening();
-  tuneEngine();
   await once(stopping.signal, "abort");
   clearInterval(check);
   // Closing removes the path, which by now may be another broker's.

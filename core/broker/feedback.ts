@@ -1,7 +1,8 @@
 import { LRUCache } from "lru-cache";
-import type { LaunchSpec, Scope } from "../model/launch.ts";
+import type { LaunchSpec } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
+import type { Scope } from "../model/scope.ts";
 import { History, type Look, type Seen } from "./history.ts";
 import type { Pool } from "./pool.ts";
 import type { Scopes } from "./scopes.ts";

@@ -1,11 +1,13 @@
-import type { BusMethods } from "../bus/protocol.ts";
+import type { FoundFile } from "../api/files.ts";
 import type { Traffic } from "../lsp/channel.ts";
-import type { LaunchSpec, Scope, Warmup } from "../model/launch.ts";
+import type { Caveat } from "../model/caveats.ts";
+import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import type { Overlay, Query, Reply } from "../model/query.ts";
+import type { Scope } from "../model/scope.ts";
 import type { FeedbackMethods } from "./feedback.ts";
 
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
-export interface Methods extends BusMethods, FeedbackMethods {
+export interface Methods extends FeedbackMethods {
   hello(params: { client: string }): { build: string };
   "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay }): Reply;
   /** Starts a server, and says which of the methods it supports. With `detach` it goes on starting after the reply. */
@@ -48,13 +50,7 @@ interface Dated {
 export interface Warmed {
   supported: string[];
   opened: number;
-  caveats: string[];
-}
-
-export interface FoundFile {
-  path: string;
-  /** Git ignores it, so it may be generated or a stale copy. */
-  ignored: boolean;
+  caveats: Caveat[];
 }
 
 export interface BrokerStatus {
@@ -70,8 +66,6 @@ export interface BrokerStatus {
     files: number;
     /** Why it is scanned on each call, if it cannot be watched. */
     scanned?: string;
-    /** Whether the word index has read all its files. */
-    indexed: boolean;
   }[];
 }
 

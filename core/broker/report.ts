@@ -4,13 +4,14 @@ import type { BrokerClient } from "./client.ts";
 import type { ServerStatus } from "./protocol.ts";
 
 /** The broker and its servers in words, for agents and people alike. It starts nothing. */
-export async function describeBroker(broker: BrokerClient): Promise<string[]> {
+export async function describeBroker(broker: BrokerClient, { traffic = false } = {}): Promise<string[]> {
   try {
     if (!(await broker.isRunning())) return ["broker not running; the first call that needs a server starts it"];
   } catch (error) {
     return [`broker not reachable: ${messageOf(error)}`];
   }
-  const { pid, socket, log, residentBytes, clients, servers, scopes } = await broker.read("pool/status", {});
+  const { pid, socket, log, residentBytes, clients, servers, scopes } = await broker.read("pool/status", { traffic });
+  if (traffic) return servers.length > 0 ? servers.flatMap(describeTraffic) : ["no servers running"];
   const where = socket
     ? `socket ${socket}`
     : `in this process${broker.fallbackReason ? `, not shared: ${broker.fallbackReason}` : ""}`;
@@ -18,8 +19,8 @@ export async function describeBroker(broker: BrokerClient): Promise<string[]> {
     `broker pid ${pid} — ${megabytes(residentBytes)} — ${counted(clients.length, "client")} — ${where}`,
     `log ${log}`,
     ...scopes.map(
-      ({ root, files, scanned, indexed }) =>
-        `tree ${root} — ${counted(files, "file")}, ${scanned ? `scanned on each call: ${scanned}` : "watched"}${indexed ? ", indexed" : ""}`,
+      ({ root, files, scanned }) =>
+        `tree ${root} — ${counted(files, "file")}, ${scanned ? `scanned on each call: ${scanned}` : "watched"}`,
     ),
     ...(servers.length > 0 ? servers.flatMap(describeServer) : ["no servers running"]),
   ];
@@ -64,6 +65,14 @@ export function describeServer(server: ServerStatus): string[] {
     ...(state === "stopped"
       ? []
       : Object.entries(details).flatMap(([label, text]) => (text ? `  ${label}: ${text}` : []))),
+  ];
+}
+
+function describeTraffic({ name, root, state, traffic = [] }: ServerStatus): string[] {
+  const clock = (time: number) => new Date(time).toISOString().slice(11, 23);
+  return [
+    `${name} — ${state} — ${root}`,
+    ...traffic.map(({ time, method, result, ms }) => `  ${clock(time)} ${method} ${result} ${ms} ms`),
   ];
 }
 

@@ -1,6 +1,6 @@
 import { HspError } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
+import type { Scope } from "../model/scope.ts";
 import { isFolder } from "../os/disk.ts";
 import type { BrokerStatus } from "./protocol.ts";
 import { TextSearch } from "./search.ts";
@@ -17,15 +17,12 @@ export interface OpenScope {
 export class Scopes {
   private readonly open = new Map<string, OpenScope>();
 
-  /** `isBusy` says whether a server is at work, which indexing must not slow. */
-  constructor(private readonly isBusy: () => boolean) {}
-
   get(scope: Scope): OpenScope {
     if (!isFolder(scope.root))
       throw new HspError(`The workspace ${scope.root} is not a folder. Check LSP_ROOT or the client's roots.`);
     return remember(this.open, JSON.stringify(scope), () => {
       const tracker = new Tracker(scope);
-      return { tracker, search: new TextSearch(tracker, this.isBusy) };
+      return { tracker, search: new TextSearch(tracker) };
     });
   }
 
@@ -47,11 +44,10 @@ export class Scopes {
   }
 
   status(): BrokerStatus["scopes"] {
-    return [...this.open.values()].map(({ tracker, search }) => ({
+    return [...this.open.values()].map(({ tracker }) => ({
       root: tracker.scope.root,
       files: tracker.tree.size,
       scanned: tracker.scanned,
-      indexed: search.index.complete,
     }));
   }
 
@@ -59,9 +55,9 @@ export class Scopes {
     for (const [key, open] of this.open) this.drop(key, open);
   }
 
-  private drop(key: string, { tracker, search }: OpenScope): void {
+  private drop(key: string, { tracker }: OpenScope): void {
     tracker.close();
-    search.index.close();
+
     this.open.delete(key);
   }
 }

@@ -1,24 +1,20 @@
 import { execFile } from "node:child_process";
 import { closeSync, fstatSync, openSync, readFileSync, readSync } from "node:fs";
 import path from "node:path";
-import { setImmediate as nextTurn } from "node:timers/promises";
 import { rgPath } from "@vscode/ripgrep";
 import { LRUCache } from "lru-cache";
+import type { FoundFile } from "../api/files.ts";
 import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { relativeTo } from "../model/paths.ts";
 import type { FileChange } from "../model/query.ts";
 import { endsLike } from "../model/source.ts";
 import { statOf } from "../os/disk.ts";
-import type { FoundFile } from "./protocol.ts";
 import type { Tracker } from "./tracker.ts";
-import { WordIndex } from "./word-index.ts";
 
 const MAX_SEARCHED_BYTES = 64 * 1024 * 1024;
 const MAX_RECHECKED = 100;
 const TAIL_BYTES = 512;
-const MAX_CANDIDATES = 1000;
-const MAX_CANDIDATE_BYTES = 16 * 1024 * 1024;
 const WORD_CHARACTER = /[\p{Alphabetic}\p{M}\p{Nd}\p{Pc}\p{Join_Control}]/u;
 
 interface Entry {
@@ -34,19 +30,13 @@ export class TextSearch {
   /** Whether each file that a search has met is a compiled copy. Knowing it here spares every client from reading them. */
   private readonly copies = new LRUCache<string, boolean>({ max: 20_000 });
 
-  readonly index: WordIndex;
-
-  constructor(
-    private readonly tracker: Tracker,
-    isBusy: () => boolean,
-  ) {
-    this.index = new WordIndex(tracker, isBusy);
+  constructor(private readonly tracker: Tracker) {
     tracker.subscribe((changes) => this.onChanges(changes));
   }
 
   async find(words: string[], loose: boolean): Promise<FoundFile[]> {
     const key = JSON.stringify([words, loose]);
-    const entry = remember(this.entries, key, () => ({ files: this.search(words, loose), stale: new Set<string>() }));
+    const entry = remember(this.entries, key, () => ({ files: this.ripgrep(words, loose), stale: new Set<string>() }));
     const files = await entry.files.catch((error: unknown) => {
       this.entries.delete(key);
       throw error;
@@ -68,24 +58,11 @@ export class TextSearch {
   }
 
   private onChanges(changes: FileChange[]): void {
-    this.index.onChanges(changes);
     for (const change of changes) this.copies.delete(change.path);
     for (const [key, entry] of [...this.entries]) {
       if (entry.stale.size + changes.length > MAX_RECHECKED) this.entries.delete(key);
       else for (const change of changes) entry.stale.add(change.path);
     }
-  }
-
-  /** Where the index leaves little to read, that is quicker than starting a process. */
-  private async search(words: string[], loose: boolean): Promise<Set<string>> {
-    const candidates = loose
-      ? undefined
-      : this.index.candidates(words, MAX_CANDIDATES)?.filter((file) => !this.copies.get(file));
-    const bytes = candidates?.reduce((sum, file) => sum + (searchableSize(file) ?? 0), 0) ?? 0;
-    if (!candidates || bytes > MAX_CANDIDATE_BYTES) return this.ripgrep(words, loose);
-    // A server is usually asked at the same time, and should not wait for this.
-    await nextTurn();
-    return new Set(candidates.filter((file) => holds(file, words, loose)));
   }
 
   /** The tree alone decides what is ignored, so ripgrep's own rules are off. */

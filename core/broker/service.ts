@@ -1,6 +1,5 @@
 import type { Duplex } from "node:stream";
 import { type CancellationToken, ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
-import { busHandlers } from "../bus/handlers.ts";
 import { HspError, messageOf } from "../model/errors.ts";
 import { feedbackHandlers } from "./feedback.ts";
 import { Log } from "./log.ts";
@@ -41,7 +40,7 @@ export type Handlers<M extends Method = Method> = {
 /** The broker itself. The daemon serves it on a socket, and direct mode over in-memory streams. */
 export class Service {
   readonly log: Log;
-  private readonly scopes = new Scopes((): boolean => this.pool.all.some((slot) => slot.inUse));
+  private readonly scopes = new Scopes();
   private readonly pool: Pool;
   private readonly clients = new Set<Client>();
   private readonly handlers: Handlers;
@@ -58,7 +57,7 @@ export class Service {
     this.handlers = {
       ...poolHandlers(this.pool, this.scopes),
       ...feedbackHandlers(this.pool, this.scopes),
-      ...busHandlers,
+
       hello: ({ client: name }, { client }) => {
         client.name = name;
         return { build: options.build };

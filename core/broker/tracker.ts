@@ -1,17 +1,15 @@
-import { type FSWatcher, statfsSync, watch } from "node:fs";
+import { type FSWatcher, watch } from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
 import { codeOf } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
 import type { FileChange } from "../model/query.ts";
+import type { Scope } from "../model/scope.ts";
 import { now } from "../model/waiting.ts";
+import { whyUnwatchable } from "../os/disk.ts";
 import { Tree } from "./tree.ts";
 
 /** The kernel drops events when its queue overflows and Node does not say so. A burst this long is taken as an overflow. */
 const BURST = 1000;
-
-/** NFS, SMB, CIFS, SMB2, 9p, FUSE, Ceph and VirtualBox, by magic number: other machines write to them without an event here. */
-const REMOTE_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546, 0x00c36400, 0x786f4256];
 
 /**
  * Knows every change made under a root before a call began.
@@ -88,9 +86,4 @@ export class Tracker {
     if (name === null || aboutRoot || this.burst > BURST || this.touched.size > 10 * BURST) this.lostEvents = true;
     else this.touched.add(path.join(folder, name));
   }
-}
-
-function whyUnwatchable(root: string): string | undefined {
-  if (process.platform !== "linux") return "file events arrive late on this platform";
-  return REMOTE_FILE_SYSTEMS.includes(statfsSync(root).type) ? "it is on a remote file system" : undefined;
 }

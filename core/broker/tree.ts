@@ -1,9 +1,9 @@
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
 import path from "node:path";
 import { HspError } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
 import { isInside } from "../model/paths.ts";
 import type { FileChange } from "../model/query.ts";
+import type { Scope } from "../model/scope.ts";
 import { isOlderThan, isRacy, stampOf, statOf } from "../os/disk.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
 

@@ -11,6 +11,7 @@ import { markOf } from "../os/process-marks.ts";
 import { resolvePath } from "../session/file-arguments.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { BusEvent, Draft } from "./events.ts";
+import { busHandlers } from "./handlers.ts";
 import type { BusMethod, BusParams, Filter, Member, Site } from "./protocol.ts";
 import type { Reader } from "./report.ts";
 import { siteOf } from "./settings.ts";
@@ -71,11 +72,11 @@ export class Bus {
 
   /** The weather, without joining the bus or starting anything. */
   observe() {
-    return this.send("bus/weather", this.site, false);
+    return this.send("bus/weather", this.site);
   }
 
   events(filter: Filter) {
-    return this.send("bus/events", { ...this.site, ...filter }, false);
+    return this.send("bus/events", { ...this.site, ...filter });
   }
 
   /** Waits at the build gate for a command that covers `files`. Returns the tickets that still block it after `ms`. */
@@ -92,14 +93,14 @@ export class Bus {
       }
     } catch (error) {
       // A cancelled call's process may live on, and its agent must not seem to be waiting still.
-      const options = { signal: AbortSignal.timeout(2000), start: false };
-      await this.call.workspace.setup.broker.bus("bus/gate", { ...params, forMs: 0 }, options).catch(() => {});
+      const options = { signal: AbortSignal.timeout(2000) };
+      await busHandlers["bus/gate"]({ ...params, forMs: 0 }, options).catch(() => {});
       throw error;
     }
   }
 
-  private send<M extends BusMethod>(method: M, params: BusParams<M>, start = !this.call.unattended) {
-    return this.call.workspace.setup.broker.bus(method, params, { signal: this.call.signal, start });
+  private send<M extends BusMethod>(method: M, params: BusParams<M>) {
+    return busHandlers[method](params, { signal: this.call.signal });
   }
 }
 

@@ -1,12 +1,13 @@
 import { hash } from "node:crypto";
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Finding } from "../api/impact.ts";
 import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
+import { enclosing, qualifiedName } from "../model/symbols.ts";
 import { type Anchor, handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { enclosing, outlineIfAny, qualifiedName } from "./outline.ts";
+import { outlineIfAny } from "./outline.ts";
 import { nameAt } from "./symbols.ts";
 import { hitsIn } from "./text-matches.ts";
 
@@ -17,7 +18,7 @@ export function symbolHandle(call: ToolCall, place: Place, labels: Pick<Anchor, 
   return handleText("symbols", number);
 }
 
-export function diagnosticHandle(call: ToolCall, file: string, diagnostic: Diagnostic, server: string): string {
+export function diagnosticHandle(call: ToolCall, file: string, { server, ...diagnostic }: Finding): string {
   const number = call.agent.handles.add("diagnostics", {
     ...anchorAt(call, { path: file, ...diagnostic.range.start }),
     diagnostic,

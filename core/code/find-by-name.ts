@@ -1,17 +1,23 @@
 import path from "node:path";
 import type { SymbolInformation } from "vscode-languageserver-protocol";
+import { isCode } from "../api/symbols.ts";
 import { nearest } from "../config/validation.ts";
+import { caveatOf, skippedFiles } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
-import { counted, groupBy, someOf, uniqueBy } from "../model/lists.ts";
+import { groupBy, uniqueBy } from "../model/lists.ts";
 import { contains, type Place, placeKey, samePlace } from "../model/place.ts";
-import { askAll, at } from "../session/chain-requests.ts";
+import { PlaceSet } from "../model/place-set.ts";
+import { at } from "../model/query.ts";
+import type { CodeSymbol, Declared } from "../model/symbols.ts";
+import { isCallable, isType, qualifiedName, symbolOf } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll, pathOf } from "./locations.ts";
-import { type Declared, isCallable, isType, outlinesOf, qualifiedName } from "./outline.ts";
-import { PlaceSet } from "./place-set.ts";
+import { outlinesOf } from "./outline.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
-import { type CodeSymbol, DEFINITION, definitionsOf, isCostly, symbolFrom, symbolOf } from "./symbols.ts";
-import { filesSpelling, hitsIn, isCode, withRoles } from "./text-matches.ts";
+import { askAll } from "./requests.ts";
+import { withRoles } from "./roles.ts";
+import { DEFINITION, definitionsOf, isCostly, symbolFrom } from "./symbols.ts";
+import { filesSpelling, hitsIn } from "./text-matches.ts";
 
 const MAX_OUTLINED_FILES = 3000;
 const MAX_BOUND_USES = 300;
@@ -78,18 +84,10 @@ export async function declarationsIn(
   );
   if (failures[0] && failures.length === outlines.length && failures[0].error.kind !== "unsupported")
     throw failures[0].error;
-  for (const [message, group] of groupBy(
-    failures.filter(({ error }) => error.kind !== "unsupported"),
-    ({ error }) => error.message,
-  )) {
-    const names = someOf(
-      group.map(({ file }) => call.display(file)),
-      3,
-    );
-    call.caveats.add(
-      `${counted(group.length, "file")} with ${text} could not be read (${names}). ${message.replace(/\s+/g, " ").slice(0, 300)}`,
-    );
-  }
+  const unread = failures
+    .filter(({ error }) => error.kind !== "unsupported")
+    .map(({ file, error }) => ({ file: call.display(file), cause: caveatOf(error) }));
+  call.incomplete(...skippedFiles(unread, `with ${text} could not be read`));
   return outlines.flatMap(([, answer]) => (answer.state === "answered" ? answer.value : []));
 }
 
@@ -217,9 +215,13 @@ async function symbolsUsed(call: ToolCall, wanted: Name, files: string[]): Promi
   const qualified = hits.length > MAX_BOUND_USES ? await nearOwner(call, hits, wanted.qualifiers) : [];
   const all = qualified.length > 0 ? qualified : hits;
   if (all.length > MAX_BOUND_USES && all !== qualified)
-    call.caveats.add(
-      `${wanted.name} was looked for at only ${MAX_BOUND_USES} of its ${all.length} text matches; give file_path`,
-    );
+    call.incomplete({
+      kind: "limit",
+      done: MAX_BOUND_USES,
+      total: all.length,
+      things: `text matches of ${wanted.name} were looked at`,
+      advice: "give file_path",
+    });
   const uses = (await withRoles(call, all.slice(0, MAX_BOUND_USES))).filter(isCode);
   const answers = await definitionsOf(call, uses);
   const [failure] = answers.flatMap((answer) =>

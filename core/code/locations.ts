@@ -1,35 +1,33 @@
 import type { Location, LocationLink, Position, Range } from "vscode-languageserver-protocol";
 import { groupBy, remember, uniqueBy } from "../model/lists.ts";
-import { type Packed, unpack } from "../model/packed.ts";
 import { fromUri } from "../model/paths.ts";
+import type { ServerPlace } from "../model/place.ts";
 import { type Place, placeKey } from "../model/place.ts";
-import type { Query } from "../model/query.ts";
+import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { ODD_BREAKS } from "../model/source.ts";
 import { realPath } from "../os/disk.ts";
-import { type Answer, askAll } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
+import { askAll } from "./requests.ts";
 
-/** A place that a server gave. */
-export interface Found extends Place {
-  end: Position;
-  /** The enclosing symbol, from servers that name it. */
-  container?: string;
-}
-
-type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | Packed[] | null;
+type Locations = Location | (Location & { containerName?: string })[] | LocationLink[] | null;
 
 /** Asks a method whose result is locations, and throws when no server answers. */
-export async function locate(call: ToolCall, method: string, query: Query): Promise<Found[]> {
+export async function locate(call: ToolCall, method: string, query: Query): Promise<ServerPlace[]> {
   const [answer] = await locateAll(call, method, [query]);
   if (answer?.state !== "answered") throw answer?.error;
   return answer.value;
 }
 
-export async function locateAll(call: ToolCall, method: string, queries: Query[]): Promise<Answer<Found[]>[]> {
+export async function locateAll(
+  call: ToolCall,
+  method: string,
+  queries: Query[],
+  options?: AskOptions,
+): Promise<Answer<ServerPlace[]>[]> {
   const paths = new Map<string, string>();
-  const read = (answer: Answer<Locations>, query: Query): Answer<Found[]> =>
+  const read = (answer: Answer<Locations>, query: Query): Answer<ServerPlace[]> =>
     answer.state === "answered" ? { ...answer, value: toPlaces(call, answer.value, query.file, paths) } : answer;
-  const answers = await askAll<Locations>(call, method, queries);
+  const answers = await askAll<Locations>(call, method, queries, options);
   return Promise.all(
     queries.map(async (query, index) => {
       const answer = read(answers[index] as Answer<Locations>, query);
@@ -40,7 +38,12 @@ export async function locateAll(call: ToolCall, method: string, queries: Query[]
             )
           : [];
       if (open.length === 0) return answer;
-      const [again] = await askAll<Locations>(call, method, [{ ...query, open: [...open, ...(query.open ?? [])] }]);
+      const [again] = await askAll<Locations>(
+        call,
+        method,
+        [{ ...query, open: [...open, ...(query.open ?? [])] }],
+        options,
+      );
       return again ? read(again, query) : answer;
     }),
   );
@@ -56,11 +59,9 @@ export function pathOf(call: ToolCall, uri: string, origin: string): string {
   return file;
 }
 
-function toPlaces(call: ToolCall, locations: Locations, origin: string, paths: Map<string, string>): Found[] {
-  const all: (Location | (Location & { containerName?: string }) | LocationLink)[] = [];
-  for (const entry of Array.isArray(locations) ? locations : locations ? [locations] : [])
-    for (const location of Array.isArray(entry) ? unpack(entry) : [entry]) all.push(location);
-  const places = all.map((location): Found => {
+function toPlaces(call: ToolCall, locations: Locations, origin: string, paths: Map<string, string>): ServerPlace[] {
+  const all: (Location | (Location & { containerName?: string }) | LocationLink)[] = [locations ?? []].flat();
+  const places = all.map((location): ServerPlace => {
     const [uri, range] =
       "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
     const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;

@@ -1,37 +1,13 @@
-import type { DocumentSymbol, Position, Range, SymbolInformation } from "vscode-languageserver-protocol";
-import { comparePositions, contains, type Place, samePlace } from "../model/place.ts";
-import { kindName } from "../model/symbol-kinds.ts";
-import { type Answer, about, askAll } from "../session/chain-requests.ts";
+import type { DocumentSymbol, Position, SymbolInformation } from "vscode-languageserver-protocol";
+import { comparePositions, contains } from "../model/place.ts";
+import type { Answer } from "../model/query.ts";
+import { about } from "../model/query.ts";
+import type { Declared } from "../model/symbols.ts";
+import { isCallable, isNamed, kindName } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-
-export { kindName };
+import { askAll } from "./requests.ts";
 
 const METHOD = "textDocument/documentSymbol";
-
-/** A declaration in a file's outline. Its place is that of its name. */
-export interface Declared extends Place {
-  name: string;
-  kind: string;
-  /** The names of what encloses it, outermost first. */
-  scope: string[];
-  range: Range;
-  /** Declared in the body of a function. */
-  local: boolean;
-  parent: Declared | undefined;
-  children: Declared[];
-}
-
-export function isCallable({ kind }: { kind: string }): boolean {
-  return kind === "function" || kind === "method" || kind === "constructor";
-}
-
-export function isType({ kind }: { kind: string }): boolean {
-  return kind === "class" || kind === "interface" || kind === "struct" || kind === "enum";
-}
-
-export function qualifiedName({ scope, name }: { scope: string[]; name: string }): string {
-  return [...scope, name].join("::");
-}
 
 /** A file's declarations in source order, parents before their children. Throws when no server can say. */
 export async function outlineOf(call: ToolCall, file: string): Promise<Declared[]> {
@@ -62,7 +38,7 @@ export async function outlinesOf(call: ToolCall, files: string[]): Promise<Map<s
         ? { ...answer, value: flatten(call, file, nested(answer.value ?? []), undefined) }
         : answer;
     outlines.set(file, outline);
-    if (answer.state === "answered" && answer.value?.length && call.caveats.size === 0)
+    if (answer.state === "answered" && answer.value?.length && call.caveats.length === 0)
       kept(file).set("outline", outline);
   }
   for (const file of files) {
@@ -73,34 +49,10 @@ export async function outlinesOf(call: ToolCall, files: string[]): Promise<Map<s
   return outlines;
 }
 
-export function declaredAt(outline: Declared[], place: Place): Declared | undefined {
-  return outline.findLast((declared) => samePlace(declared, place));
-}
-
-/** The innermost function, type or top-level declaration around a place, other than the one declared there. */
-export function enclosing(outline: Declared[], place: Place): Declared | undefined {
-  const counts = (declared: Declared) =>
-    (isCallable(declared) || isType(declared) || (!declared.local && (!declared.parent || hasBody(declared)))) &&
-    isNamed(declared);
-  return outline.findLast(
-    (declared) => contains(declared.range, place) && !samePlace(declared, place) && counts(declared),
-  );
-}
-
-/** An accessor, or a property that holds a function, is a place of its own like a method. */
-function hasBody({ kind, range }: Declared): boolean {
-  return kind === "property" && range.start.line < range.end.line;
-}
-
 /** A value has members. It has variables or functions only if it is a function, and then they are its locals. */
 function isLocalIn(parent: Declared, kind: string): boolean {
   const inValue = /^(variable|constant|property)$/.test(parent.kind) && /^(variable|constant|function)$/.test(kind);
   return parent.local || isCallable(parent) || inValue;
-}
-
-/** Servers make up labels for callbacks and other anonymous things. */
-export function isNamed({ name }: Declared): boolean {
-  return !/^<|[()]|\s/.test(name);
 }
 
 function flatten(call: ToolCall, file: string, symbols: DocumentSymbol[], parent: Declared | undefined): Declared[] {

@@ -1,13 +1,19 @@
-import { counted, groupBy, remember, someOf } from "../model/lists.ts";
+import type { ReferenceOptions, References } from "../api/references.ts";
+import type { Role } from "../api/symbols.ts";
+import { isCode, isText } from "../api/symbols.ts";
+import { caveatOf } from "../model/caveats.ts";
+import { groupBy, remember } from "../model/lists.ts";
+import type { ServerPlace } from "../model/place.ts";
 import { comparePlaces, contains, type Place, placeKey } from "../model/place.ts";
+import { PlaceSet } from "../model/place-set.ts";
 import type { Query } from "../model/query.ts";
-import { at } from "../session/chain-requests.ts";
-import type { Role } from "../session/syntax-trees.ts";
+import { at } from "../model/query.ts";
+import type { CodeSymbol } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { type Found, locate, locateAll } from "./locations.ts";
-import { PlaceSet } from "./place-set.ts";
-import { type CodeSymbol, definitionsOf } from "./symbols.ts";
-import { filesSpelling, hitsIn, isBuildOutput, isCode, withRoles } from "./text-matches.ts";
+import { locate, locateAll } from "./locations.ts";
+import { withRoles } from "./roles.ts";
+import { definitionsOf } from "./symbols.ts";
+import { filesSpelling, hitsIn, isBuildOutput } from "./text-matches.ts";
 import { relatedMethods } from "./type-hierarchy.ts";
 
 export const REFERENCES = "textDocument/references";
@@ -18,32 +24,12 @@ const MAX_OPENED_TOGETHER = 1000;
 /** A shorter alias, such as `_`, is spelled everywhere and is hardly ever imported onward. */
 const MIN_SEARCHED_ALIAS = 4;
 
-export interface References {
-  /** Every reference, declarations included, in order: the workspace's before the libraries'. */
-  places: Found[];
-  /** Code that spells the name and that no server bound, to this symbol or another. */
-  unresolved: Place[];
-  /** The name in comments and strings. */
-  mentions: Place[];
-  /** The places that had to be asked to get all of them. An edit such as a rename must ask at each too. */
-  origins: Place[];
-  /** Declarations of the methods that it overrides or that override it, whose references are included. */
-  overrides: Place[];
-  /** Where the other symbols that bear its name are declared, as far as the search came across them. */
-  namesakes: Place[];
-}
-
-export interface ReferenceOptions {
-  /** Also follow overrides to their other ancestors and descendants, as a rename must. */
-  wholeFamily?: boolean;
-}
-
 export function referencesQuery(place: Place, open?: string[]): Query {
-  return { ...at(place, { context: { includeDeclaration: true } }), open, packs: true };
+  return { ...at(place, { context: { includeDeclaration: true } }), open };
 }
 
 /** A place that spells a name. */
-interface Match extends Found {
+interface Match extends ServerPlace {
   /** Git ignores its file, so it counts only if a server binds it. */
   ignored: boolean;
 }
@@ -120,7 +106,7 @@ async function matchesOf(
   if (within && declaration) return matchesIn(call, declaration.path, name).filter((match) => contains(within, match));
   const route = call.routeOf(place.path);
   const files = await filesSpelling(call, [name], {
-    scopes: [call.scopeOf(place.path)],
+    near: place.path,
     inRoute: (other) => call.table.areRelated(route, other),
   });
   return files.flatMap(({ path, ignored }) => matchesIn(call, path, name, ignored));
@@ -145,9 +131,13 @@ async function follow(
 ): Promise<{ leads: Lead[]; mentions: Place[] }> {
   const leftover = matches.filter((match) => !places.covers(match));
   if (leftover.length > MAX_CHECKED)
-    call.caveats.add(
-      `${leftover.length - MAX_CHECKED} further text matches of ${symbol.name} were not checked (the limit is ${MAX_CHECKED}); there may be more references`,
-    );
+    call.incomplete({
+      kind: "limit",
+      done: MAX_CHECKED,
+      total: leftover.length,
+      things: `further text matches of ${symbol.name} were checked`,
+      advice: "there may be more references",
+    });
   const words = await withRoles(call, leftover.slice(0, MAX_CHECKED));
   const code = words.filter(isCode);
   const answers = await definitionsOf(call, code);
@@ -165,7 +155,7 @@ async function follow(
       definitions: all.filter((found) => own.has(placeKey(found)) || !isCopy(call, found, match, ignored)),
     };
   });
-  return { leads, mentions: words.filter(({ role }) => role === "text") };
+  return { leads, mentions: words.filter(isText) };
 }
 
 /** A definition in a compiled copy may well be this symbol, so it does not rule the match out. */
@@ -228,7 +218,7 @@ function addExports({ symbol, places }: Search, leads: Lead[]): void {
 async function addAliasUses(search: Search): Promise<void> {
   const { call, symbol, places } = search;
   const as = /[ \t]+as[ \t].{1,200}/y;
-  const aliasAt = ({ path, end }: Found) => {
+  const aliasAt = ({ path, end }: ServerPlace) => {
     const source = call.readable(path);
     as.lastIndex = source?.offsetAt(end) ?? 0;
     const rest = source && as.exec(source.text)?.[0];
@@ -258,7 +248,5 @@ export function reportFailures(
   const [first] = answers.flatMap((answer) => (answer.state === "failed" ? answer.error : []));
   const files = [...new Set(hits.map((hit) => call.display(hit.path)))];
   if (first && hits.length > 0)
-    call.caveats.add(
-      `${counted(hits.length, "text match", "text matches")} in ${someOf(files, 3)} could not be checked. ${first.message.replace(/\s+/g, " ").slice(0, 400)}`,
-    );
+    call.incomplete({ kind: "skipped", files, what: "with text matches could not be checked", cause: caveatOf(first) });
 }

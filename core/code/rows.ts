@@ -1,13 +1,13 @@
 import type { Place } from "../model/place.ts";
+import type { CodeSymbol } from "../model/symbols.ts";
+import { qualifiedName } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { symbolHandle } from "./anchors.ts";
-import { qualifiedName } from "./outline.ts";
-import type { CodeSymbol } from "./symbols.ts";
 
 const MAX_LINE_LENGTH = 160;
 
 /** `shop/cart.py:L12` */
-export function where(call: ToolCall, place: Place): string {
+export function where(call: ToolCall, place: Pick<Place, "path" | "line">): string {
   return `${call.display(place.path)}:L${place.line + 1}`;
 }
 

@@ -1,35 +1,22 @@
-import type { Range } from "vscode-languageserver-protocol";
 import { groupBy } from "../model/lists.ts";
+import type { ServerPlace } from "../model/place.ts";
 import { contains, type Place, samePlace } from "../model/place.ts";
-import { type Answer, at } from "../session/chain-requests.ts";
+import type { Answer } from "../model/query.ts";
+import { at } from "../model/query.ts";
+import type { CodeSymbol, Declared } from "../model/symbols.ts";
+import { declaredAt, enclosing, isCallable } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { type Found, locateAll } from "./locations.ts";
-import { type Declared, declaredAt, enclosing, isCallable, outlineIfAny } from "./outline.ts";
-import { withRoles } from "./text-matches.ts";
+import { locateAll } from "./locations.ts";
+import { outlineIfAny } from "./outline.ts";
+import { withRoles } from "./roles.ts";
 
 export const DEFINITION = "textDocument/definition";
-
-/** A symbol that a server has bound. */
-export interface CodeSymbol {
-  name: string;
-  kind: string;
-  /** The names of what encloses its declaration, outermost first. */
-  scope: string[];
-  /** Where to ask about it: its declaration if that is in the workspace, else a use. */
-  at: Place;
-  /** Nothing when no server can find it. */
-  declaration: Place | undefined;
-  /** Its entry in the outline, which parameters and some variables lack. */
-  declared: Declared | undefined;
-  /** For a name that is visible only in one function, that function's extent. */
-  within: Range | undefined;
-}
 
 /**
  * Where the name at each place is declared. An import that the server cannot follow counts as unbound, although
  * servers give the import itself as the definition.
  */
-export async function definitionsOf(call: ToolCall, places: Place[]): Promise<Answer<Found[]>[]> {
+export async function definitionsOf(call: ToolCall, places: Place[]): Promise<Answer<ServerPlace[]>[]> {
   const answers = await locateAll(
     call,
     DEFINITION,
@@ -60,7 +47,7 @@ export async function definitionsOf(call: ToolCall, places: Place[]): Promise<An
 }
 
 /** For a field that an assignment declares, some servers give all of `self.name`. */
-function onMember(call: ToolCall, found: Found, use: Place | undefined): Found {
+function onMember(call: ToolCall, found: ServerPlace, use: Place | undefined): ServerPlace {
   const { path, line, character, end } = found;
   const text = end.line === line ? call.readable(path)?.line(line).slice(character, end.character) : undefined;
   const name = text?.includes(".") && use ? nameAt(call, use) : undefined;
@@ -124,19 +111,6 @@ function holderOf(outline: Declared[], place: Place, name: string): Declared | u
       entry.character < place.character &&
       contains(entry.range, place),
   );
-}
-
-export function symbolOf(declared: Declared): CodeSymbol {
-  const { name, kind, scope, local, parent } = declared;
-  return {
-    name,
-    kind,
-    scope,
-    at: declared,
-    declaration: declared,
-    declared,
-    within: local && parent && isCallable(parent) && kind === "variable" ? parent.range : undefined,
-  };
 }
 
 export function nameAt(call: ToolCall, place: Place): string | undefined {

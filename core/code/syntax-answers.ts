@@ -1,14 +1,16 @@
 import type { DocumentSymbol, Location, Position, SymbolKind } from "vscode-languageserver-protocol";
+import { isCode } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
 import type { Place } from "../model/place.ts";
 import type { Query } from "../model/query.ts";
-import { kindNumber } from "../model/symbol-kinds.ts";
+import { kindNumber } from "../model/symbols.ts";
 import { grammarFor } from "../session/syntax-trees.ts";
 import type { ToolCall } from "../session/tool-call.ts";
+import { withRoles } from "./roles.ts";
 import { declarationsOf, type Parsed, type Span } from "./syntax-declarations.ts";
-import { filesSpelling, hitsIn, isCode, withRoles } from "./text-matches.ts";
+import { filesSpelling, hitsIn } from "./text-matches.ts";
 
 const MAX_FILES = 2000;
 
@@ -97,7 +99,7 @@ export class Syntactic {
     return remember(this.everywhere, name, async () => {
       const route = call.routeOf(origin);
       const spelling = await filesSpelling(call, [name], {
-        scopes: [call.scopeOf(origin)],
+        near: origin,
         inRoute: (other) => other.id === route.id,
       });
       const files = [...new Set([origin, ...spelling.flatMap(({ path, ignored }) => (ignored ? [] : path))])];

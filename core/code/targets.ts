@@ -1,35 +1,23 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Spot, TargetArguments } from "../api/symbols.ts";
+import { isCode } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { comparePlaces, type Place, placeKey, samePlace } from "../model/place.ts";
+import type { CodeSymbol, Declared } from "../model/symbols.ts";
+import { isCallable, isNamed, isType, symbolOf } from "../model/symbols.ts";
 import { resolveFile } from "../session/file-arguments.ts";
 import { handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { follow } from "./anchors.ts";
 import { nearNames, parseName, symbolsNamed } from "./find-by-name.ts";
-import { type Declared, isCallable, isNamed, isType, outlineIfAny } from "./outline.ts";
+import { outlineIfAny } from "./outline.ts";
+import { withRoles } from "./roles.ts";
 import { symbolRow } from "./rows.ts";
-import { type CodeSymbol, definitionsOf, nameAt, symbolAt, symbolFrom, symbolOf } from "./symbols.ts";
-import { isCode, noteUnrouted, withRoles } from "./text-matches.ts";
+import { definitionsOf, nameAt, symbolAt, symbolFrom } from "./symbols.ts";
+import { noteUnrouted } from "./text-matches.ts";
 
 const MAX_CANDIDATES = 30;
 const MAX_WORDS_ON_LINE = 100;
-
-export interface TargetArguments {
-  target?: string;
-  file_path?: string;
-  symbol?: string;
-  line?: number;
-}
-
-/** A line that a target points at, and a column if it gives one. */
-export interface Spot {
-  path: string;
-  line: number;
-  character?: number;
-  /** For a `(d0)` handle, the diagnostic as it was reported. */
-  diagnostic?: { value: Diagnostic; server: string };
-}
 
 /**
  * The one symbol that the arguments mean. Anything else is an error that lists what can be sent back.

@@ -1,45 +1,36 @@
+import type { FoundFile, SearchOptions } from "../api/files.ts";
 import type { Route } from "../api/route.ts";
-import type { FoundFile } from "../broker/protocol.ts";
+import { caveatOf } from "../model/caveats.ts";
 import { isKind } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
-import { groupBy, remember, someOf } from "../model/lists.ts";
+import { groupBy, remember, someOf, uniqueBy } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
+import type { Scope } from "../model/scope.ts";
 import { endsLike } from "../model/source.ts";
-import type { Role } from "../session/syntax-trees.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { isPlainlyText } from "./plain-text.ts";
 
-export interface SearchOptions {
-  /** Default: all that the agent works in. */
-  scopes?: Scope[];
-  /** Default: the routes of code. */
-  inRoute?(route: Route): boolean;
-  /** Any part of a word, in any case. */
-  loose?: boolean;
-  /** The files only feed a suggestion, so one that cannot be read takes nothing from the answer. */
-  optional?: boolean;
-}
-
-async function search(call: ToolCall, scopes: Scope[], words: string[], loose?: boolean): Promise<FoundFile[]> {
-  const found = scopes.map((scope) => call.broker("files/search", { scope, words, loose, since: call.since }));
-  return (await Promise.all(found)).flat();
-}
+const WORDS_PER_SEARCH = 200;
 
 /** The source files that spell a word. Compiled copies are left out; a file that cannot be read makes the answer incomplete. */
 export async function filesSpelling(
   call: ToolCall,
   words: string[],
-  { scopes = call.scopes, inRoute, loose, optional }: SearchOptions = {},
+  { near, inRoute, loose, optional }: SearchOptions = {},
 ): Promise<FoundFile[]> {
   const wanted = inRoute ?? ((route: Route) => isSearched(call, route));
-  return (await search(call, scopes, words, loose)).filter(({ path, ignored }) => {
+  return (await search(call, near ? [call.scopeOf(near)] : call.scopes, words, loose)).filter(({ path, ignored }) => {
     const route = call.router.routeOf(path);
     if (!route || !wanted(route)) return false;
     try {
       return !isBuildOutput(call, path);
     } catch (error) {
       if (!isKind(error, "failed")) throw error;
-      if (!ignored && !optional) call.caveats.add(`a file that spells ${words[0]} was not searched: ${error.message}`);
+      if (!ignored && !optional)
+        call.incomplete({
+          kind: "skipped",
+          files: [call.display(path)],
+          what: `that spells ${words[0]} was not searched`,
+          cause: caveatOf(error),
+        });
       return false;
     }
   });
@@ -78,31 +69,20 @@ export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
   );
 }
 
-/** Tells code from comments and strings. Without a grammar every word counts as a name. */
-export async function withRoles<P extends Place>(call: ToolCall, places: P[]): Promise<(P & { role: Role })[]> {
-  const key = ({ line, character }: Place) => `role ${line}:${character}`;
-  for (const [file, own] of groupBy(places, (place) => place.path)) {
-    const route = call.router.routeOf(file);
-    const known = call.derived<Role>(file);
-    if (!route?.grammar) continue;
-    for (const place of own) {
-      if (!known.has(key(place)) && isPlainlyText(call.source(file), place, route.grammar.lineComment))
-        known.set(key(place), "text");
-    }
-    const unknown = own.filter((place) => !known.has(key(place)));
-    if (unknown.length === 0) continue;
-    call.signal.throwIfAborted();
-    const roles = await call.workspace.syntax.roles(
-      call.source(file),
-      route.grammar,
-      route.languageOf(file) ?? "",
-      unknown,
-    );
-    for (const [index, place] of unknown.entries()) known.set(key(place), roles[index] ?? "name");
-  }
-  return places.map((place) => ({ ...place, role: call.derived<Role>(place.path).get(key(place)) ?? "name" }));
+/** Each place that spells one of the words, in any kind of file that git does not ignore. */
+export async function spellingsOf(call: ToolCall, words: string[], folder: string): Promise<Place[]> {
+  const files = await search(call, [call.router.scopeOf(folder)], words);
+  return files.flatMap(({ path, ignored }) =>
+    !ignored && call.readable(path) ? words.flatMap((word) => hitsIn(call, path, word)) : [],
+  );
 }
 
-export function isCode({ role }: { role: Role }): boolean {
-  return role !== "text" && role !== "keyword";
+export async function search(call: ToolCall, scopes: Scope[], words: string[], loose?: boolean): Promise<FoundFile[]> {
+  const batches = [...groupBy(words.entries(), ([index]) => Math.floor(index / WORDS_PER_SEARCH)).values()];
+  const found = scopes.flatMap((scope) =>
+    batches.map((batch) =>
+      call.broker("files/search", { scope, words: batch.map(([, word]) => word), loose, since: call.since }),
+    ),
+  );
+  return uniqueBy((await Promise.all(found)).flat(), ({ path }) => path);
 }

@@ -1,8 +1,10 @@
 import { remember, uniqueBy } from "../model/lists.ts";
-import { type Place, placeKey } from "../model/place.ts";
+import { contains, type Place, placeKey } from "../model/place.ts";
+import type { CodeSymbol, Declared } from "../model/symbols.ts";
+import { declaredAt, isType } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { type Declared, declaredAt, isType, outlineIfAny, outlinesOf } from "./outline.ts";
-import { type CodeSymbol, definitionsOf, symbolAt, symbolFrom } from "./symbols.ts";
+import { outlineIfAny, outlinesOf } from "./outline.ts";
+import { definitionsOf, symbolAt, symbolFrom } from "./symbols.ts";
 
 const MAX_HEADER_LENGTH = 2000;
 const MAX_ALIASES = 5;
@@ -127,4 +129,33 @@ export async function relatedMethods(
     .slice(1)
     .map(({ method }) => method)
     .filter((method) => placeKey(method) !== placeKey(member));
+}
+
+/** All that a type inherits from, nearest first. */
+export async function ancestorsOf(call: ToolCall, type: Declared): Promise<Declared[]> {
+  const found = new Map([[placeKey(type), type]]);
+  for (const next of found.values())
+    for (const { declared } of await basesOf(call, next))
+      if (declared && !found.has(placeKey(declared))) found.set(placeKey(declared), declared);
+  return [...found.values()].slice(1);
+}
+
+/** The type whose member a declaration is: one in its body, or one after a dot in one of its methods. */
+export async function ownerOf(call: ToolCall, declaration: Place): Promise<Declared | undefined> {
+  const outline = await outlineIfAny(call, declaration.path);
+  const { parent } = declaredAt(outline, declaration) ?? {};
+  if (parent && isType(parent)) return parent;
+  return isAfterDot(call, declaration)
+    ? outline.findLast((one) => isType(one) && contains(one.range, declaration))
+    : undefined;
+}
+
+/** A spread or a range has dots too, and names no member. */
+export function isAfterDot(call: ToolCall, { path, line, character }: Place): boolean {
+  return /(?<!\.)\.$/.test(
+    call
+      .readable(path)
+      ?.line(line)
+      .slice(Math.max(0, character - 2), character) ?? "",
+  );
 }

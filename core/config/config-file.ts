@@ -2,6 +2,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { PublicExplorerSync } from "cosmiconfig";
 import configSchema from "../../schemas/config.schema.json" with { type: "json" };
+import type { Config } from "../api/route.ts";
 import { messageOf } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 import { locateViolations, readData } from "./documents.ts";
@@ -9,13 +10,6 @@ import type { Installation } from "./installation.ts";
 import type { Problem } from "./layers.ts";
 import type { Stamps } from "./stamps.ts";
 import { validator } from "./validation.ts";
-
-/** schemas/config.schema.json describes each key. */
-export interface Config {
-  schemaVersion?: 1;
-  packs?: string[];
-  routes?: Record<string, unknown>;
-}
 
 export interface ConfigFile {
   file: string;

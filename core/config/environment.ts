@@ -1,9 +1,9 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
+import type { Variables } from "../api/route.ts";
 import { commaList } from "../model/lists.ts";
-
-export type Variables = Record<string, string | undefined>;
+import { socketAddress } from "../os/platform.ts";
 
 /** HSP's environment variables, parsed. docs/configuration.md describes each. */
 export interface Environment {
@@ -88,7 +88,7 @@ export function readEnvironment(variables: Variables): Environment {
     probe: flag("HSP_PROBE_CAPABILITIES", false),
     broker: {
       mode,
-      socket: process.platform === "win32" ? text("HSP_BROKER_SOCKET") : file("HSP_BROKER_SOCKET"),
+      socket: text("HSP_BROKER_SOCKET") && socketAddress(text("HSP_BROKER_SOCKET") ?? ""),
       logFile: file("HSP_BROKER_LOG") ?? path.join(folders.state, "broker.log"),
       idleMs: number("HSP_BROKER_IDLE_TTL_SECONDS", 14_400) * 1000,
     },

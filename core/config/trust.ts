@@ -26,6 +26,8 @@ export interface Grant {
 
 export interface Trust {
   state: "trusted" | "untrusted" | "changed";
+  /** Whether the project's build scripts, plugins and toolchain settings may run. */
+  runsBuilds: boolean;
   /** What the grant covers, while it holds. */
   files: Digests;
   /** The files that differ from the grant. */
@@ -34,7 +36,7 @@ export interface Trust {
   allows(program: string, named: boolean): boolean;
 }
 
-export const UNTRUSTED: Trust = { state: "untrusted", files: {}, changes: [], allows: () => false };
+export const UNTRUSTED: Trust = { state: "untrusted", runsBuilds: false, files: {}, changes: [], allows: () => false };
 
 /** The grants of one user, one file for each project. */
 export class Grants {
@@ -55,7 +57,7 @@ export class Grants {
       if (!known) return named;
       return known.stamp === stamp || known.digest === remember(this.digests, stamp, () => digestOf(program));
     };
-    return { state: "trusted", files: now, changes, allows };
+    return { state: "trusted", runsBuilds: true, files: now, changes, allows };
   }
 
   grant(grant: Grant): void {

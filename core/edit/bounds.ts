@@ -5,6 +5,7 @@ import { isInside, relativeTo, upwards } from "../model/paths.ts";
 import { isFolder } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { grantedRoots } from "./stages.ts";
+import type { Step } from "./steps.ts";
 import { exists, isFree } from "./steps.ts";
 
 /** The one tree that an edit of this file may write in. A root that was added only by naming a file in it is for reading. */
@@ -21,7 +22,7 @@ export function checkoutOf(call: ToolCall, file: string): string {
 
 export function assertWritable(call: ToolCall, checkout: string, file: string): void {
   const refuse = (why: string) =>
-    new HspError(`The edit would write ${call.display(file)}, which ${why}. Nothing was staged.`);
+    new HspError(`The edit would write ${call.display(file)}, which ${why}. Nothing was changed.`);
   if (!isInside(checkout, file) || file === checkout) throw refuse(`is outside the workspace ${checkout}`);
   if (relativeTo(checkout, file).toLowerCase().split("/").includes(".git")) throw refuse("is git's own");
   if (isInNestedCheckout(call, checkout, file)) throw refuse("is in another checkout");
@@ -58,5 +59,13 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
       throw refuse(
         `it overlaps the move of ${call.display(other.from)} to ${call.display(other.to)}. Confirm one first, then preview the other`,
       );
+  }
+}
+
+/** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. */
+export function assertInBounds(call: ToolCall, checkout: string, steps: Step[]): void {
+  for (const file of steps.flatMap((step) => (step.kind === "move" ? [step.from, step.to] : step.path))) {
+    checkoutOf(call, path.resolve(file));
+    assertWritable(call, checkout, path.resolve(file));
   }
 }

@@ -1,59 +1,71 @@
-import { announceEdit, editDenial } from "../bus/edits.ts";
-import { symbolAt } from "../code/symbols.ts";
+import type { ApplyOptions, EditResult, Proposal } from "../api/edits.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { HspError } from "../model/errors.ts";
-import { someOf } from "../model/lists.ts";
-import { afterMoves, type Move, reversed } from "../model/moves.ts";
+import { counted, groupBy, someOf } from "../model/lists.ts";
+import type { Move } from "../model/moves.ts";
+import { afterMoves, reversed } from "../model/moves.ts";
 import { ToolCall } from "../session/tool-call.ts";
-import { type Aftermath, aftermathOf, surveyOf } from "./aftermath.ts";
-import { fingerprintOf, stagedOf, watchedFiles } from "./draft.ts";
+import { assertInBounds } from "./bounds.ts";
 import { transact } from "./journal.ts";
-import { draftMove } from "./move.ts";
-import { digestOf, filesMoved } from "./plan.ts";
-import { draftRename } from "./rename.ts";
-import { type Stage, type Staged, Stages } from "./stages.ts";
-import { inverse, obstacles, type Step } from "./steps.ts";
+import type { Leftover } from "./leftovers.ts";
+import { lineDigest, settle } from "./leftovers.ts";
+import { digestOnDisk, filesMoved } from "./plan.ts";
+import { errorRows, faultsOf } from "./preview.ts";
+import type { TriedEdit } from "./propose.ts";
+import { fingerprintOf, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
+import { resultOf, surveyOf } from "./result.ts";
+import type { Stage, StagedEdit } from "./stages.ts";
+import { Stages } from "./stages.ts";
+import { inverse, obstacles } from "./steps.ts";
 
-/** Writes one option of a pending stage, unless the code has moved on since its preview. */
-export async function applyStage(
-  call: ToolCall,
-  id: string,
-  stage: Stage,
-  previewed: Staged,
-  force: boolean,
-): Promise<Aftermath> {
+/** Writes one option of a pending stage with the leftovers that are included, unless the code has moved on since its preview. */
+export async function applyStage(call: ToolCall, id: string, options: ApplyOptions): Promise<EditResult> {
   const stages = new Stages(call);
-  const assertUntouched = async (now: ToolCall) => {
-    const changed = await changedFiles(now, previewed, "before");
+  const stage = stages.get(id, "pending");
+  const previewed = stage.options[options.index];
+  if (!previewed) throw new HspError(`Stage ${id} has no action with index ${options.index}.`, "usage");
+  const { included, open } = settle(call, previewed.leftovers, options);
+  const assertUntouched = async (now: ToolCall, staged: StagedEdit) => {
+    const stale = included.find((one) => lineDigest(now, one) !== one.text);
+    const changed = (await changedFiles(now, staged, "before")) || (stale && now.display(stale.path));
     if (changed) throw outdated(id, `${changed} changed`);
   };
-  await assertPermitted(call, previewed);
-  await assertUntouched(call);
-  const staged = await brought(call, id, previewed);
-  const doubts = [...new Set([...previewed.doubts, ...staged.doubts])];
-  if (doubts.length > 0 && !force)
-    throw new HspError(
-      `Stage ${id} was not applied: its preview ${doubts.join(" and ")}. Mend the cause and preview again, or pass force=true to apply it as it is.`,
+  await assertPermitted(call, id, stage, previewed);
+  await assertUntouched(call, previewed);
+  const current = await revalidated(call, id, stage, previewed);
+  const tried = included.length > 0 ? await tryProposal(call, withIncluded(current, included)) : undefined;
+  const staged = { ...(tried?.staged ?? current), leftovers: [], proposal: undefined };
+  staged.incomplete ||= previewed.incomplete;
+  if (!options.force)
+    assertSafe(
+      call,
+      id,
+      staged,
+      open.map((one) => previewed.leftovers.indexOf(one)),
+      tried,
     );
+  assertInBounds(call, staged.checkout, staged.steps);
   const before = await surveyOf(call, staged.checked);
-  const steps = [...staged.steps, stages.applying(id)];
-  await transact(call, staged.title, steps, async () => {
-    const now = later(call);
+  await transact(call, { ...staged, steps: [...staged.steps, stages.applying(id)] }, async () => {
+    const now = call.later();
     if (!stages.read(id, "pending") || stages.read(id, "applied"))
       throw new HspError(`Stage ${id} was applied or discarded a moment ago. Nothing more was written.`);
-    await assertUntouched(now);
+    await assertUntouched(now, staged);
     if ((await fingerprintOf(now, staged.checkout, staged.watch)) !== staged.fingerprint)
-      throw outdated(id, `a file that spells ${someOf(staged.watch.words, 2)} changed`);
+      throw spellingChanged(id, staged);
     stages.choose(id, { ...stage, options: [staged] });
   });
   stages.tidy(id);
-  await announce(call, "confirm", id, staged);
-  return aftermathOf(call, later(call), before, staged.moves, staged.recipe !== undefined);
+  await tellHooks(call, "confirm", id, { ...stage, options: [staged] });
+  return resultOf(call, before, staged, staged.moves);
 }
 
 /** Puts back the bytes that an applied stage changed, unless its files have changed since. */
-export async function undoStage(call: ToolCall, id: string, staged: Staged): Promise<Aftermath> {
+export async function undoStage(call: ToolCall, id: string): Promise<EditResult> {
   const stages = new Stages(call);
+  const stage = stages.get(id, "applied");
+  const staged = stage.options[0] as StagedEdit;
+  const { checkout, title, moves } = staged;
   const assertUntouched = async (now: ToolCall) => {
     const changed = await changedFiles(now, staged, "after");
     if (changed)
@@ -61,52 +73,109 @@ export async function undoStage(call: ToolCall, id: string, staged: Staged): Pro
         `Stage ${id} was not undone: ${changed} changed since it was applied, and that work would be lost. Take those changes back first, or reverse the edit with a new one.`,
       );
   };
-  await assertPermitted(call, staged);
+  await assertPermitted(call, id, stage, staged);
   await assertUntouched(call);
+  assertInBounds(call, checkout, staged.steps);
   // Code that was written since may rely on the edit.
-  const users = await watchedFiles(call, staged.checkout, staged.watch);
+  const users = (await watchedFiles(call, checkout, staged.watch)).filter(
+    (file) => call.readable(file) && !isBuildOutput(call, file),
+  );
   const before = await surveyOf(call, [
-    ...new Set([
-      ...staged.checked.map((file) => afterMoves(staged.moves, file)),
-      ...users.filter((file) => call.readable(file) && !isBuildOutput(call, file)),
-    ]),
+    ...new Set([...staged.checked.map((file) => afterMoves(moves, file)), ...users]),
   ]);
   const steps = [...inverse(staged.steps), stages.undoing(id)];
-  await transact(call, `undo ${staged.title}`, steps, () => assertUntouched(later(call)));
+  await transact(call, { checkout, title: `undo ${title}`, steps }, () => assertUntouched(call.later()));
   stages.tidy(id);
-  await announce(call, "undo", id, staged);
-  return aftermathOf(call, later(call), before, reversed(staged.moves), staged.recipe !== undefined);
+  await tellHooks(call, "undo", id, stage);
+  return resultOf(call, before, staged, reversed(moves));
 }
 
-export async function discardStage(call: ToolCall, id: string, { subject, options }: Stage): Promise<void> {
-  new Stages(call).discard(id);
-  const files = [...new Set(options.flatMap((option) => option.files))];
-  await announce(call, "discard", id, { title: subject, files, symbols: options[0]?.symbols ?? [], moves: [] });
+export async function discardStage(call: ToolCall, id: string): Promise<void> {
+  const stages = new Stages(call);
+  const stage = stages.get(id, "pending");
+  stages.discard(id);
+  await tellHooks(call, "discard", id, stage);
 }
 
-/** If files that spell its names have changed, the edit is worked out again, and must come out the same. */
-async function brought(call: ToolCall, id: string, staged: Staged): Promise<Staged> {
-  const { recipe, checkout, watch, steps } = staged;
-  if ((await fingerprintOf(call, checkout, watch)) === staged.fingerprint) return staged;
-  if (!recipe) throw outdated(id, `a file that spells ${someOf(watch.words, 2)} changed`);
-  const again = later(call);
-  const draft = await (recipe.kind === "move"
-    ? draftMove(again, recipe.moves)
-    : draftRename(again, await symbolAt(again, recipe.at), recipe.newName));
-  const fresh = await stagedOf(again, draft);
-  const writes = (all: Step[]) => all.filter((step) => step.kind === "write");
-  const known = new Set(writes(steps).map((step) => JSON.stringify(step)));
-  const added = writes(fresh.steps).filter((step) => !known.has(JSON.stringify(step)));
-  if (added.length > 0)
-    throw outdated(id, `a new use has appeared in ${someOf(added.map(({ path }) => call.display(path)))}`);
-  if (writes(fresh.steps).length !== known.size) throw outdated(id, "some of its edits have ceased to apply");
-  const arisen = fresh.doubts.filter((doubt) => !staged.doubts.includes(doubt));
-  if (arisen.length > 0) throw outdated(id, "code that it would break, or that may be a new use, has appeared");
-  return fresh;
+/** If files that spell its names have changed, the tool call runs again, and its edit must come out the same. */
+async function revalidated(call: ToolCall, id: string, { repeat }: Stage, staged: StagedEdit): Promise<StagedEdit> {
+  if ((await fingerprintOf(call, staged.checkout, staged.watch)) === staged.fingerprint) return staged;
+  if (!repeat) throw spellingChanged(id, staged);
+  const again = new ToolCall(
+    call.workspace,
+    { ...call.agent, roots: [...new Set([repeat.root, ...call.agent.roots])] },
+    { signal: call.signal },
+  );
+  const proposals: Proposal[] = [];
+  again.onProposals = (more) => proposals.push(...more);
+  await call.workspace.plugins.runTool(again, repeat);
+  const proposal = proposals.find(({ title }) => title === staged.title);
+  if (!proposal) throw spellingChanged(id, staged);
+  const { staged: fresh } = await tryProposal(again, proposal);
+  const known = new Set(staged.steps.map((step) => JSON.stringify(step)));
+  const added = fresh.steps.flatMap((step) => (step.kind === "folder" || known.has(JSON.stringify(step)) ? [] : step));
+  const files = added.map((step) => call.display(step.kind === "move" ? step.from : step.path));
+  if (files.length > 0) throw outdated(id, `a new use has appeared in ${someOf(files)}`);
+  const count = ({ steps }: StagedEdit) => steps.filter(({ kind }) => kind !== "folder").length;
+  if (count(fresh) !== count(staged)) throw outdated(id, "some of its edits have ceased to apply");
+  const doubtsOf = ({ leftovers }: StagedEdit) =>
+    groupBy(
+      leftovers.filter(({ isDoubt }) => isDoubt),
+      ({ path, text }) => path + text,
+    );
+  const earlier = doubtsOf(staged);
+  const hasNewDoubt = [...doubtsOf(fresh)].some(([line, doubts]) => doubts.length > (earlier.get(line)?.length ?? 0));
+  if (hasNewDoubt || fresh.newErrors > staged.newErrors || (fresh.incomplete && !staged.incomplete))
+    throw outdated(id, "code that it would break, or that may be a new use, has appeared");
+  return { ...fresh, proposal: staged.proposal };
+}
+
+function withIncluded({ proposal, title }: StagedEdit, included: Leftover[]): Proposal {
+  const edits = new Map(Object.entries(proposal?.edits ?? {}));
+  for (const { path, edit } of included) edits.set(path, [...(edits.get(path) ?? []), ...(edit ? [edit] : [])]);
+  return { title, ...proposal, edits: Object.fromEntries(edits) };
+}
+
+/** `open` are the numbers of the doubts that were neither included nor skipped. */
+function assertSafe(
+  call: ToolCall,
+  id: string,
+  staged: StagedEdit,
+  open: number[],
+  tried: TriedEdit | undefined,
+): void {
+  const faults = faultsOf(staged);
+  const unsettled = `${counted(open.length, "doubt is", "doubts are")} open (${someOf(
+    open.map((number) => `u${number}`),
+    8,
+  )}). Pass each in include, to change it too, or in skip`;
+  const subject = tried ? "with what is included, its check" : "its preview";
+  const problems = [
+    ...(open.length > 0 ? [unsettled] : []),
+    ...(faults
+      ? [`${subject} ${faults}. Mend the cause and preview again, or pass force=true to apply it as it is`]
+      : []),
+  ];
+  if (problems.length === 0) return;
+  call.incomplete(...(tried?.trial.gaps ?? []));
+  throw new HspError(
+    [`Stage ${id} was not applied: ${problems.join("; and ")}.`, ...errorRows(call, tried?.trial.errors ?? [])].join(
+      "\n",
+    ),
+  );
+}
+
+async function assertPermitted(call: ToolCall, id: string, stage: Stage, staged: StagedEdit): Promise<void> {
+  const denial = await tellHooks(call, "write", id, { ...stage, options: [staged] });
+  if (denial) throw new HspError(denial);
+}
+
+function spellingChanged(id: string, { watch }: StagedEdit): HspError {
+  return outdated(id, `a file that spells ${someOf(watch.words, 2)} changed`);
 }
 
 /** Names the files that are not as they were just before the edit, or just after it. */
-async function changedFiles(call: ToolCall, staged: Staged, side: "before" | "after"): Promise<string> {
+async function changedFiles(call: ToolCall, staged: StagedEdit, side: "before" | "after"): Promise<string> {
   const isBefore = side === "before";
   const moves: Move[] = isBefore ? staged.moves : reversed(staged.moves);
   const expected = new Map(
@@ -117,31 +186,11 @@ async function changedFiles(call: ToolCall, staged: Staged, side: "before" | "af
   const present = new Set([...expected.keys(), ...(await filesMoved(call, moves))]);
   const changed = [
     ...obstacles(isBefore ? staged.steps : inverse(staged.steps)),
-    ...[...present].filter((file) => digestOf(file) !== expected.get(file)),
+    ...[...present].filter((file) => digestOnDisk(file) !== expected.get(file)),
   ];
   return someOf([...new Set(changed)].map((file) => call.display(file)));
 }
 
-async function assertPermitted(call: ToolCall, { files }: Staged): Promise<void> {
-  const denial = await editDenial(call, files);
-  if (denial) throw new HspError(denial);
-}
-
 function outdated(id: string, why: string): HspError {
   return new HspError(`Stage ${id} was not applied: since its preview, ${why}. Preview the edit again.`);
-}
-
-/** A call sees the files as they were when it began, so seeing them anew takes another. */
-function later({ workspace, agent, signal }: ToolCall): ToolCall {
-  return new ToolCall(workspace, agent, { signal });
-}
-
-function announce(
-  call: ToolCall,
-  kind: "confirm" | "undo" | "discard",
-  stage: string,
-  { title, files, symbols, moves }: Pick<Staged, "title" | "files" | "symbols" | "moves">,
-): Promise<void> {
-  const both = new Set([...files, ...files.map((file) => afterMoves(moves, file))]);
-  return announceEdit(call, { kind, stage, message: title, files: [...both], symbols });
 }

@@ -1,6 +1,7 @@
 import { mkdirSync, renameSync, rmSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
+import { caveatOf } from "../model/caveats.ts";
 import { causeOf, codeOf, HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
 import { statOf } from "../os/disk.ts";
@@ -25,7 +26,11 @@ interface Journal {
  * Takes all the steps or none, while no other transaction of this user's runs. `admit` runs first, under the same
  * lock, and refuses by throwing. The steps run without yielding, so only a kill can come between two of them.
  */
-export function transact(call: ToolCall, title: string, steps: Step[], admit: () => Promise<void>): Promise<void> {
+export function transact(
+  call: ToolCall,
+  { title, steps }: { checkout: string; title: string; steps: Step[] },
+  admit: () => Promise<void>,
+): Promise<void> {
   return locked(call, async (assertHeld) => {
     await recover(call);
     await admit();
@@ -55,7 +60,7 @@ export async function recoverEdits(call: ToolCall): Promise<boolean> {
     await locked(call, () => recover(call));
   } catch (error) {
     if (!isKind(error, "failed")) throw error;
-    call.caveats.add(`an interrupted edit may have left files half written. ${error.message}`);
+    call.incomplete(caveatOf({ message: `an interrupted edit may have left files half written. ${error.message}` }));
   }
   return true;
 }

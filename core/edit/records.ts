@@ -5,10 +5,11 @@ import { causeOf, codeOf, HspError } from "../model/errors.ts";
 import { realPath } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
-const VERSION = 1;
-
-/** Nothing when there is no such record. One that cannot be understood is refused, and never overwritten. */
-export function readRecord<T>(file: string): T | undefined {
+/**
+ * Nothing when there is no such record. One that cannot be understood is refused, and never overwritten.
+ * Each of the `upgrades` turns one format version into the next, starting with version 1.
+ */
+export function readRecord<T>(file: string, upgrades: ((old: never) => object)[] = []): T | undefined {
   let record: (T & { version?: unknown }) | null;
   try {
     record = JSON.parse(readFileSync(file, "utf8"));
@@ -16,17 +17,19 @@ export function readRecord<T>(file: string): T | undefined {
     if (codeOf(error) === "ENOENT") return undefined;
     throw new HspError(`${file} cannot be read (${causeOf(error)}). Repair or remove it.`);
   }
-  if (record?.version === VERSION) return record;
+  const [version, newest] = [Number(record?.version), upgrades.length + 1];
+  if (Number.isInteger(version) && version >= 1 && version <= newest)
+    return upgrades.slice(version - 1).reduce<unknown>((old, upgrade) => upgrade(old as never), record) as T;
   throw new HspError(
-    `${file} has format version ${record?.version}, and this HSP reads version ${VERSION}. Use the HSP that wrote it, or remove it.`,
+    `${file} has format version ${record?.version}, and this HSP reads up to version ${newest}. Use the HSP that wrote it, or remove it.`,
   );
 }
 
 /** Records hold the user's source, so they are private. Only those that recovery needs must outlast a power cut. */
-export function writeRecord(file: string, record: object, { fsync = true } = {}): void {
+export function writeRecord(file: string, record: object, { version = 1, fsync = true } = {}): void {
   inStateFolder(file, () => {
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify({ version: VERSION, ...record }), { mode: 0o600, fsync });
+    writeFileAtomic.sync(file, JSON.stringify({ ...record, version }), { mode: 0o600, fsync });
   });
 }
 

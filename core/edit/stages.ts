@@ -1,27 +1,26 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import { codeOf } from "../model/errors.ts";
+import type { Proposal } from "../api/edits.ts";
+import { codeOf, HspError } from "../model/errors.ts";
 import type { Move } from "../model/moves.ts";
-import type { Place } from "../model/place.ts";
 import { isFolder, statOf } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import type { Watch } from "./draft.ts";
+import type { ToolRequest } from "../session/workspace.ts";
+import type { Leftover } from "./leftovers.ts";
 import { editsFolder, inStateFolder, readRecord, writeRecord } from "./records.ts";
 import type { Step } from "./steps.ts";
 
+const VERSION = 2;
 const MAX_STAGES = 30;
 const MAX_PARALLEL = 8;
 const MAX_KEPT_BYTES = 128 * 1024 * 1024;
 const FORGET_AFTER_MS = 7 * 24 * 3600 * 1000;
 
-/** How to work an edit out again. */
-export type Recipe = { kind: "rename"; at: Place; newName: string } | { kind: "move"; moves: Move[] };
-
 /** An edit as it was previewed, with all that is needed to apply it and to take it back. */
-export interface Staged {
+export interface StagedEdit {
   title: string;
-  recipe?: Recipe;
+  keepsMeaning: boolean;
   checkout: string;
   steps: Step[];
   moves: Move[];
@@ -34,22 +33,33 @@ export interface Staged {
   checked: string[];
   watch: Watch;
   fingerprint: string;
-  /** Why it needs `force`. */
-  doubts: string[];
+  newErrors: number;
+  incomplete: boolean;
+  leftovers: Leftover[];
+  /** What the included leftovers are added to. Only kept if there are any. */
+  proposal?: Proposal;
+}
+
+/** A new use of what an edit changes would spell one of these words, in a file of one of these routes. */
+export interface Watch {
+  words: string[];
+  routes: string[];
 }
 
 /** One preview. It offers one edit, or several of which one is chosen. */
 export interface Stage {
   /** A later preview of the same thing takes this one's place. */
   subject: string;
-  options: Staged[];
+  /** The tool call that proposes it again. */
+  repeat?: ToolRequest & { root: string };
+  options: StagedEdit[];
 }
 
-export type Standing = "pending" | "applied";
+export type StageStatus = "pending" | "applied";
 
 /**
  * The stages of one agent in one checkout. Each has a folder, whose making gives it its number, and in it a record
- * whose name is its standing. A transaction renames the record as its last step, so the two never disagree.
+ * whose name is its status. A transaction renames the record as its last step, so the two never disagree.
  */
 export class Stages {
   private readonly folder: string;
@@ -59,26 +69,32 @@ export class Stages {
   }
 
   /** Gives the new stage's id, and those of the pending stages that made way for it. */
-  add(stage: Stage): { stage: string; dropped: string[] } {
+  add(stage: Stage): { id: string; dropped: string[] } {
     const pending = this.ids("pending");
-    for (const id of pending) if (this.tryRead(id)?.subject === stage.subject) this.discard(id);
+    for (const id of pending) if (this.readable(id, "pending")?.subject === stage.subject) this.discard(id);
     const id = inStateFolder(this.folder, () => this.allocate());
-    writeRecord(this.recordOf(id, "pending"), stage, { fsync: false });
+    writeRecord(this.recordOf(id, "pending"), stage, { version: VERSION, fsync: false });
     this.forgetOld();
     const left = this.ids("pending");
-    return { stage: id, dropped: pending.filter((old) => !left.includes(old)) };
+    return { id, dropped: pending.filter((old) => !left.includes(old)) };
   }
 
-  /** Those of one standing, in the order in which they came to it. */
-  ids(standing: Standing): string[] {
-    const since = (id: string) => statOf(this.recordOf(id, standing))?.ctimeMs ?? 0;
+  /** Stages with this status, oldest first. */
+  ids(status: StageStatus): string[] {
+    const since = (id: string) => statOf(this.recordOf(id, status))?.ctimeMs ?? 0;
     return this.all()
       .filter(since)
       .sort((a, b) => since(a) - since(b));
   }
 
-  read(id: string, standing: Standing): Stage | undefined {
-    return this.all().includes(id) ? readRecord<Stage>(this.recordOf(id, standing)) : undefined;
+  read(id: string, status: StageStatus): Stage | undefined {
+    return this.all().includes(id) ? readRecord<Stage>(this.recordOf(id, status), [fromVersion1]) : undefined;
+  }
+
+  get(id: string, status: StageStatus): Stage {
+    const stage = this.read(id, status);
+    if (!stage) throw new HspError(`This agent has no ${status} stage ${id} in ${this.call.root}.`);
+    return stage;
   }
 
   discard(id: string): void {
@@ -87,7 +103,7 @@ export class Stages {
 
   /** Writes down which option is being applied. Only under the transaction's lock, since another may be choosing too. */
   choose(id: string, stage: Stage): void {
-    writeRecord(this.recordOf(id, "chosen"), stage);
+    writeRecord(this.recordOf(id, "chosen"), stage, { version: VERSION });
   }
 
   applying(id: string): Step {
@@ -103,13 +119,13 @@ export class Stages {
     for (const name of ["pending", "undone"] as const) rmSync(this.recordOf(id, name), { force: true });
   }
 
-  private recordOf(id: string, name: Standing | "chosen" | "undone"): string {
+  private recordOf(id: string, name: StageStatus | "chosen" | "undone"): string {
     return path.join(this.folder, id, `${name}.json`);
   }
 
-  private tryRead(id: string): Stage | undefined {
+  readable(id: string, status: StageStatus): Stage | undefined {
     try {
-      return this.read(id, "pending");
+      return this.read(id, status);
     } catch {
       // It is refused when it is asked for, and must not stand in the way of a new preview.
       return undefined;
@@ -136,13 +152,13 @@ export class Stages {
   private forgetOld(): void {
     const remove = (folder: string) => rmSync(folder, { recursive: true, force: true });
     const isOld = (file: string) => Date.now() - (statOf(file)?.mtimeMs ?? Date.now()) > FORGET_AFTER_MS;
-    // Each standing has its own allowance, so that previews never push out an edit that can still be undone.
-    const kept = (["pending", "applied"] as const).flatMap((standing) => {
+    // Each status has its own allowance, so that previews never push out an edit that can still be undone.
+    const kept = (["pending", "applied"] as const).flatMap((status) => {
       let bytes = 0;
-      return this.ids(standing)
+      return this.ids(status)
         .reverse()
         .filter((id, rank) => {
-          const record = this.recordOf(id, standing);
+          const record = this.recordOf(id, status);
           bytes += statOf(record)?.size ?? 0;
           return rank < MAX_STAGES && (rank === 0 || bytes <= MAX_KEPT_BYTES) && !isOld(record);
         });
@@ -153,6 +169,18 @@ export class Stages {
     for (const name of readdirSync(top).filter((one) => /^(agent|interrupted)-/.test(one)))
       if (isOld(path.join(top, name))) remove(path.join(top, name));
   }
+}
+
+/** Version 1 kept a recipe in place of the tool call, and sentences that said why a stage needs `force`. */
+function fromVersion1(stage: { options: (StagedEdit & { recipe?: object; doubts: string[] })[] }): object {
+  const options = stage.options.map(({ recipe, doubts, ...option }) => ({
+    ...option,
+    keepsMeaning: recipe !== undefined,
+    newErrors: Number(/\d+/.exec(doubts.join())?.[0] ?? 0),
+    incomplete: doubts.includes("was incomplete"),
+    leftovers: [],
+  }));
+  return { ...stage, options };
 }
 
 /** Lets the agent's edits write in a root that it added on purpose. */

@@ -1,14 +1,15 @@
 import path from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
-import { HspError } from "../model/errors.ts";
+import type { Caveat } from "../model/caveats.ts";
+import { asFailure, HspError } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
+import type { Answer } from "../model/query.ts";
 import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { runCommand, tailOf } from "../os/commands.ts";
 import { realPath } from "../os/disk.ts";
 import type { Chain, NamedChecker } from "../routing/chain.ts";
 import { fill } from "../routing/placeholders.ts";
-import { type Answer, asFailure } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { type Findings, readFindings } from "./checker-output.ts";
 
@@ -97,11 +98,12 @@ function verdictOn(file: string, asked: string[], found: Findings, { name, entry
   const stops = ([other, own]: [string, Diagnostic[]]) =>
     !(goesOn && asked.includes(other)) && own.some(({ severity }) => severity === 1);
   const [elsewhere] = [...found].find(stops) ?? [];
-  const reason = elsewhere
-    ? `${name} reports errors elsewhere (${path.basename(elsewhere)}), and may have stopped at those`
-    : entry.pattern.includes("(?<seen>") && !found.has(file)
-      ? `${name} left it out; is it part of the project?`
-      : entry.checks === "project" && `${name} reports nothing, but does not say which files the build includes`;
+  const isLeftOut = entry.pattern.includes("(?<seen>") && !found.has(file);
+  const reason: Caveat | false = elsewhere
+    ? { kind: "stopped-elsewhere", by: name, file: path.basename(elsewhere) }
+    : isLeftOut
+      ? { kind: "left-out", by: name }
+      : entry.checks === "project" && { kind: "build-unlisted", by: name };
   return reason ? { state: "unconfirmed", diagnostics, reason } : { state: "settled", diagnostics };
 }
 

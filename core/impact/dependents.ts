@@ -1,20 +1,13 @@
 import path from "node:path";
 import { diffLines } from "diff";
-import { type Declared, isCallable, isNamed, outlineIfAny } from "../code/outline.ts";
+import type { TextChange } from "../api/impact.ts";
+import type { Route } from "../api/route.ts";
+import { outlineIfAny } from "../code/outline.ts";
 import { filesSpelling } from "../code/text-matches.ts";
 import { groupBy } from "../model/lists.ts";
+import type { Declared } from "../model/symbols.ts";
+import { isCallable, isNamed } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-
-const MAX_WORDS = 200;
-/** As most languages write one. Its words lead to no dependent, and are often common ones. */
-const COMMENT_LINE = /^[ \t]*(\/\/+|#+|\/?\*+|--)( .*)?$/gm;
-
-/** A file's text before and after a change; nothing where it did not exist. */
-export interface TextChange {
-  path: string;
-  before: string | undefined;
-  after: string | undefined;
-}
 
 /** What other files may spell if a change breaks them. */
 interface Clues {
@@ -30,104 +23,80 @@ interface Hunk {
 }
 
 /**
- * The other files that a change could have broken, likeliest first: those that spell a name which the change removed
- * or whose declaration it touched, then those that spell the changed module's name.
+ * The other files that changes could have broken, likeliest first: those that spell a name which a change removed or
+ * whose declaration it touched, then those that spell the changed module's name. `after` is the text on disk.
  */
-export function dependentsOf(call: ToolCall, changes: TextChange[]): Promise<string[]> {
-  return search(call, changes, async (change) => {
-    const { hunks, outline, removed } = await examine(call, change);
-    const touched = hunks.flatMap((hunk) => around(outline, hunk));
-    return { names: [...removed, ...touched.map(({ name }) => name)], modules: moduleNames(change.path) };
-  });
-}
-
-/**
- * Fewer, for a check after every edit. A change inside a method leaves out the users of its class, and the importers
- * of the module count only if it lost something that has no name of its own, such as a default export.
- */
-export function likelyDependentsOf(call: ToolCall, changes: TextChange[]): Promise<string[]> {
-  return search(call, changes, async (change) => {
-    const { hunks, outline, removed } = await examine(call, change);
-    const known = new Set(call.wordsOf(change.path).inText(change.before ?? ""));
-    const inBody = (hunk: Hunk) => {
-      const inner = around(outline, hunk).at(-1);
-      return inner && isCalledByName(inner) && known.has(inner.name) && isBelowName(inner, hunk);
-    };
-    const touched = hunks.flatMap((hunk) =>
-      around(outline, hunk).filter((entry) => !inBody(hunk) || isCallable(entry)),
-    );
-    const names = [...removed, ...touched.map(({ name }) => name)];
-    const nameless = (hunk: Hunk) =>
-      hunk.removed && (around(outline, hunk).length === 0 || (!inBody(hunk) && /\bdefault\b/.test(hunk.removed)));
-    const whole = outline.length === 0 || names.includes("default") || hunks.some(nameless);
-    return { names, modules: whole ? moduleNames(change.path) : [] };
-  });
-}
-
-/** An entry file such as `index.ts` or `__init__.py` is imported by its folder's name. */
-export function moduleNames(file: string): string[] {
-  const stem = path.basename(file).replace(/(?<=.)\..*/, "");
-  return /^(index|mod|lib|init|__init__)$/.test(stem) ? [path.basename(path.dirname(file))] : [stem];
-}
-
-async function search(
-  call: ToolCall,
-  changes: TextChange[],
-  cluesOf: (change: TextChange) => Promise<Clues>,
-): Promise<string[]> {
+export async function dependentsOf(call: ToolCall, changes: TextChange[], { likely = false } = {}): Promise<string[]> {
   const changed = new Set(changes.map((change) => change.path));
   const found = new Set<string>();
   const byProject = groupBy(changes, ({ path: file }) => `${call.routeOf(file).id} ${call.scopeOf(file).root}`);
   for (const group of byProject.values()) {
-    const file = group[0]?.path ?? "";
-    const route = call.routeOf(file);
-    const clues = await Promise.all(group.map(cluesOf));
-    const names = clues.flatMap((clue) => clue.names).filter((name) => name.length > 1);
-    const options = {
-      scopes: [call.scopeOf(file)],
-      inRoute: (other: typeof route) => call.table.areRelated(route, other),
-    };
-    for (const list of [names, clues.flatMap((clue) => clue.modules)]) {
-      const words = [...new Set(list)].sort();
-      for (let start = 0; start < words.length; start += MAX_WORDS) {
-        const spelling = await filesSpelling(call, words.slice(start, start + MAX_WORDS), options);
-        const others = spelling.flatMap((one) => (one.ignored || changed.has(one.path) ? [] : one.path));
-        for (const other of importersFirst(call, others, file)) found.add(other);
-      }
+    const near = group[0]?.path ?? "";
+    const inRoute = (other: Route) => call.table.areRelated(call.routeOf(near), other);
+    const clues = await Promise.all(group.map((change) => cluesOf(call, change, likely)));
+    const imports = (file: string) => moduleNames(call, near).some((name) => call.readable(file)?.text.includes(name));
+    for (const words of [clues.flatMap(({ names }) => names), clues.flatMap(({ modules }) => modules)]) {
+      const spelling = await filesSpelling(call, [...new Set(words)].sort(), { near, inRoute });
+      const others = spelling.flatMap((one) => (one.ignored || changed.has(one.path) ? [] : one.path));
+      // A common name is spelled by many files that have nothing to do with this one.
+      for (const other of [...others.filter(imports), ...others]) found.add(other);
     }
   }
   return [...found];
 }
 
-/** A common name is spelled by many files that have nothing to do with this one. */
-function importersFirst(call: ToolCall, files: string[], imported: string): string[] {
-  const imports = (file: string) => moduleNames(imported).some((name) => call.readable(file)?.text.includes(name));
-  return [...files.filter(imports), ...files];
+/** A package's entry file is imported by its folder's name. */
+export function moduleNames(call: ToolCall, file: string): string[] {
+  const stem = path.basename(file).replace(/(?<=.)\..*/, "");
+  return [
+    call.router.routeOf(file)?.conventions?.entryNames?.includes(stem) ? path.basename(path.dirname(file)) : stem,
+  ];
 }
 
-async function examine(call: ToolCall, { path: file, before = "", after }: TextChange) {
-  const words = call.wordsOf(file);
-  const kept = new Set(words.inText(after ?? ""));
-  const parts = diffLines(before, after ?? "", { maxEditLength: 2000, stripTrailingCr: true }) ?? [
-    { value: before, removed: true, added: false, count: 0 },
-    { value: "", added: true, removed: false, count: Number.MAX_SAFE_INTEGER },
-  ];
-  let line = 0;
-  const hunks = parts.flatMap(({ added, removed, value, count = 0 }): Hunk[] => {
-    const first = line;
-    if (!removed) line += count;
-    const code = removed ? value.replace(COMMENT_LINE, "") : "";
-    return added || removed
-      ? [{ first, last: Math.max(first, line - 1), removed: code.trim() ? code : undefined }]
-      : [];
-  });
+/**
+ * With `likely`, a change inside a method leaves out the users of its class, and the importers of the module count
+ * only if it lost something that has no name of its own, such as a default export.
+ */
+export async function cluesOf(call: ToolCall, change: TextChange, likely: boolean): Promise<Clues> {
+  const { path: file, before = "", after } = change;
+  const { words, grammar, conventions: { specialMethods, defaultExport = "" } = {} } = call.routeOf(file);
+  const hunks = hunksOf(before, after ?? "", grammar?.lineComment);
   const outline = after === undefined ? [] : await outlineIfAny(call, file);
+  const [known, kept] = [new Set(words.inText(before)), new Set(words.inText(after ?? ""))];
+  const isCalledByName = ({ kind, name }: Declared) =>
+    kind !== "constructor" && !(specialMethods && new RegExp(specialMethods).test(name));
+  const inBody = (hunk: Hunk) => {
+    const inner = around(outline, hunk).at(-1);
+    return inner && isCallable(inner) && isCalledByName(inner) && known.has(inner.name) && isBelowName(inner, hunk);
+  };
   const lost = hunks.flatMap((hunk) => words.inText(hunk.removed ?? "")).filter((word) => !kept.has(word));
   // A name that is no longer declared may still be spelled, by its uses or by a namesake.
   const undeclared = hunks
     .filter((hunk) => !around(outline, hunk).some((entry) => isCallable(entry) && isBelowName(entry, hunk)))
     .flatMap((hunk) => namesDeclaredIn(hunk.removed ?? ""));
-  return { hunks, outline, removed: [...lost, ...undeclared].filter((word) => !/^\d/.test(word)) };
+  const touched = hunks.flatMap((hunk) =>
+    around(outline, hunk).filter((entry) => !likely || !inBody(hunk) || isCallable(entry)),
+  );
+  const names = [...lost, ...undeclared, ...touched.map(({ name }) => name)].filter((name) => /^\D./.test(name));
+  const isNameless = (hunk: Hunk) =>
+    hunk.removed &&
+    (around(outline, hunk).length === 0 || (!inBody(hunk) && words.inText(hunk.removed).includes(defaultExport)));
+  const whole = !likely || outline.length === 0 || names.includes(defaultExport) || hunks.some(isNameless);
+  return { names, modules: whole ? moduleNames(call, file) : [] };
+}
+
+/** A removed comment counts as no text: its words lead to no dependent, and are often common ones. */
+function hunksOf(before: string, after: string, lineComment: string | undefined): Hunk[] {
+  const parts = diffLines(before, after, { maxEditLength: 2000, stripTrailingCr: true });
+  if (!parts) return [{ first: 0, last: Number.MAX_SAFE_INTEGER, removed: before }];
+  const isCodeLine = (text: string) => text.trim() !== "" && !(lineComment && text.trimStart().startsWith(lineComment));
+  let line = 0;
+  return parts.flatMap(({ added, removed, value, count }): Hunk[] => {
+    const first = line;
+    if (!removed) line += count;
+    const code = removed ? value.split("\n").filter(isCodeLine).join("\n") : "";
+    return added || removed ? [{ first, last: Math.max(first, line - 1), removed: code || undefined }] : [];
+  });
 }
 
 /** No server outlines a text that is gone, so this takes the word before the first bracket or sign on each outermost line. */
@@ -148,9 +117,4 @@ function around(outline: Declared[], { first, last }: Hunk): Declared[] {
   return outline.filter(
     (entry) => !entry.local && isNamed(entry) && first <= entry.range.end.line && entry.range.start.line <= last,
   );
-}
-
-/** Constructors and operators are called without their name. */
-function isCalledByName(declared: Declared): boolean {
-  return isCallable(declared) && declared.kind !== "constructor" && !declared.name.startsWith("__");
 }

@@ -1,51 +1,42 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { FileReport } from "../api/impact.ts";
+import { caveatOf } from "../model/caveats.ts";
+import { asFailure } from "../model/errors.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
 import { comparePositions } from "../model/place.ts";
-import { DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
+import type { Answer } from "../model/query.ts";
+import { about, DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { type Answer, about, asFailure, askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
+import { askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
-import { type Basis, type Checked, checkWithoutServer } from "./without-server.ts";
-
-export interface Finding extends Diagnostic {
-  message: string;
-  /** Who reported it. */
-  server: string;
-}
-
-export interface FileReport {
-  path: string;
-  findings: Finding[];
-  /** Why the findings may not be all. A file is clean only if there is no gap and no finding. */
-  gaps: string[];
-  /** `syntax` means that only a parser looked, and always comes with a gap. */
-  basis: Basis;
-  /** Set when nothing checked the file at all. */
-  failure?: Error;
-}
+import { checkWithoutServer, type FileVerdicts } from "./without-server.ts";
 
 /**
  * Each file's diagnostics for its text on disk, or under an overlay: from the chain's first able server, or else from
- * checkers and syntax, and from the route's linters.
+ * checkers and syntax, and from the route's linters. With `only`, from that server alone.
  */
-export async function diagnose(call: ToolCall, files: string[], overlay?: Overlay): Promise<FileReport[]> {
+export async function diagnose(
+  call: ToolCall,
+  files: string[],
+  overlay?: Overlay,
+  only?: string,
+): Promise<FileReport[]> {
   const answers = await byChain(
     call,
     files.map((file) => about(file)),
     async (chain, batch) => {
       const [main, linted] = await Promise.all([
-        fromChain(call, chain, batch, overlay),
-        fromLinters(call, chain, batch, overlay),
+        fromChain(call, chain, batch, overlay, only),
+        only ? [] : fromLinters(call, chain, batch, overlay),
       ]);
       return batch.map(({ file }, index): Answer<FileReport> => {
         const { answers = [], basis = "server" } = main[index] ?? {};
         const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? [])];
         const report = merged(file, own, basis);
         const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
-        report.gaps.push(...unchecked.map(({ message }) => message));
+        report.gaps.push(...unchecked.map(caveatOf));
         return { state: "answered", server: "", value: report };
       });
     },
@@ -60,8 +51,10 @@ async function fromChain(
   chain: Chain,
   batch: Query[],
   overlay: Overlay | undefined,
-): Promise<Checked[]> {
-  const asked = await firstAble(call, chain, chain.orderFor(DIAGNOSTICS), DIAGNOSTICS, (server) =>
+  only?: string,
+): Promise<FileVerdicts[]> {
+  const servers = chain.orderFor(DIAGNOSTICS).filter(({ name }) => !only || name === only);
+  const asked = await firstAble(call, chain, servers, DIAGNOSTICS, (server) =>
     verdicts(call, chain, server, batch, overlay),
   ).catch(asFailure);
   if (Array.isArray(asked)) return asked.map((answer) => ({ answers: [answer], basis: "server" }));
@@ -97,7 +90,7 @@ function fromLinters(
   return Promise.all([...servers, ...checkers]);
 }
 
-function merged(path: string, answers: Answer<Verdict>[], basis: Basis): FileReport {
+function merged(path: string, answers: Answer<Verdict>[], basis: FileReport["basis"]): FileReport {
   const findings = answers.flatMap((answer) =>
     answer.state === "answered"
       ? answer.value.diagnostics.map((found) => ({
@@ -108,7 +101,11 @@ function merged(path: string, answers: Answer<Verdict>[], basis: Basis): FileRep
       : [],
   );
   const gaps = answers.flatMap((answer) =>
-    answer.state === "failed" ? answer.error.message : answer.value.state === "unconfirmed" ? answer.value.reason : [],
+    answer.state === "failed"
+      ? caveatOf(answer.error)
+      : answer.value.state === "unconfirmed"
+        ? answer.value.reason
+        : [],
   );
   const [first] = answers;
   return {

@@ -1,19 +1,19 @@
+import type { FileReport } from "../api/impact.ts";
 import { syntaxErrorsOf } from "../code/syntax-declarations.ts";
+import type { Caveat } from "../model/caveats.ts";
 import type { HspError } from "../model/errors.ts";
+import type { Answer } from "../model/query.ts";
 import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
 import { Source } from "../model/source.ts";
 import type { Chain, NamedChecker } from "../routing/chain.ts";
-import { type Answer, oneLine } from "../session/chain-requests.ts";
+import { oneLine } from "../session/chain-requests.ts";
 import { grammarFor } from "../session/syntax-trees.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
 
-/** The most thorough thing that checked a file. */
-export type Basis = "server" | "checker" | "syntax";
-
-export interface Checked {
+export interface FileVerdicts {
   answers: Answer<Verdict>[];
-  basis: Basis;
+  basis: FileReport["basis"];
 }
 
 /** Diagnostics where no server gives any: from the route's checkers, and failing those from its grammar. */
@@ -23,7 +23,7 @@ export async function checkWithoutServer(
   files: string[],
   overlay: Overlay | undefined,
   why: HspError,
-): Promise<Checked[]> {
+): Promise<FileVerdicts[]> {
   const results: { checker: NamedChecker; answers: Map<string, Answer<Verdict>> }[] = [];
   const answeredBy = (file: string) => results.filter(({ answers }) => answers.get(file)?.state === "answered");
   for (const checker of chain.checkers(false).filter(({ isLinter }) => !isLinter)) {
@@ -34,18 +34,15 @@ export async function checkWithoutServer(
     if (checker.copies.length > 0) results.push({ checker, answers: await check(call, chain, checker, left, overlay) });
   }
   const lack = oneLine(why);
-  const checked: Checked[] = [];
+  const checked: FileVerdicts[] = [];
   for (const file of files) {
     const answers = results.flatMap((result) => result.answers.get(file) ?? []);
     const done = answeredBy(file).map(({ checker }) => checker);
     const parsed = done.length === 0 ? await parseErrors(call, chain, file, overlay) : [];
     const isThorough = done.some(({ entry }) => entry.checks === "everything" || entry.checks === "project");
     const basis = done.some(({ entry }) => entry.checks !== "syntax") ? "checker" : "syntax";
-    const what = basis === "syntax" ? "only the syntax was checked" : "only syntax and lint rules were checked";
-    const reason =
-      done.length + parsed.length > 0
-        ? `${what}${parsed.length > 0 ? ", by a parser that can misread rare code" : ""}. ${lack}`
-        : undefined;
+    const depth = parsed.length > 0 ? "parser" : basis === "syntax" ? "syntax" : "lint";
+    const reason: Caveat | false = done.length + parsed.length > 0 && { kind: "shallow-check", depth, cause: lack };
     if (isThorough) call.notes.add(`Checked by a command, which is slower than a server. ${lack}`);
     const gap: Answer<Verdict> = reason
       ? { state: "answered", server: "", value: { state: "unconfirmed", diagnostics: [], reason } }

@@ -3,10 +3,11 @@ import type {
   FullDocumentDiagnosticReport,
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
+import type { Caveat } from "../model/caveats.ts";
 import { timeoutMs } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
-import { CANNOT_SEE_UNSAVED, DIAGNOSTICS, type Verdict } from "../model/query.ts";
+import { DIAGNOSTICS, type Verdict } from "../model/query.ts";
 import { now } from "../model/waiting.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
@@ -109,25 +110,21 @@ export class Diagnostics {
     if (!arrived) {
       // It may have merged several texts into one publish. The next call sends the text again and counts afresh.
       Object.assign(document, { unpublished: 0, epoch: -1 });
-      return verdictOf([], `${spec.name} published nothing for the current text within ${ms / 1000} s; ask again`);
+      return verdictOf([], { kind: "unpublished", by: spec.name, seconds: ms / 1000 });
     }
     const diagnostics = this.published.get(document.path)?.diagnostics ?? [];
     if (spec.diagnostics === "push") return verdictOf(diagnostics, undefined);
-    if (diagnostics.length === 0)
-      return verdictOf([], `${spec.name} has reported nothing so far, but does not say when it has finished`);
+    if (diagnostics.length === 0) return verdictOf([], { kind: "no-end-signal", by: spec.name });
     // Counting publishes cannot rule out that a server sends one twice.
     const mayBeOld = !this.versioned && this.documents.epoch > 0;
-    return verdictOf(
-      diagnostics,
-      mayBeOld ? `${spec.name} does not say which text these are for, so they may predate the last edit` : undefined,
-    );
+    return verdictOf(diagnostics, mayBeOld ? { kind: "maybe-outdated", by: spec.name } : undefined);
   }
 
   /** Runs the server's on-save check if anything has changed since the last. Returns why its results are missing, if they are. */
-  private async awaitCheck(document: OpenDocument, signal: AbortSignal): Promise<string | undefined> {
+  private async awaitCheck(document: OpenDocument, signal: AbortSignal): Promise<Caveat | undefined> {
     if (!this.checkToken) return undefined;
     const { spec, monitor } = this.channel;
-    if (this.documents.overlay) return `the compiler check of ${spec.name} ${CANNOT_SEE_UNSAVED}`;
+    if (this.documents.overlay) return { kind: "needs-saved-text", by: spec.name };
     if (this.check?.epoch !== this.documents.epoch) {
       this.check = { epoch: this.documents.epoch, after: this.checksBegun, asked: now() };
       this.documents.save(document);
@@ -135,13 +132,13 @@ export class Diagnostics {
     const { after, asked } = this.check;
     if (!(await monitor.until(() => this.checksBegun > after, asked + CHECK_BEGINS_WITHIN_MS - now(), signal))) {
       this.check = undefined;
-      return `${spec.name} did not start its compiler check; is the file part of a project that builds?`;
+      return { kind: "check-not-started", by: spec.name };
     }
     const ended = await monitor.until(() => this.checksRunning.size === 0, timeoutMs(spec, "diagnostics"), signal);
-    return ended ? undefined : `the compiler check of ${spec.name} is still running; ask again shortly`;
+    return ended ? undefined : { kind: "check-running", by: spec.name };
   }
 }
 
-function verdictOf(diagnostics: Diagnostic[], reason: string | undefined): Verdict {
+function verdictOf(diagnostics: Diagnostic[], reason: Caveat | undefined): Verdict {
   return reason ? { state: "unconfirmed", diagnostics, reason } : { state: "settled", diagnostics };
 }

@@ -1,8 +1,9 @@
 import path from "node:path";
-import { languageMatcher, toUri } from "../model/paths.ts";
+import { toUri } from "../model/paths.ts";
 import { ODD_BREAKS } from "../model/source.ts";
 import { now } from "../model/waiting.ts";
 import { isRacy, readSource, stampOf, statOf } from "../os/disk.ts";
+import { languageMatcher } from "../os/file-languages.ts";
 import type { Channel } from "./channel.ts";
 
 const MAX_OPEN_DOCUMENTS = 200;

@@ -1,3 +1,4 @@
+import type { Caveat } from "../model/caveats.ts";
 import { timeoutMs } from "../model/launch.ts";
 import { now } from "../model/waiting.ts";
 import type { Channel } from "./channel.ts";
@@ -47,12 +48,11 @@ export class Readiness {
   }
 
   /** Why its answers cannot be taken as complete right now. */
-  get caveats(): string[] {
+  get caveats(): Caveat[] {
     const { name } = this.channel.spec;
-    if (!this.ready)
-      return [`${name} is still loading the project${this.activity && ` (${this.activity})`}; ask again shortly`];
+    if (!this.ready) return [{ kind: "loading", by: name, activity: this.activity }];
     const { health = "ok", message } = this.status ?? {};
-    return health === "ok" ? [] : [`${name} reports: ${(message ?? health).slice(0, 400)}`];
+    return health === "ok" ? [] : [{ kind: "reported", by: name, message: message ?? health }];
   }
 
   /** Waits for the signal. One deadline serves a whole busy spell, so that a call of many requests waits only once. */

@@ -9,9 +9,11 @@ import type {
   UnregistrationParams,
   WorkspaceEdit,
 } from "vscode-languageserver-protocol";
+import type { Caveat } from "../model/caveats.ts";
+import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
-import { pack } from "../model/packed.ts";
+import { uniqueBy } from "../model/lists.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
@@ -93,12 +95,13 @@ export class LanguageServer {
       // Some servers register their methods only as they become ready.
       if (!this.supports(method)) await this.readiness.wait(signal);
       if (!this.supports(method)) return { state: "unsupported" };
-      const caveats = new Set<string>();
+      const caveats: Caveat[] = [];
       const responses = await inParallel(queries, method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT, (query) =>
         this.answer(method, query, caveats, signal),
       );
       const outcomes = responses.filter((response) => response.state !== "unsupported");
-      if (outcomes.length === responses.length) return { state: "supported", outcomes, caveats: [...caveats] };
+      if (outcomes.length === responses.length)
+        return { state: "supported", outcomes, caveats: uniqueBy(caveats, describeCaveat) };
       this.capabilities.refused.add(method);
       return { state: "unsupported" };
     });
@@ -111,7 +114,7 @@ export class LanguageServer {
   private async answer(
     method: string,
     query: Query,
-    caveats: Set<string>,
+    caveats: Caveat[],
     signal: AbortSignal,
   ): Promise<Outcome | { state: "unsupported" }> {
     const entry = this.cacheEntry(method, query);
@@ -127,9 +130,9 @@ export class LanguageServer {
         };
         return this.whenReady(send, caveats, signal);
       });
-      if (entry && response.state === "answered" && caveats.size === 0)
+      if (entry && response.state === "answered" && caveats.length === 0)
         this.answers.set(entry.key, { version: entry.version, json: JSON.stringify(response.value ?? null) });
-      return query.packs && response.state === "answered" ? { ...response, value: pack(response.value) } : response;
+      return response;
     } catch (error) {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
       throw error;
@@ -151,7 +154,7 @@ export class LanguageServer {
   /** An answer counts if the server was ready both before and after it. Otherwise it is asked again, or marked. */
   private async whenReady(
     send: () => Promise<Response>,
-    caveats: Set<string>,
+    caveats: Caveat[],
     signal: AbortSignal,
   ): Promise<Outcome | { state: "unsupported" }> {
     for (let attempt = 1, falseChanges = 0; ; attempt++) {
@@ -166,7 +169,7 @@ export class LanguageServer {
         if (attempt >= MAX_ATTEMPTS)
           return { state: "refused", reason: "its view of the files kept changing under the request; ask again" };
       } else if (!turnedBusy || attempt >= MAX_ATTEMPTS) {
-        for (const caveat of wasReady ? this.readiness.caveats : before) caveats.add(caveat);
+        caveats.push(...(wasReady ? this.readiness.caveats : before));
         return response;
       }
     }

@@ -17,7 +17,6 @@ import type { HostManifests } from "../config/projects.ts";
 import { messageOf } from "../model/errors.ts";
 import { fromUri } from "../model/paths.ts";
 import { realPath } from "../os/disk.ts";
-import { tuneEngine } from "../os/engine.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { ToolCall } from "../session/tool-call.ts";
@@ -120,7 +119,6 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
       server.sendToolListChanged().catch(() => {});
     },
   );
-  tuneEngine();
   await ended.catch(() => {});
   await runtime.close();
 }

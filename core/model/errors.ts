@@ -38,3 +38,9 @@ export function codeOf(error: unknown): unknown {
 export function causeOf(error: unknown): string {
   return String(codeOf(error) ?? messageOf(error));
 }
+
+/** Turns a failure of HSP's own kind into a value. Cancellation and faults in the code still throw. */
+export function asFailure(error: unknown): { state: "failed"; error: HspError } {
+  if (error instanceof HspError && error.kind !== "cancelled") return { state: "failed", error };
+  throw error;
+}

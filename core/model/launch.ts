@@ -1,3 +1,5 @@
+import type { Scope } from "./scope.ts";
+
 /** All that the broker needs to run one server. The client resolves it, since PATH, trust and routes are the client's. */
 export interface LaunchSpec extends Quirks {
   /** Agents whose specs have the same key share a server. */
@@ -19,15 +21,6 @@ export interface LaunchSpec extends Quirks {
 export interface Warmup {
   globs: string[];
   maxFiles: number;
-}
-
-/** The tree that is watched and searched: a repository or worktree, or a project that is in none. */
-export interface Scope {
-  root: string;
-  libraryFolders: string[];
-  libraryMarkers: string[];
-  /** Patterns for a line near the end of a compiled copy of a source file. */
-  buildOutput: string[];
 }
 
 /** How a server must be handled. schemas/route.schema.json describes each option. */

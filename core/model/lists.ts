@@ -41,3 +41,11 @@ export function commaList(text: string | undefined): string[] {
     .map((item) => item.trim())
     .filter(Boolean);
 }
+
+export function clip(text: string, length: number): string {
+  return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
+}
+
+export function firstRows(rows: string[], most: number, noun: string): string[] {
+  return rows.length > most ? [...rows.slice(0, most), `... +${rows.length - most} more ${noun}`] : rows;
+}

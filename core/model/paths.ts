@@ -64,12 +64,6 @@ function globMatcher(globs: string[]): (file: string) => boolean {
   return (file) => byName(path.basename(file)) || byPath(file.replaceAll(path.sep, "/"));
 }
 
-/** Looks up a file's LSP language id in a map from globs to ids. */
-export function languageMatcher(languages: Readonly<Record<string, string>>): (file: string) => string | undefined {
-  const entries = Object.entries(languages).map(([glob, id]) => ({ matches: fileMatcher([glob]), id }));
-  return (file) => entries.find((entry) => entry.matches(file))?.id;
-}
-
 /** A program as people call it: without its folder, or the extension that Windows adds. */
 export function programName(program: string): string {
   return path.basename(program).replace(/\.(exe|cmd|bat)$/i, "");

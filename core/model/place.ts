@@ -28,3 +28,10 @@ export function samePlace(a: Place, b: Place): boolean {
 export function contains(range: Range, position: Position): boolean {
   return comparePositions(range.start, position) <= 0 && comparePositions(position, range.end) < 0;
 }
+
+/** A place that a server gave. */
+export interface ServerPlace extends Place {
+  end: Position;
+  /** The enclosing symbol, from servers that name it. */
+  container?: string;
+}

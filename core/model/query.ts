@@ -1,4 +1,9 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Caveat } from "./caveats.ts";
+import type { HspError } from "./errors.ts";
+import { toUri } from "./paths.ts";
+import type { Place } from "./place.ts";
+import { positionOf } from "./place.ts";
 
 /** One LSP request. */
 export interface Query {
@@ -7,8 +12,6 @@ export interface Query {
   params: object;
   /** Further files that must be open while it runs. */
   open?: string[];
-  /** A long list of locations is sent back as `Packed` rows. */
-  packs?: true;
 }
 
 export type Outcome<T = unknown> =
@@ -20,11 +23,11 @@ export type Outcome<T = unknown> =
 export type Reply<T = unknown> =
   | { state: "unsupported" }
   /** Each caveat is a reason why the outcomes may be incomplete. */
-  | { state: "supported"; outcomes: Outcome<T>[]; caveats: string[] };
+  | { state: "supported"; outcomes: Outcome<T>[]; caveats: Caveat[] };
 
 /** The outcome of DIAGNOSTICS. Silence must never read as a clean file. */
 export type Verdict =
-  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: string };
+  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: Caveat };
 
 /** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
 export const DIAGNOSTICS = "textDocument/diagnostic";
@@ -34,9 +37,6 @@ export const DIAGNOSTICS = "textDocument/diagnostic";
  * server asked to have applied while the command ran. It must be asked under an overlay, so that no other runs.
  */
 export const COMMAND_EDITS = "hsp/commandEdits";
-
-/** Ends the reason of a verdict that is unconfirmed only because it is about an overlay. */
-export const CANNOT_SEE_UNSAVED = "cannot see unsaved text";
 
 export interface FileChange {
   path: string;
@@ -50,3 +50,24 @@ export interface FileChange {
  * Checks that read the disk are left out under any overlay, so an empty one gives a baseline to compare with.
  */
 export type Overlay = Record<string, string | null>;
+
+export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
+
+export interface AskOptions {
+  /** Ask only this server, for example the one that made the item that is being sent back. */
+  server?: string;
+  overlay?: Overlay;
+}
+
+/** A query about a position. */
+export function at(place: Place, more?: object): Query {
+  return {
+    file: place.path,
+    params: { textDocument: { uri: toUri(place.path) }, position: positionOf(place), ...more },
+  };
+}
+
+/** A query about a whole file. */
+export function about(file: string, more?: object): Query {
+  return { file, params: { textDocument: { uri: toUri(file) }, ...more } };
+}

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, realpathSync, type Stats, statSync } from "node:fs";
+import { readdirSync, readFileSync, realpathSync, type Stats, statfsSync, statSync } from "node:fs";
 import path from "node:path";
 import { causeOf, HspError } from "../model/errors.ts";
 import { Source } from "../model/source.ts";
@@ -75,4 +75,13 @@ export function realPath(file: string): string {
     const parent = path.dirname(file);
     return parent === file ? file : path.join(realPath(parent), path.basename(file));
   }
+}
+
+/** NFS, SMB, CIFS, SMB2, 9p, FUSE, Ceph and VirtualBox, by magic number: other machines write to them without an event here. */
+const REMOTE_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997, 0x65735546, 0x00c36400, 0x786f4256];
+
+/** Why file events below a folder cannot be relied on, if they cannot. */
+export function whyUnwatchable(root: string): string | undefined {
+  if (process.platform !== "linux") return "file events arrive late on this platform";
+  return REMOTE_FILE_SYSTEMS.includes(statfsSync(root).type) ? "it is on a remote file system" : undefined;
 }

@@ -2,9 +2,10 @@ import { createHash } from "node:crypto";
 import type { Checker, Route, ServerEntry } from "../api/route.ts";
 import type { Configuration, Project } from "../api/route-module.ts";
 import type { Environment } from "../config/environment.ts";
-import type { LaunchSpec, Scope } from "../model/launch.ts";
+import type { LaunchSpec } from "../model/launch.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { merge } from "../model/merge.ts";
+import type { Scope } from "../model/scope.ts";
 import { explicitServers, isCalled, type NamedServer, replaceServer } from "./explicit.ts";
 import { type Copies, resolveProgram, type Site } from "./launches.ts";
 

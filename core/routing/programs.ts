@@ -1,14 +1,13 @@
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import path from "node:path";
-import which from "which";
-import type { Program } from "../api/route.ts";
-import type { Variables } from "../config/environment.ts";
+import type { Program, Variables } from "../api/route.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
+import { findExecutables, PLATFORM } from "../os/platform.ts";
 
 export interface Programs {
   /** Each way to run it, best first. The first on PATH may be a shim that fails, so the others are kept. */
@@ -44,8 +43,10 @@ export function findPrograms(
   }
   const isPath = path.basename(name) !== name;
   const { inside, outside } = splitPath(search.env, search.boundary);
-  const local = path.isAbsolute(name) ? [] : locate(name, isPath ? [search.root] : [...search.localBins, ...inside]);
-  const installed = isPath && !path.isAbsolute(name) ? [] : locate(name, outside);
+  const local = path.isAbsolute(name)
+    ? []
+    : findExecutables(name, isPath ? [search.root] : [...search.localBins, ...inside]);
+  const installed = isPath && !path.isAbsolute(name) ? [] : findExecutables(name, outside);
   const allowed = local.filter((program) => search.trust.allows(program, isPath));
   return {
     commands: uniqueBy([...allowed, ...installed], realPath).map((program) => [program, ...args]),
@@ -72,22 +73,15 @@ export function pathFolders(env: Variables): string[] {
   return (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 }
 
-export function locate(name: string, folders: string[]): string[] {
-  const candidates = path.isAbsolute(name) ? [name] : folders.map((folder) => path.join(folder, name));
-  // A miss costs `which` an exception, and most candidates are misses.
-  const possible = process.platform === "win32" ? candidates : candidates.filter(statOf);
-  return possible.flatMap((file) => which.sync(file, { nothrow: true }) ?? []);
-}
-
 function shippedProgram(file: string, { installation, manifests }: ProgramSearch): string[][] {
-  const concrete = file.replace(/\$\{(platform|arch)\}/g, (_, name: "platform" | "arch") => process[name]);
+  const concrete = file.replace(/\$\{(platform|arch)\}/g, (_, name: "platform" | "arch") => PLATFORM[name]);
   const folders = [path.join(installation.root, "package.json"), ...manifests].flatMap(
     (from) => createRequire(from).resolve.paths(concrete) ?? [],
   );
   const candidates = path.isAbsolute(concrete) ? [concrete] : folders.map((folder) => path.join(folder, concrete));
   const isScript = /\.[cm]?js$/.test(concrete);
   for (const candidate of candidates) {
-    const [found] = isScript ? [candidate].filter(statOf) : locate(candidate, []);
+    const [found] = isScript ? [candidate].filter(statOf) : findExecutables(candidate, []);
     if (found) return [isScript ? [installation.node ?? process.execPath, found] : [found]];
   }
   return [];

@@ -6,6 +6,7 @@ import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
 import { listing, statOf } from "../os/disk.ts";
 import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
+import { isShared } from "../os/platform.ts";
 import type { Listings } from "./listings.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
@@ -87,11 +88,6 @@ export class Roots {
   private namesIn(folder: string): Set<string> {
     return remember(this.names, folder, () => this.listings?.of(folder) ?? new Set(listing(folder)));
   }
-}
-
-/** Anyone can leave a marker in a folder such as /tmp. */
-function isShared(folder: string): boolean {
-  return process.platform !== "win32" && ((statOf(folder)?.mode ?? 0) & 0o1002) === 0o1002;
 }
 
 /** A project unpacked in an ignored folder is no part of the repository around it. */

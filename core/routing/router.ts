@@ -6,8 +6,8 @@ import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import type { ProjectSetup } from "../config/projects.ts";
-import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
+import type { Scope } from "../model/scope.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
@@ -105,7 +105,7 @@ export class Router {
       nearest,
       boundary: scope.root,
       cache: path.join(environment.folders.cache, "servers", `${route.id}-${hash("sha256", root).slice(0, 16)}`),
-      trusted: trust.state === "trusted",
+      trusted: trust.runsBuilds,
       env: environment.variables,
       files: () => listFiles(scope, root, Object.keys(route.files)),
     };

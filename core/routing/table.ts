@@ -7,11 +7,11 @@ import type { Installation } from "../config/installation.ts";
 import { addProblem, type Layer, type Problem } from "../config/layers.ts";
 import { ModuleLoader } from "../config/modules.ts";
 import { messageOf } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
-import { languageMatcher } from "../model/paths.ts";
+import type { Scope } from "../model/scope.ts";
 import { Words } from "../model/words.ts";
+import { languageMatcher } from "../os/file-languages.ts";
 import type { Merged } from "./manifests.ts";
 
 /** The loaded routes, and what follows from them alone. */

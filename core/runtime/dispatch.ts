@@ -1,13 +1,13 @@
 import { describeProblem, type Layer } from "../config/layers.ts";
 import { nearest } from "../config/validation.ts";
 import { recoverEdits } from "../edit/journal.ts";
+import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
 import { abortable } from "../model/waiting.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { type CallOptions, ToolCall } from "../session/tool-call.ts";
 import type { Agent, Workspace } from "../session/workspace.ts";
-import { createContext, type Verdicts } from "./context.ts";
 
 const MAX_ANSWER_LENGTH = 20_000;
 const MAX_ARGUMENTS_LENGTH = 100_000;
@@ -30,7 +30,7 @@ export interface Answer {
 /** Runs one tool call for any front: validates it, frames the answer and bounds its size. It never throws. */
 export async function dispatch(registry: Registry, workspace: Workspace, request: Request): Promise<Answer> {
   let call: ToolCall | undefined;
-  const verdicts: Verdicts = { status: 0 };
+
   try {
     call = new ToolCall(workspace, request.agent, request);
     const { tool, args } = admit(registry, call, request);
@@ -40,19 +40,19 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
       // The tool's call must begin after any files are restored.
       if (recovered || attempt > 1) call = new ToolCall(workspace, request.agent, request);
       for (const note of recovered ? first.notes : []) call.notes.add(note);
-      for (const caveat of recovered ? first.caveats : []) call.caveats.add(caveat);
-      const context = createContext(call, Object.assign(verdicts, { status: 0 }), () => [...registry.tools.keys()]);
-      const ran = abortable(Promise.resolve(tool.run(args, context)), request.signal);
+      if (recovered) call.incomplete(...first.caveats);
+      call.tool = { name: tool.name, args };
+      const ran = abortable(Promise.resolve(tool.run(args, call.context)), request.signal);
       await ran.catch(() => {});
       // Another agent may write a file in mid-call, and positions from one text must not be read in another.
       const moved = tool.effect === "read" && !request.signal.aborted ? call.fileThatMoved() : undefined;
       if (moved && attempt < MAX_ATTEMPTS) continue;
-      if (moved) call.caveats.add(`${call.display(moved)} kept changing during the call; ask again`);
-      return { text: frame(call, verdicts, String(await ran)), isError: false, status: verdicts.status };
+      if (moved) call.context.incomplete(`${call.display(moved)} kept changing during the call; ask again`);
+      return { text: frame(call, String(await ran)), isError: false, status: call.exitStatus };
     }
   } catch (error) {
     if (call && isKind(error, "unsupported"))
-      return { text: frame(call, verdicts, `unsupported: ${error.message}`), isError: false, status: 1 };
+      return { text: frame(call, `unsupported: ${error.message}`), isError: false, status: 1 };
     const text = error instanceof HspError ? error.message : `${request.name} failed: ${messageOf(error)}`;
     return {
       text: bounded([text, ...(call ? remarks(call).flat() : [])]),
@@ -106,7 +106,8 @@ function admit(
 }
 
 /** What is unfinished comes first, where no cut can reach it. */
-function frame(call: ToolCall, { headline }: Verdicts, body: string): string {
+function frame(call: ToolCall, body: string): string {
+  const { headline } = call;
   const method = headline && call.answered.has(headline) ? headline : [...call.answered.keys()].at(-1);
   const servers = method ? [...(call.answered.get(method) ?? [])].sort().join("+") : "hsp";
   const [incomplete, notes] = remarks(call);
@@ -119,7 +120,7 @@ function remarks({ caveats, notes, problems }: ToolCall): [string[], string[]] {
     ...(texts.length > MAX_REMARKS ? [`${label}: and ${texts.length - MAX_REMARKS} more of the kind`] : []),
   ];
   return [
-    some("incomplete", [...caveats]),
+    some("incomplete", caveats.map(describeCaveat)),
     some("note", [
       ...notes,
       ...problems.slice(0, 1).map((problem) => `skipped, see \`hsp doctor\`: ${describeProblem(problem)}`),

@@ -1,8 +1,11 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import type { Variables } from "../api/route.ts";
 import { BrokerClient } from "../broker/client.ts";
+import type { EditEvent } from "../bus/edits.ts";
+import { announceEdit, editDenial } from "../bus/edits.ts";
 import { uncontained } from "../config/containment.ts";
-import { readEnvironment, type Variables } from "../config/environment.ts";
+import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { type HostManifests, type ProjectSetup, Projects } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
@@ -12,7 +15,9 @@ import { loadRegistry, type RegisteredTool, type Registry } from "../registry/re
 import { Roots } from "../routing/roots.ts";
 import { ToolCall } from "../session/tool-call.ts";
 import { probeMethods } from "../session/warm-up.ts";
+import type { Plugins } from "../session/workspace.ts";
 import { type Agent, type Setup, Workspace } from "../session/workspace.ts";
+import { createContext } from "./context.ts";
 import { type Answer, dispatch, type Request } from "./dispatch.ts";
 
 const WATCH_INTERVAL_MS = 1000;
@@ -33,7 +38,10 @@ export class Runtime {
   private watcher: NodeJS.Timeout | undefined;
 
   private constructor(readonly setup: Setup) {
-    this.workspace = new Workspace(setup);
+    this.workspace = new Workspace(
+      setup,
+      pluginsOf(async (root) => (await this.registryAt(root)).tools),
+    );
   }
 
   static async open(
@@ -109,4 +117,16 @@ export class Runtime {
     clearInterval(this.watcher);
     return this.setup.broker.close();
   }
+}
+
+export function pluginsOf(toolsAt: (root: string) => Promise<Map<string, RegisteredTool>>): Plugins {
+  return {
+    contextOf: createContext,
+    toolNames: async (call) => [...(await toolsAt(call.root)).keys()],
+    runTool: async (call, { name, args }) => (await toolsAt(call.root)).get(name)?.run(args, call.context),
+    tellHooks: (call, event) =>
+      event.kind === "write"
+        ? editDenial(call, event.files)
+        : announceEdit(call, event as EditEvent).then(() => undefined),
+  };
 }

@@ -1,69 +1,13 @@
 import type { Program } from "../api/route.ts";
-import { SYNTACTIC_METHODS, Syntactic } from "../code/syntax-answers.ts";
-import { HspError, isKind } from "../model/errors.ts";
+import { caveatOf } from "../model/caveats.ts";
+import { asFailure, HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { groupBy } from "../model/lists.ts";
-import { toUri } from "../model/paths.ts";
-import { type Place, positionOf } from "../model/place.ts";
-import type { Overlay, Query, Reply } from "../model/query.ts";
+import type { Answer, Overlay, Query, Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import type { Chain, Launches } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { SYNTACTIC, type ToolCall } from "./tool-call.ts";
-
-export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
-
-export interface AskOptions {
-  /** Ask only this server, for example the one that made the item that is being sent back. */
-  server?: string;
-  overlay?: Overlay;
-}
-
-/** A query about a position. */
-export function at(place: Place, more?: object): Query {
-  return {
-    file: place.path,
-    params: { textDocument: { uri: toUri(place.path) }, position: positionOf(place), ...more },
-  };
-}
-
-/** A query about a whole file. */
-export function about(file: string, more?: object): Query {
-  return { file, params: { textDocument: { uri: toUri(file) }, ...more } };
-}
-
-/** Asks the file's chain, and throws when no server answers. */
-export async function ask<T>(
-  call: ToolCall,
-  method: string,
-  query: Query,
-  options?: AskOptions,
-): Promise<{ value: T; server: string }> {
-  const [answer] = await askAll<T>(call, method, [query], options);
-  if (answer?.state !== "answered") throw answer?.error;
-  return answer;
-}
-
-/** Asks each query of its file's chain, in one batch per chain. One that fails costs the others nothing. */
-export async function askAll<T>(
-  call: ToolCall,
-  method: string,
-  queries: Query[],
-  options: AskOptions = {},
-): Promise<Answer<T>[]> {
-  return byChain(call, queries, (chain, batch) => {
-    const servers = options.server
-      ? [...chain.servers, ...chain.linters].filter(({ name }) => name === options.server)
-      : chain.orderFor(method);
-    return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
-      askServer<T>(call, chain, server, method, batch, options.overlay),
-    ).catch((error: unknown) => {
-      const canParse = chain.route.grammar?.declarations && SYNTACTIC_METHODS.includes(method);
-      if (!(error instanceof NoServer) || !canParse || options.server || options.overlay) throw error;
-      return askSyntax<T>(call, method, batch, error);
-    });
-  });
-}
+import type { ToolCall } from "./tool-call.ts";
 
 /** None of a chain's servers is installed, or starts. One that crashes at work is a fault to report instead. */
 export class NoServer extends HspError {
@@ -75,19 +19,6 @@ export class NoServer extends HspError {
 /** An error's lines as one. Some end in a command, after which a full stop would be copied along. */
 export function oneLine({ message }: Error): string {
   return message.replace(/(\.?)\s*\n\s*/g, (_, stop: string) => `${stop || ";"} `);
-}
-
-async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
-  call.credit(method, SYNTACTIC);
-  call.caveats.add(
-    `this answer is syntactic: names are matched by spelling, so namesakes may be mixed. ${oneLine(why)}`,
-  );
-  const syntactic = new Syntactic(call);
-  return inParallel(queries, 1, (query) =>
-    syntactic
-      .answer(method, query)
-      .then((value): Answer<T> => ({ state: "answered", value: value as T, server: SYNTACTIC }), asFailure),
-  );
 }
 
 /** Splits items by the chain of their file, and puts the answers back in order. */
@@ -106,12 +37,6 @@ export async function byChain<I extends { file: string }, T>(
     for (const [index, item] of batch.entries()) answers.set(item, Array.isArray(results) ? results[index] : results);
   });
   return items.flatMap((item) => answers.get(item) ?? []);
-}
-
-/** Turns a failure of HSP's own kind into a value. Cancellation and faults in the code still throw. */
-export function asFailure(error: unknown): { state: "failed"; error: HspError } {
-  if (error instanceof HspError && error.kind !== "cancelled") return { state: "failed", error };
-  throw error;
 }
 
 /** Goes down the chain past servers that are missing, broken or lack the method. A timeout teaches nothing, so it ends the call. */
@@ -185,8 +110,10 @@ export async function askServer<T>(
   if (reply.state === "unsupported") return undefined;
   const { name } = server;
   call.credit(method, name);
-  for (const caveat of [...reply.caveats, server.entry.caveat, chain.configuration.caveats?.[name]?.[method]])
-    if (caveat) call.caveats.add(caveat);
+  call.incomplete(...reply.caveats);
+  if (server.entry.caveat) call.incomplete(caveatOf({ message: server.entry.caveat }));
+  const gap = chain.configuration.caveats?.[name]?.[method];
+  if (gap) call.incomplete({ kind: "known-gap", method, message: gap });
   return reply.outcomes.map((outcome) =>
     outcome.state === "answered"
       ? { ...outcome, server: name }

@@ -1,6 +1,7 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import picomatch from "picomatch";
+import type { Selection } from "../api/files.ts";
 import { globList } from "../config/environment.ts";
 import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
@@ -49,13 +50,6 @@ export async function resolveFile(call: ToolCall, input: string): Promise<string
   call.source(file);
   call.routeOf(file);
   return file;
-}
-
-export interface Selection {
-  /** Files that were named one by one. Each is readable and has a route. */
-  named: string[];
-  /** Files of any kind that lie in a named folder or match the pattern. */
-  found: string[];
 }
 
 /** The files that `file_path` (files or folders, comma-separated) and `pattern` (globs) select. */

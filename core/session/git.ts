@@ -1,6 +1,6 @@
 import path from "node:path";
 import which from "which";
-import type { TextChange } from "../impact/dependents.ts";
+import type { TextChange } from "../api/impact.ts";
 import { HspError } from "../model/errors.ts";
 import { inParallel } from "../model/waiting.ts";
 import { gitStatus, runGit } from "../os/git.ts";

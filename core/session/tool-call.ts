@@ -1,12 +1,16 @@
 import path from "node:path";
+import type { Context } from "../api/context.ts";
+import type { Proposal } from "../api/edits.ts";
 import type { Route } from "../api/route.ts";
 import type { Method, Params, Result } from "../broker/protocol.ts";
 import type { Problem } from "../config/layers.ts";
 import { whyUntrusted } from "../config/trust.ts";
+import type { Caveat } from "../model/caveats.ts";
+import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
-import type { Scope } from "../model/launch.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { isInside, relativeTo } from "../model/paths.ts";
+import type { Scope } from "../model/scope.ts";
 import type { Source } from "../model/source.ts";
 import { now } from "../model/waiting.ts";
 import { Words } from "../model/words.ts";
@@ -15,7 +19,7 @@ import type { Chain } from "../routing/chain.ts";
 import { Router } from "../routing/router.ts";
 import type { RouteTable } from "../routing/table.ts";
 import type { Reading } from "./source-cache.ts";
-import type { Agent, Workspace } from "./workspace.ts";
+import type { Agent, ToolRequest, Workspace } from "./workspace.ts";
 
 /** Stands in an answer's `server` when none was there to ask. */
 export const SYNTACTIC = "tree-sitter";
@@ -35,12 +39,20 @@ export class ToolCall {
   readonly router: Router;
   readonly signal: AbortSignal;
   /** Reasons why the answer is not the whole answer. */
-  readonly caveats = new Set<string>();
+  caveats: Caveat[] = [];
   readonly notes = new Set<string>();
   /** By method, the servers that answered it. */
   readonly answered = new Map<string, Set<string>>();
   /** The handles that the answer shows. */
   readonly rows: number[] = [];
+  /** The LSP method whose servers the answer's first line credits. */
+  headline: string | undefined;
+  exitStatus = 0;
+  /** The tool that runs, and its arguments. */
+  tool: ToolRequest | undefined;
+  /** Set while a stage is revalidated: takes what the tool proposes, in place of staging it. */
+  onProposals: ((proposals: Proposal[]) => void) | undefined;
+  private ownContext: Context | undefined;
   private readonly began = Date.now();
   private readonly readings = new Map<string, Reading>();
   private readonly chains = new Map<string, Promise<Chain>>();
@@ -107,6 +119,27 @@ export class ToolCall {
       signal: this.signal,
       onActivity: this.options.onProgress,
     });
+  }
+
+  incomplete(...caveats: Caveat[]): void {
+    this.caveats = uniqueBy([...this.caveats, ...caveats], describeCaveat);
+  }
+
+  /** A call sees the files as they were when it began, so seeing them anew takes another. */
+  later(): ToolCall {
+    return new ToolCall(this.workspace, this.agent, this.options);
+  }
+
+  /** What a tool, a hook or a route's module is given for this call. */
+  get context(): Context {
+    this.ownContext ??= this.workspace.plugins.contextOf(this);
+    return this.ownContext;
+  }
+
+  /** Whether a route claims the file as code, rather than as markup or configuration. */
+  isCode(file: string): boolean {
+    const route = this.router.routeOf(file);
+    return route !== undefined && route.kind !== "data";
   }
 
   credit(method: string, server: string): void {
@@ -187,14 +220,15 @@ export class ToolCall {
     );
   }
 
-  /** A file that changed after the call began, so that the servers and the answer may have seen different texts. */
+  /** A source file that changed after the call began, so that the servers and the answer may have seen different texts. */
   fileThatMoved(): string | undefined {
     const ended = Date.now();
     // Servers unpack library files as they first need them.
     const moved = ([file, { stamp, changedAt }]: [string, Reading]) =>
       (changedAt > this.began + 1 && changedAt <= ended + 1 && !this.isLibrary(file)) ||
       stampOf(statOf(file)) !== stamp;
-    return [...this.readings].find(moved)?.[0];
+    // A log that spells the name may grow all the time, and no server reads it.
+    return [...this.readings].find((reading) => this.router.routeOf(reading[0]) && moved(reading))?.[0];
   }
 
   private originOf(file: string): string {
@@ -213,4 +247,12 @@ export class ToolCall {
       throw error instanceof HspError ? new HspError(error.message.replace(file, () => this.display(file))) : error;
     }
   }
+}
+
+/** The function with its first argument fixed to the call. */
+export function forCall<A extends unknown[], R>(
+  call: ToolCall,
+  action: (call: ToolCall, ...args: A) => R,
+): (...args: A) => R {
+  return (...args) => action(call, ...args);
 }

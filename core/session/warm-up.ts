@@ -1,8 +1,10 @@
 import { isSearched } from "../code/text-matches.ts";
+import { caveatOf } from "../model/caveats.ts";
+import { asFailure } from "../model/errors.ts";
 import { counted, groupBy, uniqueBy } from "../model/lists.ts";
 import { inParallel } from "../model/waiting.ts";
 import { type Chain, warmupGlobs } from "../routing/chain.ts";
-import { asFailure, firstAble, onWorkingCopy } from "./chain-requests.ts";
+import { firstAble, onWorkingCopy } from "./chain-requests.ts";
 import { listFiles } from "./file-arguments.ts";
 import type { ToolCall } from "./tool-call.ts";
 
@@ -26,10 +28,10 @@ export async function warmServers(call: ToolCall, folder: string, only: string |
       const { opened, caveats } = await onWorkingCopy(call, chain, server, (spec) =>
         call.broker("lsp/warm", { spec, warmup, since: call.since }),
       );
-      for (const caveat of caveats) call.caveats.add(caveat);
+      call.incomplete(...caveats);
       return `${server.name} is running in ${call.display(chain.project.root)}, with ${counted(opened, "file")} opened.`;
     }).catch(asFailure);
-    if (typeof report !== "string") call.caveats.add(report.error.message);
+    if (typeof report !== "string") call.incomplete(caveatOf(report.error));
     return typeof report === "string" ? report : [];
   });
   return reports.flat();

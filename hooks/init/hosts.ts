@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Variables } from "../../core/api/index.ts";
 import type { Route } from "../../core/api/route.ts";
-import type { Variables } from "../../core/config/environment.ts";
 import { statOf } from "../../core/os/disk.ts";
 import claudeHooks from "../claude.json" with { type: "json" };
 import codexHooks from "../codex.json" with { type: "json" };

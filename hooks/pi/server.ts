@@ -1,3 +1,4 @@
+import { describeCaveat } from "../../core/api/index.ts";
 import { describeBroker } from "../../core/broker/report.ts";
 import { installServer, recipeFor } from "../../core/cli/setup/recipes.ts";
 import { readEnvironment } from "../../core/config/environment.ts";
@@ -51,5 +52,7 @@ async function warmup(call: ToolCall, id: string): Promise<string> {
     const started = await warmServers(call, call.root, server);
     if (started.length > 0) return started.join("\n");
   }
-  throw new HspError([...call.caveats].join("\n") || `${call.root} has no files for ${id}, so nothing was started.`);
+  throw new HspError(
+    call.caveats.map(describeCaveat).join("\n") || `${call.root} has no files for ${id}, so nothing was started.`,
+  );
 }

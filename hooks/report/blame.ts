@@ -1,7 +1,7 @@
 import { diffLines } from "diff";
+import type { Finding } from "../../core/api/index.ts";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { moduleNames } from "../../core/impact/dependents.ts";
-import type { Finding } from "../../core/impact/diagnostics.ts";
 import { remember } from "../../core/model/lists.ts";
 import type { ToolCall } from "../../core/session/tool-call.ts";
 
@@ -27,7 +27,7 @@ export function blameOf(call: ToolCall, changes: Rewrite[]) {
   return {
     /** Some servers do not let other files import a text that has no file, so a trial cannot bring a deleted one back. */
     byDeletion: (file: string, error: Finding) =>
-      about(file, error, (change) => (change.after === null ? moduleNames(change.path) : [])),
+      about(file, error, (change) => (change.after === null ? moduleNames(call, change.path) : [])),
     byAny: (file: string, error: Finding) =>
       changes.some((change) => change.path === file && trace(change).added.has(error.range.start.line)) ||
       about(file, error, (change) => trace(change).altered),

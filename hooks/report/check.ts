@@ -1,13 +1,14 @@
 import path from "node:path";
+import type { FileReport, Finding } from "../../core/api/index.ts";
+import { severityOf } from "../../core/api/index.ts";
 import type { Rewrite } from "../../core/broker/history.ts";
 import { isCostly } from "../../core/code/symbols.ts";
-import { likelyDependentsOf } from "../../core/impact/dependents.ts";
-import { diagnose, type FileReport, type Finding } from "../../core/impact/diagnostics.ts";
-import { introduced } from "../../core/impact/new-errors.ts";
+import { dependentsOf } from "../../core/impact/dependents.ts";
+import { diagnose } from "../../core/impact/diagnostics.ts";
+import { newErrors } from "../../core/impact/new-errors.ts";
 import { groupBy } from "../../core/model/lists.ts";
 import { DIAGNOSTICS } from "../../core/model/query.ts";
 import type { ToolCall } from "../../core/session/tool-call.ts";
-import { severityOf } from "../../tools/shared/findings.ts";
 import { blameOf } from "./blame.ts";
 import { digestOf, type Entries, type Errors } from "./ledger.ts";
 
@@ -52,7 +53,7 @@ export async function* stagesOf(check: Check, subject: Rewrite[]): AsyncGenerato
   const costly = (await Promise.all(changed.map((file) => isCostly(call, file)))).includes(true);
   const ownFirst = costly || changed.some((file) => !check.baseline[file] || check.baseline[file].stale);
   if (ownFirst) yield await compare(check, await errorsOf(check, changed));
-  const dependents = likelyDependentsOf(call, texts);
+  const dependents = dependentsOf(call, texts, { likely: true });
   const first = await Promise.all([
     errorsOf(check, ownFirst ? [] : changed),
     dependents.then((files) => errorsOf(check, files.slice(0, FIRST_DEPENDENTS))),
@@ -107,7 +108,7 @@ async function compare(check: Check, reports: Report[]): Promise<Stage> {
   const failing = reports.filter(({ findings }) => findings.length > 0);
   const known = failing.flatMap((report) => {
     const earlier = baselineOf(check, report);
-    const findings = earlier && (earlier.findings.length > 0 ? introduced(earlier, report) : report.findings);
+    const findings = earlier && (earlier.findings.length > 0 ? newErrors(earlier, report) : report.findings);
     // A stale baseline still shows that errors are old, but not whose the new ones are.
     return findings && (!earlier.stale || findings.length === 0) ? { ...report, findings } : [];
   });
@@ -136,9 +137,9 @@ async function byTrial(check: Check, reports: Report[]): Promise<Report[]> {
   return pairs.map(({ after, before, isNew }) => {
     if (isNew) return after;
     const like = alike.find((report) => report.path === after.path) ?? after;
-    const sure = before ? introduced(before, like) : [];
+    const sure = before ? newErrors(before, like) : [];
     const stale = baselineOf(check, after);
-    const unsure = (stale ? introduced(stale, after) : after.findings).filter((error) => !repeats(sure, error));
+    const unsure = (stale ? newErrors(stale, after) : after.findings).filter((error) => !repeats(sure, error));
     const blamed = unsure.filter((error) =>
       before && repeats(like.findings, error) ? blame.byDeletion(after.path, error) : blame.byAny(after.path, error),
     );

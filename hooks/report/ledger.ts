@@ -2,7 +2,7 @@ import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import type { Finding } from "../../core/impact/diagnostics.ts";
+import type { Finding } from "../../core/api/index.ts";
 import { remember } from "../../core/model/lists.ts";
 import { statOf } from "../../core/os/disk.ts";
 import { readDisposable } from "../../core/os/json.ts";

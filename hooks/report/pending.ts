@@ -1,6 +1,6 @@
 import { applyPatch, structuredPatch } from "diff";
+import type { Finding } from "../../core/api/index.ts";
 import type { Rewrite } from "../../core/broker/history.ts";
-import type { Finding } from "../../core/impact/diagnostics.ts";
 import type { ToolCall } from "../../core/session/tool-call.ts";
 import { digestOf, type Entries } from "./ledger.ts";
 

@@ -1,6 +1,5 @@
-import type { Finding } from "../../core/impact/diagnostics.ts";
+import type { Finding } from "../../core/api/index.ts";
 import { counted, uniqueBy } from "../../core/model/lists.ts";
-import { createContext } from "../../core/runtime/context.ts";
 import type { ToolCall } from "../../core/session/tool-call.ts";
 import { findingRows } from "../../tools/shared/findings.ts";
 
@@ -49,7 +48,7 @@ export function renderReport(call: ToolCall, { errors, changed, late, unfinished
 }
 
 function rowsOf(call: ToolCall, errors: Map<string, Finding[]>, files: string[], perFile: number) {
-  const context = createContext(call, { status: 0 }, () => []);
+  const context = call.context;
   const part = { lines: [] as string[], errors: 0, files: 0 };
   // Long messages in the first files must leave room for a row in each of the others.
   const share = PART_LENGTH / Math.min(files.length, MAX_OTHER_FILES);

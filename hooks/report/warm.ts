@@ -1,8 +1,9 @@
 import path from "node:path";
+import { asFailure } from "../../core/api/index.ts";
 import { dependentsOf } from "../../core/impact/dependents.ts";
 import { DIAGNOSTICS } from "../../core/model/query.ts";
 import { realPath } from "../../core/os/disk.ts";
-import { asFailure, firstAble, onWorkingCopy } from "../../core/session/chain-requests.ts";
+import { firstAble, onWorkingCopy } from "../../core/session/chain-requests.ts";
 import type { ToolCall } from "../../core/session/tool-call.ts";
 import type { HookEvent } from "../event.ts";
 import { commandsIn } from "../shell-line.ts";

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { groupBy, isFolder } from "../../core/api/index.ts";
+import { groupBy } from "../../core/api/index.ts";
+import { isFolder } from "../shared/folders.ts";
 import { fileOf, type Module, type Modules } from "./modules.ts";
 
 interface Change {

@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import { afterMoves, isFolder, isInside, type Move, relativeTo, upwards } from "../../core/api/index.ts";
+import { afterMoves, isInside, type Move, relativeTo, upwards } from "../../core/api/index.ts";
+import { isFolder } from "../shared/folders.ts";
 
 export const KEYWORDS = `False None True and as assert async await break class continue def del elif else except finally
   for from global if import in is lambda nonlocal not or pass raise return try while with yield`.split(/\s+/);

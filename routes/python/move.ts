@@ -1,15 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import {
-  afterMoves,
-  isFolder,
-  isInside,
-  type Move,
-  type MoveRequest,
-  type Rewrite,
-  upwards,
-} from "../../core/api/index.ts";
+import { afterMoves, isInside, type Move, type MoveRequest, type Rewrite, upwards } from "../../core/api/index.ts";
+import { isFolder } from "../shared/folders.ts";
 import { Imports } from "./imports.ts";
 import { dotted, isPackage, Modules, moduleOf, rootAbove } from "./modules.ts";
 

@@ -98,7 +98,7 @@ describe("a transaction", () => {
   test("is refused beside a journal of an unknown version, which stays as it is", async () => {
     const { box, before, journal } = await staged();
     box.write({ [journal]: '{"version":2}' });
-    expect((await box.hsp(["confirm"])).stderr).toContain("has format version 2, and this HSP reads version 1");
+    expect((await box.hsp(["confirm"])).stderr).toContain("has format version 2, and this HSP reads up to version 1");
     expect((await box.hsp(["outline", "b.ts"])).stdout).toMatch(/^incomplete: an interrupted edit/m);
     expect([treeOf(box), box.read(journal)]).toEqual([before, '{"version":2}']);
   });

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { introduced } from "../../core/impact/new-errors.ts";
+import { newErrors } from "../../core/impact/new-errors.ts";
 import { Source } from "../../core/model/source.ts";
 import { inverted, spliced, splicedBytes, splicesOf } from "../../core/model/splices.ts";
 
@@ -113,12 +113,12 @@ describe("new errors", () => {
   const linesOf = (findings) => findings.map(({ range }) => range.start.line);
 
   test("one that shifts, or whose line was edited, is old", () => {
-    expect(introduced(checked("a\nb", [1, "bad"]), checked("x\na\nb", [2, "bad"]))).toEqual([]);
-    expect(introduced(checked("a\nb", [1, "bad"]), checked("a\nb2", [1, "bad"]))).toEqual([]);
+    expect(newErrors(checked("a\nb", [1, "bad"]), checked("x\na\nb", [2, "bad"]))).toEqual([]);
+    expect(newErrors(checked("a\nb", [1, "bad"]), checked("a\nb2", [1, "bad"]))).toEqual([]);
   });
 
   test("a second of the same kind is new, also when the first is resolved", () => {
-    expect(linesOf(introduced(checked("a\nb", [1, "bad"]), checked("x\na\nb", [0, "bad"], [2, "bad"])))).toEqual([0]);
-    expect(linesOf(introduced(checked("a\nb", [1, "bad"]), checked("x\na\nb", [0, "bad"])))).toEqual([0]);
+    expect(linesOf(newErrors(checked("a\nb", [1, "bad"]), checked("x\na\nb", [0, "bad"], [2, "bad"])))).toEqual([0]);
+    expect(linesOf(newErrors(checked("a\nb", [1, "bad"]), checked("x\na\nb", [0, "bad"])))).toEqual([0]);
   });
 });

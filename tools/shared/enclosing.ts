@@ -3,9 +3,9 @@ import {
   type Declared,
   declaredAt,
   enclosing,
-  type Found,
   type Place,
   qualifiedName,
+  type ServerPlace,
 } from "../../core/api/index.ts";
 
 export interface Labels {
@@ -19,10 +19,10 @@ export interface Labels {
 export async function labeller(
   ctx: Context,
   places: Place[],
-): Promise<(place: Place & Pick<Found, "container">) => Labels> {
-  const files = [...new Set(places.map((place) => place.path))].filter((file) => ctx.readable(file));
-  const costly = await Promise.all(files.map(ctx.isCostly));
-  const outlines = await ctx.outlines(files.filter((_, index) => !costly[index]));
+): Promise<(place: Place & Pick<ServerPlace, "container">) => Labels> {
+  const files = [...new Set(places.map((place) => place.path))].filter((file) => ctx.files.readable(file));
+  const costly = await Promise.all(files.map(ctx.servers.isCostly));
+  const outlines = await ctx.symbols.outlines(files.filter((_, index) => !costly[index]));
   const nameOf = (declared: Declared | undefined) => declared && qualifiedName(declared);
   return (place) => {
     const answer = outlines.get(place.path);

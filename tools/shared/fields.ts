@@ -1,12 +1,11 @@
 import {
   type CodeSymbol,
   type Context,
-  contains,
   type Declared,
   isCallable,
-  isType,
   type Place,
   placeKey,
+  samePlace,
   uniqueBy,
 } from "../../core/api/index.ts";
 
@@ -17,31 +16,21 @@ import {
 export async function fieldsOfKin(ctx: Context, symbol: CodeSymbol, namesakes: Place[]): Promise<Place[]> {
   const { declaration } = symbol;
   if (!declaration || isCallable(symbol) || symbol.within || symbol.scope.length === 0) return [];
-  if (!ctx.route(declaration.path)?.overrides) return [];
+  if (!ctx.files.route(declaration.path)?.overrides) return [];
   const fields = namesakes.filter(
-    ({ path, line, character }) => !ctx.isLibrary(path) && ctx.readable(path)?.line(line)[character - 1] === ".",
+    ({ path, line, character }) =>
+      !ctx.files.isLibrary(path) && ctx.files.readable(path)?.line(line)[character - 1] === ".",
   );
   if (fields.length === 0) return [];
-  const outlines = await ctx.outlines([declaration, ...fields].map(({ path }) => path));
-  const types = [...outlines.values()].flatMap((answer) =>
-    answer.state === "answered" ? answer.value.filter(isType) : [],
-  );
-  const ownerOf = (place: Place) => types.findLast(({ path, range }) => path === place.path && contains(range, place));
-  const owner = ownerOf(declaration);
+  const owner = await ctx.symbols.owner(declaration);
   if (!owner) return [];
-  const above = ancestors(ctx, owner, types);
-  const kin = fields.flatMap((field) => {
-    const type = ownerOf(field);
-    return type && type !== owner && (above.has(type) || ancestors(ctx, type, types).has(owner)) ? { field, type } : [];
-  });
-  return uniqueBy(kin, ({ type }) => placeKey(type)).map(({ field }) => field);
-}
-
-function ancestors(ctx: Context, type: Declared, known: Declared[]): Set<Declared> {
-  const found = new Set([type]);
-  for (const next of found) {
-    const bases = ctx.headerWords(next).map(ctx.nameAt);
-    for (const base of known.filter(({ name }) => bases.includes(name))) found.add(base);
+  const inherits = async (type: Declared, base: Declared) =>
+    (await ctx.symbols.ancestors(type)).some((one) => samePlace(one, base));
+  const kin = new Map<string, Place>();
+  for (const field of uniqueBy(fields, placeKey)) {
+    const type = await ctx.symbols.owner(field);
+    if (!type || samePlace(type, owner) || kin.has(placeKey(type))) continue;
+    if ((await inherits(type, owner)) || (await inherits(owner, type))) kin.set(placeKey(type), field);
   }
-  return found;
+  return [...kin.values()];
 }

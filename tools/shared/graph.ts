@@ -52,7 +52,7 @@ export async function walk(
     if (node === root) root.mark = String(edges.length);
     for (const child of node.children.filter(
       ({ depth, symbol }) =>
-        depth < maxDepth && symbol.kind !== "module" && !ctx.isLibrary((symbol.declaration ?? symbol.at).path),
+        depth < maxDepth && symbol.kind !== "module" && !ctx.files.isLibrary((symbol.declaration ?? symbol.at).path),
     )) {
       if (seen.has(key(child.symbol))) child.mark = "listed above or below";
       else queue.push(child);
@@ -75,7 +75,7 @@ export async function walk(
 /** The symbol that an item of a call or type hierarchy stands for. */
 export async function symbolOfItem(ctx: Context, item: CallHierarchyItem, origin: string): Promise<CodeSymbol> {
   const place = {
-    path: ctx.pathOf(item.uri, origin),
+    path: ctx.servers.pathOf(item.uri, origin),
     line: item.selectionRange.start.line,
     character: item.selectionRange.start.character,
   };
@@ -89,9 +89,9 @@ export async function symbolOfItem(ctx: Context, item: CallHierarchyItem, origin
     within: undefined,
   };
   if (plain.kind === "file" || plain.kind === "module") return topLevel(ctx, place.path);
-  if (!ctx.readable(place.path) || (await ctx.isCostly(place.path))) return plain;
-  const symbol = await ctx.symbolFrom(place, [place]);
-  return symbol.declared ? symbol : { ...plain, name: ctx.nameAt(place) ?? item.name };
+  if (!ctx.files.readable(place.path) || (await ctx.servers.isCostly(place.path))) return plain;
+  const symbol = await ctx.symbols.from(place, [place]);
+  return symbol.declared ? symbol : { ...plain, name: ctx.symbols.nameAt(place) ?? item.name };
 }
 
 /** Stands for the code of a file that is in no function. */
@@ -112,8 +112,8 @@ function row(ctx: Context, { symbol, sites, depth, mark }: Node): string {
   const [first] = sites;
   const subject =
     symbol.kind === "module" && first
-      ? `${ctx.handle(first)} top level — ${ctx.where(first)}`
-      : `${ctx.handleOf(symbol)} ${ctx.describe(symbol)}`;
+      ? `${ctx.rows.handle(first)} top level — ${ctx.where(first)}`
+      : `${ctx.handleOf(symbol)} ${ctx.rows.describe(symbol)}`;
   const lines = [...new Set(sites.map((site) => `L${site.line + 1}`))];
   const detail = first
     ? `at ${lines.slice(0, 6).join(",")}${lines.length > 6 ? ",..." : ""} ${ctx.excerpt(first)}`

@@ -19,15 +19,20 @@ const IMPLEMENTATION = "textDocument/implementation";
 
 /** Direct subtypes: the types whose base list refers to this one, and for an interface those that a separate block implements it for. */
 export async function derivedSubtypes(ctx: Context, type: CodeSymbol, references: References): Promise<CodeSymbol[]> {
-  const places = references.places.filter((place) => ctx.readable(place.path));
-  const outlines = await ctx.outlines(places.map((place) => place.path));
-  const declaring = places.flatMap((place) => {
-    const answer = outlines.get(place.path);
-    const around = answer?.state === "answered" ? answer.value.filter(({ range }) => contains(range, place)) : [];
-    const owner = around.findLast(isType);
-    const inHeader = owner && isNamed(owner) && ctx.headerWords(owner).some((word) => samePlace(word, place));
-    return inHeader ? symbolOf(owner) : (classExpression(ctx, place, around.findLast(isNamed)) ?? []);
-  });
+  const places = references.places.filter((place) => ctx.files.readable(place.path));
+  const outlines = await ctx.symbols.outlines(places.map((place) => place.path));
+  const declaring = (
+    await Promise.all(
+      places.map(async (place) => {
+        const answer = outlines.get(place.path);
+        const around = answer?.state === "answered" ? answer.value.filter(({ range }) => contains(range, place)) : [];
+        const owner = around.findLast(isType);
+        const inHeader =
+          owner && isNamed(owner) && (await ctx.symbols.baseNames(owner)).some((word) => samePlace(word, place));
+        return inHeader ? symbolOf(owner) : (classExpression(ctx, place, around.findLast(isNamed)) ?? []);
+      }),
+    )
+  ).flat();
   const blocks = type.kind === "interface" ? await implementationBlocks(ctx, type) : [];
   return distinctTypes([...declaring, ...(await Promise.all(blocks.map(ctx.symbolAt)))], type);
 }
@@ -57,10 +62,12 @@ export async function derivedSupertypes(ctx: Context, type: CodeSymbol): Promise
   if (!type.declared) return [];
   const blocks = type.kind === "interface" ? [] : await implementationBlocks(ctx, type);
   const named = await Promise.all(
-    blocks.map(async (block) => (await ctx.symbolsOnLine(block)).filter(({ use }) => use.character <= block.character)),
+    blocks.map(async (block) =>
+      (await ctx.symbols.onLine(block)).filter(({ use }) => use.character <= block.character),
+    ),
   );
   const interfaces = named.flatMap((line) => line.findLast(({ symbol }) => symbol.kind === "interface")?.symbol ?? []);
-  return distinctTypes([...(await ctx.bases(type.declared)), ...interfaces], type);
+  return distinctTypes([...(await ctx.symbols.bases(type.declared)), ...interfaces], type);
 }
 
 /** For a server with no implementation method: a type's descendants, or a method's overrides in them. */
@@ -89,14 +96,14 @@ export async function derivedImplementations(
 
 /** Implementations that are not type declarations themselves, such as `impl Shape for Square`. */
 async function implementationBlocks(ctx: Context, type: CodeSymbol): Promise<Place[]> {
-  const found = await ctx
+  const found = await ctx.servers
     .locate(IMPLEMENTATION, ctx.at(type.at))
     .catch((error: unknown) => (isKind(error, "unsupported", "failed") ? [] : Promise.reject(error)));
   const blocks = await Promise.all(
     found
-      .filter((place) => ctx.readable(place.path))
+      .filter((place) => ctx.files.readable(place.path))
       .map(async (place) => {
-        const declared = declaredAt(await ctx.outlineIfAny(place.path), place);
+        const declared = declaredAt(await ctx.symbols.outlineIfAny(place.path), place);
         return declared?.kind === "object" ? place : [];
       }),
   );

@@ -63,7 +63,3 @@ export function none(ctx: Context, things: string, subject: string, unresolved: 
   if (ctx.isIncomplete()) return `Found no ${things} for ${subject} so far; that is not final.`;
   return unresolved.length > 0 ? `No server bound any ${things} for ${subject}.` : `No ${things} for ${subject}.`;
 }
-
-export function clip(text: string, length: number): string {
-  return text.length <= length ? text : `${text.slice(0, length).toWellFormed()}…`;
-}

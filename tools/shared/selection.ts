@@ -1,4 +1,5 @@
-import { type Context, counted, groupBy, someOf } from "../../core/api/index.ts";
+import type { Caveat } from "../../core/api/index.ts";
+import { type Context, counted, skippedFiles, someOf } from "../../core/api/index.ts";
 
 const MAX_FILES = 3000;
 
@@ -10,8 +11,8 @@ export async function selectSources(
 ): Promise<string[]> {
   const { named, found } = await ctx.select(filePath, pattern);
   const routed = found.filter((file) => {
-    const route = ctx.route(file);
-    return route && (pattern || ctx.isSearched(route));
+    const route = ctx.files.route(file);
+    return route && (pattern || ctx.search.covers(route));
   });
   const asked = [filePath, pattern].filter(Boolean).join(" and ");
   if (named.length + routed.length > MAX_FILES)
@@ -19,12 +20,12 @@ export async function selectSources(
       `${asked} holds ${routed.length} source files, past the limit of ${MAX_FILES}. Name a smaller folder or a pattern.`,
       "usage",
     );
-  const unreadable = routed.filter((file) => !ctx.readable(file));
+  const unreadable = routed.filter((file) => !ctx.files.readable(file));
   if (unreadable.length > 0)
     ctx.incomplete(
       `${counted(unreadable.length, "file")} skipped as binary, too large or unreadable: ${someOf(unreadable.map(ctx.display))}`,
     );
-  const files = [...named, ...routed.filter((file) => ctx.readable(file) && !ctx.isBuildOutput(file))];
+  const files = [...named, ...routed.filter((file) => ctx.files.readable(file) && !ctx.search.isBuildOutput(file))];
   if (files.length === 0)
     throw ctx.error(
       `No source file that a route claims matches ${asked}. Check the path; ignored files must be named one by one.`,
@@ -34,10 +35,10 @@ export async function selectSources(
 }
 
 /** Says which files were left out and why, once for each cause. */
-export function reportSkipped(ctx: Context, skipped: { path: string; reason: string }[], what: string): void {
-  for (const [reason, group] of groupBy(skipped, (one) => one.reason)) {
-    ctx.incomplete(
-      `${counted(group.length, "file")} ${what} (${someOf(group.map(({ path }) => ctx.display(path)))}): ${reason}`,
-    );
-  }
+export function reportSkipped(ctx: Context, skipped: { path: string; cause: Caveat }[], what: string): void {
+  for (const caveat of skippedFiles(
+    skipped.map(({ path, cause }) => ({ file: ctx.display(path), cause })),
+    what,
+  ))
+    ctx.incomplete(caveat);
 }

@@ -2,13 +2,14 @@ import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Program } from "../../api/route.ts";
+import { asFailure } from "../../model/errors.ts";
 import type { LaunchSpec } from "../../model/launch.ts";
 import { upwards } from "../../model/paths.ts";
 import { runCommand } from "../../os/commands.ts";
 import { realPath, statOf } from "../../os/disk.ts";
 import type { Chain } from "../../routing/chain.ts";
 import type { NamedServer } from "../../routing/explicit.ts";
-import { asFailure, whyMissing } from "../../session/chain-requests.ts";
+import { whyMissing } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 export interface Health {

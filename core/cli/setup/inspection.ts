@@ -2,6 +2,7 @@ import path from "node:path";
 import { BrokerClient } from "../../broker/client.ts";
 import { HspError } from "../../model/errors.ts";
 import { isFolder, realPath } from "../../os/disk.ts";
+import { pluginsOf } from "../../runtime/runtime.ts";
 import { Handles } from "../../session/handles.ts";
 import { ToolCall } from "../../session/tool-call.ts";
 import { type Setup, Workspace } from "../../session/workspace.ts";
@@ -23,7 +24,10 @@ export async function inspect<T>(
     name: "set-up",
     daemon: [],
   });
-  const workspace = new Workspace({ ...setup, broker });
+  const workspace = new Workspace(
+    { ...setup, broker },
+    pluginsOf(async () => new Map()),
+  );
   const agent = { id: "set-up", roots: [root], added: [], handles: new Handles(), lastRows: [] };
   const interrupt = new AbortController();
   const abort = () => interrupt.abort();

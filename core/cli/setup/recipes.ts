@@ -4,8 +4,9 @@ import { type Program, programsOf, type Route } from "../../api/route.ts";
 import { nearest } from "../../config/validation.ts";
 import { HspError } from "../../model/errors.ts";
 import { runCommand, tailOf } from "../../os/commands.ts";
+import { findExecutables } from "../../os/platform.ts";
 import { resolveProgram } from "../../routing/launches.ts";
-import { locate, splitPath } from "../../routing/programs.ts";
+import { splitPath } from "../../routing/programs.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 const INSTALL_SECONDS = 1800;
@@ -31,7 +32,7 @@ export async function installServer(
   // Away from the project, whose own npm, .npmrc or toolchain file must have no say in a global install.
   const { outside } = splitPath(variables, call.router.scopeOf(call.root).root);
   const [installer = "", ...args] = run;
-  const [program] = locate(installer, outside);
+  const [program] = findExecutables(installer, outside);
   if (!program)
     throw new HspError(
       `The recipe for ${name} needs ${installer}, which is not on PATH. Install that first, or: ${hint}`,

@@ -4,18 +4,21 @@ import { setTimeout } from "node:timers/promises";
 import type { Route, Sample } from "../../api/route.ts";
 import { locate } from "../../code/locations.ts";
 import { outlineOf } from "../../code/outline.ts";
-import { PlaceSet } from "../../code/place-set.ts";
 import { REFERENCES, referencesOf, referencesQuery } from "../../code/references.ts";
+import { ask } from "../../code/requests.ts";
 import { symbolAt } from "../../code/symbols.ts";
 import { hitsIn } from "../../code/text-matches.ts";
 import { diagnose } from "../../impact/diagnostics.ts";
-import { HspError } from "../../model/errors.ts";
+import { describeCaveat } from "../../model/caveats.ts";
+import { asFailure, HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { isInside, toUri } from "../../model/paths.ts";
 import type { Place } from "../../model/place.ts";
+import { PlaceSet } from "../../model/place-set.ts";
 import type { Query } from "../../model/query.ts";
+import { about, at } from "../../model/query.ts";
 import { now } from "../../model/waiting.ts";
-import { about, asFailure, ask, at, onWorkingCopy } from "../../session/chain-requests.ts";
+import { onWorkingCopy } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 const LATE_ERRORS_MS = 15_000;
@@ -86,7 +89,7 @@ export class SampleRun {
     const count = (found: typeof places) => all.filter((use) => new PlaceSet(call, found).covers(use)).length;
     const stale = places.filter((place) => !all.some((use) => use.path === place.path && use.line === place.line));
     const faults = [
-      ...call.caveats,
+      ...call.caveats.map(describeCaveat),
       ...stale.map(({ path: file, line }) => `${call.display(file)}:L${line + 1} is no reference`),
     ];
     const found = `${count(places)} of ${counted(all.length, "reference")}`;
@@ -99,9 +102,11 @@ export class SampleRun {
     const { path: file, line } = this.uses(call).declaration;
     const outline = await outlineOf(call, file).catch(required("an outline"));
     const entry = outline.find(({ name }) => name.includes(this.sample.symbol));
-    if (entry?.line !== line || call.caveats.size > 0)
+    if (entry?.line !== line || call.caveats.length > 0)
       throw new HspError(
-        [`the outline does not have ${this.sample.symbol} at L${line + 1}`, ...call.caveats].join("; "),
+        [`the outline does not have ${this.sample.symbol} at L${line + 1}`, ...call.caveats.map(describeCaveat)].join(
+          "; ",
+        ),
       );
     return ["works", `${this.sample.symbol} is in the outline at L${line + 1}`];
   }
@@ -131,7 +136,7 @@ export class SampleRun {
         if (basis !== "server") throw new HspError(gaps.join("; "), "unsupported");
       }
       const findings = reports.map((report) => report.findings.filter(({ severity = 1 }) => severity <= 2));
-      return { findings, gaps: reports.flatMap((report) => report.gaps) };
+      return { findings, gaps: reports.flatMap((report) => report.gaps.map(describeCaveat)) };
     };
     const first = await check(broken);
     let bad = first;

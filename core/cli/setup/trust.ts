@@ -7,6 +7,7 @@ import { digestOf, type Grant } from "../../config/trust.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
 import { stampOf, statOf } from "../../os/disk.ts";
+import { isExecutable } from "../../os/platform.ts";
 import { splitPath } from "../../routing/programs.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
@@ -71,7 +72,7 @@ function ownPrograms(call: ToolCall, top: string, routes: Route[], files: string
     .filter((name) => path.basename(name) !== name && !path.isAbsolute(name));
   return [...new Set([...bins.flatMap((bin) => new Stamps().list(bin)), ...below(named)])].filter((file) => {
     const stats = statOf(file);
-    return stats?.isFile() && isInside(top, file) && (process.platform === "win32" || (stats.mode & 0o111) !== 0);
+    return stats && isInside(top, file) && isExecutable(stats);
   });
 }
 

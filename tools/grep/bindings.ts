@@ -1,11 +1,6 @@
-import { remember } from "../model/lists.ts";
-import { type Place, placeKey } from "../model/place.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { locateAll } from "./locations.ts";
-import { PlaceSet } from "./place-set.ts";
-import { REFERENCES, referencesQuery, reportFailures } from "./references.ts";
-import { type CodeSymbol, definitionsOf, symbolFrom } from "./symbols.ts";
-import { isCode, withRoles } from "./text-matches.ts";
+import type { CodeSymbol, Context, Place } from "../../core/api/index.ts";
+import { caveatOf, isCode, isText, PlaceSet, placeKey, remember } from "../../core/api/index.ts";
+import { reportSkipped } from "../shared/selection.ts";
 
 const MAX_BATCH = 64;
 
@@ -25,29 +20,28 @@ export interface Bindings {
  * Sorts text matches by the symbol that each binds to. One symbol's references account for all its matches at once,
  * so the requests grow with the number of symbols, not of matches.
  */
-export async function bindAll(call: ToolCall, hits: Place[]): Promise<Bindings> {
+export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
   const bindings = new Map<string, Binding>();
-  const covered = new PlaceSet(call, []);
+  const covered = new PlaceSet(ctx.files, []);
   const [unresolved, mentions]: [Place[], Place[]] = [[], []];
   let rest = hits;
   // Batches grow only while each question settles few matches.
   for (let size = 1; rest.length > 0; ) {
     const before = rest.length;
-    const picked = await withRoles(call, rest.slice(0, size));
-    mentions.push(...picked.filter(({ role }) => role === "text"));
+    const picked = await ctx.syntax.withRoles(rest.slice(0, size));
+    mentions.push(...picked.filter(isText));
     const batch = picked.filter(isCode);
-    const answers = await definitionsOf(call, batch);
-    reportFailures(
-      call,
-      batch.filter((_, index) => answers[index]?.state === "failed"),
-      answers,
+    const answers = await ctx.definitions(batch);
+    const failures = answers.flatMap((answer, index) =>
+      answer.state === "failed" ? { path: batch[index]?.path ?? "", cause: caveatOf(answer.error) } : [],
     );
+    reportSkipped(ctx, failures, "with text matches could not be checked");
     const asked = new Set<string>();
     const again: Place[] = [];
     const symbols = await Promise.all(
       batch.map(async (hit, index) => {
         const answer = answers[index];
-        return { hit, symbol: answer?.state === "answered" ? await symbolFrom(call, hit, answer.value) : undefined };
+        return { hit, symbol: answer?.state === "answered" ? await ctx.symbols.from(hit, answer.value) : undefined };
       }),
     );
     const fresh = symbols.flatMap(({ hit, symbol }) => {
@@ -57,15 +51,14 @@ export async function bindAll(call: ToolCall, hits: Place[]): Promise<Bindings> 
       else return { hit, symbol, key: asked.add(key) && key };
       return [];
     });
-    const lists = await locateAll(
-      call,
-      REFERENCES,
-      fresh.map(({ hit }) => referencesQuery(hit)),
+    const lists = await ctx.servers.locateAll(
+      "textDocument/references",
+      fresh.map(({ hit }) => ctx.at(hit, { context: { includeDeclaration: true } })),
     );
     for (const [index, { hit, symbol, key }] of fresh.entries()) {
       const list = lists[index];
       if (list?.state !== "answered") throw list?.error;
-      const listed = new PlaceSet(call, list.value);
+      const listed = new PlaceSet(ctx.files, list.value);
       if (!listed.covers(hit)) unresolved.push(hit);
       if (!listed.covers(hit)) continue;
       // A forward declaration and its definition are one symbol.
@@ -76,7 +69,7 @@ export async function bindAll(call: ToolCall, hits: Place[]): Promise<Bindings> 
           symbol.declaration &&
           references.covers(symbol.declaration),
       );
-      (known ?? remember(bindings, key, () => ({ symbol, references: new PlaceSet(call, []) }))).references.add(
+      (known ?? remember(bindings, key, () => ({ symbol, references: new PlaceSet(ctx.files, []) }))).references.add(
         listed.all,
       );
       covered.add(listed.all);

@@ -1,40 +1,44 @@
 import { remember } from "../model/lists.ts";
 import { comparePositions, contains, type Place } from "../model/place.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import type { Found } from "./locations.ts";
+import type { ServerPlace } from "./place.ts";
+import type { Source } from "./source.ts";
 
 /** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */
 export class PlaceSet {
   /** By file, then by line. */
-  private readonly files = new Map<string, Map<number, Found[]>>();
+  private readonly files = new Map<string, Map<number, ServerPlace[]>>();
 
   constructor(
-    private readonly call: ToolCall,
-    places: Found[],
+    private readonly disk: {
+      readable(file: string): Source | undefined;
+      isGone(file: string): boolean;
+      isLibrary(file: string): boolean;
+    },
+    places: ServerPlace[],
   ) {
     this.add(places);
   }
 
-  get all(): Found[] {
-    const all: Found[] = [];
+  get all(): ServerPlace[] {
+    const all: ServerPlace[] = [];
     for (const lines of this.files.values())
       for (const places of lines.values()) for (const place of places) all.push(place);
     return all;
   }
 
   /** The workspace's before the libraries', so that a cut drops those first. */
-  get sorted(): Found[] {
-    const [own, libraries]: [Found[], Found[]] = [[], []];
+  get sorted(): ServerPlace[] {
+    const [own, libraries]: [ServerPlace[], ServerPlace[]] = [[], []];
     for (const file of [...this.files.keys()].sort()) {
-      const places: Found[] = [];
+      const places: ServerPlace[] = [];
       for (const onLine of this.files.get(file)?.values() ?? []) for (const place of onLine) places.push(place);
-      const side = this.call.isLibrary(file) ? libraries : own;
+      const side = this.disk.isLibrary(file) ? libraries : own;
       for (const place of places.sort(comparePositions)) side.push(place);
     }
     return own.concat(libraries);
   }
 
-  add(places: Found[]): void {
+  add(places: ServerPlace[]): void {
     for (const place of places) {
       if (!this.exists(place)) continue;
       const lines = remember(this.files, place.path, () => new Map());
@@ -53,7 +57,7 @@ export class PlaceSet {
 
   /** An index can outlive a file that was deleted or cut short while its server was not running. */
   private exists(place: Place): boolean {
-    const source = this.call.readable(place.path);
-    return source ? place.line < source.lineCount : !this.call.isGone(place.path);
+    const source = this.disk.readable(place.path);
+    return source ? place.line < source.lineCount : !this.disk.isGone(place.path);
   }
 }

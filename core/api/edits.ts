@@ -1,0 +1,107 @@
+import type { TextEdit } from "vscode-languageserver-protocol";
+import type { Move } from "../model/moves.ts";
+import type { Place } from "../model/place.ts";
+import type { Overlay } from "../model/query.ts";
+import type { Source } from "../model/source.ts";
+import type { Splice } from "../model/splices.ts";
+import type { Finding } from "./impact.ts";
+
+export interface Edits {
+  /**
+   * Bounds an edit, tries it in the servers' memory and stages it for lsp_confirm. Returns the preview. Several
+   * proposals are alternatives, of which one can be applied.
+   */
+  propose(proposal: Proposal | Proposal[], options?: PreviewOptions): Promise<string>;
+  /** What the files would become. Refuses what `propose` would, and neither tries nor stages anything. */
+  plan(proposal: Omit<Proposal, "title">): Promise<FileEdit[]>;
+  /** The agent's stages with this status, oldest first. */
+  stages(status: "pending" | "applied"): StageSummary[];
+  /** Writes a pending stage, whole or not at all. */
+  apply(stage: string, options: ApplyOptions): Promise<EditResult>;
+  undo(stage: string): Promise<EditResult>;
+  discard(stage: string): Promise<void>;
+}
+
+/** Each path names a file by where it is now, and each position counts in its present text. */
+export interface Proposal {
+  title: string;
+  edits?: Record<string, TextEdit[]>;
+  moves?: Move[];
+  /** New files and their texts. */
+  creates?: Record<string, string>;
+  deletes?: string[];
+  /** Places that the edit should perhaps change, and does not. Each must be settled before it is applied. */
+  doubts?: Doubt[];
+  /** Prose that goes on spelling what was changed. */
+  mentions?: Doubt[];
+  /** The preview's first line. Default: the title. */
+  heading?: string;
+  /** What the bus is told that it is about. */
+  symbols?: string[];
+  /** The words that a new use would spell. Default: the names of the declarations that the edit touches. */
+  watch?: string[];
+  /** The other files that it could break. Default: the likely dependents of what it touches. */
+  check?: string[];
+  /** Set if the code means the same afterwards, so that an error which stays in its place is the same error. */
+  keepsMeaning?: boolean;
+}
+
+export interface Doubt extends Place {
+  /** Doubts are listed under their cause. */
+  cause: string;
+  /** What including it does to its file. Without this it can only be skipped. */
+  edit?: TextEdit;
+}
+
+export interface PreviewOptions {
+  /** A later preview with the same subject takes this one's place. Default: the tool and its arguments. */
+  subject?: string;
+  /** The arguments with which lsp_confirm runs the tool again if the code has changed. Default: this call's. */
+  repeatWith?: Record<string, unknown>;
+  /** Lists the doubts and mentions from this one on. */
+  offset?: number;
+}
+
+/** One file's part in an edit. */
+export interface FileEdit {
+  /** Where it is now, and where it will be. */
+  path: string;
+  to: string;
+  /** Nothing for a file that does not exist then, and on both sides for a moved file that is not source text. */
+  before: Source | undefined;
+  after: Source | undefined;
+  splices: Splice[];
+}
+
+export interface StageSummary {
+  id: string;
+  subject: string;
+  /** The titles of its alternatives. */
+  options: string[];
+}
+
+export interface ApplyOptions {
+  index: number;
+  force?: boolean;
+  /** Comma lists of doubts and mentions: handles, ranges of them, path globs, `unresolved` or `mentions`. */
+  include?: string;
+  skip?: string;
+}
+
+/** What was written, and how the errors and warnings on disk changed. */
+export interface EditResult {
+  title: string;
+  files: string[];
+  checked: number;
+  /** Each can be given a handle, which is anchored in the new text. */
+  arisen: (Finding & { path: string; handle(): string })[];
+  resolved: number;
+}
+
+/** The edited texts, as `AskOptions.overlay` takes them. */
+export function overlayOf(edits: FileEdit[]): Overlay {
+  const gone = edits.flatMap(({ path, to, before, after }) =>
+    before && (!after || path !== to) ? [[path, null]] : [],
+  );
+  return Object.fromEntries([...gone, ...edits.flatMap(({ to, after }) => (after ? [[to, after.text]] : []))]);
+}

@@ -1,0 +1,62 @@
+import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Caveat } from "../model/caveats.ts";
+import { clip } from "../model/lists.ts";
+
+/** What a change may break, and what it did. */
+export interface Impact {
+  /** The files for which `wanted` holds that differ from the last commit. */
+  uncommitted(wanted: (file: string) => boolean): Promise<TextChange[]>;
+  /** The other files that changes on disk could have broken, likeliest first. `likely` leaves out the improbable. */
+  dependents(changes: TextChange[], options?: { likely?: boolean }): Promise<string[]>;
+  /** The words by which an import names a file or a folder. */
+  moduleNames(file: string): string[];
+  /** The findings that a file has after a change and did not have before it. */
+  newErrors(before: CheckedText | undefined, after: CheckedText, options?: { keepsMeaning?: boolean }): Finding[];
+}
+
+/** A file's text before and after a change; nothing where it did not exist. */
+export interface TextChange {
+  path: string;
+  before: string | undefined;
+  after: string | undefined;
+}
+
+export interface CheckedText {
+  text: string;
+  findings: Finding[];
+}
+
+export interface Finding extends Diagnostic {
+  message: string;
+  /** Who reported it. */
+  server: string;
+}
+
+export interface FileReport {
+  path: string;
+  findings: Finding[];
+  /** Why the findings may not be all. A file is clean only if there is no gap and no finding. */
+  gaps: Caveat[];
+  /** The most thorough thing that checked it. `syntax` always comes with a gap. */
+  basis: "server" | "checker" | "syntax";
+  /** Set when nothing checked the file at all. */
+  failure?: Error;
+}
+
+/** By the protocol's DiagnosticSeverity, from 1. */
+export const SEVERITIES = ["error", "warning", "information", "hint"] as const;
+
+/** The protocol leaves a missing severity to the client, and hiding an error would be worse than showing a hint. */
+export function severityOf(finding: Finding): number {
+  return finding.severity ?? 1;
+}
+
+/** A finding's row without a handle. */
+export function findingText(finding: Finding): string {
+  const { range, message, source, code, server } = finding;
+  const origin = [source && source !== "lsp" ? source : server, code]
+    .filter((part) => part !== undefined && part !== "")
+    .join(" ");
+  const text = clip(message.replace(/\s+/g, " ").trim(), 400);
+  return `L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`;
+}

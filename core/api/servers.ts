@@ -1,0 +1,21 @@
+import type { WorkspaceEdit } from "vscode-languageserver-protocol";
+import type { ServerPlace } from "../model/place.ts";
+import type { Answer, AskOptions, Query } from "../model/query.ts";
+
+export interface Servers {
+  /** Requests whose result is locations. `locate` throws when no server answers. */
+  locate(method: string, query: Query): Promise<ServerPlace[]>;
+  locateAll(method: string, queries: Query[], options?: AskOptions): Promise<Answer<ServerPlace[]>[]>;
+  /** The path of a URI that a server gave when asked about `origin`. */
+  pathOf(uri: string, origin: string): string;
+  /** The names of the installed servers in a file's chain, in order, and of those that only add diagnostics. */
+  of(file: string): Promise<{ chain: string[]; linters: string[] }>;
+  /** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
+  isCostly(file: string): Promise<boolean>;
+  /** Runs a server's command, and returns the edits that it asked for without applying them. */
+  commandEdits(server: string, command: Query): Promise<WorkspaceEdit[]>;
+  /** These three answer in lines of text. `describe` starts nothing; with `traffic` it gives the recent requests. */
+  describe(options?: { traffic?: boolean }): Promise<string[]>;
+  warm(folder: string, server?: string): Promise<string[]>;
+  stop(options: { under: string[]; server?: string; restart?: boolean }): Promise<string[]>;
+}

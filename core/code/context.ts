@@ -1,0 +1,50 @@
+import type { Context } from "../api/context.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { forCall } from "../session/tool-call.ts";
+import { diagnosticHandle, symbolHandle } from "./anchors.ts";
+import { declarationsIn } from "./find-by-name.ts";
+import { outlineIfAny, outlinesOf } from "./outline.ts";
+import { withRoles } from "./roles.ts";
+import { describe } from "./rows.ts";
+import { nameAt, symbolFrom } from "./symbols.ts";
+import { parseFile } from "./syntax.ts";
+import { resolveSpot, symbolsOnLine } from "./targets.ts";
+import { filesSpelling, hitsIn, isBuildOutput, isSearched, noteUnrouted, spellingsOf } from "./text-matches.ts";
+import { ancestorsOf, basesOf, headerWords, ownerOf } from "./type-hierarchy.ts";
+
+/** The groups of `Context` that this layer implements. */
+export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" | "symbols" | "rows"> {
+  return {
+    search: {
+      files: forCall(call, filesSpelling),
+      everywhere: forCall(call, spellingsOf),
+      inFile: forCall(call, hitsIn),
+      words: (file) => call.wordsOf(file),
+      covers: forCall(call, isSearched),
+      isBuildOutput: forCall(call, isBuildOutput),
+      noteUnrouted: forCall(call, noteUnrouted),
+    },
+    syntax: {
+      parse: (file, read, text) => parseFile(call, file, read, text),
+      withRoles: (places) => withRoles(call, places),
+    },
+    symbols: {
+      spot: forCall(call, resolveSpot),
+      nameAt: forCall(call, nameAt),
+      from: forCall(call, symbolFrom),
+      onLine: forCall(call, symbolsOnLine),
+      outlines: forCall(call, outlinesOf),
+      outlineIfAny: forCall(call, outlineIfAny),
+      declaredIn: forCall(call, declarationsIn),
+      bases: forCall(call, basesOf),
+      baseNames: async (type) => headerWords(call, type),
+      ancestors: forCall(call, ancestorsOf),
+      owner: forCall(call, ownerOf),
+    },
+    rows: {
+      describe: forCall(call, describe),
+      handle: forCall(call, symbolHandle),
+      diagnosticHandle: forCall(call, diagnosticHandle),
+    },
+  };
+}

@@ -1,0 +1,24 @@
+import type { Edits } from "../api/edits.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { forCall } from "../session/tool-call.ts";
+import { applyStage, discardStage, undoStage } from "./confirm.ts";
+import { planOf } from "./plan.ts";
+import { propose } from "./propose.ts";
+import { Stages } from "./stages.ts";
+
+export function editsContext(call: ToolCall): Edits {
+  return {
+    propose: forCall(call, propose),
+    plan: async (proposal) => (await planOf(call, proposal)).changes,
+    stages(status) {
+      const stages = new Stages(call);
+      return stages.ids(status).map((id) => {
+        const { subject = "(cannot be read)", options = [] } = stages.readable(id, status) ?? {};
+        return { id, subject, options: options.map(({ title }) => title) };
+      });
+    },
+    apply: forCall(call, applyStage),
+    undo: forCall(call, undoStage),
+    discard: forCall(call, discardStage),
+  };
+}

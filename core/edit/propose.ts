@@ -1,0 +1,147 @@
+import { hash } from "node:crypto";
+import type { PreviewOptions, Proposal } from "../api/edits.ts";
+import type { StageEvent } from "../api/hooks.ts";
+import { search } from "../code/text-matches.ts";
+import { cluesOf, dependentsOf } from "../impact/dependents.ts";
+import { HspError } from "../model/errors.ts";
+import { afterMoves } from "../model/moves.ts";
+import { statOf } from "../os/disk.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { leftoversOf } from "./leftovers.ts";
+import type { Plan } from "./plan.ts";
+import { digestOnDisk, planOf } from "./plan.ts";
+import { renderPreview } from "./preview.ts";
+import type { Stage, StagedEdit, Watch } from "./stages.ts";
+import { Stages } from "./stages.ts";
+import type { TrialResult } from "./trial.ts";
+import { tryPlan } from "./trial.ts";
+
+/** A proposal that has been bounded and tried, and that nothing has written. */
+export interface TriedEdit {
+  proposal: Proposal;
+  plan: Plan;
+  trial: TrialResult;
+  staged: StagedEdit;
+}
+
+/** Keeps the proposals as the alternatives of one stage, and returns their preview. */
+export async function propose(
+  call: ToolCall,
+  given: Proposal | Proposal[],
+  options: PreviewOptions = {},
+): Promise<string> {
+  const proposals = [given].flat();
+  if (proposals.length === 0 || proposals.some((proposal) => typeof proposal?.title !== "string"))
+    throw new HspError("ctx.edits.propose needs a proposal with a title. See docs/adding-a-tool.md.");
+  if (call.onProposals) {
+    call.onProposals(proposals);
+    return "";
+  }
+  const repeat = call.tool && { name: call.tool.name, args: options.repeatWith ?? call.tool.args, root: call.root };
+  const tried: TriedEdit[] = [];
+  for (const proposal of proposals) tried.push(await tryProposal(call, proposal));
+  const moved = call.fileThatMoved();
+  if (moved && !call.isLibrary(moved))
+    throw new HspError(`${call.display(moved)} changed during the preview. Call again.`);
+  const subject = options.subject ?? JSON.stringify(repeat ?? proposals[0]?.title);
+  const stage = { subject, repeat, options: tried.map(({ staged }) => staged) };
+  const { id, dropped } = new Stages(call).add(stage);
+  for (const old of dropped) await tellHooks(call, "discard", old, stage, `replaced by ${id}`);
+  await tellHooks(call, "stage", id, stage);
+  return renderPreview(call, id, tried, { isList: Array.isArray(given), offset: options.offset ?? 0 });
+}
+
+export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<TriedEdit> {
+  const { title, keepsMeaning = false, doubts = [], mentions = [] } = proposal;
+  const plan = await planOf(call, proposal);
+  const { checkout, steps, moves, changes } = plan;
+  if (steps.length === 0) throw new HspError(`"${title}" changes nothing, so nothing was staged.`);
+  const sources = changes.filter(({ path, before }) => before && call.isCode(path));
+  // The disk has the earlier text, so this asks what taking the edit back would touch.
+  const reverse = sources.map(({ path, to, before, after }) => ({
+    path,
+    before: path === to ? after?.text : undefined,
+    after: before?.text,
+  }));
+  const clues = proposal.watch ? [] : await Promise.all(reverse.map((change) => cluesOf(call, change, true)));
+  const likely = changes.every(({ path, to, after }) => after && path === to);
+  const trial = await tryPlan(
+    call,
+    plan,
+    proposal.check ?? (await dependentsOf(call, reverse, { likely })),
+    keepsMeaning,
+  );
+  const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
+  const watch = {
+    words: proposal.watch ?? [...new Set(clues.flatMap(({ names }) => names))],
+    routes: call.table.routes
+      .filter((route) => own.some((one) => call.table.areRelated(one, route)))
+      .map(({ id }) => id),
+  };
+  const staged: StagedEdit = {
+    title,
+    keepsMeaning,
+    checkout,
+    steps,
+    moves,
+    files: changes.map(({ path }) => path),
+    symbols: proposal.symbols ?? [],
+    carried: carriedDigests(plan),
+    checked: trial.files,
+    watch,
+    fingerprint: await fingerprintOf(call, checkout, watch),
+    newErrors: trial.errors.length,
+    incomplete: call.caveats.length + trial.gaps.length > 0,
+    leftovers: leftoversOf(call, doubts, mentions),
+    proposal: doubts.length + mentions.length > 0 ? { ...proposal, doubts: [], mentions: [] } : undefined,
+  };
+  return { proposal, plan, trial, staged };
+}
+
+function carriedDigests({ changes, steps }: Plan): StagedEdit["carried"] {
+  const written = new Map(steps.flatMap((step) => (step.kind === "write" ? [[step.path, step.after]] : [])));
+  const entries = changes
+    .filter(({ path, to }) => path !== to)
+    .map(({ path, to }) => {
+      const [before, content] = [digestOnDisk(path), written.get(path) ?? written.get(to)];
+      return [
+        path,
+        [before, typeof content === "string" ? hash("sha256", Buffer.from(content, "base64"), "base64") : before],
+      ];
+    });
+  return Object.fromEntries(entries);
+}
+
+/** Differs once a file that spells one of the words has been written, made or removed. */
+export async function fingerprintOf(call: ToolCall, checkout: string, watch: Watch): Promise<string> {
+  const watched = await watchedFiles(call, checkout, watch);
+  // Reading through the call lets it notice a file that changes before the preview ends.
+  const texts = watched.map((file) => [file, hash("sha1", call.readable(file)?.text ?? String(statOf(file)?.mtimeMs))]);
+  return hash("sha1", JSON.stringify(texts));
+}
+
+export async function watchedFiles(call: ToolCall, checkout: string, { words, routes }: Watch): Promise<string[]> {
+  const found = await search(call, [call.router.scopeOf(checkout)], words);
+  return found
+    .flatMap(({ path, ignored }) => (!ignored && routes.includes(call.router.routeOf(path)?.id ?? "") ? path : []))
+    .sort();
+}
+
+/** Returns why the stage may not be written, if a hook denies it. */
+export function tellHooks(
+  call: ToolCall,
+  kind: StageEvent["kind"],
+  id: string,
+  { subject, options }: Stage,
+  words?: string,
+) {
+  const all = (pick: (option: StagedEdit) => string[]) => [...new Set(options.flatMap(pick))];
+  const isWritten = kind === "confirm" || kind === "undo";
+  return call.workspace.plugins.tellHooks(call, {
+    kind,
+    stage: id,
+    message: words ?? (options.length === 1 ? (options[0]?.title ?? subject) : subject),
+    files: all(({ files, moves }) => [...files, ...(isWritten ? files.map((file) => afterMoves(moves, file)) : [])]),
+    symbols: all(({ symbols }) => symbols),
+  });
+}
