@@ -116,7 +116,7 @@ function setupFor(call: ToolCall, route: Route, server: string, program: string)
   };
   const manifests = [{ name: route.id, file: route.origins[0]?.file ?? "", data }];
   const layers: Layer[] = [...project.layers, { kind: "host", name: "verify", manifests, routeModules: [], tools: [] }];
-  const trust = { state: "trusted" as const, files: {}, changes: [], allows: () => true };
+  const trust = { state: "trusted" as const, runsBuilds: true, files: {}, changes: [], allows: () => true };
   const inSample = { ...project, layers, trust, offered: undefined };
   const { variables } = setup.environment;
   const PATH =
