@@ -22,6 +22,8 @@ export interface ClientOptions extends ServiceOptions {
 export class BrokerClient {
   /** Why the servers run in this process although sharing was wanted. */
   fallbackReason: string | undefined;
+  /** Set to false for work that nobody waits for: with no daemon running, its requests then fail as "cancelled". */
+  mayStartDaemon = true;
   private link: Promise<Link> | undefined;
   private direct: Service | undefined;
   private closed = false;
@@ -76,7 +78,7 @@ export class BrokerClient {
           isKind(error, "crashed") ? this.connectToDaemon() : Promise.reject(error),
         );
       } catch (error) {
-        if (this.options.mode === "on") throw error;
+        if (this.options.mode === "on" || isKind(error, "cancelled")) throw error;
         this.fallbackReason = messageOf(error);
       }
     }
@@ -91,6 +93,7 @@ export class BrokerClient {
     const { socket } = this.options;
     let stream = await dial(socket);
     if (!stream) {
+      if (!this.mayStartDaemon) throw new HspError("The broker has been stopped.", "cancelled");
       const said = await this.startDaemon();
       stream = await dial(socket);
       if (!stream)

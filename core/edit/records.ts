@@ -1,7 +1,7 @@
-import { mkdirSync, readFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { causeOf, codeOf, HspError } from "../model/errors.ts";
+import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
@@ -27,10 +27,7 @@ export function readRecord<T>(file: string, upgrades: ((old: never) => object)[]
 
 /** Records hold the user's source, so they are private. Only those that recovery needs must outlast a power cut. */
 export function writeRecord(file: string, record: object, { version = 1, fsync = true } = {}): void {
-  inStateFolder(file, () => {
-    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify({ ...record, version }), { mode: 0o600, fsync });
-  });
+  inStateFolder(file, () => writeAtomically(file, JSON.stringify({ ...record, version }), { fsync }));
 }
 
 export function inStateFolder<T>(file: string, write: () => T): T {

@@ -1,68 +1,88 @@
-import { mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { randomUUID } from "node:crypto";
+import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { lockSync } from "proper-lockfile";
 import { codeOf, HspError } from "../model/errors.ts";
 import { cancelled } from "../model/waiting.ts";
 import { stampOf, statOf } from "./disk.ts";
 import { parseJson } from "./json.ts";
 import { fateOf, markOf, type ProcessMark } from "./process-marks.ts";
 
-/** How old a lock must be before it is taken from its holder. It is normally held for a few milliseconds. */
+/** How long a lock may go without renewal before it is taken, by what is known of its holder. */
 const STALE_MS = { ended: -1, unknown: 3000, running: 15_000 };
+const RENEW_MS = 1000;
+const WAIT_MS = 60_000;
 
-const WAIT_MS = 20_000;
+export interface FileLock {
+  /** False if the lock was taken, since this process stalled. A timer calls it; long synchronous work must too. */
+  renew(): boolean;
+  release(): void;
+}
 
-let ownMark: string | undefined;
-
-/** Runs `work` under the file's lock, again and again until it returns a result. It must not wait for anything. */
-export async function whileLocked<T>(
+/** Runs a task under the file's lock. A folder that cannot be written fails at once, with the system's error. */
+export async function withLock<T>(
   file: string,
-  work: () => { result: T } | undefined,
+  task: (lock: FileLock) => T | Promise<T>,
   signal?: AbortSignal,
 ): Promise<T> {
-  for (const deadline = Date.now() + WAIT_MS; Date.now() < deadline; await delay(Math.random() * 10)) {
-    if (signal?.aborted) throw cancelled();
-    const release = tryLock(file);
+  for (const deadline = Date.now() + WAIT_MS; !signal?.aborted; await delay(Math.random() * 10)) {
+    const lock = tryLock(file, deadline);
+    if (!lock) continue;
     try {
-      const done = release && work();
-      if (done) return done.result;
+      return await task(lock);
     } finally {
-      release?.();
+      lock.release();
     }
   }
-  throw new HspError(`${file}.lock stayed locked for ${WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");
+  throw cancelled();
+}
+
+/** The same lock, for a caller that cannot await it. The whole process is blocked while it waits. */
+export function lockBlocking(file: string): FileLock {
+  for (const deadline = Date.now() + WAIT_MS; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)) {
+    const lock = tryLock(file, deadline);
+    if (lock) return lock;
+  }
 }
 
 /**
- * Locks a file, and returns what unlocks it. Nothing while another process has it. The lock names its holder, since
- * age alone would keep every hook waiting after a kill, and would rob a holder that a busy disk has only slowed.
+ * Nothing while another holder has it. The lock file names its holder, since age alone would keep every hook waiting
+ * after a kill, and would take the lock from a holder that a busy disk has only slowed.
  */
-function tryLock(file: string): (() => void) | undefined {
+function tryLock(file: string, deadline: number): FileLock | undefined {
   const lock = `${file}.lock`;
-  ownMark ??= JSON.stringify(markOf(process.pid) ?? {});
-  const own = ownMark;
+  if (Date.now() > deadline)
+    throw new HspError(`${lock} stayed locked for ${WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");
   mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
   if (isStale(lock)) breakLock(lock);
-  return unless("EEXIST", () => {
-    writeFileSync(lock, own, { flag: "wx", mode: 0o600 });
-    return () => void (holderOf(lock) === own && rmSync(lock, { force: true }));
-  });
-}
-
-/** Replaces a file whose lock is held. One temporary name will do, and so killed writers leave no heap of files. */
-export function replaceLocked(file: string, text: string): void {
-  writeFileSync(`${file}.new`, text, { mode: 0o600 });
-  renameSync(`${file}.new`, file);
+  const holder = JSON.stringify({ ...markOf(process.pid), id: randomUUID() });
+  if (!create(lock, holder)) return undefined;
+  const renew = () => {
+    try {
+      if (holderOf(lock) !== holder) return false;
+      utimesSync(lock, new Date(), new Date());
+      return true;
+    } catch {
+      return false;
+    }
+  };
+  const timer = setInterval(renew, RENEW_MS).unref();
+  const release = () => {
+    clearInterval(timer);
+    if (holderOf(lock) === holder) remove(lock);
+  };
+  return { renew, release };
 }
 
 /** All waiters find a lock stale at once. They take turns and look again, or one would remove another's new lock. */
 function breakLock(lock: string): void {
-  const release = unless("ELOCKED", () => lockSync(lock, { realpath: false, stale: STALE_MS.unknown }));
+  const turn = `${lock}.lock`;
+  if (isStale(turn)) remove(turn);
+  if (!create(turn, "")) return;
   try {
-    if (release && isStale(lock)) rmSync(lock, { force: true });
+    if (isStale(lock)) remove(lock);
   } finally {
-    release?.();
+    remove(turn);
   }
 }
 
@@ -78,15 +98,40 @@ function isStale(lock: string): boolean {
 }
 
 function holderOf(lock: string): string {
-  return unless("ENOENT", () => readFileSync(lock, "utf8")) ?? "";
+  try {
+    return readFileSync(lock, "utf8");
+  } catch {
+    return "";
+  }
 }
 
-/** Nothing if the work fails with this system error. */
-function unless<T>(code: string, work: () => T): T | undefined {
+/** False if the file exists already. */
+function create(file: string, text: string): boolean {
   try {
-    return work();
+    writeFileSync(file, text, { flag: "wx", mode: 0o600 });
+    return true;
   } catch (error) {
-    if (codeOf(error) === code) return undefined;
+    if (codeOf(error) === "EEXIST") return false;
     throw error;
   }
 }
+
+/** An earlier release's lock is a folder. */
+function remove(lock: string): void {
+  rmSync(lock, { force: true, recursive: true });
+}
+
+/** @deprecated Use `withLock`. */
+export async function whileLocked<T>(
+  file: string,
+  work: () => { result: T } | undefined,
+  signal?: AbortSignal,
+): Promise<T> {
+  for (;;) {
+    const done = await withLock(file, work, signal);
+    if (done) return done.result;
+  }
+}
+
+/** @deprecated Use `writeAtomically`. */
+export { writeAtomically as replaceLocked } from "./atomic-write.ts";
