@@ -115,6 +115,11 @@ export function programsOf({ servers, checkers = {} }: Manifest): [string, Progr
   return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
 }
 
+/** Whether a server or checker waits for trust. The two keys mean the same. */
+export function needsTrust(entry: Program): boolean {
+  return entry.runsProjectCode === true || entry.needsTrust === true;
+}
+
 /** schemas/config.schema.json describes each key. */
 export interface Config {
   schemaVersion?: 1;

@@ -1,11 +1,12 @@
 import type { Command } from "commander";
+import { HspError } from "../model/errors.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { doctor } from "./setup/doctor.ts";
 import { inspect } from "./setup/inspection.ts";
 import { install } from "./setup/install.ts";
 import { listRoutes } from "./setup/routes.ts";
-import { revoke, trust } from "./setup/trust.ts";
+import { revoke, trust, trustFolder } from "./setup/trust.ts";
 import { verify } from "./setup/verify.ts";
 
 export function addSetupCommands(program: Command, runtime: Runtime, finish: (status: number) => void): void {
@@ -41,9 +42,17 @@ export function addSetupCommands(program: Command, runtime: Runtime, finish: (st
     .command("trust")
     .description("Show what this project's config and programs would run, and allow it.")
     .argument("[folder]", "a folder of the project; default: this one")
+    .option("--folder <path>", "instead, let builds run in every project below this folder")
     .option("-y, --yes", "do not ask")
     .option("--revoke", "take the trust back")
-    .action((folder: string | undefined, options: { yes?: true; revoke?: true }) =>
-      inProject((call) => (options.revoke ? revoke(call, setup.broker) : trust(call, options.yes === true)), folder),
-    );
+    .action(async (project: string | undefined, options: { folder?: string; yes?: true; revoke?: true }) => {
+      if (options.folder === undefined)
+        return inProject(
+          (call) => (options.revoke ? revoke(call, setup.broker) : trust(call, options.yes === true)),
+          project,
+        );
+      if (project !== undefined || options.folder === "")
+        throw new HspError("--folder takes one path, and no project beside it: hsp trust --folder ~/work", "usage");
+      finish(await trustFolder(setup, options.folder, options));
+    });
 }

@@ -5,7 +5,7 @@ import writeFileAtomic from "write-file-atomic";
 import { HspError } from "../model/errors.ts";
 import { remember, someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
-import { relativeTo } from "../model/paths.ts";
+import { relativeTo, upwards } from "../model/paths.ts";
 import { realPath, stampOf, statOf } from "../os/disk.ts";
 import type { Stamps } from "./stamps.ts";
 
@@ -23,6 +23,9 @@ export interface Grant {
   /** The project's own programs. A change to one stops only that one. The stamp saves hashing it again. */
   programs: Record<string, { digest: string; stamp: string }>;
 }
+
+/** A project's own grant, or one that lets builds run in every project below a folder. The latter records no files. */
+type GrantKind = "project" | "folder";
 
 export interface Trust {
   state: "trusted" | "untrusted" | "changed";
@@ -46,11 +49,12 @@ export class Grants {
 
   /** A linked worktree without a grant of its own shares its repository's, for as long as the same files match. */
   trustOf(folder: string, files: () => Digests, stamps: Stamps): Trust {
-    const grant = this.read(folder, stamps) ?? this.read(mainWorktree(folder, stamps), stamps);
-    if (!grant) return UNTRUSTED;
+    const grant = this.grantOf(folder, stamps);
+    const withoutGrant = { ...UNTRUSTED, runsBuilds: this.buildsAllowedBy(folder, stamps) !== undefined };
+    if (!grant) return withoutGrant;
     const now = files();
     const changes = Object.keys({ ...grant.files, ...now }).filter((name) => grant.files[name] !== now[name]);
-    if (changes.length > 0) return { ...UNTRUSTED, state: "changed", changes };
+    if (changes.length > 0) return { ...withoutGrant, state: "changed", changes };
     const allows = (program: string, named: boolean) => {
       const known = grant.programs[relativeTo(folder, program)];
       const stamp = stampOf(statOf(program));
@@ -60,22 +64,34 @@ export class Grants {
     return { state: "trusted", runsBuilds: true, files: now, changes, allows };
   }
 
-  grant(grant: Grant): void {
-    this.read(grant.path);
-    const file = this.fileOf(grant.path);
+  /** The granted folder above a project, or the trusted superproject of a submodule. */
+  buildsAllowedBy(folder: string, stamps?: Stamps): string | undefined {
+    const above = [folder, mainWorktree(folder, stamps) ?? []].flat().flatMap((start) => [...upwards(start)]);
+    const granted = above.find((one) => this.read(one, "folder", stamps));
+    const outer = granted ? undefined : superproject(folder, stamps);
+    return outer ? (this.grantOf(outer, stamps)?.path ?? this.buildsAllowedBy(outer, stamps)) : granted;
+  }
+
+  grant(grant: Grant, kind: GrantKind = "project"): void {
+    this.read(grant.path, kind);
+    const file = this.fileOf(grant.path, kind);
     mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
     writeFileAtomic.sync(file, `${JSON.stringify(grant, null, 1)}\n`, { mode: 0o600 });
   }
 
   /** Whether there was a grant. */
-  revoke(folder: string): boolean {
-    const known = this.read(folder) !== undefined;
-    rmSync(this.fileOf(folder), { force: true });
+  revoke(folder: string, kind: GrantKind): boolean {
+    const known = this.read(folder, kind) !== undefined;
+    rmSync(this.fileOf(folder, kind), { force: true });
     return known;
   }
 
-  private read(folder: string | undefined, stamps?: Stamps): Grant | undefined {
-    const file = folder && this.fileOf(folder);
+  private grantOf(folder: string, stamps?: Stamps): Grant | undefined {
+    return this.read(folder, "project", stamps) ?? this.read(mainWorktree(folder, stamps), "project", stamps);
+  }
+
+  private read(folder: string | undefined, kind: GrantKind, stamps?: Stamps): Grant | undefined {
+    const file = folder && this.fileOf(folder, kind);
     if (!file || !(stamps?.stat(file) ?? statOf(file))) return undefined;
     let saved: unknown;
     try {
@@ -90,14 +106,16 @@ export class Grants {
     );
   }
 
-  private fileOf(folder: string): string {
-    return path.join(this.stateFolder, "trust", `${hash("sha256", folder).slice(0, 32)}.json`);
+  private fileOf(folder: string, kind: GrantKind): string {
+    const name = `${hash("sha256", folder).slice(0, 32)}.json`;
+    return path.join(this.stateFolder, "trust", kind === "folder" ? `folder-${name}` : name);
   }
 }
 
 /** Why something of the project's may not run. */
-export function whyUntrusted({ state, changes }: Trust): string {
-  if (state === "untrusted") return "this project is not trusted";
+export function whyUntrusted({ state, changes, runsBuilds }: Trust): string {
+  if (state === "untrusted")
+    return runsBuilds ? "only this project's builds are trusted" : "this project is not trusted";
   return `${state === "changed" ? someOf(changes, 2) : "it"} changed after this project was trusted`;
 }
 
@@ -122,8 +140,7 @@ export function digestOf(file: string): string {
 }
 
 /** Anyone can write a `.git` file, so the repository must name this folder as its worktree too. */
-function mainWorktree(folder: string, stamps: Stamps): string | undefined {
-  const textOf = (file: string) => (statOf(file)?.isFile() ? readFileSync(file, "utf8").trim() : "");
+function mainWorktree(folder: string, stamps?: Stamps): string | undefined {
   const link = path.join(folder, ".git");
   const [, target] = /^gitdir: (.+)$/.exec(textOf(link)) ?? [];
   if (!target) return undefined;
@@ -132,7 +149,18 @@ function mainWorktree(folder: string, stamps: Stamps): string | undefined {
   const backLink = path.join(record, "gitdir");
   const isListed =
     path.dirname(record) === path.join(repository, ".git", "worktrees") &&
-    stamps.stat(backLink) &&
-    realPath(path.resolve(record, textOf(backLink))) === link;
+    realPath(path.resolve(record, textOf(backLink, stamps))) === link;
   return isListed ? repository : undefined;
+}
+
+/** The repository that lists this folder as a submodule. A clone that merely lies inside another has none. */
+function superproject(folder: string, stamps?: Stamps): string | undefined {
+  return [...upwards(folder)].slice(1).find((above) => {
+    const listed = textOf(path.join(above, ".gitmodules"), stamps).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
+    return [...listed].some(([, name]) => name === relativeTo(above, folder));
+  });
+}
+
+function textOf(file: string, stamps?: Stamps): string {
+  return (stamps ? stamps.stat(file) : statOf(file))?.isFile() ? readFileSync(file, "utf8").trim() : "";
 }

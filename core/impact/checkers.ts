@@ -25,12 +25,8 @@ export async function check(
   overlay: Overlay | undefined,
 ): Promise<Map<string, Answer<Verdict>>> {
   const { name, entry } = checker;
-  const refusal =
-    call.unattended && entry.runsProjectCode && !chain.project.trusted
-      ? "runs the project's code, so only a tool call runs it until the user runs `hsp trust`"
-      : overlay && !entry.stdinArgs && "cannot see unsaved text";
-  const refused = { state: "failed", error: new HspError(`${name} ${refusal}`, "unavailable") } as const;
-  if (refusal) return new Map(files.map((file) => [file, refused]));
+  const refused = { state: "failed", error: new HspError(`${name} cannot see unsaved text`, "unavailable") } as const;
+  if (overlay && !entry.stdinArgs) return new Map(files.map((file) => [file, refused]));
 
   // A checker that reads stdin looks at one file alone, so it may read from disk those that an overlay leaves as they are.
   const piped = files.filter((file) => entry.stdinArgs && (!entry.args || overlay?.[file] !== undefined));

@@ -8,7 +8,7 @@ import type { Answer } from "../model/query.ts";
 import { about, DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
+import { askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
 import { checkWithoutServer, type FileVerdicts } from "./without-server.ts";
@@ -73,15 +73,15 @@ function fromLinters(
 ): Promise<Map<string, Answer<Verdict> | undefined>[]> {
   const files = batch.map(({ file }) => file);
   const servers = chain.linters.flatMap((linter) => {
-    const { specs, untrusted } = chain.launchesOf(linter);
-    call.noteUntrusted(untrusted, chain.project.root);
+    const { specs, ...missing } = chain.launchesOf(linter);
+    noteWithheld(call, chain, { ...linter, ...missing });
     if (specs.length === 0) return [];
     return firstAble(call, chain, [linter], DIAGNOSTICS, () => verdicts(call, chain, linter, batch, overlay))
       .catch(asFailure)
       .then((asked) => new Map(files.map((file, index) => [file, Array.isArray(asked) ? asked[index] : asked])));
   });
   const checkers = chain.checkers(true).flatMap((checker) => {
-    call.noteUntrusted(checker.untrusted, chain.project.root);
+    noteWithheld(call, chain, checker);
     if (checker.copies.length === 0) return [];
     if (!overlay || checker.entry.stdinArgs) return check(call, chain, checker, files, overlay);
     call.notes.add(`${checker.name} cannot see unsaved text, so its lint rules were not checked.`);

@@ -6,7 +6,7 @@ import type { Answer } from "../model/query.ts";
 import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
 import { Source } from "../model/source.ts";
 import type { Chain, NamedChecker } from "../routing/chain.ts";
-import { oneLine } from "../session/chain-requests.ts";
+import { noteWithheld, oneLine } from "../session/chain-requests.ts";
 import { grammarFor } from "../session/syntax-trees.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
@@ -26,8 +26,10 @@ export async function checkWithoutServer(
 ): Promise<FileVerdicts[]> {
   const results: { checker: NamedChecker; answers: Map<string, Answer<Verdict>> }[] = [];
   const answeredBy = (file: string) => results.filter(({ answers }) => answers.get(file)?.state === "answered");
+  const isHeldBack = chain.servers.some((server) => chain.launchesOf(server).heldBack);
   for (const checker of chain.checkers(false).filter(({ isLinter }) => !isLinter)) {
-    call.noteUntrusted(checker.untrusted, chain.project.root);
+    // A server that waits for trust has said so already.
+    if (!(checker.heldBack && isHeldBack)) noteWithheld(call, chain, checker);
     const left = files.filter(
       (file) => !answeredBy(file).some((done) => checker.entry.unless?.includes(done.checker.name)),
     );

@@ -1,6 +1,6 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import type { Program, Route } from "../api/route.ts";
+import { needsTrust, type Program, type Route } from "../api/route.ts";
 import type { Project } from "../api/route-module.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
@@ -24,6 +24,8 @@ export interface Copies<P> {
   untrusted: string | undefined;
   /** A file under `needs` that was not found. */
   lacks: string | undefined;
+  /** It is installed, and only waits for trust. */
+  heldBack?: boolean;
 }
 
 /** How a server or a checker would be run in a project, given its trust. */
@@ -45,8 +47,9 @@ export function resolveProgram<P extends Program>(declared: P, site: Site): Copi
       ),
     },
   );
-  if (entry.needsTrust && !project.trusted)
-    return { copies: [], untrusted: found.untrusted ?? found.commands[0]?.[0], lacks: undefined };
+  const isInstalled = found.commands.length > 0 || found.untrusted !== undefined;
+  if (needsTrust(entry) && !project.trusted)
+    return { copies: [], untrusted: undefined, lacks: undefined, heldBack: isInstalled };
   const result: Copies<P> = { copies: [], untrusted: found.untrusted, lacks: undefined };
   // Scripts find their interpreter on PATH, so an untrusted project's folders must not be on it.
   const folders = project.trusted ? pathFolders(project.env) : splitPath(project.env, project.boundary).outside;

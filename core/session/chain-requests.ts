@@ -134,11 +134,6 @@ export async function onWorkingCopy<R>(
   const failures: string[] = [];
   for (const spec of new Set([...specs.filter(({ key }) => key === workingCopies.get(id)), ...specs])) {
     try {
-      if (!(await mayStart(call, chain, server, spec)))
-        throw new HspError(
-          `it runs the project's code, so only a tool call starts it until the user runs \`hsp trust\``,
-          "unavailable",
-        );
       const result = await use(spec);
       workingCopies.set(id, spec.key);
       return result;
@@ -150,19 +145,29 @@ export async function onWorkingCopy<R>(
   throw new HspError(failures.join("\n") || whyMissing(server, missing), "unavailable");
 }
 
-/** A hook starts a server that runs the project's code only in a trusted project. It may use one that a tool call started. */
-async function mayStart(call: ToolCall, chain: Chain, { entry }: NamedServer, spec: LaunchSpec): Promise<boolean> {
-  return (
-    !call.unattended || !entry.runsProjectCode || chain.project.trusted || call.broker("pool/has", { key: spec.key })
-  );
+/** One line on what `hsp trust` would add for a file, if its servers or linters wait for that. Starts nothing. */
+export async function heldBack(call: ToolCall, file: string): Promise<string | undefined> {
+  if (!call.router.routeOf(file)) return undefined;
+  const chain = await call.chainOf(file);
+  const launches = (server: NamedServer) => ({ ...server, ...chain.launchesOf(server) });
+  const first = chain.servers.map(launches).filter((server) => server.heldBack || server.specs.length > 0)[0] ?? [];
+  const held = [first, ...chain.linters.map(launches), ...chain.checkers(true)].flat().find((one) => one.heldBack);
+  return held && whyMissing(held, held);
+}
+
+/** Says that trust would have added a linter's or checker's findings. */
+export function noteWithheld(call: ToolCall, chain: Chain, program: NamedServer & Omit<Launches, "specs">): void {
+  call.noteUntrusted(program.untrusted, chain.project.root);
+  if (program.heldBack) call.notes.add(whyMissing(program, program));
 }
 
 export function whyMissing(
   { name, entry }: { name: string; entry: Program },
-  { untrusted, lacks }: Omit<Launches, "specs">,
+  { untrusted, lacks, heldBack }: Omit<Launches, "specs">,
 ): string {
   const allow = "The user can allow it with `hsp trust`.";
-  if (untrusted && entry.needsTrust) return `${name} runs this project's code, which is not trusted. ${allow}`;
+  if (heldBack)
+    return `${name} can run this project's code, so its ${"checks" in entry ? "checks" : "exact answers, checks and edits"} wait until the user runs \`hsp trust\`.`;
   if (untrusted && lacks) return `${name} needs ${lacks}, and this project's copy is not trusted. ${allow}`;
   if (untrusted) return `${name} is installed only in this project (${untrusted}), which is not trusted. ${allow}`;
   const hint = entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command.";

@@ -8,6 +8,7 @@ import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StdioClientTransport } from "@modelcontextprotocol/sdk/client/stdio.js";
 import { ListRootsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
 import { onTestFinished } from "vitest";
+import { Grants } from "../../core/config/trust.ts";
 
 export const REPOSITORY = path.resolve(import.meta.dirname, "../..");
 export const HSP = path.join(REPOSITORY, "bin", "hsp.cjs");
@@ -81,6 +82,13 @@ export class Sandbox {
     return this.write({
       [path.join(this.home, "config", "hsp", name)]: typeof content === "string" ? content : JSON.stringify(content),
     });
+  }
+
+  /** Lets builds run in all of the sandbox, as `hsp trust --folder` does. Servers such as rust-analyzer wait for that. */
+  allowBuilds() {
+    const grant = { version: 1, path: this.home, files: {}, programs: {} };
+    new Grants(path.join(this.env.XDG_STATE_HOME, "hsp")).grant(grant, "folder");
+    return this;
   }
 
   /** Copies in one of the real projects that test/install-servers.sh fetches. */

@@ -25,7 +25,7 @@ export async function doctor(call: ToolCall, registry: Registry, asJson: boolean
 }
 
 async function examine(call: ToolCall, registry: Registry) {
-  const { installation, environment } = call.workspace.setup;
+  const { installation, environment, projects } = call.workspace.setup;
   const project = call.router.setupOf(call.root);
   const layers = project.offered ?? project.layers;
   const table = call.workspace.tables.of(layers);
@@ -46,10 +46,11 @@ async function examine(call: ToolCall, registry: Registry) {
       .map(({ name, file }) => ({ file, message: `has no manifest; add ${name}.yaml, or start its name with _` })),
     ...strays(project.folder, environment.folders.config, files),
   ];
+  const buildsAllowedBy = project.trust.runsBuilds ? projects.grants.buildsAllowedBy(project.folder) : undefined;
   return {
     version: installation.version,
     project: project.folder,
-    trust: { state: project.trust.state, changes: project.trust.changes },
+    trust: { state: project.trust.state, changes: project.trust.changes, buildsAllowedBy },
     problems: uniqueBy(problems, describeProblem),
     layers: layers.filter(hasContent).map((layer) => ({
       name: layer.name,
@@ -153,6 +154,7 @@ function describe(
   const variables = Object.entries(environment).map(([name, value]) => `  ${name}=${value}`);
   return [
     `hsp ${version} in ${project}: ${trust.state === "trusted" ? "trusted" : why}`,
+    ...(trust.buildsAllowedBy ? [`Builds may run, since ${trust.buildsAllowedBy} is trusted.`] : []),
     "",
     problems.length > 0 ? `${counted(problems.length, "problem")}` : "No problems in the config.",
     ...indented(problems.map((problem) => describeProblem({ ...problem, file: shown(problem.file) }))),

@@ -1,5 +1,4 @@
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { Program } from "../../api/route.ts";
 import { asFailure } from "../../model/errors.ts";
@@ -45,7 +44,7 @@ async function tryServer(call: ToolCall, chain: Chain, server: NamedServer, role
   if (specs.length === 0) return { name, role, ...absence(server, missing) };
   const failures: string[] = [];
   for (const spec of specs) {
-    const failure = await start(call, spec, entry.runsProjectCode === true && !chain.project.trusted);
+    const failure = await start(call, spec);
     const passed = [
       ...failures,
       ...(missing.untrusted ? [`${missing.untrusted} is passed over until \`hsp trust\``] : []),
@@ -70,22 +69,19 @@ async function tryServer(call: ToolCall, chain: Chain, server: NamedServer, role
   };
 }
 
-/** Why the handshake failed, if it did. A server that would run an untrusted project's code is tried in an empty folder. */
-async function start(call: ToolCall, spec: LaunchSpec, elsewhere: boolean): Promise<string | undefined> {
-  const empty = elsewhere ? realPath(mkdtempSync(path.join(tmpdir(), "hsp-doctor-"))) : undefined;
-  const moved = empty && { root: empty, scope: { ...spec.scope, root: empty } };
-  const trial: LaunchSpec = { ...spec, ...moved, warmup: undefined };
-  try {
-    const started = await call.broker("lsp/warm", { spec: trial, since: call.since }).catch(asFailure);
-    return "error" in started ? started.error.message : undefined;
-  } finally {
-    await call.broker("pool/stop", { under: [trial.root], server: spec.name });
-    if (empty) rmSync(empty, { recursive: true, force: true, maxRetries: 3 });
-  }
+/** Why the handshake failed, if it did. */
+async function start(call: ToolCall, spec: LaunchSpec): Promise<string | undefined> {
+  const trial: LaunchSpec = { ...spec, warmup: undefined };
+  const started = await call.broker("lsp/warm", { spec: trial, since: call.since }).catch(asFailure);
+  await call.broker("pool/stop", { under: [spec.root], server: spec.name });
+  return "error" in started ? started.error.message : undefined;
 }
 
 function absence(...[program, missing]: Parameters<typeof whyMissing>): Pick<Health, "state" | "detail"> {
-  return { state: missing.untrusted ? "not trusted" : "missing", detail: whyMissing(program, missing) };
+  return {
+    state: missing.untrusted || missing.heldBack ? "not trusted" : "missing",
+    detail: whyMissing(program, missing),
+  };
 }
 
 /** Many servers from npm have no option that prints their version, and their package knows it. */

@@ -1,16 +1,18 @@
 import path from "node:path";
-import { type Program, programsOf, type Route } from "../../api/route.ts";
+import { needsTrust, type Program, programsOf, type Route } from "../../api/route.ts";
 import type { BrokerClient } from "../../broker/client.ts";
 import type { ProjectSetup } from "../../config/projects.ts";
 import { Stamps } from "../../config/stamps.ts";
-import { digestOf, type Grant } from "../../config/trust.ts";
+import { digestOf, type Grant, type Grants } from "../../config/trust.ts";
+import { HspError } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
-import { stampOf, statOf } from "../../os/disk.ts";
+import { isFolder, realPath, stampOf, statOf } from "../../os/disk.ts";
 import { isExecutable } from "../../os/platform.ts";
 import { splitPath } from "../../routing/programs.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
+import type { Setup } from "../../session/workspace.ts";
 import { print } from "../terminal.ts";
 import { commandLine, confirm, visible } from "./consent.ts";
 
@@ -33,10 +35,7 @@ export async function trust(call: ToolCall, yes: boolean): Promise<number> {
   };
   const inUse = [...new Set(files.flatMap((file) => call.router.routeOf(file) ?? []))];
   print(process.stdout, describe(project, grant, routes, inUse).map(visible).join("\n"));
-  if (!yes && !(process.stdin.isTTY && (await confirm("Trust this project?")))) {
-    print(process.stderr, `Nothing was recorded.${process.stdin.isTTY ? "" : " To trust it, run `hsp trust --yes`."}`);
-    return 1;
-  }
+  if (!(await agrees("Trust this project?", yes, "run `hsp trust --yes`"))) return 1;
   call.workspace.setup.projects.grants.grant(grant);
   print(process.stdout, "Trusted. A change to what is listed needs `hsp trust` again; `hsp trust --revoke` undoes it.");
   return 0;
@@ -46,14 +45,57 @@ export async function trust(call: ToolCall, yes: boolean): Promise<number> {
 export async function revoke(call: ToolCall, broker: BrokerClient): Promise<number> {
   const { projects } = call.workspace.setup;
   const { folder } = call.router.setupOf(call.root);
-  const revoked = projects.grants.revoke(folder);
+  const revoked = projects.grants.revoke(folder, "project");
   if (projects.at(folder).trust.state === "trusted") {
     print(process.stderr, `${folder} is a worktree of a trusted repository. Run \`hsp trust --revoke\` in that one.`);
     return 1;
   }
   if (revoked && (await broker.isRunning())) await broker.write("pool/stop", { under: [folder] });
   print(process.stdout, `${folder} ${revoked ? "is no longer trusted" : "was not trusted"}.`);
+  return warnIfBuildsRun(projects.grants, folder);
+}
+
+/** Lets builds run in every project below a folder, or takes that back. Returns the exit status. */
+export async function trustFolder(
+  setup: Setup,
+  given: string,
+  options: { yes?: true; revoke?: true },
+): Promise<number> {
+  const { broker, projects } = setup;
+  const folder = realPath(path.resolve(given));
+  if (options.revoke) {
+    const revoked = projects.grants.revoke(folder, "folder");
+    if (revoked && (await broker.isRunning())) await broker.write("pool/stop", { under: [folder] });
+    print(process.stdout, `${visible(folder)} ${revoked ? "is no longer" : "was not"} a trusted folder.`);
+    return warnIfBuildsRun(projects.grants, folder);
+  }
+  if (!isFolder(folder)) throw new HspError(`${given} is not a folder. Check the path.`, "usage");
+  print(
+    process.stdout,
+    `Trusting the folder ${visible(folder)} lets the build scripts, plugins and toolchains of every project below it run as you, also of those that you clone later.\nA project's .hsp/, config, packs and own copies of servers still need \`hsp trust\` in that project.`,
+  );
+  if (!(await agrees("Trust this folder?", options.yes === true, "add --yes"))) return 1;
+  projects.grants.grant({ version: 1, path: folder, files: {}, programs: {} }, "folder");
+  print(process.stdout, `Trusted. \`${commandLine(["hsp", "trust", "--revoke", "--folder", folder])}\` undoes it.`);
   return 0;
+}
+
+async function agrees(question: string, yes: boolean, otherWay: string): Promise<boolean> {
+  if (yes || (process.stdin.isTTY && (await confirm(question)))) return true;
+  print(process.stderr, `Nothing was recorded.${process.stdin.isTTY ? "" : ` To trust it, ${otherWay}.`}`);
+  return false;
+}
+
+/** A revocation fails while a grant further up lets the builds run. */
+function warnIfBuildsRun(grants: Grants, folder: string): number {
+  const above = grants.buildsAllowedBy(folder);
+  if (!above) return 0;
+  const command = ["hsp", "trust", "--revoke", ...(grants.buildsAllowedBy(above) === above ? ["--folder"] : []), above];
+  print(
+    process.stderr,
+    `Builds still run there, since ${visible(above)} is trusted. To stop them: ${commandLine(command)}`,
+  );
+  return 1;
 }
 
 /** All in the project's folders of binaries, since an agent's environment may name any, and all that commands name by path. */
@@ -99,9 +141,7 @@ function describe(project: ProjectSetup, grant: Grant, routes: Route[], inUse: R
   const used = programs.filter((file) => wanted.has(path.parse(file).name));
   const runners = inUse
     .flatMap(programsOf)
-    .flatMap(([name, entry]) =>
-      entry.runsProjectCode || entry.needsTrust || entry.needs || entry.untrusted ? name : [],
-    );
+    .flatMap(([name, entry]) => (needsTrust(entry) || entry.needs || entry.untrusted ? name : []));
   const section = (title: string, lines: string[]) =>
     lines.length > 0 ? [title, ...lines.map((line) => `  ${line}`)] : [];
   return [
