@@ -4,7 +4,7 @@ import type { Stamps } from "./stamps.ts";
 const MANIFEST_EXTENSIONS = [".yaml", ".yml"];
 const MODULE_EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];
 
-/** One source of routes and tools. */
+/** One source of routes, tools and hooks. */
 export interface Layer {
   kind: "built-in" | "pack" | "user" | "project" | "host";
   /** As people are told of it: `user`, `pack hsp-pack-toy`. */
@@ -12,11 +12,14 @@ export interface Layer {
   /** In the order in which they are laid over each other. */
   manifests: ManifestSource[];
   routeModules: LayerFile[];
+  /** Tree-sitter queries, `routes/<id>/*.scm`, each named after its route. */
+  queries?: LayerFile[];
   tools: LayerFile[];
+  hooks?: LayerFile[];
 }
 
 export interface LayerFile {
-  /** The route's id or the tool's name. */
+  /** The route's id, or the name of the tool or the hook. */
   name: string;
   file: string;
 }
@@ -35,7 +38,7 @@ export interface Problem {
   message: string;
 }
 
-/** Lists a folder's routes/ and tools/. Nothing is read or run. */
+/** Lists a folder's routes/, tools/ and hooks/. Nothing is read or run. */
 export function layerIn(
   folder: string,
   { kind, name = kind }: { kind: Layer["kind"]; name?: string },
@@ -59,8 +62,20 @@ export function layerIn(
     name,
     manifests: list("routes", MANIFEST_EXTENSIONS),
     routeModules: list("routes", MODULE_EXTENSIONS),
+    queries: stamps
+      .list(path.join(folder, "routes"))
+      .map((route) => path.basename(route))
+      .flatMap((id) =>
+        id.includes(".") ? [] : list(path.join("routes", id), [".scm"]).map(({ file }) => ({ name: id, file })),
+      ),
     tools: list("tools", MODULE_EXTENSIONS),
+    hooks: list("hooks", MODULE_EXTENSIONS),
   };
+}
+
+/** A layer that has no folder. */
+export function hostLayer(name: string, manifests: ManifestSource[]): Layer {
+  return { kind: "host", name, manifests, routeModules: [], queries: [], tools: [], hooks: [] };
 }
 
 /** For a problem that may come up again and again. */

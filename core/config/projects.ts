@@ -9,7 +9,7 @@ import { type ConfigFile, PROJECT_PLACES, readConfig, USER_PLACES } from "./conf
 import { locateViolations } from "./documents.ts";
 import type { Environment } from "./environment.ts";
 import type { Installation } from "./installation.ts";
-import { type Layer, layerIn, type ManifestSource, type Problem } from "./layers.ts";
+import { hostLayer, type Layer, layerIn, type ManifestSource, type Problem } from "./layers.ts";
 import { Stamps } from "./stamps.ts";
 import { type Digests, digestTrees, Grants, type Trust, UNTRUSTED } from "./trust.ts";
 
@@ -116,12 +116,12 @@ export class Projects {
     if (!this.hostManifests) return [];
     const { manifests, files = [] } = this.hostManifests({ folder, trusted });
     for (const file of files) stamps.stat(file);
-    return [{ kind: "host", name: "host", manifests, routeModules: [], tools: [] }];
+    return [hostLayer("host", manifests)];
   }
 }
 
-export function hasContent({ manifests, routeModules, tools }: Layer): boolean {
-  return manifests.length + routeModules.length + tools.length > 0;
+export function hasContent({ manifests, routeModules, queries = [], tools, hooks = [] }: Layer): boolean {
+  return [manifests, routeModules, queries, tools, hooks].some((files) => files.length > 0);
 }
 
 /** A folder's own files with its config's patches on top, and the packs that the config names. */
@@ -138,7 +138,7 @@ function readLayer(kind: "user" | "project", folder: string, found: ConfigFile |
     const pack = packFolder && layerIn(packFolder, { kind: "pack", name: `pack ${name}` }, stamps, problems);
     if (pack && hasContent(pack)) return { pack, packFolder };
     const message = packFolder
-      ? `${packFolder} has nothing in routes/ or tools/; check the name, and the pack's "files"`
+      ? `${packFolder} has nothing in routes/, tools/ or hooks/; check the name, and the pack's "files"`
       : `${name} is not installed; check the name, or install it with npm in ${base}`;
     problems.push(...locateViolations(file, [{ path: ["packs", String(index)], message }], at));
     return [];
