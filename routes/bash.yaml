@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Bash
 files: { "*.{sh,bash}": shellscript, ".{bashrc,bash_profile,bash_aliases}": shellscript }
 root: repository
+conventions: { sigils: $ }
 grammar:
   name: bash
   declarations:

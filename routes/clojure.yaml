@@ -5,6 +5,7 @@ files: { "*.{clj,cljs,cljc,bb}": clojure }
 markers: [deps.edn, project.clj, shadow-cljs.edn, bb.edn, build.boot]
 wordCharacters: "-?!*+<>="
 libraries: { folders: [.cpcache, .shadow-cljs] }
+tokens: { comments: [";"], quotes: ['"'] }
 chain: [clojure-lsp]
 servers:
   clojure-lsp:

@@ -8,6 +8,7 @@ root: outermost
 wordCharacters: "$"
 libraries: { folders: [.dart_tool] }
 missingImports: [uri_does_not_exist]
+tokens: { comments: ["//", "/* */"], quotes: ['"', "'"], interpolation: "$" }
 chain: [dart]
 servers:
   dart:

@@ -7,6 +7,7 @@ markers: [mix.exs]
 root: outermost
 wordCharacters: "?!"
 libraries: { folders: [_build, .elixir_ls, .expert] }
+tokens: { comments: ["#"], quotes: ['"', "'"], interpolation: "#{" }
 chain: [elixir-ls, expert]
 servers:
   # It keeps its builds in the project's .elixir_ls folder.

@@ -4,6 +4,7 @@ language: Elm
 files: { "*.elm": elm }
 markers: [elm.json]
 libraries: { folders: [elm-stuff] }
+tokens: { comments: ["--", "{- -}"], quotes: ['"'] }
 chain: [elm-language-server]
 servers:
   elm-language-server:

@@ -6,6 +6,7 @@ markers: [.elp.toml, rebar.config, erlang.mk]
 root: outermost
 wordCharacters: "@"
 libraries: { folders: [_build] }
+tokens: { comments: ["%"], quotes: ['"'] }
 chain: [elp]
 servers:
   elp:

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Fortran
 files: { "*.{f,for,f77,f90,f95,f03,f08,F,FOR,F77,F90,F95,F03,F08}": fortran }
 markers: [.fortls, .fortlsrc, fpm.toml]
+tokens: { comments: ["!"], quotes: ['"', "'"] }
 chain: [fortls]
 servers:
   fortls:

@@ -6,6 +6,7 @@ markers: ["*.sln", "*.slnx", "*.fsproj"]
 root: outermost
 related: [csharp]
 wordCharacters: "'"
+tokens: { comments: ["//"], quotes: ['"'], interpolation: "{" }
 chain: [fsautocomplete]
 servers:
   fsautocomplete:

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Gleam
 files: { "*.gleam": gleam }
 markers: [gleam.toml]
+tokens: { comments: ["//"], quotes: ['"'] }
 chain: [gleam]
 servers:
   # It downloads the project's dependencies, and writes build/ and manifest.toml into the project.

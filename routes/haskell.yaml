@@ -6,6 +6,7 @@ markers: [hie.yaml, cabal.project, stack.yaml, "*.cabal", package.yaml]
 root: outermost
 wordCharacters: "'"
 libraries: { folders: [dist-newstyle, .stack-work] }
+tokens: { comments: ["--", "{- -}"], quotes: ['"'] }
 chain: [haskell-language-server]
 servers:
   haskell-language-server:

@@ -4,6 +4,7 @@ language: Julia
 files: { "*.jl": julia }
 markers: [Project.toml, JuliaProject.toml]
 wordCharacters: "!"
+tokens: { comments: ["#= =#", "#"], quotes: ['"'], interpolation: "$" }
 chain: [LanguageServer]
 servers:
   LanguageServer:

@@ -5,6 +5,7 @@ files: { "*.{kt,kts}": kotlin }
 markers: [settings.gradle, settings.gradle.kts, build.gradle, build.gradle.kts, pom.xml]
 root: outermost
 related: [java]
+tokens: { comments: ["//", "/* */"], quotes: ['"', "'"], interpolation: "$" }
 chain: [kotlin-lsp, kotlin-language-server]
 servers:
   kotlin-lsp:

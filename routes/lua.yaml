@@ -4,6 +4,7 @@ language: Lua
 files: { "*.lua": lua }
 markers: [.luarc.json, .luarc.jsonc, .luacheckrc, stylua.toml, .stylua.toml, selene.toml, "*.rockspec"]
 conventions: { entryNames: [init], separators: [":"] }
+tokens: { comments: ["--[[ ]]", "--"], quotes: ['"', "'"] }
 chain: [lua-language-server]
 servers:
   lua-language-server:

@@ -4,6 +4,7 @@ language: Nim
 files: { "*.{nim,nims}": nim }
 markers: ["*.nimble"]
 libraries: { folders: [nimcache] }
+tokens: { comments: ["#[ ]#", "#"], quotes: ['"'], interpolation: "{" }
 chain: [nimlangserver]
 servers:
   nimlangserver:

@@ -4,6 +4,7 @@ language: Nix
 files: { "*.nix": nix }
 markers: [flake.nix]
 wordCharacters: "-'"
+tokens: { comments: ["#", "/* */"], quotes: ['"'], interpolation: "${" }
 chain: [nixd, nil]
 servers:
   nixd:

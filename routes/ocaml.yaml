@@ -6,6 +6,7 @@ markers: [dune-workspace, dune-project, "*.opam", esy.json]
 root: outermost
 wordCharacters: "'"
 libraries: { folders: [_build, _opam] }
+tokens: { comments: ["(* *)"], quotes: ['"'] }
 chain: [ocamllsp]
 servers:
   # It knows other modules from the last dune build.

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Odin
 files: { "*.odin": odin }
 markers: [ols.json]
+tokens: { comments: ["//", "/* */"], quotes: ['"', "'"] }
 chain: [ols]
 servers:
   ols:

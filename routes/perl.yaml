@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Perl
 files: { "*.{pl,pm,psgi}": perl, "t/**/*.t": perl }
 markers: [cpanfile, Makefile.PL, Build.PL, dist.ini]
+conventions: { sigils: "$@%&" }
 chain: [perlnavigator]
 servers:
   perlnavigator:

@@ -3,6 +3,7 @@ schemaVersion: 1
 language: PowerShell
 files: { "*.{ps1,psm1,psd1}": powershell }
 markers: [PSScriptAnalyzerSettings.psd1]
+conventions: { sigils: $ }
 wordCharacters: "-"
 grammar:
   name: powershell

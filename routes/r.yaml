@@ -4,6 +4,7 @@ language: R
 files: { "*.{R,r}": r }
 markers: [DESCRIPTION, "*.Rproj", renv.lock]
 wordCharacters: "."
+tokens: { comments: ["#"], quotes: ['"', "'"], interpolation: "{" }
 chain: [languageserver]
 servers:
   languageserver:

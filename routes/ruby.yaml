@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Ruby
 files: { "*.{rb,rake,gemspec,ru}": ruby, "{Gemfile,Rakefile}": ruby }
 markers: [Gemfile, gems.rb, .solargraph.yml]
+conventions: { separators: ["#"], sigils: "@$" }
 wordCharacters: "?!"
 libraries: { folders: [.ruby-lsp] }
 grammar:

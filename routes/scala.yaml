@@ -7,6 +7,7 @@ root: outermost
 related: [java]
 wordCharacters: "$"
 libraries: { folders: [.bloop, .metals, .scala-build] }
+tokens: { comments: ["//", "/* */"], quotes: ['"'], interpolation: "$" }
 chain: [metals]
 servers:
   # It keeps its data in the project's .metals folder.

@@ -5,6 +5,7 @@ files: { "*.sol": solidity }
 markers: [foundry.toml, "hardhat.config.{js,cjs,ts}", truffle-config.js, remappings.txt, ape-config.yaml]
 root: outermost
 wordCharacters: "$"
+tokens: { comments: ["//", "/* */"], quotes: ['"', "'"] }
 chain: [solidity-language-server]
 servers:
   # It downloads the list of compiler versions, and the compiler that a project needs.

@@ -7,6 +7,7 @@ conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, bu
 related: [typescript]
 wordCharacters: "$"
 missingImports: ["2307"]
+tokens: { comments: ["//", "/* */", "<!-- -->"], quotes: ['"', "'"], interpolation: "" }
 chain: [svelteserver]
 servers:
   svelteserver:

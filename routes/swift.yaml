@@ -3,6 +3,7 @@ schemaVersion: 1
 language: Swift
 files: { "*.swift": swift }
 markers: [buildServer.json, Package.swift, "*.xcodeproj", "*.xcworkspace"]
+tokens: { comments: ["//", "/* */"], quotes: ['"'], interpolation: '\(' }
 chain: [sourcekit-lsp]
 servers:
   sourcekit-lsp:

@@ -4,6 +4,7 @@ language: Zig
 files: { "*.{zig,zon}": zig }
 markers: [build.zig, zls.json]
 libraries: { folders: [.zig-cache, zig-cache, zig-out] }
+tokens: { comments: ["//"], quotes: ['"', "'"] }
 chain: [zls]
 servers:
   zls:

@@ -25,6 +25,7 @@ export interface Manifest {
   commands?: { build?: string[]; test?: string[] };
   warmup?: { globs?: string[]; onStart?: boolean };
   grammar?: Grammar;
+  tokens?: { comments?: string[]; quotes?: string[]; interpolation?: string };
   chain: string[];
   linters?: string[];
   prefer?: Record<string, string>;
@@ -46,6 +47,7 @@ export interface Conventions {
 
 export interface Grammar {
   name: string;
+  file?: string;
   byLanguage?: Record<string, string>;
   lineComment?: string;
   imports?: string[];
@@ -65,6 +67,7 @@ export interface Program {
   when?: { file: string; contains?: string }[];
   runsProjectCode?: boolean;
   needsTrust?: boolean;
+  withheld?: string;
   untrusted?: Record<string, unknown>;
   env?: Record<string, string>;
 }
