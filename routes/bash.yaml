@@ -1,7 +1,14 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: Bash
-files: { "*.{sh,bash}": shellscript, ".{bashrc,bash_profile,bash_aliases}": shellscript }
+files:
+  {
+    "*.{sh,bash}": shellscript,
+    ".{bashrc,bash_profile,bash_aliases}": shellscript,
+    "#!bash": shellscript,
+    "#!sh": shellscript,
+    "#!dash": shellscript,
+  }
 root: repository
 conventions: { sigils: $ }
 grammar:

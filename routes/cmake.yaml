@@ -13,3 +13,5 @@ servers:
     install:
       hint: cargo install neocmakelsp
       run: [cargo, install, neocmakelsp]
+    # It can run cmake-lint, whose configuration is a Python script.
+    runsProjectCode: true

@@ -40,6 +40,9 @@ servers:
     # It reloads a changed project only after five quiet seconds.
     restartOn: ["**/*.{csproj,sln,slnx}", "**/Directory.*.props"]
     diagnostics: pull
+    loadFailure: \[Failure\] Project file (not found|could not be loaded)|Solution loading has failed
+    unloaded: >-
+      Add the file's project to the solution (`dotnet sln add`), or mend what `dotnet build` reports.
 sample:
   symbol: Total
   files:

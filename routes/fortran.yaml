@@ -12,3 +12,5 @@ servers:
     install:
       hint: uv tool install fortls
       run: [uv, tool, install, fortls]
+    # Some releases evaluate preprocessor conditions as Python, and a project's .fortls can turn upgrades back on.
+    runsProjectCode: true

@@ -6,10 +6,15 @@ markers: [gleam.toml]
 tokens: { comments: ["//"], quotes: ['"'] }
 chain: [gleam]
 servers:
-  # It downloads the project's dependencies, and writes build/ and manifest.toml into the project.
+  # It writes build/ and manifest.toml into the project.
   gleam:
     command: [gleam, lsp]
     install: { hint: "install Gleam, which includes the server (brew install gleam)" }
+    # It builds the project and its dependencies, some of which have build tools of their own.
+    runsProjectCode: true
+    # gleam.ts lifts this once there is nothing to fetch.
+    withheld: it would download dependencies that this project lacks. Run `gleam deps download` in the project.
+    restartOn: [gleam.toml, manifest.toml]
     # After an announced change it answers null until a document is opened or edited.
     changes: open
     emptyDeleted: true

@@ -32,6 +32,15 @@ servers:
     install:
       hint: go install golang.org/x/tools/gopls@latest
       run: [go, install, golang.org/x/tools/gopls@latest]
+    # Nothing is downloaded unasked: private modules and checksums would bypass GOPROXY.
+    env: &offline { GOPROXY: "off", GONOPROXY: none, GONOSUMDB: "*", GOTOOLCHAIN: local }
+    # Cgo runs the C compiler and pkg-config with flags that the project chooses.
+    untrusted: &noCgo { env: { CGO_ENABLED: "0" } }
+    loadFailure: requires go >= |Error loading workspace folders|errors parsing \S*go\.(mod|work)
+    advice:
+      no views|no package metadata: >-
+        Go loaded no package with this file. It may need another platform, cgo (which waits for `hsp trust`), or a
+        toolchain or modules that HSP does not download. Run `go mod download` and `go vet` in its folder.
     keyEnv: [GOFLAGS, GOOS, GOARCH, GOWORK, GOROOT]
     ready: { kind: none }
     # A new package stays invisible until a request has type-checked one of its files.
@@ -48,8 +57,8 @@ checkers:
     cwd: nearest
     when: [{ file: go.mod }]
     install: { hint: install Go with your package manager }
-    # Nothing is downloaded unasked.
-    env: { GOPROXY: "off", GOTOOLCHAIN: local }
+    env: *offline
+    untrusted: *noCgo
     pattern: '^(?:vet: )?(?<file>\S.*?\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)$'
     # It says nothing of a file that build tags leave out.
     checks: project

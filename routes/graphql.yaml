@@ -13,6 +13,10 @@ servers:
       run: [npm, install, -g, graphql-language-service-cli]
     # Its configuration can be a script.
     runsProjectCode: true
+    # graphql.ts lifts this where the configuration names no URL.
+    withheld: >-
+      it would download the schema that the GraphQL configuration names.
+      The user can allow that by setting routes.graphql.servers.graphql-lsp.withheld to null in HSP's config.
     # It finds the schema only through a GraphQL configuration.
     when: [{ file: ".graphqlrc*" }, { file: "graphql.config.*" }, { file: package.json, contains: '"graphql": {' }]
     # Until this line it answers with empty lists.

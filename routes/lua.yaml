@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: Lua
-files: { "*.lua": lua }
+files: { "*.lua": lua, "#!lua*": lua }
 markers: [.luarc.json, .luarc.jsonc, .luacheckrc, stylua.toml, .stylua.toml, selene.toml, "*.rockspec"]
 conventions: { entryNames: [init], separators: [":"] }
 tokens: { comments: ["--[[ ]]", "--"], quotes: ['"', "'"] }

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: Perl
-files: { "*.{pl,pm,psgi}": perl, "t/**/*.t": perl }
+files: { "*.{pl,pm,psgi}": perl, "t/**/*.t": perl, "#!perl*": perl }
 markers: [cpanfile, Makefile.PL, Build.PL, dist.ini]
 conventions: { sigils: "$@%&" }
 chain: [perlnavigator]

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: PHP
-files: { "*.{php,phtml}": php }
+files: { "*.{php,phtml}": php, "#!php*": php }
 markers: [composer.json, .phpactor.json, .phpactor.yml]
 conventions: { separators: ["\\"], sigils: $, specialMethods: ^__\w+$, aliasKeyword: as }
 root: outermost

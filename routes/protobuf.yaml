@@ -15,6 +15,8 @@ servers:
       run: [npm, install, -g, "@bufbuild/buf"]
     # It runs the lint plugins that buf.yaml names.
     runsProjectCode: true
+    # protobuf.ts lifts this once there is nothing to fetch.
+    withheld: it would download modules that buf.lock names. Run `buf build` in the project.
 sample:
   symbol: Total
   files:

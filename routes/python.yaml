@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: Python
-files: { "*.py": python, "*.pyi": python }
+files: { "*.py": python, "*.pyi": python, "#!python*": python, "#!pypy*": python, "#!uv": python }
 markers: [pyproject.toml, setup.py, setup.cfg, pyrightconfig.json, ty.toml, requirements.txt, Pipfile, .venv]
 conventions:
   entryNames: [__init__]
@@ -11,7 +11,7 @@ conventions:
 # Both servers leave overrides in subclasses, and the calls to them, out of a method's references.
 overrides: true
 libraries: { folders: [__pycache__, site-packages], markers: [pyvenv.cfg] }
-localBins: [.venv/bin, .venv/Scripts, venv/bin, venv/Scripts]
+localBins: [.venv/bin, .venv/Scripts, venv/bin, venv/Scripts, "${library}/bin", "${library}/Scripts"]
 commands:
   build: [mypy, pyright, basedpyright, ty check, python -m build, uv build]
   test: [pytest, tox, nox, python -m pytest, python -m unittest, python3 -m pytest, python3 -m unittest, uv run pytest]
@@ -111,6 +111,8 @@ checkers:
     args: ["${files}"]
     stdinArgs: []
     install: { hint: uv tool install pyflakes, run: [uv, tool, install, pyflakes] }
+    # An empty or relative entry would have it import modules from the project.
+    untrusted: { env: { PYTHONPATH: "" } }
     pattern: '^(?<file>.+?):(?<line>\d+):(?<column>\d+):? (?<message>.+)$'
     severity: warning
     errors: "^undefined name|syntax|never closed|^expected|^unexpected|^unindent|^unmatched|^unterminated|does not match|outside"

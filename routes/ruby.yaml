@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/route.schema.json
 schemaVersion: 1
 language: Ruby
-files: { "*.{rb,rake,gemspec,ru}": ruby, "{Gemfile,Rakefile}": ruby }
+files: { "*.{rb,rake,gemspec,ru}": ruby, "{Gemfile,Rakefile}": ruby, "#!ruby*": ruby }
 markers: [Gemfile, gems.rb, .solargraph.yml]
 conventions: { separators: ["#"], sigils: "@$" }
 wordCharacters: "?!"

@@ -8,7 +8,6 @@ wordCharacters: "$"
 tokens: { comments: ["//", "/* */"], quotes: ['"', "'"] }
 chain: [solidity-language-server]
 servers:
-  # It downloads the list of compiler versions, and the compiler that a project needs.
   solidity-language-server:
     command: [nomicfoundation-solidity-language-server, --stdio]
     install:
@@ -16,4 +15,7 @@ servers:
       run: [npm, install, -g, "@nomicfoundation/solidity-language-server"]
     # It runs the project's Hardhat configuration.
     runsProjectCode: true
+    withheld: >-
+      it downloads compilers and the list of their versions.
+      The user can allow that by setting routes.solidity.servers.solidity-language-server.withheld to null in HSP's config.
     initializationOptions: { telemetryEnabled: false }

@@ -14,8 +14,11 @@ servers:
     install:
       hint: cargo install taplo-cli --locked --features lsp
       run: [cargo, install, taplo-cli, --locked, --features, lsp]
+    withheld: >-
+      it downloads a catalogue of schemas when it starts.
+      The user can allow that by setting routes.toml.servers.taplo.withheld to null in HSP's config.
     settings:
-      # This turns off schemas, which are downloaded. It still requests the default catalogue when it starts.
+      # This turns off schemas, which are downloaded.
       evenBetterToml: { schema: { enabled: false, catalogs: [] } }
 sample:
   symbol: total

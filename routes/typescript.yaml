@@ -10,6 +10,8 @@ files:
   "*.mjs": javascript
   "*.cjs": javascript
   "*.jsx": javascriptreact
+  "#!node": javascript
+  "#!nodejs": javascript
 markers: [tsconfig.json, jsconfig.json, package.json]
 conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
 # One server loads any number of projects, and only then sees references between them.

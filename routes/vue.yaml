@@ -7,7 +7,13 @@ conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, bu
 related: [typescript]
 wordCharacters: "$"
 missingImports: ["2307"]
-tokens: { comments: ["//", "/* */", "<!-- -->"], quotes: ['"', "'"], interpolation: "" }
+tokens:
+  {
+    comments: ["//", "/* */", "<!-- -->"],
+    quotes: ['"', "'"],
+    interpolation: "",
+    imports: '\bimport\s[^;"''()]*?\bfrom\b',
+  }
 chain: [vue-language-server]
 servers:
   vue-language-server:

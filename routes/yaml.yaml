@@ -16,6 +16,8 @@ servers:
     changes: restart
     # It publishes once for each text, without a version.
     diagnostics: push
+    # It then asks HSP for the remote schemas that a file names, instead of downloading them.
+    notifications: [yaml/registerContentRequest]
     settings:
       # By default it downloads catalogues of schemas.
       yaml: { schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } }

@@ -25,7 +25,7 @@ export interface Manifest {
   commands?: { build?: string[]; test?: string[] };
   warmup?: { globs?: string[]; onStart?: boolean };
   grammar?: Grammar;
-  tokens?: { comments?: string[]; quotes?: string[]; interpolation?: string };
+  tokens?: { comments?: string[]; quotes?: string[]; interpolation?: string; imports?: string };
   chain: string[];
   linters?: string[];
   prefer?: Record<string, string>;
@@ -75,6 +75,8 @@ export interface Program {
 export interface ServerEntry extends Program, Quirks {
   keyEnv?: string[];
   caveat?: string;
+  unloaded?: string;
+  advice?: Record<string, string>;
 }
 
 export interface Checker extends Program {

@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import path from "node:path";
-import writeFileAtomic from "write-file-atomic";
 import { HspError } from "../model/errors.ts";
 import { remember, someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { relativeTo, upwards } from "../model/paths.ts";
+import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath, stampOf, statOf } from "../os/disk.ts";
 import type { Stamps } from "./stamps.ts";
 
@@ -74,9 +74,7 @@ export class Grants {
 
   grant(grant: Grant, kind: GrantKind = "project"): void {
     this.read(grant.path, kind);
-    const file = this.fileOf(grant.path, kind);
-    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, `${JSON.stringify(grant, null, 1)}\n`, { mode: 0o600 });
+    writeAtomically(this.fileOf(grant.path, kind), `${JSON.stringify(grant, null, 1)}\n`, { fsync: true });
   }
 
   /** Whether there was a grant. */

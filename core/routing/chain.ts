@@ -27,6 +27,8 @@ export interface ChainInput extends Site {
 export interface Launches extends Omit<Copies<ServerEntry>, "copies"> {
   /** Each installed copy, best first. */
   specs: LaunchSpec[];
+  /** The manifest's entry, as the route's module and the project's trust leave it. */
+  entry: ServerEntry;
 }
 
 export interface NamedChecker extends Copies<Checker> {
@@ -97,11 +99,10 @@ export class Chain {
       this.input,
     );
     const { variables, warmupPatterns, warmupMaxFiles } = environment;
-    const globs =
-      warmupPatterns.length > 0 ? warmupPatterns.map(anywhere) : route.warmup?.onStart ? warmupGlobs(route) : undefined;
+    const globs = warmupPatterns.length > 0 || route.warmup?.onStart ? warmupGlobs(route, warmupPatterns) : undefined;
     const specs = copies.map(({ entry, env }): LaunchSpec => {
       const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
-      const { env: ownEnv, keyEnv = [], caveat, ...quirks } = rest;
+      const { env: ownEnv, keyEnv = [], caveat, withheld, unloaded, advice, ...quirks } = rest;
       const shared = {
         ...quirks,
         name,
@@ -117,11 +118,13 @@ export class Chain {
         .slice(0, 16);
       return { ...shared, key, env, environment: configuration.environment };
     });
-    return { specs, ...missing };
+    return { specs, entry: copies[0]?.entry ?? patched, ...missing };
   }
 }
 
-export function warmupGlobs(route: Route): string[] {
+/** The user's own patterns come before the route's. */
+export function warmupGlobs(route: Route, patterns: string[] = []): string[] {
+  if (patterns.length > 0) return patterns.map(anywhere);
   return route.warmup?.globs ?? Object.keys(route.files).map(anywhere);
 }
 

@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Route, ServerEntry } from "../api/route.ts";
+import { needsTrust, type Route, type ServerEntry } from "../api/route.ts";
 import type { Environment } from "../config/environment.ts";
 import { programName } from "../model/paths.ts";
 
@@ -32,7 +32,7 @@ export function replaceServer(server: NamedServer, route: Route, environment: En
     };
   return other.known || replacement.length > 1
     ? other
-    : { ...other, entry: { command: [...replacement, ...server.entry.command.slice(1)] } };
+    : { ...other, entry: { ...other.entry, command: [...replacement, ...server.entry.command.slice(1)] } };
 }
 
 /** Whether a name from LSP_PREFER or a manifest's `prefer` means this server. */
@@ -49,7 +49,9 @@ function identify(command: string[], route: Route): NamedServer & { known: boole
   const program = nameOf(command);
   const [name, entry] =
     Object.entries(route.servers).find(([key, server]) => key === program || nameOf(server.command) === program) ?? [];
-  if (!name || !entry) return { name: program, entry: { command }, known: false };
+  // A program that no manifest knows may be a wrapper around one of the route's, without its safe settings.
+  const mayBuild = Object.values(route.servers).some((server) => needsTrust(server) || server.untrusted);
+  if (!name || !entry) return { name: program, entry: { command, needsTrust: mayBuild }, known: false };
   // A bare name means the server as its manifest runs it; a path means that very program.
   const [first = "", ...args] = command;
   const bare = path.basename(first) === first;

@@ -8,7 +8,7 @@ import { merge } from "../model/merge.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
 import { fill } from "./placeholders.ts";
-import { findPrograms, pathFolders, splitPath } from "./programs.ts";
+import { findPrograms, localBinsIn, pathFolders, splitPath } from "./programs.ts";
 
 export interface Site {
   route: Route;
@@ -20,12 +20,14 @@ export interface Site {
 export interface Copies<P> {
   /** Each installed copy, best first: the entry with its placeholders filled and an absolute command, and its whole environment. */
   copies: { entry: P; env: Record<string, string> }[];
-  /** What was passed over for lack of trust. */
-  untrusted: string | undefined;
+  /** A file of the project's that was passed over for lack of trust. */
+  untrusted?: string;
   /** A file under `needs` that was not found. */
-  lacks: string | undefined;
+  lacks?: string;
   /** It is installed, and only waits for trust. */
   heldBack?: boolean;
+  /** It is installed, and this is why its manifest does not let it start. */
+  withheld?: string;
 }
 
 /** How a server or a checker would be run in a project, given its trust. */
@@ -42,15 +44,13 @@ export function resolveProgram<P extends Program>(declared: P, site: Site): Copi
       installation,
       trust,
       manifests: route.origins.map(({ file }) => file),
-      localBins: [...upwards(project.nearest, project.boundary)].flatMap((folder) =>
-        (route.localBins ?? []).map((bin) => path.join(folder, bin)),
-      ),
+      localBins: [...upwards(project.nearest, project.boundary)].flatMap((folder) => localBinsIn(folder, route)),
     },
   );
   const isInstalled = found.commands.length > 0 || found.untrusted !== undefined;
-  if (needsTrust(entry) && !project.trusted)
-    return { copies: [], untrusted: undefined, lacks: undefined, heldBack: isInstalled };
-  const result: Copies<P> = { copies: [], untrusted: found.untrusted, lacks: undefined };
+  if (needsTrust(entry) && !project.trusted) return { copies: [], heldBack: isInstalled };
+  if (entry.withheld && isInstalled) return { copies: [], withheld: entry.withheld };
+  const result: Copies<P> = { copies: [], untrusted: found.untrusted };
   // Scripts find their interpreter on PATH, so an untrusted project's folders must not be on it.
   const folders = project.trusted ? pathFolders(project.env) : splitPath(project.env, project.boundary).outside;
   const cache = () => {

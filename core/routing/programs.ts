@@ -1,13 +1,14 @@
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { Program, Variables } from "../api/route.ts";
+import type { Program, Route, Variables } from "../api/route.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
-import { realPath, statOf } from "../os/disk.ts";
+import { listing, realPath, statOf } from "../os/disk.ts";
 import { findExecutables, PLATFORM } from "../os/platform.ts";
+import { fill } from "./placeholders.ts";
 
 export interface Programs {
   /** Each way to run it, best first. The first on PATH may be a shim that fails, so the others are kept. */
@@ -67,6 +68,18 @@ export function splitPath(env: Variables, boundary: string): { inside: string[];
     inside: folders.flatMap((folder) => ownSpelling(folder) ?? []),
     outside: folders.filter((folder) => !ownSpelling(folder)),
   };
+}
+
+/** The folders of a project's own programs that lie directly in this one. */
+export function localBinsIn(folder: string, { localBins = [], libraries }: Route): string[] {
+  const isLibrary = (name: string) => libraries?.markers?.some((marker) => statOf(path.join(folder, name, marker)));
+  const spellings = (bin: string) =>
+    /^\$\{library\}/.test(bin)
+      ? listing(folder)
+          .filter(isLibrary)
+          .map((name) => fill(bin, { library: () => name }))
+      : bin;
+  return localBins.flatMap(spellings).map((bin) => path.join(folder, bin));
 }
 
 export function pathFolders(env: Variables): string[] {

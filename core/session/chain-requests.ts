@@ -2,11 +2,13 @@ import type { Program } from "../api/route.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure, HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
-import { groupBy } from "../model/lists.ts";
-import type { Answer, Overlay, Query, Reply } from "../model/query.ts";
+import { groupBy, remember } from "../model/lists.ts";
+import { isMap } from "../model/merge.ts";
+import { type Answer, about, type Overlay, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
-import type { Chain, Launches } from "../routing/chain.ts";
+import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
+import type { Copies } from "../routing/launches.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 /** None of a chain's servers is installed, or starts. One that crashes at work is a fault to report instead. */
@@ -104,21 +106,41 @@ export async function askServer<T>(
   queries: Query[],
   overlay?: Overlay,
 ): Promise<Answer<T>[] | undefined> {
-  const reply = (await onWorkingCopy(call, chain, server, (spec) =>
-    call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since }),
-  )) as Reply<T>;
+  const send = (method: string, queries: Query[]) =>
+    onWorkingCopy(call, chain, server, (spec) =>
+      call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since }),
+    );
+  const reply = (await send(method, queries)) as Reply<T>;
   if (reply.state === "unsupported") return undefined;
   const { name } = server;
+  const { caveat, unloaded, advice = {} } = chain.launchesOf(server).entry;
   call.credit(method, name);
-  call.incomplete(...reply.caveats);
-  if (server.entry.caveat) call.incomplete(caveatOf({ message: server.entry.caveat }));
+  call.incomplete(...reply.caveats, ...(caveat ? [caveatOf({ message: caveat })] : []));
   const gap = chain.configuration.caveats?.[name]?.[method];
   if (gap) call.incomplete({ kind: "known-gap", method, message: gap });
-  return reply.outcomes.map((outcome) =>
-    outcome.state === "answered"
-      ? { ...outcome, server: name }
-      : { state: "failed", error: new HspError(`${name} refused ${method}: ${outcome.reason}`) },
-  );
+  const outlines = new Map<string, ReturnType<typeof send>>();
+  return inParallel([...reply.outcomes.entries()], 8, async ([index, outcome]): Promise<Answer<T>> => {
+    const failed = (message: string) => ({ state: "failed", error: new HspError(message) }) as const;
+    if (outcome.state !== "answered") {
+      const [, next] = Object.entries(advice).find(([pattern]) => new RegExp(pattern).test(outcome.reason)) ?? [];
+      return failed(`${name} refused ${method}: ${outcome.reason}${next ? `. ${next}` : ""}`);
+    }
+    const file = queries[index]?.file;
+    const outline =
+      unloaded &&
+      file &&
+      isEmpty(outcome.value) &&
+      (await remember(outlines, file, () => send("textDocument/documentSymbol", [about(file)])));
+    if (outline && outline.state !== "unsupported" && outline.outcomes.some((one) => "value" in one && !one.value))
+      return failed(`${call.display(file)} is in no project that ${name} loaded. ${unloaded}`);
+    return { ...outcome, server: name };
+  });
+}
+
+/** Whether an answer, or a verdict, holds nothing. */
+function isEmpty(value: unknown): boolean {
+  const list = isMap(value) ? value.diagnostics : value;
+  return !value || (Array.isArray(list) && list.length === 0);
 }
 
 /** Tries each installed copy of the server until one starts, and remembers which. */
@@ -156,18 +178,23 @@ export async function heldBack(call: ToolCall, file: string): Promise<string | u
 }
 
 /** Says that trust would have added a linter's or checker's findings. */
-export function noteWithheld(call: ToolCall, chain: Chain, program: NamedServer & Omit<Launches, "specs">): void {
+export function noteWithheld(
+  call: ToolCall,
+  chain: Chain,
+  program: NamedServer & Omit<Copies<Program>, "copies">,
+): void {
   call.noteUntrusted(program.untrusted, chain.project.root);
   if (program.heldBack) call.notes.add(whyMissing(program, program));
 }
 
 export function whyMissing(
   { name, entry }: { name: string; entry: Program },
-  { untrusted, lacks, heldBack }: Omit<Launches, "specs">,
+  { untrusted, lacks, heldBack, withheld }: Omit<Copies<Program>, "copies">,
 ): string {
   const allow = "The user can allow it with `hsp trust`.";
   if (heldBack)
     return `${name} can run this project's code, so its ${"checks" in entry ? "checks" : "exact answers, checks and edits"} wait until the user runs \`hsp trust\`.`;
+  if (withheld) return `${name} was not started: ${withheld}`;
   if (untrusted && lacks) return `${name} needs ${lacks}, and this project's copy is not trusted. ${allow}`;
   if (untrusted) return `${name} is installed only in this project (${untrusted}), which is not trusted. ${allow}`;
   const hint = entry.install ? `To install: ${entry.install.hint}` : "Install it, or correct the command.";

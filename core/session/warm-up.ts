@@ -17,13 +17,7 @@ export async function warmServers(call: ToolCall, folder: string, only: string |
   const reports = await inParallel(chains, 2, async (chain) => {
     const servers = [...chain.servers, ...(only ? chain.linters : [])].filter(({ name }) => !only || name === only);
     if (only && servers.length === 0) return [];
-    const warmup = {
-      globs:
-        warmupPatterns.length > 0
-          ? warmupPatterns.map((glob) => (glob.includes("/") ? glob : `**/${glob}`))
-          : warmupGlobs(chain.route),
-      maxFiles,
-    };
+    const warmup = { globs: warmupGlobs(chain.route, warmupPatterns), maxFiles };
     const report = await firstAble(call, chain, servers, "initialize", async (server) => {
       const { opened, caveats } = await onWorkingCopy(call, chain, server, (spec) =>
         call.broker("lsp/warm", { spec, warmup, since: call.since }),

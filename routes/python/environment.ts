@@ -2,44 +2,53 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { Configuration, Project } from "../../core/api/index.ts";
 import { isInside, upwards } from "../../core/api/index.ts";
+import { isFolder } from "../shared/folders.ts";
+import { sourceRoots } from "./source-roots.ts";
 
-const VIRTUALENV_NAMES = [".venv", "venv", "env", ".env"];
+const USUAL_NAMES = [".venv", "venv", "env", ".env"];
 
 export function configure(project: Project): Configuration {
-  const own = [...upwards(project.root, project.boundary)].flatMap((folder) =>
-    VIRTUALENV_NAMES.map((name) => path.join(folder, name)),
-  );
-  const virtualenv = [...own, project.env.VIRTUAL_ENV].find(
-    (folder) => folder && existsSync(path.join(folder, "pyvenv.cfg")),
-  );
-  if (virtualenv) return withVirtualenv(virtualenv, project);
-  return { environment: "no virtualenv found", servers: pyrightServers(systemPython(project)) };
-}
+  const virtualenv = findVirtualenv(project);
+  const roots = sourceRoots(project);
+  const packages = virtualenv ? sitePackages(virtualenv) : [];
+  // Installing a package changes its folder's time, and no server is sure to notice by itself.
+  const shared = { env: virtualenv ? { VIRTUAL_ENV: virtualenv } : undefined, restartOn: packages };
 
-function withVirtualenv(virtualenv: string, project: Project): Configuration {
-  const packages = sitePackages(virtualenv);
-  const interpreter = path.join(virtualenv, process.platform === "win32" ? "Scripts/python.exe" : "bin/python");
-  // Installing a package changes its folder's time, and neither server is sure to notice by itself.
-  const shared = { env: { VIRTUAL_ENV: virtualenv }, restartOn: packages };
-  // basedpyright runs the interpreter that it is given. An untrusted project's is only read: its packages are named instead.
-  const mayRun = project.trusted || !isInside(project.boundary, virtualenv);
-  const servers = mayRun
-    ? pyrightServers(interpreter, shared)
-    : pyrightServers(
-        systemPython(project),
-        shared,
-        packages.flatMap((folder) => [folder, ...editableInstalls(folder)]),
-      );
-  return { environment: `virtualenv ${virtualenv}`, servers: { ty: shared, ...servers } };
-}
-
-function pyrightServers(pythonPath: string, shared = {}, extraPaths?: string[]): Configuration["servers"] {
+  // Pyright runs the interpreter that it is given, which imports sitecustomize from its search path. So an untrusted
+  // project's virtualenv, and the folders on PYTHONPATH, are only named as places to read.
+  const interpreter = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
+  const runsVirtualenv = virtualenv !== undefined && (project.trusted || !isInside(project.boundary, virtualenv));
+  const pythonPath = runsVirtualenv ? path.join(virtualenv, interpreter) : systemPython(project);
+  const inherited = project.trusted || !project.env.PYTHONPATH ? [] : project.env.PYTHONPATH.split(path.delimiter);
+  const env = { ...shared.env, ...(!project.trusted && { PYTHONPATH: "" }) };
+  const extraPaths = [
+    ...inherited.map((entry) => path.resolve(project.root, entry)),
+    ...roots,
+    ...(runsVirtualenv ? [] : packages.flatMap((folder) => [folder, ...editableInstalls(folder)])),
+  ];
   // Once they are given any analysis setting, they stop looking for packages in src/ unless they are told to.
   const analysis = { autoSearchPaths: true, extraPaths };
+  const tySettings = { ty: { configuration: { environment: { "extra-paths": roots } } } };
   return {
-    basedpyright: { ...shared, settings: { python: { pythonPath }, basedpyright: { analysis } } },
-    pyright: { ...shared, settings: { python: { pythonPath, analysis } } },
+    environment: virtualenv ? `virtualenv ${virtualenv}` : "no virtualenv found",
+    servers: {
+      ty: { ...shared, settings: roots.length > 0 ? tySettings : undefined },
+      basedpyright: { ...shared, env, settings: { python: { pythonPath }, basedpyright: { analysis } } },
+      pyright: { ...shared, env, settings: { python: { pythonPath, analysis } } },
+    },
   };
+}
+
+/** The project's own by a usual name, else the active one, else any folder of the project's that holds a pyvenv.cfg. */
+function findVirtualenv({ root, boundary, env }: Project): string | undefined {
+  const isVirtualenv = (folder: string | undefined) => folder && existsSync(path.join(folder, "pyvenv.cfg"));
+  const named = (names: (folder: string) => string[]) =>
+    [...upwards(root, boundary)].flatMap((folder) => names(folder).map((name) => path.join(folder, name)));
+  const active = env.VIRTUAL_ENV && path.resolve(root, env.VIRTUAL_ENV);
+  return (
+    [...named(() => USUAL_NAMES), active].find(isVirtualenv) ??
+    named((folder) => (isFolder(folder) ? readdirSync(folder).sort() : [])).find(isVirtualenv)
+  );
 }
 
 function sitePackages(virtualenv: string): string[] {

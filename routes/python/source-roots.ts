@@ -1,7 +1,8 @@
 import path from "node:path";
 import { parse as splitWords } from "shell-quote";
 import { isInside, type Project } from "../../core/api/index.ts";
-import { at, isFolder, textOf, tomlOf } from "../shared/project-files.ts";
+import { isFolder } from "../shared/folders.ts";
+import { at, textOf, tomlOf } from "../shared/project-files.ts";
 
 /** Where a top-level package or module lives, as `[dotted name, folder]`. The empty name stands for all of them. */
 type PackageFolder = [name: string, folder: string];

@@ -1,9 +1,9 @@
-import { readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, statSync } from "node:fs";
 import { parse } from "smol-toml";
 
 /** A configuration file's text, with plain line ends and no byte order mark. Empty if there is no such file. */
 export function textOf(file: string): string {
-  const isFile = statOf(file)?.isFile();
+  const isFile = existsSync(file) && statSync(file).isFile();
   return isFile ? new TextDecoder().decode(readFileSync(file)).replaceAll("\r\n", "\n") : "";
 }
 
@@ -19,17 +19,4 @@ export function tomlOf(file: string): Record<string, unknown> {
 /** The value below these keys in parsed data of any shape. */
 export function at(data: unknown, ...keys: string[]): unknown {
   return keys.reduce((value, key) => (value as Record<string, unknown> | undefined)?.[key], data);
-}
-
-export function isFolder(file: string): boolean {
-  return statOf(file)?.isDirectory() ?? false;
-}
-
-/** A project's files can name any path, such as one through a file or a loop of links. */
-function statOf(file: string) {
-  try {
-    return statSync(file);
-  } catch {
-    return undefined;
-  }
 }

@@ -15,7 +15,7 @@ export interface Health {
   name: string;
   role: "server" | "linter" | "checker";
   /** A checker is only `found`: running one takes a whole check. */
-  state: "starts" | "found" | "does not start" | "not trusted" | "missing";
+  state: "starts" | "found" | "does not start" | "not trusted" | "withheld" | "missing";
   program?: string;
   version?: string;
   /** What is wrong, and the fix. */
@@ -78,10 +78,8 @@ async function start(call: ToolCall, spec: LaunchSpec): Promise<string | undefin
 }
 
 function absence(...[program, missing]: Parameters<typeof whyMissing>): Pick<Health, "state" | "detail"> {
-  return {
-    state: missing.untrusted || missing.heldBack ? "not trusted" : "missing",
-    detail: whyMissing(program, missing),
-  };
+  const state = missing.withheld ? "withheld" : missing.untrusted || missing.heldBack ? "not trusted" : "missing";
+  return { state, detail: whyMissing(program, missing) };
 }
 
 /** Many servers from npm have no option that prints their version, and their package knows it. */

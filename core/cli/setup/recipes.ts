@@ -71,7 +71,8 @@ export function recipeFor(call: ToolCall, wanted: string): Recipe {
   return { ...found, run: install?.run, hint: install?.hint ?? `put ${command[0]} on PATH` };
 }
 
-/** The installed copies of one of a route's programs, as seen from the agent's folder. Nothing is started. */
+/** The installed copies of one of a route's programs, as seen from the agent's folder, whether or not it may start there. */
 export function copiesOf(call: ToolCall, route: Route, entry: Program) {
-  return resolveProgram(entry, call.router.siteOf(path.join(call.root, "file"), route));
+  const unconditional = { ...entry, runsProjectCode: false, needsTrust: false, withheld: undefined };
+  return resolveProgram<Program>(unconditional, call.router.siteOf(path.join(call.root, "file"), route));
 }

@@ -39,10 +39,10 @@ function rowOf(call: ToolCall, route: Route) {
   const servers = route.chain.flatMap((name) => {
     const entry = route.servers[name];
     if (!entry) return [];
-    const { copies, untrusted, heldBack } = copiesOf(call, route, entry);
+    const { copies, untrusted } = copiesOf(call, route, entry);
     const program = entry.disabled ? undefined : copies[0]?.entry.command[0];
     const found = entry.bundled ? "bundled" : "installed";
-    const state = entry.disabled ? "disabled" : program ? found : untrusted || heldBack ? "not trusted" : "missing";
+    const state = entry.disabled ? "disabled" : program ? found : untrusted ? "not trusted" : "missing";
     return { name, state, program, install: entry.install?.hint };
   });
   const { id, language, disabled = false, files, origins } = route;

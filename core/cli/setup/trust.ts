@@ -9,7 +9,7 @@ import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
 import { isFolder, realPath, stampOf, statOf } from "../../os/disk.ts";
 import { isExecutable } from "../../os/platform.ts";
-import { splitPath } from "../../routing/programs.ts";
+import { localBinsIn, splitPath } from "../../routing/programs.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import type { Setup } from "../../session/workspace.ts";
@@ -105,7 +105,7 @@ function ownPrograms(call: ToolCall, top: string, routes: Route[], files: string
   const below = (names: string[]) =>
     [...new Set(names)].flatMap((name) => folders.map((folder) => path.join(folder, name)));
   const bins = [
-    ...below(routes.flatMap((route) => route.localBins ?? [])),
+    ...folders.flatMap((folder) => routes.flatMap((route) => localBinsIn(folder, route))),
     ...splitPath(call.workspace.setup.environment.variables, top).inside,
   ];
   const named = routes
