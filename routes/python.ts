@@ -1,5 +1,6 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
+import { link } from "./python/links.ts";
 import { KEYWORDS } from "./python/modules.ts";
 import { rewriteImports } from "./python/move.ts";
 import { sameVariable } from "./python/scopes.ts";
@@ -14,6 +15,8 @@ export default defineRoute({
   },
 
   sameVariable,
+  link,
+  asksNextServer: true,
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
   blindToNewFiles: ["basedpyright", "pyright"],

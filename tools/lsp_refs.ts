@@ -1,6 +1,5 @@
-import { type Context, counted, defineTool, type Place, samePlace, someOf } from "../core/api/index.ts";
+import { type Context, counted, defineTool, type Place, samePlace } from "../core/api/index.ts";
 import { labeller } from "./shared/enclosing.ts";
-import { fieldsOfKin } from "./shared/fields.ts";
 import { implicitUses } from "./shared/implicit.ts";
 import { inFiles, none, paged, underFile, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
@@ -23,15 +22,7 @@ export default defineTool({
   async run({ include_declaration, max_refs, offset = 0, ...target }, ctx) {
     ctx.headline("textDocument/references");
     const symbol = await ctx.symbol(target);
-    const { places: all, unresolved, overrides, namesakes } = await ctx.references(symbol);
-    const kin = await fieldsOfKin(ctx, symbol, namesakes);
-    if (kin.length > 0)
-      ctx.incomplete(
-        `a base or subclass sets ${symbol.name} too, and the server lists those uses apart; also send ${someOf(
-          kin.map((field) => column(ctx, field)),
-          10,
-        )}`,
-      );
+    const { places: all, unresolved, overrides } = await ctx.references(symbol);
     const unlisted = implicitUses(symbol);
     if (unlisted) ctx.incomplete(unlisted);
     const { name, declared } = symbol;

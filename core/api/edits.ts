@@ -5,6 +5,7 @@ import type { Overlay } from "../model/query.ts";
 import type { Source } from "../model/source.ts";
 import type { Splice } from "../model/splices.ts";
 import type { Finding } from "./impact.ts";
+import type { Reason } from "./references.ts";
 
 export interface Edits {
   /**
@@ -46,9 +47,8 @@ export interface Proposal {
   keepsMeaning?: boolean;
 }
 
-export interface Doubt extends Place {
-  /** Doubts are listed under their cause. */
-  cause: string;
+/** Doubts are listed under their cause. */
+export interface Doubt extends Place, Reason {
   /** What including it does to its file. Without this it can only be skipped. */
   edit?: TextEdit;
 }

@@ -3,6 +3,9 @@ import type { Node } from "web-tree-sitter";
 import type { Move } from "../model/moves.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
+import type { Context } from "./context.ts";
+import type { Doubt } from "./edits.ts";
+import type { Account } from "./references.ts";
 import type { ServerEntry, Variables } from "./route.ts";
 
 /** What a manifest's data cannot say. The default export of a module beside the manifest, with the same name. */
@@ -15,12 +18,24 @@ export interface RouteModule {
   refusesName?(newName: string, symbol: { name: string; kind: string }): string | undefined;
   /** Corrects the text of one edit in a server's rename. */
   renamedText?(text: string, name: string, newName: string): string;
+  /** Rules on spellings by syntax, before a server is asked about each. */
+  screen?(account: Account, ctx: Context): void | Promise<void>;
+  /** Rules on what the language links by name, once the spellings are bound. Runs again after it adds a declaration. */
+  link?(account: Account, ctx: Context): void | Promise<void>;
+  /** Globs of other kinds of file in which `screen` and `link` want to see spellings, as strings. */
+  linkedFiles?: string[];
+  /** Calls can name a parameter, so its spellings are looked for outside its function too. */
+  namedArguments?: boolean;
+  /** The chain's next server may bind what the first leaves unbound. */
+  asksNextServer?: boolean;
   /** Whether the names at two offsets in a file are one variable, going by syntax alone. For servers that miss this. */
   sameVariable?(root: Node, first: number, second: number): boolean;
   /** Whether a name in a string is a use of a variable, given its line on either side. One that a rename leaves is unresolved. */
   isInterpolated?(before: string, after: string): boolean;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
-  move?(request: MoveRequest): Promise<Rewrite>;
+  move?(request: MoveRequest, ctx: Context): Promise<Rewrite>;
+  /** The files that must move along with one, such as its type declarations. */
+  companions?(move: Move): Move[];
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
   /** Whether a code action's command does nothing but send edits, so that a preview may run it. */
@@ -47,6 +62,8 @@ export interface Rewrite {
   created?: string[];
   /** Imports that cannot be rewritten. */
   broken?: Place[];
+  /** Other places that the move may break. */
+  doubts?: Doubt[];
   /** How strings and documents spell what is moved, besides its file name. */
   spellings?: string[];
 }

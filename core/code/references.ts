@@ -1,10 +1,12 @@
+import type { Node } from "web-tree-sitter";
 import type { ReferenceOptions, References } from "../api/references.ts";
-import type { Role } from "../api/symbols.ts";
-import { isCode, isText } from "../api/symbols.ts";
-import { caveatOf } from "../model/caveats.ts";
-import { groupBy, remember } from "../model/lists.ts";
-import type { ServerPlace } from "../model/place.ts";
-import { comparePlaces, contains, type Place, placeKey } from "../model/place.ts";
+import type { Route } from "../api/route.ts";
+import type { RouteModule } from "../api/route-module.ts";
+import { isCode } from "../api/symbols.ts";
+import { groupBy } from "../model/lists.ts";
+import { fileMatcher } from "../model/paths.ts";
+import type { Place, ServerPlace } from "../model/place.ts";
+import { contains } from "../model/place.ts";
 import { PlaceSet } from "../model/place-set.ts";
 import type { Query } from "../model/query.ts";
 import { at } from "../model/query.ts";
@@ -12,15 +14,17 @@ import type { CodeSymbol } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locate, locateAll } from "./locations.ts";
 import { withRoles } from "./roles.ts";
-import { definitionsOf } from "./symbols.ts";
-import { filesSpelling, hitsIn, isBuildOutput } from "./text-matches.ts";
+import type { Match } from "./spelling-ledger.ts";
+import { SpellingLedger } from "./spelling-ledger.ts";
+import { parseFile } from "./syntax.ts";
+import { filesSpelling, hitsIn, search } from "./text-matches.ts";
 import { relatedMethods } from "./type-hierarchy.ts";
 
 export const REFERENCES = "textDocument/references";
 
-/** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
-const MAX_CHECKED = 5000;
 const MAX_OPENED_TOGETHER = 1000;
+/** Declarations that lead to further declarations, at most this deep. */
+const MAX_ROUNDS = 6;
 /** A shorter alias, such as `_`, is spelled everywhere and is hardly ever imported onward. */
 const MIN_SEARCHED_ALIAS = 4;
 
@@ -28,225 +32,158 @@ export function referencesQuery(place: Place, open?: string[]): Query {
   return { ...at(place, { context: { includeDeclaration: true } }), open };
 }
 
-/** A place that spells a name. */
-interface Match extends ServerPlace {
-  /** Git ignores its file, so it counts only if a server binds it. */
-  ignored: boolean;
-}
-
-/** A match in code, and where its own file's server says that it leads: nowhere if it is unbound. */
-interface Lead extends Match {
-  role: Role;
-  definitions: Place[];
-}
-
-/** The state of one search. */
-interface Search {
-  call: ToolCall;
-  symbol: CodeSymbol;
-  places: PlaceSet;
-  /** Keys of the declarations that count as this symbol's. */
-  own: Set<string>;
-}
-
 /**
- * All references to a symbol. A ready server still leaves out files that it has not loaded, so a text search runs
- * beside the request, and each match that the server did not return is asked about in its own file.
+ * All references to a symbol, with an account of every other place that spells its name. A ready server leaves out
+ * files that it has not loaded and links that it does not understand, so a text search runs beside the request. Each
+ * match that the server did not return is asked about in its own file, and put to the rules of the symbol's route.
  */
 export async function referencesOf(
   call: ToolCall,
   symbol: CodeSymbol,
-  { wholeFamily = false }: ReferenceOptions = {},
+  options: ReferenceOptions = {},
 ): Promise<References> {
+  const rules = await call.routeOf(symbol.at.path).module();
   const [returned, matches] = await Promise.all([
     locate(call, REFERENCES, referencesQuery(symbol.at)),
-    matchesOf(call, symbol, symbol.name),
+    matchesOf(call, symbol, symbol.name, rules),
   ]);
-  const search = {
-    call,
-    symbol,
-    places: new PlaceSet(call, returned),
-    own: new Set([symbol.at, symbol.declaration ?? symbol.at].map(placeKey)),
-  };
-  const { leads, mentions } = await follow(search, matches);
-  // A call of a subclass runs its own constructor, never the one that it replaces.
-  const isVirtual = call.routeOf(symbol.at.path).overrides && !/^__(init|new)__$/.test(symbol.name);
-  const inherits = symbol.declared?.parent && isVirtual ? symbol.declared : undefined;
-  const overrides = inherits
-    ? await relatedMethods(
-        call,
-        inherits,
-        leads.flatMap((lead) => lead.definitions),
-        wholeFamily,
-      )
-    : [];
-  for (const override of overrides) search.own.add(placeKey(override));
-  // Servers list no references for a module, though they lead to it.
-  if (symbol.kind === "module") search.places.add(leads.filter((lead) => leadsHome(search, lead)));
-  const { origins, doubtful } = await askAtClaims(search, leads);
-  addExports(search, leads);
-  await addAliasUses(search);
-  const unbound = leads.filter((lead) => lead.definitions.length === 0 && lead.role !== "export");
-  const unresolved = [...unbound, ...doubtful].filter((lead) => !lead.ignored && !search.places.covers(lead));
-  return {
-    places: search.places.sorted,
-    unresolved: unresolved.sort(comparePlaces),
-    mentions,
-    origins: [symbol.at, ...origins],
-    overrides,
-    namesakes: leads.flatMap((lead) => lead.definitions).filter((found) => !search.places.covers(found)),
-  };
+  const ledger = new SpellingLedger(call, symbol, returned);
+  await ledger.take(matches);
+  await rules.screen?.(ledger.account(options), call.context);
+  await ledger.bind();
+  const overrides = await overridesOf(call, ledger, options);
+  for (const override of overrides) ledger.declare(override);
+  // Servers return no references for a module, so count the matches whose definition is that module.
+  if (symbol.kind === "module") ledger.uses.add(ledger.open.filter((one) => ledger.definesSymbol(one)));
+  if (rules.sameVariable) await linkVariables(call, ledger, rules.sameVariable);
+  const origins = [symbol.at];
+  for (let round = 0, known = -1; known < ledger.declarations.length && round < MAX_ROUNDS; round++) {
+    origins.push(...(await askAtClaims(call, ledger)));
+    known = ledger.declarations.length;
+    await rules.link?.(ledger.account(options), call.context);
+    if (known === ledger.declarations.length && rules.asksNextServer) await ledger.bindByNextServer(options);
+  }
+  await addAliasUses(call, ledger, rules);
+  return { ...(await ledger.close(rules)), origins, overrides };
 }
 
-async function matchesOf(
-  call: ToolCall,
-  { at: place, within, declaration }: CodeSymbol,
-  name: string,
-): Promise<Match[]> {
-  if (within && declaration) return matchesIn(call, declaration.path, name).filter((match) => contains(within, match));
+async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules: RouteModule): Promise<Match[]> {
+  const { at: place, within, declaration, kind } = symbol;
+  const inFile = (file: string, ignored = false) => hitsIn(call, file, name).map((hit) => ({ ...hit, ignored }));
+  if (within && declaration && !(kind === "parameter" && rules.namedArguments))
+    return inFile(declaration.path).filter((match) => contains(within, match));
   const route = call.routeOf(place.path);
-  const files = await filesSpelling(call, [name], {
-    near: place.path,
-    inRoute: (other) => call.table.areRelated(route, other),
-  });
-  return files.flatMap(({ path, ignored }) => matchesIn(call, path, name, ignored));
-}
-
-function matchesIn(call: ToolCall, file: string, name: string, ignored = false): Match[] {
-  return remember(call.derived<Match[]>(file), `matches ${ignored} ${name}`, () =>
-    hitsIn(call, file, name).map(({ path, line, character }) => ({
-      path,
-      line,
-      character,
-      end: { line, character: character + name.length },
-      ignored,
-    })),
+  const isRelated = (other: Route | undefined) => other !== undefined && call.table.areRelated(route, other);
+  const isLinked = fileMatcher(rules.linkedFiles ?? []);
+  const [sources, all] = await Promise.all([
+    filesSpelling(call, [name], { near: place.path, inRoute: isRelated }),
+    rules.linkedFiles ? search(call, [call.scopeOf(place.path)], [name]) : [],
+  ]);
+  const others = all.filter(
+    ({ path, ignored }) => !ignored && isLinked(path) && !isRelated(call.router.routeOf(path)) && call.readable(path),
   );
+  return [
+    ...sources.flatMap(({ path, ignored }) => inFile(path, ignored)),
+    ...others.flatMap(({ path }) => inFile(path).map((match) => ({ ...match, foreign: true }))),
+  ];
 }
 
-/** Asks where each match leads that is not yet accounted for. */
-async function follow(
-  { call, symbol, places, own }: Search,
-  matches: Match[],
-): Promise<{ leads: Lead[]; mentions: Place[] }> {
-  const leftover = matches.filter((match) => !places.covers(match));
-  if (leftover.length > MAX_CHECKED)
-    call.incomplete({
-      kind: "limit",
-      done: MAX_CHECKED,
-      total: leftover.length,
-      things: `further text matches of ${symbol.name} were checked`,
-      advice: "there may be more references",
-    });
-  const words = await withRoles(call, leftover.slice(0, MAX_CHECKED));
-  const code = words.filter(isCode);
-  const answers = await definitionsOf(call, code);
-  reportFailures(
+/** A call of a subtype runs its own constructor, never the one that it replaces. */
+async function overridesOf(
+  call: ToolCall,
+  ledger: SpellingLedger,
+  { forEdit = false }: ReferenceOptions,
+): Promise<Place[]> {
+  const { at: place, name, declared } = ledger.symbol;
+  const { overrides, conventions } = call.routeOf(place.path);
+  if (!overrides || !declared?.parent || conventions?.constructors?.includes(name)) return [];
+  return relatedMethods(
     call,
-    code.filter((match, index) => answers[index]?.state === "failed" && !match.ignored),
-    answers,
-  );
-  const ignored = new Set(matches.filter((match) => match.ignored).map((match) => match.path));
-  const leads = code.map((match, index) => {
-    const answer = answers[index];
-    const all = answer?.state === "answered" ? answer.value : [];
-    return {
-      ...match,
-      definitions: all.filter((found) => own.has(placeKey(found)) || !isCopy(call, found, match, ignored)),
-    };
-  });
-  return { leads, mentions: words.filter(isText) };
-}
-
-/** A definition in a compiled copy may well be this symbol, so it does not rule the match out. */
-function isCopy(call: ToolCall, { path }: Place, match: Match, ignored: Set<string>): boolean {
-  if (path === match.path || call.isLibrary(path) || !call.readable(path)) return false;
-  return (
-    isBuildOutput(call, path) ||
-    (ignored.has(path) && !match.ignored && /(^|\/)(dist|build|out|lib)\//.test(call.display(path)))
+    declared,
+    ledger.open.flatMap((one) => one.definitions),
+    forEdit,
   );
 }
 
-function leadsHome({ own }: Search, { definitions }: Lead): boolean {
-  return definitions.some((found) => own.has(placeKey(found)));
+/** Where any assignment declares a name, a server may take each for a symbol of its own. */
+async function linkVariables(
+  call: ToolCall,
+  ledger: SpellingLedger,
+  isSame: NonNullable<RouteModule["sameVariable"]>,
+): Promise<void> {
+  for (const [file, own] of groupBy(ledger.open.filter(isCode), ({ path }) => path)) {
+    const source = call.source(file);
+    const uses = ledger.uses.all.filter(({ path }) => path === file).map((use) => source.offsetAt(use));
+    const isTwin = (root: Node, one: Place) => uses.some((offset) => isSame(root, offset, source.offsetAt(one)));
+    for (const twin of uses.length > 0
+      ? await parseFile(call, file, (root) => own.filter((one) => isTwin(root, one)))
+      : []) {
+      const isForeignImport = twin.role === "import" && !ledger.definesSymbol(twin);
+      ledger.rule(
+        twin,
+        isForeignImport
+          ? { is: "doubt", cause: "an import of another symbol binds the same variable" }
+          : { is: "declaration" },
+      );
+    }
+  }
 }
 
 /**
- * Asks for references at the matches that lead to the symbol or to one of its references. One answer settles all
- * those in its project. Some servers guess a definition from the spelling, so a match that they do not also list is doubtful.
+ * Asks for references at the matches that lead to the symbol or to one of its references, and returns where it did.
+ * One answer settles all those in its project. Some servers guess a definition from the spelling, so a match that they
+ * do not also list stays in doubt.
  */
-async function askAtClaims(search: Search, leads: Lead[]): Promise<{ origins: Place[]; doubtful: Lead[] }> {
-  const { call, places, own } = search;
-  const [origins, doubtful]: [Place[], Lead[]] = [[], []];
-  let claims = leads.filter(
-    (lead) =>
-      !places.covers(lead) && (leadsHome(search, lead) || lead.definitions.some((found) => places.covers(found))),
-  );
+async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Place[]> {
+  const { uses } = ledger;
+  const origins: Place[] = [];
+  let claims: Place[] = [
+    ...ledger.unasked.splice(0),
+    ...ledger.open.filter((one) => ledger.definesSymbol(one) || one.definitions.some((found) => uses.covers(found))),
+  ];
   for (let claim = claims[0]; claim; claim = claims[0]) {
-    const route = call.routeOf(claim.path);
-    const open = [...new Set(claims.map((other) => other.path))]
-      .filter((file) => call.routeOf(file) === route)
-      .slice(0, MAX_OPENED_TOGETHER);
-    const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open)]);
+    const route = call.router.routeOf(claim.path);
+    const open = [...new Set(claims.map(({ path }) => path))].filter((file) => call.router.routeOf(file) === route);
+    const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open.slice(0, MAX_OPENED_TOGETHER))]);
     const listed = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
-    if (leadsHome(search, claim) || listed.all.some((found) => own.has(placeKey(found)))) {
-      if (listed.covers(claim)) places.add(listed.all);
-      (listed.covers(claim) ? origins : doubtful).push(claim);
+    const isOwn =
+      ledger.isDeclaration(claim) || ledger.definesSymbol(claim) || listed.all.some((one) => ledger.isDeclaration(one));
+    if (isOwn && listed.covers(claim)) {
+      uses.add(listed.all);
+      origins.push(claim);
     }
     claims = claims.slice(1).filter((other) => !listed.covers(other));
   }
-  return { origins, doubtful };
+  return origins;
 }
 
-/** A string in a module's export list names the symbol if the module has it, and declares no namesake. */
-function addExports({ symbol, places }: Search, leads: Lead[]): void {
-  if (symbol.scope.length > 0 || !leads.some(({ role }) => role === "export")) return;
-  const users = new Set(places.all.map((place) => place.path));
-  const shadowed = new Set(
-    leads
-      .filter((lead) => !places.covers(lead) && lead.definitions.some((found) => found.path === lead.path))
-      .map((lead) => lead.path),
-  );
-  const exported = leads.filter(
-    ({ role, definitions, path }) =>
-      role === "export" && definitions.length === 0 && users.has(path) && !shadowed.has(path),
-  );
-  places.add(exported);
-}
-
-/** What is imported `as` another name is used under that name, which some servers leave out. */
-async function addAliasUses(search: Search): Promise<void> {
-  const { call, symbol, places } = search;
-  const as = /[ \t]+as[ \t].{1,200}/y;
+/** What is imported under another name is used under that name, which some servers leave out. */
+async function addAliasUses(call: ToolCall, ledger: SpellingLedger, rules: RouteModule): Promise<void> {
+  const { symbol, uses } = ledger;
+  const { aliasKeyword, defaultExport } = call.routeOf(symbol.at.path).conventions ?? {};
   const aliasAt = ({ path, end }: ServerPlace) => {
-    const source = call.readable(path);
-    as.lastIndex = source?.offsetAt(end) ?? 0;
-    const rest = source && as.exec(source.text)?.[0];
-    return rest ? call.wordsOf(path).inText(rest)[1] : undefined;
+    const rest =
+      call
+        .readable(path)
+        ?.line(end.line)
+        .slice(end.character, end.character + 200)
+        .trimStart() ?? "";
+    const [keyword, alias] = aliasKeyword && rest.startsWith(aliasKeyword) ? call.wordsOf(path).inText(rest) : [];
+    return keyword === aliasKeyword ? alias : undefined;
   };
-  const imports = (await withRoles(call, places.all.filter(aliasAt))).filter(({ role }) => role === "import");
+  const imports = (await withRoles(call, uses.all.filter(aliasAt))).filter(({ role }) => role === "import");
   for (const [alias, sites] of groupBy(imports, aliasAt)) {
-    if (!alias || alias === symbol.name || alias === "default") continue;
-    const files = [...new Set(sites.map((site) => site.path))];
+    if (!alias || alias === symbol.name || alias === defaultExport) continue;
     const matches =
       alias.length < MIN_SEARCHED_ALIAS
-        ? files.flatMap((file) => matchesIn(call, file, alias))
-        : await matchesOf(call, symbol, alias);
+        ? [...new Set(sites.map(({ path }) => path))].flatMap((file) => hitsIn(call, file, alias))
+        : await matchesOf(call, symbol, alias, { ...rules, linkedFiles: undefined });
+    const aliases = new SpellingLedger(call, { ...symbol, name: alias }, uses.all);
+    await aliases.take(matches);
+    await aliases.bind();
     const isSite = (found: Place) => sites.some(({ path, line }) => found.path === path && found.line === line);
-    places.add(
-      (await follow(search, matches)).leads.filter((lead) => leadsHome(search, lead) || lead.definitions.some(isSite)),
+    uses.add(
+      aliases.open.filter((one) => one.definitions.some((found) => ledger.isDeclaration(found) || isSite(found))),
     );
   }
-}
-
-/** A server that is missing or fails leaves its matches unresolved, and the answer says why. */
-export function reportFailures(
-  call: ToolCall,
-  hits: Place[],
-  answers: ({ state: "answered" } | { state: "failed"; error: Error })[],
-): void {
-  const [first] = answers.flatMap((answer) => (answer.state === "failed" ? answer.error : []));
-  const files = [...new Set(hits.map((hit) => call.display(hit.path)))];
-  if (first && hits.length > 0)
-    call.incomplete({ kind: "skipped", files, what: "with text matches could not be checked", cause: caveatOf(first) });
 }

@@ -20,11 +20,12 @@ export function leftoversOf(call: ToolCall, doubts: Doubt[], mentions: Doubt[]):
   const sorted = (list: Doubt[], isDoubt: boolean) =>
     [...groupBy(uniqueBy(list, placeKey).sort(comparePlaces), ({ cause }) => cause).values()]
       .flat()
-      .map(({ path, line, character, cause, edit }) => ({
+      .map(({ path, line, character, cause, brief, edit }) => ({
         path,
         line,
         character,
         cause,
+        brief,
         edit,
         isDoubt,
         text: lineDigest(call, { path, line }),

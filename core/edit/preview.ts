@@ -3,7 +3,7 @@ import type { FileEdit, Proposal } from "../api/edits.ts";
 import { findingText } from "../api/impact.ts";
 import { excerpt, where } from "../code/rows.ts";
 import { describeCaveat } from "../model/caveats.ts";
-import { clip, counted, firstRows } from "../model/lists.ts";
+import { clip, counted, firstRows, groupBy } from "../model/lists.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { Leftover } from "./leftovers.ts";
 import type { Plan } from "./plan.ts";
@@ -23,7 +23,7 @@ export function renderPreview(
   call: ToolCall,
   stage: string,
   options: Previewed[],
-  { isList, offset }: { isList: boolean; offset: number },
+  { isList, offset }: { isList: boolean; offset: number | undefined },
 ): string {
   const rows = options.flatMap(({ proposal, plan, trial, staged }, index) => {
     call.incomplete(...trial.gaps);
@@ -36,7 +36,7 @@ export function renderPreview(
       `new errors ${trial.errors.length} (${counted(trial.files.length, "file")} checked${partly})`,
       ...errorRows(call, trial.errors),
       ...leftoverRows(call, staged.leftovers, offset),
-      ...(offset > 0
+      ...(offset !== undefined
         ? []
         : [...firstRows(moves, 24, "moves"), ...diffRows(call, plan.changes, DIFF_LENGTH / options.length)]),
       confirmRow(staged, { stage, index: isList ? index : undefined }),
@@ -62,28 +62,37 @@ export function errorRows(call: ToolCall, errors: TrialResult["errors"]): string
   return errors.length > MAX_ERROR_ROWS ? [...rows, `... +${errors.length - MAX_ERROR_ROWS} more errors`] : rows;
 }
 
-function leftoverRows(call: ToolCall, leftovers: Leftover[], offset: number): string[] {
-  const section = (isDoubt: boolean, most: number, heading: (count: number) => string) => {
-    const all = [...leftovers.entries()].filter(([, one]) => one.isDoubt === isDoubt);
-    const rest = all.filter(([number]) => number >= offset);
-    const rows = rest
-      .slice(0, most)
-      .flatMap(([number, one], index) => [
-        ...(one.cause === rest[index - 1]?.[1].cause
-          ? []
-          : [` ${one.cause}: ${all.filter(([, other]) => other.cause === one.cause).length}`]),
-        `  (u${number}) ${where(call, one)} ${excerpt(call, one)}${one.edit ? "" : " (by hand)"}`,
-      ]);
-    const more = rest[most] ? [`  ... +${rest.length - most} more; pass offset ${rest[most][0]}.`] : [];
-    return all.length > 0 ? [heading(all.length), ...rows, ...more] : [];
+function leftoverRows(call: ToolCall, leftovers: Leftover[], offset: number | undefined): string[] {
+  const numbered = leftovers.map((one, number) => ({ ...one, number }));
+  const section = (isDoubt: boolean, room: number, heading: string, state: string) => {
+    const all = numbered.filter((one) => one.isDoubt === isDoubt);
+    const groups = [
+      ...groupBy(
+        all.filter(({ number }) => number >= (offset ?? 0)),
+        ({ cause }) => cause,
+      ),
+    ];
+    // The first page shows some of every cause, and a later one goes on in order.
+    const rows = groups.flatMap(([cause, group], index) => {
+      const share =
+        offset !== undefined
+          ? index === 0
+            ? MAX_DOUBT_ROWS
+            : 0
+          : group[0]?.brief
+            ? 0
+            : Math.ceil(room / groups.length);
+      const range = group.length > 1 ? ` (u${group[0]?.number}-u${group.at(-1)?.number})` : "";
+      const rest = group[share] ? [`  ... +${group.length - share} more; pass offset ${group[share].number}.`] : [];
+      const row = (one: (typeof group)[number]) =>
+        `  (u${one.number}) ${where(call, one)} ${excerpt(call, one)}${one.edit ? "" : " (by hand)"}`;
+      return [` ${cause}${range}`, ...group.slice(0, share).map(row), ...rest];
+    });
+    return all.length > 0 ? [`${heading} ${all.length}: ${state}`, ...rows] : [];
   };
   return [
-    ...section(true, MAX_DOUBT_ROWS, (count) => `unresolved ${count}: not changed, and may have to be`),
-    ...section(
-      false,
-      offset > 0 ? MAX_DOUBT_ROWS : MAX_MENTION_ROWS,
-      (count) => `leftover mentions ${count}: not changed`,
-    ),
+    ...section(true, MAX_DOUBT_ROWS, "unresolved", "not changed, and may have to be"),
+    ...section(false, MAX_MENTION_ROWS, "leftover mentions", "not changed"),
   ];
 }
 

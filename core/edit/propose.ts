@@ -48,7 +48,7 @@ export async function propose(
   const { id, dropped } = new Stages(call).add(stage);
   for (const old of dropped) await tellHooks(call, "discard", old, stage, `replaced by ${id}`);
   await tellHooks(call, "stage", id, stage);
-  return renderPreview(call, id, tried, { isList: Array.isArray(given), offset: options.offset ?? 0 });
+  return renderPreview(call, id, tried, { isList: Array.isArray(given), offset: options.offset });
 }
 
 export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<TriedEdit> {

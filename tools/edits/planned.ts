@@ -39,3 +39,9 @@ export function isCodeFile(ctx: Context, file: string): boolean {
 export function replacing({ line, character }: Place, length: number, newText: string): TextEdit {
   return { range: { start: { line, character }, end: { line, character: character + length } }, newText };
 }
+
+/** The arguments of the tools whose previews list doubts and mentions. */
+export const LEFTOVERS = {
+  mentions: { type: "boolean", description: "Also rewrite comments and docs", default: false },
+  offset: { type: "integer", minimum: 0, description: "List unresolved rows from here" },
+} as const;

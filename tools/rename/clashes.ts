@@ -2,7 +2,6 @@ import path from "node:path";
 import type { CodeSymbol, Context, Declared, FileEdit, HspError, Place, Source, Splice } from "../../core/api/index.ts";
 import { inverted, isType, placeKey, qualifiedName, symbolOf, touches } from "../../core/api/index.ts";
 import { definitionsAfter, isEdited, routeOf } from "../edits/planned.ts";
-import { inheritedFields } from "./redeclarations.ts";
 
 const MAX_NAME_LENGTH = 255;
 
@@ -166,4 +165,26 @@ class EditedTexts {
   private sourceOf(file: string): Source | undefined {
     return this.edited.get(file)?.source ?? this.ctx.files.readable(file);
   }
+}
+
+/** The matches that lead to a field of the same name in a base or a subtype of the symbol's type. */
+async function inheritedFields<P extends Place>(ctx: Context, symbol: CodeSymbol, matches: P[]): Promise<P[]> {
+  const owner = symbol.declaration && (await ctx.symbols.owner(symbol.declaration));
+  if (!owner) return [];
+  const answers = await ctx.definitions(matches);
+  const candidates: { match: P; type: string }[] = [];
+  const lineages = new Map<string, string[]>();
+  for (const [index, match] of matches.entries()) {
+    const answer = answers[index];
+    const [definition] = answer?.state === "answered" ? answer.value : [];
+    const type = definition && !ctx.files.isLibrary(definition.path) && (await ctx.symbols.owner(definition));
+    if (!type) continue;
+    const lineage = lineages.get(placeKey(type)) ?? [type, ...(await ctx.symbols.ancestors(type))].map(placeKey);
+    lineages.set(placeKey(type), lineage);
+    candidates.push({ match, type: placeKey(type) });
+  }
+  const family = new Map([[placeKey(owner), [owner, ...(await ctx.symbols.ancestors(owner))].map(placeKey)]]);
+  for (const [key, lineage] of family)
+    for (const [other, own] of lineages) if (own.includes(key) || lineage.includes(other)) family.set(other, own);
+  return candidates.filter(({ type }) => family.has(type)).map(({ match }) => match);
 }

@@ -1,195 +1,127 @@
 import { dirname } from "node:path";
-import type { TextEdit } from "vscode-languageserver-protocol";
-import type { Answer, CodeSymbol, Context, FileEdit, HspError, Place, Proposal } from "../../core/api/index.ts";
-import { comparePlaces, comparePositions, counted, isCode, placeKey, uniqueBy } from "../../core/api/index.ts";
-import { isEdited, replacing, routeOf } from "../edits/planned.ts";
-import type { ServerEdits } from "../edits/server-edits.ts";
-import { addEdits, askForEdits, asProposed, noEdits } from "../edits/server-edits.ts";
+import type {
+  CodeSymbol,
+  Context,
+  Doubt,
+  FileEdit,
+  Place,
+  Proposal,
+  Reason,
+  References,
+  Replacement,
+} from "../../core/api/index.ts";
+import { fileMatcher, isCode, placeKey } from "../../core/api/index.ts";
+import { isCodeFile, isEdited, replacing, routeOf } from "../edits/planned.ts";
+import { addEdits, asProposed } from "../edits/server-edits.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";
-import { isAfterDot, redeclarationsOf } from "./redeclarations.ts";
+import { classifyMentions } from "./mentions.ts";
+import { otherFiles } from "./other-files.ts";
+import { covers, dropEditsAt, serverRenames } from "./server-renames.ts";
 
-export const RENAME = "textDocument/rename";
-
-/** Works out a rename from the servers' edits, holds it against the whole set of references, and tries it. */
-export async function renameProposal(ctx: Context, symbol: CodeSymbol, newName: string): Promise<Proposal> {
+/** Works out a rename from the servers' edits, and holds it against the account of every spelling of the name. */
+export async function renameProposal(
+  ctx: Context,
+  symbol: CodeSymbol,
+  newName: string,
+  withMentions: boolean,
+): Promise<Proposal> {
   const { name } = symbol;
   await assertRenamable(ctx, symbol, newName);
   await ctx.edits.plan({ edits: { [symbol.at.path]: [] } });
   const folder = dirname(symbol.at.path);
   const [references, oldHits, newHits] = await Promise.all([
-    ctx.references(symbol, { wholeFamily: true }),
+    ctx.references(symbol, { forEdit: true }),
     ctx.search.everywhere([name], folder),
     ctx.search.everywhere([newName], folder),
   ]);
-  const routes = (await ctx.registry()).routes
-    .filter((route) => ctx.files.areRelated(route, routeOf(ctx, symbol.at.path)))
-    .map(({ id }) => id);
-  const isSource = ({ path }: Place) =>
-    routes.includes(ctx.files.route(path)?.id ?? "") && !ctx.search.isBuildOutput(path);
-  const isNear = ({ path }: Place) => !symbol.within || path === symbol.at.path;
-  const twins = await redeclarationsOf(ctx, symbol, references.places, oldHits.filter(isSource).filter(isNear));
-  // An import brings in another symbol under the same name, and that one is not to be renamed.
-  const imported = twins.filter(({ role }) => role === "import");
-  const places = [...references.places, ...twins.filter((twin) => !imported.includes(twin))];
-  const { proposal, missed } = await gatherEdits(ctx, symbol, newName, places, references.origins);
-  const changes = await ctx.edits.plan(asProposed(proposal));
+  const { edits, missed } = await editsFor(ctx, symbol, newName, references);
+  const changes = await ctx.edits.plan(asProposed(edits));
   assertOnlyRenames(ctx, changes, name, newName);
-  const namesakes = (await ctx.syntax.withRoles(newHits.filter(isSource).filter(isNear))).filter(isCode);
-  await assertNoCapture(ctx, changes, symbol, newName, namesakes);
 
-  const isLeft = (place: Place) => !isEdited(ctx, changes, place, name.length);
-  const left = oldHits.filter(isNear).filter(isLeft);
-  const users = [...left.filter(isSource), ...namesakes].map(({ path }) => path);
+  const route = routeOf(ctx, symbol.at.path);
+  const isRelated = ({ path }: Place) =>
+    ctx.files.route(path) !== undefined && ctx.files.areRelated(route, routeOf(ctx, path));
+  const edited = new Set(changes.map(({ path }) => path));
+  const isNear = (place: Place) =>
+    isRelated(place) && !ctx.search.isBuildOutput(place.path) && (!symbol.within || edited.has(place.path));
+  const namesakes = (await ctx.syntax.withRoles(newHits.filter(isNear))).filter(isCode);
+  await assertNoCapture(ctx, changes, symbol, newName, namesakes);
   // Two exports of one name collide in a file that passes both on, and that file need not spell either.
   const passers =
-    proposal.moves.length > 0 || (namesakes.length > 0 && !symbol.within)
-      ? await ctx.impact.dependents(
-          changes.flatMap(({ path, before }) =>
-            before && ctx.files.route(path) ? { path, before: before.text, after: before.text } : [],
-          ),
-        )
-      : [];
-  // What is visible in one function only is never reached through a dot.
-  const doubtful = references.unresolved.filter((place) => !symbol.within || !isAfterDot(ctx, place));
-  const unresolved = uniqueBy(
-    [...doubtful, ...(await interpolations(ctx, symbol, references.mentions)), ...missed, ...imported],
-    placeKey,
-  )
-    .filter(isLeft)
-    .sort(comparePlaces);
-  const elsewhere = symbol.within ? [] : left.filter(({ path }) => !routes.includes(ctx.files.route(path)?.id ?? ""));
-  const kept = references.places.filter((place) => spells(ctx, place, name) && !unresolved.includes(place));
-  const mentions = [...references.mentions, ...kept]
-    .filter((place) => isLeft(place) && !unresolved.includes(place))
-    .sort(comparePlaces);
+    edits.moves.length > 0 || (namesakes.length > 0 && !symbol.within) ? await importersOf(ctx, changes) : [];
+
+  const isLeft = (place: Place) => !isEdited(ctx, changes, place, name.length);
+  const isLinkedFile = fileMatcher((await route.module()).linkedFiles ?? []);
+  const elsewhere = symbol.within
+    ? []
+    : oldHits.filter((hit) => !isRelated(hit) && !isLinkedFile(hit.path) && isLeft(hit));
+  const others = await otherFiles(ctx, symbol, elsewhere);
+  const doubts = [...references.unresolved, ...missed, ...others.doubts].map((doubt): Doubt => {
+    const { becomes = (text: string) => text } = doubt as Replacement;
+    return { ...doubt, edit: becomes ? replacing(doubt, name.length, becomes(newName)) : undefined };
+  });
+  const prose = await classifyMentions(
+    ctx,
+    symbol,
+    [...references.mentions, ...others.mentions].filter(isLeft),
+    edited,
+  );
+  const mentions = prose.map((mention) => ({ ...mention, edit: replacing(mention, name.length, newName) }));
+  const rewritten = new Set(withMentions ? mentions.filter(({ meansSymbol }) => meansSymbol) : []);
+  for (const { path, edit } of rewritten) addEdits(edits, [[path, [edit]]]);
   return {
     title: `rename ${name} to ${newName}`,
     heading: `rename ${ctx.rows.describe(symbol)} to ${newName}`,
-    ...asProposed(proposal),
-    check: [...users, ...passers],
+    ...asProposed(edits),
+    doubts,
+    mentions: mentions.filter((mention) => !rewritten.has(mention)),
+    check: [...[...oldHits.filter(isNear).filter(isLeft), ...namesakes].map(({ path }) => path), ...passers],
     keepsMeaning: true,
     symbols: [name, newName],
     watch: [name, newName],
-    doubts: unresolved.map((place) => ({
-      ...place,
-      cause: "no server bound it",
-      edit: replacing(place, name.length, newName),
-    })),
-    mentions: [...mentions, ...elsewhere].map((place) => ({
-      ...place,
-      cause: "text",
-      edit: replacing(place, name.length, newName),
-    })),
   };
 }
 
-/** A server stops at aliases, overrides and projects that it has not loaded, so it is asked again at each reference that it left. */
-async function gatherEdits(
+/** The servers' edits, with those of the route's own rules. Where a rule has spoken, it outweighs the server. */
+async function editsFor(
   ctx: Context,
   symbol: CodeSymbol,
   newName: string,
-  places: Place[],
-  origins: Place[],
-): Promise<{ proposal: ServerEdits; missed: Place[] }> {
-  const proposal = noEdits();
-  const missed: Place[] = [];
-  let waiting: Place[] = places.filter((place) => spells(ctx, place, symbol.name) && !ctx.files.isLibrary(place.path));
-  for (
-    let asked = [symbol.at];
-    asked.length > 0;
-    asked = uniqueBy(waiting, ({ path }) => path).slice(0, asked.length * 4)
-  ) {
-    const queries = asked.map((place) => ({ ...ctx.at(place, { newName }), open: sameRoute(ctx, place, origins) }));
-    const answers = await askForEdits(ctx, RENAME, queries);
-    for (const [index, answer] of answers.entries()) {
-      const place = asked[index] as Place;
-      if (answer.state === "failed" && (place === symbol.at || answer.error.kind !== "failed")) throw answer.error;
-      const more = answer.state === "answered" ? await adjusted(ctx, answer.value, symbol.name, newName) : noEdits();
-      // An answer that disagrees with an earlier one is about the other name in a shorthand, which keeps its spelling.
-      if (!disagrees(proposal, more)) merge(proposal, more);
-      if (!covers(more, place, symbol.name)) missed.push(place);
-      waiting = waiting.filter((other) => other !== place && !covers(more, other, symbol.name));
-    }
-    if (proposal.texts.size + proposal.moves.length === 0) break;
+  { places, linked, unresolved, origins }: References,
+) {
+  const { name } = symbol;
+  const isOwn = (place: Place) => !ctx.files.isLibrary(place.path) && spells(ctx, place, name);
+  const ruled = new Set(linked.map(placeKey));
+  const listed = places.filter((place) => isOwn(place) && !ruled.has(placeKey(place)));
+  const { edits, missed } = await serverRenames(ctx, symbol, newName, listed, origins);
+  const replace = (place: Place, text: string) =>
+    addEdits(edits, [[place.path, [replacing(place, name.length, text)]]]);
+  const known = new Set(places.map(placeKey));
+  for (const doubt of unresolved.filter((place) => !known.has(placeKey(place)))) dropEditsAt(edits, doubt, name);
+  const doubts: (Place & Reason & Replacement)[] = [];
+  for (const place of linked.filter(({ path }) => !ctx.files.isLibrary(path))) {
+    const isSpelled = ctx.source(place.path).line(place.line).startsWith(name, place.character);
+    if (!isSpelled || (place.becomes === undefined && covers(edits, place, name))) continue;
+    dropEditsAt(edits, place, name);
+    if (place.becomes === null) doubts.push({ ...place, cause: "a use that HSP cannot rewrite" });
+    else replace(place, place.becomes?.(newName) ?? newName);
   }
-  if (proposal.texts.size + proposal.moves.length === 0) throw nothingToRename(ctx, symbol);
-  const rest = missed.filter((place) => !covers(proposal, place, symbol.name));
-  for (const { path, line, character } of await plainUses(ctx, proposal, rest, symbol.name)) {
-    const range = { start: { line, character }, end: { line, character: character + symbol.name.length } };
-    addEdits(proposal, [[path, [{ range, newText: newName }]]]);
+  // A member after a dot needs nothing but its new name, if its declaration gets that.
+  const answers = await ctx.definitions(missed);
+  for (const [index, place] of missed.entries()) {
+    const found = answers[index]?.state === "answered" ? answers[index].value : [];
+    const isMember = /(?<!\.)\.$/.test(ctx.source(place.path).line(place.line).slice(0, place.character));
+    if (isMember && found.length > 0 && found.every((one) => covers(edits, one, name))) replace(place, newName);
+    else doubts.push({ ...place, cause: "a reference that no server would rename" });
   }
-  return { proposal, missed: rest };
+  return { edits, missed: doubts };
 }
 
-/**
- * Of the references that no server would rename, those where the new name can simply take the old one's place: a
- * string in an export list, and a member after a dot whose declaration is being renamed.
- */
-async function plainUses(ctx: Context, proposal: ServerEdits, places: Place[], name: string): Promise<Place[]> {
-  const members = places.filter((place) => isAfterDot(ctx, place));
-  const answers = await ctx.definitions(members);
-  const isRenamed = (answer?: Answer<Place[]>) =>
-    answer?.state === "answered" &&
-    answer.value.length > 0 &&
-    answer.value.every((found) => covers(proposal, found, name));
-  const listed = (await ctx.syntax.withRoles(places)).filter(({ role }) => role === "export");
-  return [...listed, ...members.filter((_, index) => isRenamed(answers[index]))];
-}
-
-async function interpolations(ctx: Context, symbol: CodeSymbol, mentions: Place[]): Promise<Place[]> {
-  const { isInterpolated } = await routeOf(ctx, symbol.at.path).module();
-  if (!["variable", "parameter", "constant"].includes(symbol.kind)) return [];
-  return mentions.filter(({ path, line, character }) => {
-    const text = ctx.source(path).line(line);
-    return isInterpolated?.(text.slice(0, character), text.slice(character + symbol.name.length));
-  });
-}
-
-function sameRoute(ctx: Context, { path }: Place, places: Place[]): string[] {
-  const files = [...new Set(places.map((place) => place.path))];
-  return files.filter((file) => routeOf(ctx, file) === routeOf(ctx, path));
-}
-
-async function adjusted(ctx: Context, proposal: ServerEdits, name: string, newName: string): Promise<ServerEdits> {
-  for (const [file, edits] of proposal.texts) {
-    const { renamedText } = (await ctx.files.route(file)?.module()) ?? {};
-    if (renamedText)
-      proposal.texts.set(
-        file,
-        edits.map((edit) => ({ ...edit, newText: renamedText(edit.newText, name, newName) })),
-      );
-  }
-  return proposal;
-}
-
-function merge(proposal: ServerEdits, more: ServerEdits): void {
-  const known = (file: string) => new Set(proposal.texts.get(file)?.map(keyOf));
-  for (const [file, edits] of more.texts) {
-    const seen = known(file);
-    addEdits(proposal, [[file, edits.filter((edit) => !seen.has(keyOf(edit)))]]);
-  }
-  proposal.moves = uniqueBy([...proposal.moves, ...more.moves], ({ from, to }) => `${from}\0${to}`);
-  for (const file of more.created) proposal.created.add(file);
-  for (const file of more.deleted) proposal.deleted.add(file);
-}
-
-function disagrees(proposal: ServerEdits, more: ServerEdits): boolean {
-  const startOf = ({ range: { start } }: TextEdit) => `${start.line}:${start.character}`;
-  return [...more.texts].some(([file, edits]) => {
-    const known = new Map(proposal.texts.get(file)?.map((edit) => [startOf(edit), edit.newText]));
-    return edits.some((edit) => (known.get(startOf(edit)) ?? edit.newText) !== edit.newText);
-  });
-}
-
-function keyOf({ range: { start, end }, newText }: TextEdit): string {
-  return `${start.line}:${start.character}:${end.line}:${end.character}:${newText}`;
-}
-
-function covers({ texts }: ServerEdits, place: Place, name: string): boolean {
-  const end = { line: place.line, character: place.character + name.length };
-  const meets = ({ range }: TextEdit) =>
-    comparePositions(range.start, end) <= 0 && comparePositions(place, range.end) <= 0;
-  return texts.get(place.path)?.some(meets) ?? false;
+function importersOf(ctx: Context, changes: FileEdit[]): Promise<string[]> {
+  const sources = changes.filter(({ path }) => isCodeFile(ctx, path));
+  return ctx.impact.dependents(
+    sources.flatMap(({ path, before }) => (before ? { path, before: before.text, after: before.text } : [])),
+  );
 }
 
 /** A reference through an alias spells another name, which stays. */
@@ -218,9 +150,4 @@ function assertOnlyRenames(ctx: Context, changes: FileEdit[], name: string, newN
       );
     }
   }
-}
-
-function nothingToRename(ctx: Context, symbol: CodeSymbol): HspError {
-  const next = symbol.kind === "module" ? "It is a module; use lsp_move." : "It may not be a name that can be renamed.";
-  return ctx.error(`The server gave ${counted(0, "edit")} for ${symbol.name} at ${ctx.where(symbol.at)}. ${next}`);
 }

@@ -1,7 +1,9 @@
-import { type Context, counted, type Place } from "../../core/api/index.ts";
+import type { Reason } from "../../core/api/index.ts";
+import { type Context, counted, groupBy, type Place } from "../../core/api/index.ts";
 
 /** Leaves room in an answer for its frame and for what follows the rows. */
 const ROWS_LENGTH = 15_000;
+const UNBOUND = "no server bound it";
 const MAX_UNRESOLVED_ROWS = 12;
 
 export interface Page {
@@ -46,12 +48,20 @@ export function underFile(
   return item.path === previous?.path ? [`  ${row}`] : [ctx.display(item.path), `  ${row}`];
 }
 
-export function unresolvedRows(ctx: Context, unresolved: Place[]): string[] {
+/** Doubts under their causes, with some rows of each. */
+export function unresolvedRows(ctx: Context, unresolved: (Place & Partial<Reason>)[]): string[] {
   if (unresolved.length === 0) return [];
-  const rows = unresolved.slice(0, MAX_UNRESOLVED_ROWS).map((place) => `  ${ctx.where(place)} ${ctx.excerpt(place)}`);
-  const rest = unresolved.slice(MAX_UNRESOLVED_ROWS);
-  const more = rest.length > 0 ? [`  ... +${rest.length} more in ${inFiles(rest)}; a text search lists them.`] : [];
-  return [`unresolved ${unresolved.length}: text matches that no server bound`, ...rows, ...more];
+  const groups = groupBy(unresolved, ({ cause = UNBOUND }) => cause);
+  const rows = [...groups].flatMap(([cause, group]) => {
+    const shown = group.slice(0, group[0]?.brief ? 0 : Math.ceil(MAX_UNRESOLVED_ROWS / groups.size));
+    const rest = group.slice(shown.length);
+    return [
+      ...(groups.size > 1 || cause !== UNBOUND ? [` ${cause}`] : []),
+      ...shown.map((place) => `  ${ctx.where(place)} ${ctx.excerpt(place)}`),
+      ...(rest.length > 0 ? [`  ... +${rest.length} more in ${inFiles(rest)}; a text search lists them.`] : []),
+    ];
+  });
+  return [`unresolved ${unresolved.length}: text matches that no server bound`, ...rows];
 }
 
 export function inFiles(places: { path: string }[]): string {
