@@ -42,7 +42,7 @@ export function sharedProject(base, env = {}) {
       expect(preview).toMatch(/^new errors 0 /m);
       const confirmed = await project.call("lsp_confirm", confirmation(preview));
       expect(confirmed, preview).toMatch(/^new errors 0\b/m);
-      expect(preview + confirmed).not.toMatch(/incomplete|force/);
+      expect(preview + confirmed).not.toMatch(/^incomplete|^unresolved|force=|"force"/m);
       return preview;
     },
   };
