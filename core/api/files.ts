@@ -7,7 +7,7 @@ import type { Configuration, Project } from "./route-module.ts";
 export interface Files {
   /** A file or a folder, named as for `Context.file`. */
   resolve(path: string): Promise<string>;
-  /** Nothing for a file that is gone, binary or too large. */
+  /** Nothing for a file that is gone, binary or too large, or that git ignores and is not source. */
   readable(file: string): Source | undefined;
   /** False for a URI with no file behind it, as some servers give for a library. */
   isGone(file: string): boolean;
@@ -22,7 +22,7 @@ export interface Files {
   /** Whether files of one route can use the other's symbols. */
   areRelated(one: Route, other: Route): boolean;
   project(file: string): Promise<Project & Pick<Configuration, "environment">>;
-  /** The repository or worktree around a folder, or the project that is in none. */
+  /** The top of the tree around a folder, which takes in submodules and nested repositories, but no other worktree or ignored clone. */
   checkout(folder: string): string;
   /** Whether the file is installed code, or lies outside the workspace. */
   isLibrary(file: string): boolean;

@@ -20,7 +20,7 @@ export class Scopes {
   get(scope: Scope): OpenScope {
     if (!isFolder(scope.root))
       throw new HspError(`The workspace ${scope.root} is not a folder. Check LSP_ROOT or the client's roots.`);
-    return remember(this.open, JSON.stringify(scope), () => {
+    return remember(this.open, JSON.stringify({ ...scope, git: Boolean(scope.git) }), () => {
       const tracker = new Tracker(scope);
       return { tracker, search: new TextSearch(tracker) };
     });
@@ -57,7 +57,6 @@ export class Scopes {
 
   private drop(key: string, { tracker }: OpenScope): void {
     tracker.close();
-
     this.open.delete(key);
   }
 }

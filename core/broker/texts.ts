@@ -1,4 +1,6 @@
 import path from "node:path";
+import { isInside, relativeTo } from "../model/paths.ts";
+import { inParallel } from "../model/waiting.ts";
 import { readSource, statOf } from "../os/disk.ts";
 import { gitStatus, runGit } from "../os/git.ts";
 import type { Tree } from "./tree.ts";
@@ -14,7 +16,8 @@ export type Text = string | null | undefined;
 export class Texts {
   private readonly kept = new Map<string, Text>();
   private length = 0;
-  private commit: string | undefined;
+  /** The tree's repositories, innermost first, each with the commit that it had at the start. */
+  private commits: { root: string; commit?: string }[] = [];
 
   constructor(
     private readonly root: string,
@@ -22,7 +25,16 @@ export class Texts {
   ) {}
 
   async seed(tree: Tree): Promise<void> {
-    const files = (await this.uncommitted().catch(() => undefined)) ?? tree.sources(this.root, () => true);
+    const roots = tree.repositories().map(({ root }) => root);
+    const states = await inParallel(roots.sort().reverse(), 4, async (root) => ({
+      root,
+      ...(await this.stateOf(root).catch(() => undefined)),
+    }));
+    this.commits = states;
+    const files = [
+      ...states.flatMap(({ changed }) => changed ?? []),
+      ...tree.sources(this.root, (file) => !this.commitOf(file)?.commit),
+    ];
     for (const file of files) this.keep(file, files.length > MAX_FILES ? undefined : textOf(file));
   }
 
@@ -48,25 +60,24 @@ export class Texts {
     this.kept.set(file, fitting);
   }
 
-  private async uncommitted(): Promise<string[] | undefined> {
-    if (!statOf(path.join(this.root, ".git"))) return undefined;
+  private async stateOf(root: string): Promise<{ commit: string; changed: string[] } | undefined> {
+    if (!this.program) return undefined;
     const [head, status] = await Promise.all([
-      this.git(["rev-parse", "--verify", "HEAD"]),
-      gitStatus((args) => this.git(args)),
+      runGit(this.program, root, ["rev-parse", "--verify", "HEAD"]),
+      gitStatus(this.program, root),
     ]);
-    this.commit = head.trim();
-    return status.map(({ name }) => path.join(this.root, name));
+    return { commit: head.trim(), changed: status.map(({ name }) => path.join(root, name)) };
+  }
+
+  private commitOf(file: string) {
+    return this.commits.find(({ root }) => isInside(root, file));
   }
 
   private async committed(file: string): Promise<Text> {
-    if (!this.commit) return undefined;
-    const name = path.relative(this.root, file).replaceAll(path.sep, "/");
-    const text = await this.git(["cat-file", "blob", `${this.commit}:${name}`]).catch(() => undefined);
-    return text?.replace(/^\uFEFF/, "");
-  }
-
-  private git(args: string[]): Promise<string> {
-    return this.program ? runGit(this.program, this.root, args) : Promise.reject(new Error("git is not installed"));
+    const { root, commit } = this.commitOf(file) ?? {};
+    if (!this.program || !root || !commit) return undefined;
+    const args = ["cat-file", "blob", `${commit}:${relativeTo(root, file)}`];
+    return (await runGit(this.program, root, args).catch(() => undefined))?.replace(/^\uFEFF/, "");
   }
 }
 

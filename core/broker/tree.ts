@@ -1,23 +1,26 @@
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
 import path from "node:path";
 import { HspError } from "../model/errors.ts";
+import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
 import type { FileChange } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
 import { isOlderThan, isRacy, stampOf, statOf } from "../os/disk.ts";
-import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
+import { isLibraryFolder } from "../os/libraries.ts";
+import { Repository, standsApart } from "../os/repository.ts";
 
 const MAX_FILES = 250_000;
 
-/** An ignored folder or nested repository up to this size may hold generated code, and is followed. A larger one is a library. */
-const MAX_ASIDE_ENTRIES = 2000;
+/** An ignored folder or another checkout up to this size may hold generated code, and is followed. A larger one is a library. */
+const MAX_IGNORED_ENTRIES = 2000;
 
 interface Folder {
   /** Stamps by file name. A watched file needs none until events are lost, and has the `Listed` of its folder instead. */
   files: Map<string, string | Listed>;
   folders: Set<string>;
-  rules: IgnoreRules;
-  aside: Aside | undefined;
+  /** Nothing in a checkout that is no part of the workspace. */
+  checkout: Checkout | undefined;
+  subtree: IgnoredSubtree | undefined;
   watcher: FSWatcher | undefined;
   inode: number | undefined;
 }
@@ -28,11 +31,17 @@ interface Listed {
   inode: number | undefined;
 }
 
-/** An ignored folder or a nested repository, with all below it. */
-interface Aside {
+/** An ignored folder or another checkout, with all below it. */
+interface IgnoredSubtree {
   top: string;
-  nested: boolean;
   entries: number;
+}
+
+/** The root or a repository in it, with what git last said that it ignores. */
+interface Checkout {
+  repository: Repository;
+  ignored: Set<string>;
+  stamp: string;
 }
 
 /** What is known of the files under a root. Looking at a path again yields what has changed there. */
@@ -45,6 +54,9 @@ export class Tree {
   readonly folderLinks = new Set<string>();
   size = 0;
   private readonly folders = new Map<string, Folder>();
+  private readonly checkouts = new Map<string, Checkout>();
+  /** The checkouts that git was asked about during this refresh. */
+  private readonly asked = new Set<Checkout>();
   private changes: FileChange[] = [];
 
   constructor(
@@ -54,17 +66,30 @@ export class Tree {
 
   /** Looks at paths that are known to have been touched, or at everything. */
   refresh(touched: Iterable<string> | "all"): FileChange[] {
+    const isFirst = this.folders.size === 0;
+    this.asked.clear();
     if (touched === "all") this.visitFolder(this.scope.root);
     else for (const file of touched) this.touch(file);
     for (const link of [...this.links]) this.visit(link, false);
+    if (!isFirst) this.reviewLibraries();
+    this.reviewIgnored();
     return this.changes.splice(0);
   }
 
-  /** Nothing for a file that is not followed, or that belongs to a nested repository. */
+  /** Nothing for a file that is not followed, or that belongs to another checkout. */
   standing(file: string): "source" | "ignored" | undefined {
     const folder = this.folders.get(path.dirname(file));
-    if (!folder?.files.has(path.basename(file)) || folder.aside?.nested) return undefined;
-    return folder.aside || isIgnored(folder.rules, file, false) ? "ignored" : "source";
+    if (!folder?.checkout || !folder.files.has(path.basename(file))) return undefined;
+    return folder.subtree || folder.checkout.ignored.has(file) ? "ignored" : "source";
+  }
+
+  /** The root, which may be a plain folder, and the repositories in it that are part of the workspace. */
+  repositories(): Repository[] {
+    return [...this.checkouts.values()].map(({ repository }) => repository);
+  }
+
+  folderNames(): Set<string> {
+    return new Set([...this.folders.keys()].map((folder) => path.basename(folder)));
   }
 
   follows(file: string): boolean {
@@ -74,10 +99,10 @@ export class Tree {
   sources(under: string, matches: (file: string) => boolean): string[] {
     const found: string[] = [];
     for (const [folderPath, folder] of this.folders) {
-      if (folder.aside || !isInside(under, folderPath)) continue;
+      if (folder.subtree || !isInside(under, folderPath)) continue;
       for (const name of folder.files.keys()) {
         const file = path.join(folderPath, name);
-        if (matches(file) && !this.links.has(file) && !isIgnored(folder.rules, file, false)) found.push(file);
+        if (!this.links.has(file) && !folder.checkout?.ignored.has(file) && matches(file)) found.push(file);
       }
     }
     return found.sort();
@@ -87,9 +112,53 @@ export class Tree {
     for (const folder of this.folders.values()) folder.watcher?.close();
   }
 
+  /** A folder's name makes it a library only near a route's files, so each that comes or goes may change that. */
+  private reviewLibraries(): void {
+    const around = new Set(
+      this.changes.flatMap((change) => (change.type === "changed" ? [] : path.dirname(change.path))),
+    );
+    if (around.size === 0) return;
+    const names = new Set(this.scope.libraries.flatMap(({ folders }) => folders));
+    for (const folder of [...this.skipped, ...this.folders.keys()]) {
+      if (!names.has(path.basename(folder))) continue;
+      if ([...around].some((one) => isInside(one, folder) || isInside(folder, one))) this.visit(folder, false);
+    }
+  }
+
+  /** Git is asked after the listing, so that it has seen every file that the tree has. */
+  private reviewIgnored(): void {
+    const outdated = new Set<Checkout | undefined>();
+    for (const { path: file, type } of this.changes) {
+      const folder = this.folders.get(path.dirname(file));
+      if (!folder?.subtree && (type === "created" || path.basename(file) === ".gitignore"))
+        outdated.add(folder?.checkout);
+    }
+    for (const [root, checkout] of this.checkouts) {
+      const isRestamped = checkout.stamp !== checkout.repository.stamp();
+      if (!isRestamped && !outdated.has(checkout)) continue;
+      const before = checkout.ignored;
+      this.askGit(checkout);
+      const differs = (one: string) => one.endsWith(path.sep) && before.has(one) !== checkout.ignored.has(one);
+      if ([...before, ...checkout.ignored].some(differs)) this.visitFolder(root);
+      // What git tracks is no library, whatever its folder's name.
+      else if (isRestamped) for (const folder of [...this.skipped]) this.visit(folder, false);
+    }
+  }
+
+  private askGit(checkout: Checkout): void {
+    const stamp = checkout.repository.stamp();
+    Object.assign(checkout, { ignored: checkout.repository.ignoredPaths(), stamp });
+    this.asked.add(checkout);
+  }
+
+  private checkoutAt(root: string): Checkout {
+    const repository = new Repository(root, this.scope.git);
+    return remember(this.checkouts, root, () => ({ repository, ignored: new Set<string>(), stamp: "" }));
+  }
+
   private touch(file: string): void {
     const name = path.basename(file);
-    const reshapes = name === ".gitignore" || name === ".git" || this.scope.libraryMarkers.includes(name);
+    const reshapes = name === ".git" || this.scope.libraryMarkers.includes(name);
     this.skipped.delete(file);
     if (reshapes && this.follows(file)) this.visitFolder(path.dirname(file));
     else this.visit(file, true);
@@ -118,15 +187,18 @@ export class Tree {
     parent.files.set(name, isRacy(stats) ? "racy" : stamp);
     if (same && !touched) return;
     this.changes.push({ path: file, type: known === undefined ? "created" : "changed" });
-    if (known === undefined) this.count(parent.aside, 1);
+    if (known === undefined) this.count(parent.subtree, 1);
   }
 
   private visitFolder(folderPath: string, stats = statOf(folderPath)): void {
     const parent = folderPath === this.scope.root ? undefined : this.folders.get(path.dirname(folderPath));
     const known = this.folders.get(folderPath);
     parent?.folders.add(path.basename(folderPath));
-    const ignored = parent !== undefined && !parent.aside && isIgnored(parent.rules, folderPath, true);
-    const isLibrary = parent && this.scope.libraryFolders.includes(path.basename(folderPath));
+    const outer = parent?.subtree ? undefined : parent?.checkout;
+    // A new folder may be ignored and huge, so git is asked before it is listed.
+    if (outer && !known && !this.skipped.has(folderPath) && !this.asked.has(outer)) this.askGit(outer);
+    const ignored = outer?.ignored.has(folderPath + path.sep) === true;
+    const isLibrary = parent && isLibraryFolder(this.scope, folderPath, () => parent.checkout?.repository);
     if (isLibrary || (ignored && this.skipped.has(folderPath))) {
       this.skip(folderPath);
       return;
@@ -135,30 +207,30 @@ export class Tree {
     const watcher = this.watch(folderPath);
     const listed = { at: Date.now(), inode: stats?.ino };
     const entries = entriesOf(folderPath);
-    const has = (name: string) => entries.has(name);
-    const nested = parent !== undefined && has(".git");
-    const startsAside = ignored || (nested && !parent.aside);
-    const own = known?.aside?.top === folderPath ? known.aside : { top: folderPath, nested, entries: 0 };
-    const aside = startsAside ? Object.assign(own, { nested }) : parent?.aside;
-    if ((parent && this.scope.libraryMarkers.some(has)) || (aside && this.skipped.has(folderPath))) {
+    const nested = parent !== undefined && entries.has(".git");
+    const isApart = nested && (ignored || !outer || standsApart(this.scope.root, folderPath));
+    const startsCheckout = !parent || (nested && !isApart);
+    if (!startsCheckout) this.checkouts.delete(folderPath);
+    const own = known?.subtree?.top === folderPath ? known.subtree : { top: folderPath, entries: 0 };
+    const subtree = parent?.subtree ?? (ignored || isApart ? own : undefined);
+    if (subtree && this.skipped.has(folderPath)) {
       watcher?.close();
       this.skip(folderPath);
       return;
     }
     this.skipped.delete(folderPath);
     known?.watcher?.close();
-    const inherited = parent?.rules ?? [];
     const folder: Folder = {
       files: known?.files ?? new Map(),
       folders: known?.folders ?? new Set(),
-      rules: aside ? [] : has(".git") || has(".gitignore") ? withIgnoreFiles(folderPath, inherited) : inherited,
-      aside,
+      checkout: startsCheckout ? this.checkoutAt(folderPath) : isApart ? undefined : parent.checkout,
+      subtree,
       watcher,
       inode: listed.inode,
     };
     this.folders.set(folderPath, folder);
     if (!known && parent) this.changes.push({ path: folderPath, type: "created", folder: true });
-    if (!known && aside) this.count(aside, 0);
+    if (!known && subtree) this.count(subtree, 0);
     const prefix = path.join(folderPath, path.sep);
     for (const name of known ? new Set([...entries.keys(), ...known.files.keys(), ...known.folders]) : entries.keys()) {
       if (!this.folders.has(folderPath)) return;
@@ -166,17 +238,17 @@ export class Tree {
       else {
         folder.files.set(name, listed);
         this.changes.push({ path: prefix + name, type: "created" });
-        this.count(aside, 1);
+        this.count(subtree, 1);
       }
     }
   }
 
-  private count(aside: Aside | undefined, files: number): void {
+  private count(subtree: IgnoredSubtree | undefined, files: number): void {
     this.size += files;
-    if (aside && ++aside.entries > MAX_ASIDE_ENTRIES) this.skip(aside.top);
+    if (subtree && ++subtree.entries > MAX_IGNORED_ENTRIES) this.skip(subtree.top);
     if (this.size > MAX_FILES)
       throw new HspError(
-        `${this.scope.root} holds more than ${MAX_FILES} files that are not ignored. Set LSP_ROOT to a project, or name a file in one.`,
+        `${this.scope.root} holds more than ${MAX_FILES} files that are not ignored. Start in one project, or set LSP_ROOT to it.`,
       );
   }
 
@@ -193,7 +265,7 @@ export class Tree {
     if (!parent.files.delete(path.basename(file))) return;
     this.links.delete(file);
     this.size--;
-    if (parent.aside) parent.aside.entries--;
+    if (parent.subtree) parent.subtree.entries--;
     this.changes.push({ path: file, type: "deleted" });
   }
 
@@ -206,6 +278,7 @@ export class Tree {
     for (const name of [...folder.folders]) this.forgetFolder(path.join(folderPath, name));
     folder.watcher?.close();
     this.folders.delete(folderPath);
+    this.checkouts.delete(folderPath);
     this.changes.push({ path: folderPath, type: "deleted", folder: true });
   }
 }

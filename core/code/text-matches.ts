@@ -73,10 +73,13 @@ export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
 export async function spellingsOf(call: ToolCall, words: string[], folder: string): Promise<Place[]> {
   const files = await search(call, [call.router.scopeOf(folder)], words);
   return files.flatMap(({ path, ignored }) =>
-    !ignored && call.readable(path) ? words.flatMap((word) => hitsIn(call, path, word)) : [],
+    !ignored && call.readable(path) && !isBuildOutput(call, path)
+      ? words.flatMap((word) => hitsIn(call, path, word))
+      : [],
   );
 }
 
+/** Ignored files are found only if they are source. Without git any file may be ignored. */
 export async function search(call: ToolCall, scopes: Scope[], words: string[], loose?: boolean): Promise<FoundFile[]> {
   const batches = [...groupBy(words.entries(), ([index]) => Math.floor(index / WORDS_PER_SEARCH)).values()];
   const found = scopes.flatMap((scope) =>
@@ -84,5 +87,13 @@ export async function search(call: ToolCall, scopes: Scope[], words: string[], l
       call.broker("files/search", { scope, words: batch.map(([, word]) => word), loose, since: call.since }),
     ),
   );
-  return uniqueBy((await Promise.all(found)).flat(), ({ path }) => path);
+  const files = uniqueBy((await Promise.all(found)).flat(), ({ path }) => path);
+  const hasGit = scopes.every(({ git }) => git);
+  const shown = files.filter(({ path, ignored }) => (hasGit && !ignored) || call.isCode(path));
+  if (!hasGit && shown.length < files.length)
+    call.notes.add(
+      "Only source files were searched, since without git HSP cannot tell which others are ignored. Install git.",
+    );
+  for (const { path } of shown) call.showable.add(path);
+  return shown;
 }

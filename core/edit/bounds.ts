@@ -2,7 +2,7 @@ import path from "node:path";
 import { HspError } from "../model/errors.ts";
 import type { Move } from "../model/moves.ts";
 import { isInside, relativeTo, upwards } from "../model/paths.ts";
-import { isFolder } from "../os/disk.ts";
+import { isFolder, realPath } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { grantedRoots } from "./stages.ts";
 import type { Step } from "./steps.ts";
@@ -26,13 +26,10 @@ export function assertWritable(call: ToolCall, checkout: string, file: string): 
   if (!isInside(checkout, file) || file === checkout) throw refuse(`is outside the workspace ${checkout}`);
   if (relativeTo(checkout, file).toLowerCase().split("/").includes(".git")) throw refuse("is git's own");
   if (isInNestedCheckout(call, checkout, file)) throw refuse("is in another checkout");
-  const { libraryMarkers } = call.router.scopeOf(checkout);
-  const isMarked = (folder: string) =>
-    folder !== checkout && libraryMarkers.some((name) => exists(path.join(folder, name)));
-  if (call.isLibrary(file) || [...upwards(path.dirname(file), checkout)].some(isMarked))
-    throw refuse("is installed or built code");
+  if (call.isLibrary(file)) throw refuse("is installed or built code");
 }
 
+/** Whether the file is in another worktree or an ignored clone. Submodules and other nested repositories are part of the tree. */
 export function isInNestedCheckout(call: ToolCall, checkout: string, file: string): boolean {
   const { root } = call.router.scopeOf(path.dirname(file));
   return root !== checkout && isInside(checkout, root);
@@ -64,8 +61,12 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
 
 /** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. */
 export function assertInBounds(call: ToolCall, checkout: string, steps: Step[]): void {
-  for (const file of steps.flatMap((step) => (step.kind === "move" ? [step.from, step.to] : step.path))) {
-    checkoutOf(call, path.resolve(file));
-    assertWritable(call, checkout, path.resolve(file));
+  // A link may have taken a folder's place. A move takes a link itself, while a write would go through it.
+  const entry = (file: string) => path.join(realPath(path.dirname(path.resolve(file))), path.basename(file));
+  const written = (step: Step) =>
+    step.kind === "move" ? [entry(step.from), entry(step.to)] : [entry(step.path), realPath(path.resolve(step.path))];
+  for (const file of new Set(steps.flatMap(written))) {
+    checkoutOf(call, file);
+    assertWritable(call, checkout, file);
   }
 }

@@ -1,8 +1,10 @@
-/** The tree that is watched and searched: a repository or worktree, or a project that is in none. */
+/** The tree that is watched, searched and edited as one: a checkout or a plain folder, with the repositories nested in it. */
 export interface Scope {
   root: string;
-  libraryFolders: string[];
+  /** The git program. The client finds it, since PATH is the client's. */
+  git?: string;
+  /** For each route, the names of its folders of installed or built code, and globs for the files that show its projects. */
+  libraries: { folders: string[]; signs: string[] }[];
+  /** Files that mark a folder of any name as installed or built code. */
   libraryMarkers: string[];
-  /** Patterns for a line near the end of a compiled copy of a source file. */
-  buildOutput: string[];
 }

@@ -5,9 +5,9 @@ import type { ServerEntry } from "../api/route.ts";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
 import { listing, statOf } from "../os/disk.ts";
-import { type IgnoreRules, isIgnored, withIgnoreFiles } from "../os/ignores.ts";
+import { gitOutside } from "../os/git.ts";
 import { isShared } from "../os/platform.ts";
-import type { Listings } from "./listings.ts";
+import { isRepository, Repository, standsApart } from "../os/repository.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
 const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.json"];
@@ -15,6 +15,7 @@ const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.j
 /** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
 export class Roots {
   private readonly boundaries = new Map<string, string>();
+  private readonly trees = new Map<string, string>();
   private readonly names = new Map<string, Set<string>>();
   private readonly found = new Map<string[], Map<string, string[]>>();
 
@@ -24,24 +25,46 @@ export class Roots {
     /** LSP_PROJECT_MARKERS. */
     private readonly ownMarkers: string[],
     private readonly routeMarkers: () => string[],
-    private readonly listings?: Listings,
+    /** What git has said before, by folder. It may outlast the call. */
+    private readonly repositories: Map<string, Repository> = new Map(),
   ) {}
 
   /** The nearest repository or worktree. Outside any, the workspace or the marked project around it. */
   boundaryOf(folder: string): string {
     return remember(this.boundaries, folder, () => {
       const isWorkspace = this.workspaces.includes(folder);
-      if (this.isRepository(folder)) return folder;
+      if (isRepository(folder)) return folder;
       if (!isWorkspace && this.workspaces.some((workspace) => isInside(workspace, folder)))
         return this.boundaryOf(path.dirname(folder));
       // A home folder under version control is not a project.
       const around = [...upwards(folder)].filter((above) => above === folder || !isInside(above, homedir()));
-      const repository = around.find((above) => this.isRepository(above));
-      if (repository && !ignoredBy(repository, folder)) return repository;
+      const repository = around.find(isRepository);
+      // A project unpacked in an ignored folder is no part of the repository around it.
+      if (repository && !this.repositoryAt(repository).ignores(folder)) return repository;
       const inner = repository ? around.slice(0, around.indexOf(repository)) : around;
       const marked = (markers: string[]) => inner.find((above) => !isShared(above) && this.holds(above, markers));
       return marked(CONFIG_MARKERS) ?? marked([...this.ownMarkers, ...this.routeMarkers()]) ?? folder;
     });
+  }
+
+  /** The top of the workspace's tree that the folder is part of. Ignored clones and other worktrees are trees of their own. */
+  treeOf(folder: string): string {
+    const own = this.boundaryOf(folder);
+    return remember(this.trees, own, () => {
+      const isAround = (top: string) => top !== own && isInside(top, own);
+      if (!isRepository(own) || !this.workspaces.some((workspace) => isAround(this.boundaryOf(workspace)))) return own;
+      const outer = this.boundaryOf(path.dirname(own));
+      const top = this.treeOf(outer);
+      return standsApart(top, own) || this.repositoryAt(outer).ignores(own) ? own : top;
+    });
+  }
+
+  repositoryAt(boundary: string): Repository {
+    return remember(
+      this.repositories,
+      boundary,
+      () => new Repository(boundary, gitOutside([boundary, ...this.workspaces])),
+    );
   }
 
   /** The folders from this one up to its boundary that hold one of the markers, nearest first. */
@@ -80,22 +103,7 @@ export class Roots {
       : [];
   }
 
-  /** Without listings that outlast the call, a single look is cheaper than a listing. */
-  private isRepository(folder: string): boolean {
-    return this.listings ? this.namesIn(folder).has(".git") : existsSync(path.join(folder, ".git"));
-  }
-
   private namesIn(folder: string): Set<string> {
-    return remember(this.names, folder, () => this.listings?.of(folder) ?? new Set(listing(folder)));
+    return remember(this.names, folder, () => new Set(listing(folder)));
   }
-}
-
-/** A project unpacked in an ignored folder is no part of the repository around it. */
-function ignoredBy(repository: string, folder: string): boolean {
-  let rules: IgnoreRules = [];
-  return [...upwards(folder, repository)].reverse().some((current) => {
-    if (isIgnored(rules, current, true)) return true;
-    rules = withIgnoreFiles(current, rules);
-    return false;
-  });
 }

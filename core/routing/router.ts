@@ -7,11 +7,15 @@ import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import type { ProjectSetup } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
+import { isInside } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
+import { realPath } from "../os/disk.ts";
+import { isLibraryFolder } from "../os/libraries.ts";
+import type { Repository } from "../os/repository.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
-import type { Listings } from "./listings.ts";
+import { pathFolders } from "./programs.ts";
 import { Roots } from "./roots.ts";
 import type { RouteTable } from "./table.ts";
 
@@ -23,7 +27,7 @@ export interface RouterInput {
   environment: Environment;
   installation: Installation;
   workspaces: string[];
-  listings: Listings;
+  repositories: Map<string, Repository>;
   listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
 }
 
@@ -33,11 +37,12 @@ export class Router {
   private readonly chains = new Map<string, Promise<Chain>>();
   private readonly routes = new Map<string, Route | null>();
   private readonly scopes = new Map<string, Scope>();
+  private readonly libraries = new Map<string, boolean>();
   private readonly setups = new Map<string, ProjectSetup>();
 
   constructor(private readonly input: RouterInput) {
     const { baseTable, environment, workspaces } = input;
-    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers, input.listings);
+    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers, input.repositories);
   }
 
   /** The layers and trust of the project that holds the folder. */
@@ -51,8 +56,25 @@ export class Router {
   }
 
   scopeOf(folder: string): Scope {
-    const root = this.roots.boundaryOf(folder);
-    return remember(this.scopes, root, () => ({ root, ...this.tableOf(root).libraries }));
+    const root = this.roots.treeOf(folder);
+    return remember(this.scopes, root, () => ({
+      root,
+      git: this.repositoryOf(root).git,
+      ...this.tableOf(root).libraries,
+    }));
+  }
+
+  /** The nearest repository, or the project that is in none. */
+  repositoryOf(folder: string): Repository {
+    return this.roots.repositoryAt(this.roots.boundaryOf(folder));
+  }
+
+  /** Whether a path in the tree is a folder of installed or built code, or lies in one. */
+  isInLibrary(scope: Scope, file: string): boolean {
+    if (file === scope.root) return false;
+    const parent = path.dirname(file);
+    const find = () => this.isInLibrary(scope, parent) || isLibraryFolder(scope, file, () => this.repositoryOf(parent));
+    return remember(this.libraries, `${scope.root}\0${file}`, find);
   }
 
   /** A file that no manifest claims still has a route if the explicit chain holds a server that none knows. */
@@ -99,17 +121,29 @@ export class Router {
     const { environment, installation, listFiles } = this.input;
     const { root, nearest } = this.foldersOf(file, route);
     const scope = this.scopeOf(path.dirname(file));
-    const { trust } = this.setupOf(scope.root);
+    const boundary = this.roots.boundaryOf(path.dirname(file));
+    const { trust } = this.setupOf(boundary);
     const project: Project = {
       root,
       nearest,
-      boundary: scope.root,
+      boundary,
       cache: path.join(environment.folders.cache, "servers", `${route.id}-${hash("sha256", root).slice(0, 16)}`),
       trusted: trust.runsBuilds,
-      env: environment.variables,
+      env: this.variablesFor(boundary, scope),
       files: () => listFiles(scope, root, Object.keys(route.files)),
     };
     return { route, project, trust, installation };
+  }
+
+  /** PATH may lead into an untrusted repository elsewhere in the tree, whose programs must not pass for the user's. */
+  private variablesFor(boundary: string, { root }: Scope): Project["env"] {
+    const { variables } = this.input.environment;
+    const isBarred = (folder: string) =>
+      isInside(root, folder) &&
+      this.roots.boundaryOf(folder) !== boundary &&
+      !this.setupOf(folder).trust.runsBuilds;
+    const folders = pathFolders(variables).filter((folder) => !isBarred(folder) && !isBarred(realPath(folder)));
+    return { ...variables, PATH: folders.join(path.delimiter) };
   }
 
   private foldersOf(file: string, route: Route): { root: string; nearest: string } {

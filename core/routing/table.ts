@@ -11,7 +11,7 @@ import { remember } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import type { Scope } from "../model/scope.ts";
 import { Words } from "../model/words.ts";
-import { languageMatcher } from "../os/file-languages.ts";
+import { languageMatcher, mayBeScript } from "../os/file-languages.ts";
 import type { Merged } from "./manifests.ts";
 
 /** The loaded routes, and what follows from them alone. */
@@ -20,8 +20,7 @@ export class RouteTable {
   readonly routes: Route[];
   readonly disabled: Route[];
   readonly problems: Problem[];
-  /** What any language counts as a library, since all share one view of a tree. */
-  readonly libraries: Omit<Scope, "root">;
+  readonly libraries: Pick<Scope, "libraries" | "libraryMarkers">;
   readonly codeMarkers: string[];
   private readonly claims = new LRUCache<string, Route[]>({ max: 5000 });
   private readonly unnamedRoutes = new Map<string, Route>();
@@ -44,16 +43,18 @@ export class RouteTable {
     this.problems = [...merged.problems];
     this.loader = new ModuleLoader(installation, this.report);
     this.libraries = {
-      libraryFolders: all((route) => route.libraries?.folders),
+      libraries: routes.flatMap(({ libraries, markers = [], files }) =>
+        libraries?.folders ? { folders: libraries.folders, signs: [...markers, ...Object.keys(files)] } : [],
+      ),
       libraryMarkers: all((route) => route.libraries?.markers),
-      buildOutput: all((route) => (route.buildOutput ? [route.buildOutput] : [])),
     };
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));
   }
 
-  /** The routes whose globs match the file, highest priority first. */
+  /** The routes whose `files` match the file, highest priority first. */
   claiming(file: string): Route[] {
-    return remember(this.claims, file, () => this.routes.filter((route) => route.languageOf(file)));
+    const find = () => this.routes.filter((route) => route.languageOf(file));
+    return mayBeScript(file) ? find() : remember(this.claims, file, find);
   }
 
   /** Whether files of one route can use the other's symbols. */
@@ -84,7 +85,7 @@ export class RouteTable {
       id,
       origins,
       languageOf(file) {
-        if (!endings.some((ending) => file.endsWith(ending))) return undefined;
+        if (!mayBeScript(file) && !endings.some((ending) => file.endsWith(ending))) return undefined;
         matcher ??= languageMatcher(manifest.files);
         return matcher(file);
       },
@@ -134,6 +135,7 @@ export class RouteTable {
 /** Whatever a glob matches ends with one of these. They are empty where the glob's end is not plain text. */
 function literalEndings(glob: string): string[] {
   const [, choices] = /\{([\w,+-]+)\}$/.exec(glob) ?? [];
+  if (glob.startsWith("#!")) return [];
   if (glob.startsWith("!")) return [""];
   return choices?.split(",") ?? [/[\w.-]*$/.exec(glob)?.[0] ?? ""];
 }

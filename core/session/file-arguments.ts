@@ -26,7 +26,7 @@ export async function resolvePath(call: ToolCall, input: string): Promise<string
       )}`,
       "usage",
     );
-  if (matches[0]) return matches[0];
+  if (matches[0]) return admit(call, matches[0]);
   const base = path.basename(text);
   const names = [
     base,
@@ -78,13 +78,15 @@ export async function selectFiles(
 /** The files that are not ignored, below a folder or in all the agent's trees. */
 export async function listFiles(call: ToolCall, under: string | undefined): Promise<string[]> {
   const scopes = under ? [call.router.scopeOf(under)] : call.scopes;
-  return (
-    await Promise.all(scopes.map((scope) => call.broker("files/list", { scope, under, since: call.since })))
-  ).flat();
+  const lists = scopes.map((scope) => call.broker("files/list", { scope, under, since: call.since }));
+  const files = (await Promise.all(lists)).flat();
+  if (scopes.every(({ git }) => git)) for (const file of files) call.showable.add(file);
+  return files;
 }
 
 /** A file outside the known roots adds its own, unless a server led to it as a library. */
 function admit(call: ToolCall, file: string): string {
+  call.showable.add(file);
   if (call.scopes.some(({ root }) => isInside(root, file)) || call.workspace.origins.has(file)) return file;
   const { root } = call.router.scopeOf(isFolder(file) ? file : path.dirname(file));
   call.agent.added.push(root);

@@ -47,6 +47,8 @@ export class ToolCall {
   readonly rows: number[] = [];
   /** The LSP method whose servers the answer's first line credits. */
   headline: string | undefined;
+  /** Files that the agent named, or that git is known not to ignore. Their text may be shown. */
+  readonly showable = new Set<string>();
   exitStatus = 0;
   /** The tool that runs, and its arguments. */
   tool: ToolRequest | undefined;
@@ -73,7 +75,7 @@ export class ToolCall {
       environment,
       installation,
       workspaces: this.roots,
-      listings: workspace.listings,
+      repositories: workspace.repositories,
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });
   }
@@ -127,7 +129,7 @@ export class ToolCall {
 
   /** A call sees the files as they were when it began, so seeing them anew takes another. */
   later(): ToolCall {
-    return new ToolCall(this.workspace, this.agent, this.options);
+    return Object.assign(new ToolCall(this.workspace, this.agent, this.options), { showable: this.showable });
   }
 
   /** What a tool, a hook or a route's module is given for this call. */
@@ -155,7 +157,7 @@ export class ToolCall {
     return this.reading(file).source;
   }
 
-  /** Nothing for a file that is gone, binary or too large. */
+  /** Nothing for a file that is gone, binary, too large, or ignored and not source. */
   readable(file: string): Source | undefined {
     try {
       return this.source(file);
@@ -212,12 +214,7 @@ export class ToolCall {
   /** Whether the file is installed code, or lies outside the trees that the agent works in. */
   isLibrary(file: string): boolean {
     const scope = this.scopes.find(({ root }) => isInside(root, file));
-    return (
-      !scope ||
-      relativeTo(scope.root, file)
-        .split("/")
-        .some((name) => scope.libraryFolders.includes(name))
-    );
+    return !scope || this.router.isInLibrary(scope, file);
   }
 
   /** A source file that changed after the call began, so that the servers and the answer may have seen different texts. */
@@ -240,7 +237,18 @@ export class ToolCall {
     return this.readings.get(file) ?? this.read(file);
   }
 
+  /** Such a file may hold secrets. Every text in an answer is read here, so no tool or server can lead to it. */
+  private isWithheld(file: string): boolean {
+    if (this.showable.has(file) || this.isCode(file) || this.isLibrary(file) || !statOf(file)) return false;
+    const repository = this.router.repositoryOf(path.dirname(file));
+    return !repository.git || repository.ignores(file);
+  }
+
   private read(file: string): Reading {
+    if (this.isWithheld(file))
+      throw new HspError(
+        `${this.display(file)} is not read, since it is not source and git may ignore it. Name it as file_path.`,
+      );
     try {
       return remember(this.readings, file, () => this.workspace.sources.read(file));
     } catch (error) {

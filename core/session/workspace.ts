@@ -6,7 +6,7 @@ import type { BrokerClient } from "../broker/client.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Projects } from "../config/projects.ts";
-import { Listings } from "../routing/listings.ts";
+import type { Repository } from "../os/repository.ts";
 import type { RouteTable } from "../routing/table.ts";
 import { RouteTables } from "../routing/tables.ts";
 import type { Handles } from "./handles.ts";
@@ -53,7 +53,7 @@ export interface Agent {
 export class Workspace {
   readonly tables: RouteTables;
   readonly sources = new SourceCache();
-  readonly listings = new Listings();
+  readonly repositories = new Map<string, Repository>();
   readonly syntax: Syntax;
   /** Of several copies of a server on PATH, the one that started: from the first copy's key to its key. */
   readonly workingCopies = new LRUCache<string, string>({ max: 500 });
