@@ -3,6 +3,7 @@ import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
 import fc from "fast-check";
 import { describe, expect, onTestFinished, test } from "vitest";
+import which from "which";
 import { Tracker } from "../core/broker/tracker.ts";
 import { now } from "../core/model/waiting.ts";
 import { sandbox } from "./support/sandbox.ts";
@@ -11,9 +12,9 @@ import { sandbox } from "./support/sandbox.ts";
 async function follow(box, scans) {
   const tracker = new Tracker({
     root: box.root,
-    libraryFolders: ["node_modules"],
+    git: which.sync("git"),
+    libraries: [{ folders: ["node_modules"], signs: ["*.js"] }],
     libraryMarkers: ["pyvenv.cfg"],
-    buildOutput: [],
   });
   onTestFinished(() => tracker.close());
   if (scans) tracker.scanned = "the test says so";
@@ -98,10 +99,10 @@ describe.each([
   test("sees a change behind a link, and follows small ignored folders but no library", async () => {
     const box = sandbox({
       "../outside": "1",
-      ".gitignore": "gen/\n*.log\n",
+      ".gitignore": "gen/\n*.log\ntree\n",
       "gen/a": "1",
       "x.log": "",
-      "node_modules/m/a": "",
+      "node_modules/m/a.js": "",
       "env/pyvenv.cfg": "",
       "tree/.git": "",
       "tree/a": "",
@@ -110,11 +111,17 @@ describe.each([
     const { view, tracker } = await follow(box, scans);
     writeFileSync(box.path("../outside"), "2");
     box.write({ "gen/a": "2" });
-    expect(await view()).toEqual({ ".gitignore": "gen/\n*.log\n", "gen/a": "2", "x.log": "", link: "2", "tree/a": "" });
+    expect(await view()).toEqual({
+      ".gitignore": "gen/\n*.log\ntree\n",
+      "gen/a": "2",
+      "x.log": "",
+      link: "2",
+      "tree/a": "",
+    });
     const standings = () => ["gen/a", "x.log", "tree/a"].map((name) => tracker.tree.standing(box.path(name)));
     expect(standings()).toEqual(["ignored", "ignored", undefined]);
     box.write({ ".gitignore": "" });
     await view();
-    expect(standings()).toEqual(["source", "source", undefined]);
+    expect(standings()).toEqual(["source", "source", "source"]);
   });
 });

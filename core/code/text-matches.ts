@@ -89,7 +89,7 @@ export async function search(call: ToolCall, scopes: Scope[], words: string[], l
   );
   const files = uniqueBy((await Promise.all(found)).flat(), ({ path }) => path);
   const hasGit = scopes.every(({ git }) => git);
-  const shown = files.filter(({ path, ignored }) => (hasGit && !ignored) || call.isCode(path));
+  const shown = files.filter(({ path, ignored }) => (hasGit && !ignored) || call.isSource(path));
   if (!hasGit && shown.length < files.length)
     call.notes.add(
       "Only source files were searched, since without git HSP cannot tell which others are ignored. Install git.",

@@ -20,7 +20,7 @@ export class RouteTable {
   readonly routes: Route[];
   readonly disabled: Route[];
   readonly problems: Problem[];
-  readonly libraries: Pick<Scope, "libraries" | "libraryMarkers">;
+  readonly libraries: Pick<Scope, "libraries" | "libraryFolders" | "libraryMarkers">;
   readonly codeMarkers: string[];
   private readonly claims = new LRUCache<string, Route[]>({ max: 5000 });
   private readonly unnamedRoutes = new Map<string, Route>();
@@ -46,6 +46,7 @@ export class RouteTable {
       libraries: routes.flatMap(({ libraries, markers = [], files }) =>
         libraries?.folders ? { folders: libraries.folders, signs: [...markers, ...Object.keys(files)] } : [],
       ),
+      libraryFolders: all((route) => route.libraries?.folders),
       libraryMarkers: all((route) => route.libraries?.markers),
     };
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));

@@ -1,12 +1,11 @@
 import { hash } from "node:crypto";
-import { mkdirSync } from "node:fs";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import writeFileAtomic from "write-file-atomic";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import { remember } from "../model/lists.ts";
+import { writeAtomically } from "../os/atomic-write.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { readDisposable } from "../os/json.ts";
 import { layOver, type Merged } from "./manifests.ts";
@@ -61,8 +60,7 @@ export class RouteTables {
 
 function writeCache(file: string, saved: Saved): void {
   try {
-    mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-    writeFileAtomic.sync(file, JSON.stringify(saved), { mode: 0o600, fsync: false });
+    writeAtomically(file, JSON.stringify(saved));
   } catch {
     // Without a cache HSP only starts more slowly.
   }

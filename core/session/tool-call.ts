@@ -144,6 +144,11 @@ export class ToolCall {
     return route !== undefined && route.kind !== "data";
   }
 
+  /** Whether the file may be shown even if git ignores it. An explicit server takes files of any kind, so it proves nothing. */
+  isSource(file: string): boolean {
+    return this.isCode(file) && this.router.routeOf(file)?.languageOf(file) !== undefined;
+  }
+
   credit(method: string, server: string): void {
     remember(this.answered, method, () => new Set()).add(server);
   }
@@ -239,7 +244,7 @@ export class ToolCall {
 
   /** Such a file may hold secrets. Every text in an answer is read here, so no tool or server can lead to it. */
   private isWithheld(file: string): boolean {
-    if (this.showable.has(file) || this.isCode(file) || this.isLibrary(file) || !statOf(file)) return false;
+    if (this.showable.has(file) || this.isSource(file) || this.isLibrary(file) || !statOf(file)) return false;
     const repository = this.router.repositoryOf(path.dirname(file));
     return !repository.git || repository.ignores(file);
   }
