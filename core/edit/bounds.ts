@@ -62,9 +62,9 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
 /** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. */
 export function assertInBounds(call: ToolCall, checkout: string, steps: Step[]): void {
   // A link may have taken a folder's place. A move takes a link itself, while a write would go through it.
-  const entry = (file: string) => path.join(realPath(path.dirname(path.resolve(file))), path.basename(file));
+  const entry = (file: string) => path.join(realPath(path.dirname(file)), path.basename(file));
   const written = (step: Step) =>
-    step.kind === "move" ? [entry(step.from), entry(step.to)] : [entry(step.path), realPath(path.resolve(step.path))];
+    step.kind === "move" ? [entry(step.from), entry(step.to)] : [entry(step.path), realPath(step.path)];
   for (const file of new Set(steps.flatMap(written))) {
     checkoutOf(call, file);
     assertWritable(call, checkout, file);

@@ -139,9 +139,7 @@ export class Router {
   private variablesFor(boundary: string, { root }: Scope): Project["env"] {
     const { variables } = this.input.environment;
     const isBarred = (folder: string) =>
-      isInside(root, folder) &&
-      this.roots.boundaryOf(folder) !== boundary &&
-      !this.setupOf(folder).trust.runsBuilds;
+      isInside(root, folder) && this.roots.boundaryOf(folder) !== boundary && !this.setupOf(folder).trust.runsBuilds;
     const folders = pathFolders(variables).filter((folder) => !isBarred(folder) && !isBarred(realPath(folder)));
     return { ...variables, PATH: folders.join(path.delimiter) };
   }
