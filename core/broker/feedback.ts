@@ -1,26 +1,18 @@
 import { LRUCache } from "lru-cache";
-import type { LaunchSpec } from "../model/launch.ts";
+
 import { remember } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
-import type { Scope } from "../model/scope.ts";
-import { History, type Look, type Seen } from "./history.ts";
+
+import type { Handlers } from "./handlers.ts";
+import { History } from "./history.ts";
 import type { Pool } from "./pool.ts";
 import type { Scopes } from "./scopes.ts";
-import type { Handlers } from "./service.ts";
 import type { Tracker } from "./tracker.ts";
 
 const MAX_HISTORIES = 8;
 const HISTORY_IDLE_MS = 2 * 3600_000;
 
-/** The broker's methods for the report after an edit. */
-export interface FeedbackMethods {
-  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. `git` is its path. */
-  "feedback/look"(params: Look & { scope: Scope; git?: string; since: number }): Seen;
-  /** Starts a server and has it load the file's project. The reply does not wait for that. */
-  "feedback/warm"(params: { spec: LaunchSpec; file: string; since: number }): null;
-}
-
-export function feedbackHandlers(pool: Pool, scopes: Scopes): Handlers<keyof FeedbackMethods> {
+export function feedbackHandlers(pool: Pool, scopes: Scopes): Handlers<"feedback/look" | "feedback/warm"> {
   const histories = new LRUCache<Tracker, History>({
     max: MAX_HISTORIES,
     ttl: HISTORY_IDLE_MS,

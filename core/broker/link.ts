@@ -2,8 +2,8 @@ import type { Duplex } from "node:stream";
 import { CancellationTokenSource, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
 import { type ErrorKind, HspError } from "../model/errors.ts";
 import { abortable } from "../model/waiting.ts";
+import { socketConnection } from "../os/rpc.ts";
 import { ACTIVITY, type Activity, type Method, type Params, type Result } from "./protocol.ts";
-import { brokerConnection } from "./wire.ts";
 
 export interface RequestOptions {
   signal?: AbortSignal;
@@ -20,7 +20,7 @@ export class Link {
   private nextId = 0;
 
   constructor(private readonly stream: Duplex) {
-    this.connection = brokerConnection(stream, () => {
+    this.connection = socketConnection(stream, () => {
       this.closed = true;
     });
     this.connection.onNotification(ACTIVITY, ({ id, message }: Activity) => this.listeners.get(id)?.(message));

@@ -2,17 +2,17 @@ import { HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
+import type { Caller } from "./handlers.ts";
 import type { Log } from "./log.ts";
 import type { Scopes } from "./scopes.ts";
-import type { ServerRun } from "./server-run.ts";
 import { ServerSupervisor } from "./server-supervisor.ts";
-import type { Caller } from "./service.ts";
+import type { SyncedServer } from "./synced-server.ts";
 
 const MAX_LIVE_SERVERS = 12;
 
 /** The servers that agents share, one for each launch spec. */
 export class Pool {
-  private readonly slots = new Map<string, ServerSupervisor>();
+  private readonly supervisors = new Map<string, ServerSupervisor>();
   private closed = false;
 
   constructor(
@@ -21,21 +21,21 @@ export class Pool {
   ) {}
 
   get all(): ServerSupervisor[] {
-    return [...this.slots.values()];
+    return [...this.supervisors.values()];
   }
 
-  /** Runs a read on the spec's server, and once more on a new run if the server dies under it. */
+  /** Runs a read on the spec's server, and once more on a new process if the server dies or is stopped under it. */
   async read<T>(
     spec: LaunchSpec,
     since: number,
     caller: Caller,
-    task: (instance: ServerRun, slot: ServerSupervisor) => Promise<T>,
+    task: (synced: SyncedServer, supervisor: ServerSupervisor) => Promise<T>,
   ): Promise<T> {
     const attempt = () => {
-      const slot = this.slotFor(spec);
-      slot.clients.add(caller.client);
-      caller.describe(() => slot.activity);
-      return slot.use(since, caller.signal, (instance) => task(instance, slot));
+      const supervisor = this.supervisorOf(spec);
+      supervisor.clients.add(caller.client);
+      caller.describe(() => supervisor.activity);
+      return supervisor.use(since, caller.signal, (synced) => task(synced, supervisor));
     };
     return attempt().catch((error: unknown) => (isKind(error, "crashed") ? attempt() : Promise.reject(error)));
   }
@@ -56,32 +56,35 @@ export class Pool {
     );
   }
 
-  async remove(slot: ServerSupervisor, reason: string): Promise<void> {
-    this.slots.delete(slot.spec.key);
-    await slot.stop(reason);
+  async remove(supervisor: ServerSupervisor, reason: string): Promise<void> {
+    if (!supervisor.removed) this.supervisors.delete(supervisor.spec.key);
+    supervisor.removed = true;
+    await supervisor.stop(reason);
   }
 
   async evict(usedBefore: number): Promise<void> {
     await Promise.all(
-      this.all.filter((slot) => !slot.inUse && slot.lastUse < usedBefore).map((slot) => this.remove(slot, "idle")),
+      this.all
+        .filter((supervisor) => !supervisor.inUse && supervisor.lastUse < usedBefore)
+        .map((supervisor) => this.remove(supervisor, "idle")),
     );
   }
 
   async close(): Promise<void> {
     this.closed = true;
-    await Promise.all(this.all.map((slot) => this.remove(slot, "the broker stops")));
+    await Promise.all(this.all.map((supervisor) => this.remove(supervisor, "the broker stops")));
   }
 
-  private slotFor(spec: LaunchSpec): ServerSupervisor {
+  private supervisorOf(spec: LaunchSpec): ServerSupervisor {
     if (this.closed) throw new HspError("The broker is stopping. Call again.", "crashed");
-    const slot = remember(this.slots, spec.key, () => new ServerSupervisor(spec, this.scopes, this.log));
-    // A new run gets the environment of the agent that needs it.
-    slot.spec = spec;
-    slot.lastUse = Date.now();
-    const live = this.all.filter((other) => other.live && other !== slot);
+    const supervisor = remember(this.supervisors, spec.key, () => new ServerSupervisor(spec, this.scopes, this.log));
+    // A new process gets the environment of the agent that needs it.
+    supervisor.spec = spec;
+    supervisor.lastUse = Date.now();
+    const live = this.all.filter((other) => other.live && other !== supervisor);
     const spare = live.filter((other) => !other.inUse).sort((a, b) => a.lastUse - b.lastUse);
     for (const other of spare.slice(0, Math.max(0, live.length + 1 - MAX_LIVE_SERVERS)))
       void this.remove(other, "too many servers are live");
-    return slot;
+    return supervisor;
   }
 }

@@ -4,14 +4,14 @@ import type { Caveat } from "../model/caveats.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import type { Overlay, Query, Reply } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
-import type { FeedbackMethods } from "./feedback.ts";
+import type { Look, Seen } from "./history.ts";
 
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
-export interface Methods extends FeedbackMethods {
+export interface Methods {
   hello(params: { client: string }): { build: string };
   "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay }): Reply;
-  /** Starts a server, and says which of the methods it supports. With `detach` it goes on starting after the reply. */
-  "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup; detach?: boolean }): Warmed;
+  /** Starts a server, and says which of the methods it supports.  */
+  "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup }): Warmed;
   /** Files that hold one of the words: whole and exact, or with `loose` as any part in any case. */
   "files/search"(params: Dated & { scope: Scope; words: string[]; loose?: boolean }): FoundFile[];
   /** Files that are not ignored, below `under`, whose names match one of the globs. */
@@ -22,6 +22,10 @@ export interface Methods extends FeedbackMethods {
   "pool/has"(params: { key: string }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;
   "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
+  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. `git` is its path. */
+  "feedback/look"(params: Look & { scope: Scope; git?: string; since: number }): Seen;
+  /** Starts a server and has it load the file's project. The reply does not wait for that. */
+  "feedback/warm"(params: { spec: LaunchSpec; file: string; since: number }): null;
   "broker/stop"(params: object): null;
 }
 

@@ -7,12 +7,12 @@ const HOLD_MS = 300;
 export class ReadWriteLock {
   private readonly monitor = new Monitor();
   private reads = 0;
-  private holding = 0;
+  private waitingTrials = 0;
   private trialRuns = false;
 
   async shared<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
-    const free = () => !this.trialRuns && this.holding === 0;
-    if (this.holding > 0) await this.monitor.until(free, HOLD_MS, signal);
+    const free = () => !this.trialRuns && this.waitingTrials === 0;
+    if (this.waitingTrials > 0) await this.monitor.until(free, HOLD_MS, signal);
     while (this.trialRuns) await this.monitor.until(() => !this.trialRuns, Number.POSITIVE_INFINITY, signal);
     this.reads++;
     try {
@@ -25,12 +25,12 @@ export class ReadWriteLock {
 
   async alone<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
     const free = () => this.reads === 0 && !this.trialRuns;
-    this.holding++;
+    this.waitingTrials++;
     try {
       while (!free()) await this.monitor.until(free, Number.POSITIVE_INFINITY, signal);
       this.trialRuns = true;
     } finally {
-      this.holding--;
+      this.waitingTrials--;
       this.monitor.changed();
     }
     try {

@@ -27,37 +27,23 @@ export async function describeBroker(broker: BrokerClient, { traffic = false } =
 }
 
 export function describeServer(server: ServerStatus): string[] {
-  const {
-    name,
-    root,
-    command,
-    environment,
-    state,
-    detail,
-    pid,
-    residentBytes,
-    clients,
-    openDocuments,
-    answers,
-    requests,
-    lastUse,
-  } = server;
-  const counts = Object.entries(requests).map(([method, count]) => `${method} ${count}`);
+  const { name, root, state, pid } = server;
+  const counts = Object.entries(server.requests).map(([method, count]) => `${method} ${count}`);
   const running = pid !== undefined && state !== "stopped";
   const details = {
-    command: command.join(" "),
-    environment,
-    [state === "failed" ? "failure" : "busy"]: detail.replace(/\s*\n\s*/g, " ").slice(0, 400),
-    clients: clients.join(", "),
-    answers: answers.join(", "),
+    command: server.command.join(" "),
+    environment: server.environment,
+    [state === "failed" ? "failure" : "busy"]: server.detail.replace(/\s*\n\s*/g, " ").slice(0, 400),
+    clients: server.clients.join(", "),
+    answers: server.answers.join(", "),
     requests: counts.join(", "),
   };
   const facts = running
     ? [
         `pid ${pid}`,
-        megabytes(residentBytes),
-        counted(openDocuments, "open document"),
-        `used ${Math.round((Date.now() - lastUse) / 1000)} s ago`,
+        megabytes(server.residentBytes),
+        counted(server.openDocuments, "open document"),
+        `used ${Math.round((Date.now() - server.lastUse) / 1000)} s ago`,
       ]
     : [];
   return [

@@ -5,20 +5,23 @@ import { processTree } from "../os/processes.ts";
 import type { Log } from "./log.ts";
 import type { ServerStatus } from "./protocol.ts";
 import type { Scopes } from "./scopes.ts";
-import { ServerRun } from "./server-run.ts";
+import { SyncedServer } from "./synced-server.ts";
 
 const CRASHES_BEFORE_BACKOFF = 3;
 const CRASHES_FORGOTTEN_MS = 120_000;
 const MAX_BACKOFF_MS = 60_000;
 
-/** The pool's place for one launch spec. It outlives the server's runs, and remembers how they ended. */
+/** Starts and replaces the server of one launch spec. It outlives each process, and remembers how they ended. */
 export class ServerSupervisor {
   readonly clients = new Set<{ name: string }>();
   readonly answers = new Set<string>();
   lastUse = Date.now();
-  private current: ServerRun | undefined;
-  /** Runs that are no longer handed out, until they have ended. */
-  private readonly retired = new Set<ServerRun>();
+  /** The pool has dropped it, so nothing would ever stop a server that it started. */
+  removed = false;
+  private requests = 0;
+  private current: SyncedServer | undefined;
+  /** Servers that are no longer handed out, until they have ended. */
+  private readonly retired = new Set<SyncedServer>();
   private failure: { count: number; at: number; retryAt: number; message: string } | undefined;
 
   constructor(
@@ -32,7 +35,7 @@ export class ServerSupervisor {
   }
 
   get inUse(): boolean {
-    return [this.current, ...this.retired].some((instance) => instance && instance.users > 0);
+    return this.requests > 0;
   }
 
   /** What a waiting agent can be told. */
@@ -44,37 +47,37 @@ export class ServerSupervisor {
   }
 
   /** Runs a task on a started server, once the tracker has seen every change made before `since`. */
-  async use<T>(since: number, signal: AbortSignal, task: (instance: ServerRun) => Promise<T>): Promise<T> {
-    const known = this.current;
-    if (known && (await known.isOutdated(since))) this.retire(known, "its project changed");
-    this.current ??= this.start();
-    const instance = this.current;
-    instance.users++;
+  async use<T>(since: number, signal: AbortSignal, task: (synced: SyncedServer) => Promise<T>): Promise<T> {
+    let synced: SyncedServer | undefined;
+    this.requests++;
     try {
-      await abortable(instance.started, signal).catch((error: unknown) => this.failedToStart(instance, error));
-      return await task(instance);
+      const known = this.current;
+      if (known && (await known.isOutdated(since))) this.retire(known, "its project changed");
+      if (this.removed) throw new HspError(`${this.spec.name} was stopped during the request.`, "crashed");
+      this.current ??= this.start();
+      synced = this.current;
+      synced.users++;
+      await abortable(synced.started, signal).catch(this.failedToStart.bind(this, synced));
+      return await task(synced);
     } finally {
-      instance.users--;
+      this.requests--;
       this.lastUse = Date.now();
-      if (!instance.initialized && instance.users === 0) this.retire(instance, "nobody waits for it");
-      else if (instance.outOfStep) this.retire(instance, "it did not take in a change");
-      else if (instance.server.channel.unanswered >= 2) this.retire(instance, "it has stopped answering");
-      if (this.retired.has(instance) && instance.users === 0) void instance.server.stop();
+      if (synced) this.release(synced);
     }
   }
 
-  /** Also ends runs that are in use, and forgets failures. */
+  /** Also ends servers that are in use, and forgets failures. */
   async stop(reason: string): Promise<void> {
     this.failure = undefined;
     if (this.current) this.retire(this.current, reason);
-    await Promise.all([...this.retired].map((instance) => instance.server.stop()));
+    await Promise.all([...this.retired].map((synced) => synced.server.stop()));
   }
 
   async status(withTraffic: boolean): Promise<ServerStatus> {
     const { name, root, command, environment } = this.spec;
     const { server, initialized } = this.current ?? {};
     const pid = server?.channel.process.pid;
-    const tree = pid ? await processTree(pid) : [];
+    const tree = await processTree(pid);
     const running = !initialized ? "starting" : server?.readiness.ready ? "ready" : "loading";
     return {
       name,
@@ -94,7 +97,15 @@ export class ServerSupervisor {
     };
   }
 
-  private start(): ServerRun {
+  private release(synced: SyncedServer): void {
+    synced.users--;
+    if (!synced.initialized && synced.users === 0) this.retire(synced, "nobody waits for it");
+    else if (synced.outOfStep) this.retire(synced, "it did not take in a change");
+    else if (synced.server.channel.unanswered >= 2) this.retire(synced, "it has stopped answering");
+    if (this.retired.has(synced) && synced.users === 0) void synced.server.stop();
+  }
+
+  private start(): SyncedServer {
     const { spec, failure } = this;
     const wait = Math.ceil(((failure?.retryAt ?? 0) - Date.now()) / 1000);
     if (failure && wait > 0)
@@ -102,29 +113,29 @@ export class ServerSupervisor {
         `${failure.message}\nIt is next tried in ${wait} s, or on lsp_session restart.`,
         "unavailable",
       );
-    const instance = new ServerRun(spec, this.scopes.get(spec.scope).tracker);
-    const { process } = instance.server.channel;
+    const synced = new SyncedServer(spec, this.scopes.get(spec.scope).tracker);
+    const { process } = synced.server.channel;
     this.log.write(`${spec.name} started in ${spec.root}, pid ${process.pid}`);
     void process.exited.then(({ description, killed }) => {
-      if (this.retired.delete(instance)) return;
+      if (this.retired.delete(synced)) return;
       this.current = undefined;
-      // A kill from outside a working server says nothing about the next run.
-      const blameless = killed && this.answers.size > 0 && instance.initialized;
+      // A kill from outside a working server says nothing about the next start.
+      const blameless = killed && this.answers.size > 0 && synced.initialized;
       if (blameless) this.log.write(`${spec.name} ${description}`);
-      else this.recordFailure(`${spec.command[0]} ${description}`, !instance.initialized && !killed);
+      else this.recordFailure(`${spec.command[0]} ${description}`, !synced.initialized && !killed);
     });
-    return instance;
+    return synced;
   }
 
-  private async failedToStart(instance: ServerRun, error: unknown): Promise<never> {
+  private async failedToStart(synced: SyncedServer, error: unknown): Promise<never> {
     if (isKind(error, "cancelled")) throw error;
     if (isKind(error, "crashed")) {
-      const { description, killed } = await instance.server.channel.process.exited;
+      const { description, killed } = await synced.server.channel.process.exited;
       if (killed) throw error;
       throw new HspError(`${this.spec.command[0]} ${description}`, "unavailable");
     }
-    if (this.current === instance) this.recordFailure(messageOf(error), true);
-    this.retire(instance, "it did not start");
+    if (this.current === synced) this.recordFailure(messageOf(error), true);
+    this.retire(synced, "it did not start");
     throw new HspError(messageOf(error), "unavailable");
   }
 
@@ -136,11 +147,11 @@ export class ServerSupervisor {
     this.log.write(message);
   }
 
-  private retire(instance: ServerRun, reason: string): void {
-    if (this.current !== instance) return;
+  private retire(synced: SyncedServer, reason: string): void {
+    if (this.current !== synced) return;
     this.current = undefined;
-    this.retired.add(instance);
+    this.retired.add(synced);
     this.log.write(`${this.spec.name} in ${this.spec.root} stops: ${reason}`);
-    if (instance.users === 0) void instance.server.stop();
+    if (synced.users === 0) void synced.server.stop();
   }
 }

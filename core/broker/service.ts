@@ -1,13 +1,14 @@
 import type { Duplex } from "node:stream";
-import { type CancellationToken, ErrorCodes, type MessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { HspError, messageOf } from "../model/errors.ts";
+import { socketConnection } from "../os/rpc.ts";
 import { feedbackHandlers } from "./feedback.ts";
+import type { Caller, Handlers } from "./handlers.ts";
 import { Log } from "./log.ts";
 import { Pool } from "./pool.ts";
 import { poolHandlers } from "./pool-handlers.ts";
 import { ACTIVITY, type Envelope, type Method, type Params, type Result } from "./protocol.ts";
 import { Scopes } from "./scopes.ts";
-import { brokerConnection } from "./wire.ts";
 
 export interface ServiceOptions {
   build: string;
@@ -19,30 +20,12 @@ export interface ServiceOptions {
   onStop?(): void;
 }
 
-/** One connection. */
-export interface Client {
-  name: string;
-}
-
-/** Who a request is from. */
-export interface Caller {
-  client: Client;
-  /** Aborts when the request is cancelled or the client is gone. */
-  signal: AbortSignal;
-  /** Sets what the client is told while it waits. */
-  describe(activity: () => string): void;
-}
-
-export type Handlers<M extends Method = Method> = {
-  [K in M]: (params: Params<K>, caller: Caller) => Result<K> | Promise<Result<K>>;
-};
-
 /** The broker itself. The daemon serves it on a socket, and direct mode over in-memory streams. */
 export class Service {
   readonly log: Log;
   private readonly scopes = new Scopes();
   private readonly pool: Pool;
-  private readonly clients = new Set<Client>();
+  private readonly clients = new Set<Caller["client"]>();
   private readonly handlers: Handlers;
   private readonly timer: NodeJS.Timeout;
   private lastUse = Date.now();
@@ -68,7 +51,7 @@ export class Service {
         log: this.log.description,
         residentBytes: process.memoryUsage.rss(),
         clients: [...this.clients].map((client) => client.name),
-        servers: await Promise.all(this.pool.all.map((slot) => slot.status(traffic))),
+        servers: await Promise.all(this.pool.all.map((supervisor) => supervisor.status(traffic))),
         scopes: this.scopes.status(),
       }),
       "broker/stop": async () => {
@@ -80,18 +63,31 @@ export class Service {
   }
 
   serve(stream: Duplex): void {
-    const client: Client = { name: "" };
+    const client = { name: "" };
     const pending = new Set<AbortController>();
     this.clients.add(client);
-    const connection = brokerConnection(stream, () => {
+    const connection = socketConnection(stream, () => {
       this.clients.delete(client);
-      for (const slot of this.pool.all) slot.clients.delete(client);
+      for (const supervisor of this.pool.all) supervisor.clients.delete(client);
       for (const request of pending) request.abort();
       this.lastUse = Date.now();
     });
-    connection.onRequest((method, envelope, token) =>
-      this.handle(method as Method, envelope as Envelope, { client, connection, pending, token }),
-    );
+    connection.onRequest((method, envelope, token) => {
+      const { id, params } = envelope as Envelope;
+      const request = new AbortController();
+      pending.add(request);
+      token.onCancellationRequested(() => request.abort());
+      let activity = () => "";
+      const heartbeat = setInterval(
+        () => request.signal.aborted || void connection.sendNotification(ACTIVITY, { id, message: activity() }),
+        500,
+      );
+      const caller: Caller = { client, signal: request.signal, describe: (describe) => (activity = describe) };
+      return this.handle(method as Method, params, caller).finally(() => {
+        clearInterval(heartbeat);
+        pending.delete(request);
+      });
+    });
     connection.listen();
   }
 
@@ -101,25 +97,9 @@ export class Service {
     this.scopes.close();
   }
 
-  private async handle<M extends Method>(
-    method: M,
-    { id, params }: Envelope<M>,
-    { client, connection, pending, token }: Origin,
-  ): Promise<Result<M>> {
-    const request = new AbortController();
-    pending.add(request);
-    token.onCancellationRequested(() => request.abort());
-    let activity = () => "";
-    const pulse = setInterval(
-      () => request.signal.aborted || void connection.sendNotification(ACTIVITY, { id, message: activity() }),
-      500,
-    );
+  private async handle<M extends Method>(method: M, params: Params<M>, caller: Caller): Promise<Result<M>> {
     try {
-      return await this.handlers[method](params, {
-        client,
-        signal: request.signal,
-        describe: (describe) => (activity = describe),
-      });
+      return await this.handlers[method](params, caller);
     } catch (error) {
       if (error instanceof HspError) throw new ResponseError(ErrorCodes.InternalError, error.message, error.kind);
       this.log.write(`${method} failed: ${error instanceof Error ? error.stack : error}`);
@@ -128,9 +108,6 @@ export class Service {
         `The broker failed on ${method}: ${messageOf(error)}. See ${this.log.description}.`,
         "failed",
       );
-    } finally {
-      clearInterval(pulse);
-      pending.delete(request);
     }
   }
 
@@ -141,11 +118,4 @@ export class Service {
     this.scopes.evict(usedBefore);
     if (this.clients.size === 0 && this.pool.all.length === 0 && this.lastUse < usedBefore) onStop?.();
   }
-}
-
-interface Origin {
-  client: Client;
-  connection: MessageConnection;
-  pending: Set<AbortController>;
-  token: CancellationToken;
 }

@@ -34,10 +34,14 @@ export function inStateFolder<T>(file: string, write: () => T): T {
   try {
     return write();
   } catch (error) {
-    throw new HspError(
-      `${file} cannot be written (${causeOf(error)}). Nothing was changed. Make room, or set XDG_STATE_HOME to a writable folder.`,
-    );
+    throw unwritable(file, error);
   }
+}
+
+export function unwritable(file: string, error: unknown): HspError {
+  return new HspError(
+    `${file} cannot be written (${causeOf(error)}). Nothing was changed. Make room, or set XDG_STATE_HOME to a writable folder.`,
+  );
 }
 
 export function editsFolder(call: ToolCall): string {

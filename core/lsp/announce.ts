@@ -21,7 +21,9 @@ export async function announce(
   const { spec } = channel;
   const own = (change: FileChange) =>
     !change.folder && (documents.languageOf(change.path) !== undefined || documents.get(change.path) !== undefined);
-  const relevant = changes.filter((change) => own(change) || capabilities.watches(change.path));
+  const relevant = changes.filter(
+    (change) => own(change) || documents.isSource(change.path) || capabilities.watches(change.path),
+  );
   if (relevant.length === 0) return;
   documents.epoch++;
   const reopens = changes.map((change) => change.path).some(fileMatcher(spec.reopenOn ?? []));

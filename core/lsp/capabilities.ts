@@ -7,6 +7,7 @@ import type {
 } from "vscode-languageserver-protocol";
 import type { LaunchSpec } from "../model/launch.ts";
 import { fromUri, isInside, relativeTo } from "../model/paths.ts";
+import { valueAt } from "./handshake.ts";
 
 /** What a server can do: advertised, registered later, or learnt from its error codes. */
 export class Capabilities {
@@ -19,8 +20,10 @@ export class Capabilities {
 
   supports(method: string): boolean {
     if (this.refused.has(method)) return false;
-    const { name, offered } = PROVIDERS[method] ?? {};
-    return !offered || Boolean(offered(this.advertised)) || [...this.registered.values()].includes(name ?? method);
+    const capability = PROVIDERS[method];
+    // One registration stands for all the methods of its capability.
+    const isRegistered = [...this.registered.values()].some((name) => PROVIDERS[name] === capability);
+    return !capability || Boolean(valueAt(this.advertised, capability)) || isRegistered;
   }
 
   /** Whether the server asked to hear of changes to this file. */
@@ -55,39 +58,26 @@ function globMatcher(glob: GlobPattern, root: string): (file: string) => boolean
     (isInside(base, file) && matches(relativeTo(base, file))) || (!uri && matches(file.replaceAll("\\", "/")));
 }
 
-interface Provider {
-  offered(capabilities: ServerCapabilities): unknown;
-  /** The method under which it is registered, if that is another. */
-  name?: string;
-}
-
-const calls: Provider = { offered: (c) => c.callHierarchyProvider, name: "textDocument/prepareCallHierarchy" };
-const types: Provider = { offered: (c) => c.typeHierarchyProvider, name: "textDocument/prepareTypeHierarchy" };
-
-/** A method that is not listed is tried, and the server's error code decides. */
-const PROVIDERS: Record<string, Provider> = {
-  "textDocument/hover": { offered: (c) => c.hoverProvider },
-  "textDocument/declaration": { offered: (c) => c.declarationProvider },
-  "textDocument/definition": { offered: (c) => c.definitionProvider },
-  "textDocument/typeDefinition": { offered: (c) => c.typeDefinitionProvider },
-  "textDocument/implementation": { offered: (c) => c.implementationProvider },
-  "textDocument/references": { offered: (c) => c.referencesProvider },
-  "textDocument/documentSymbol": { offered: (c) => c.documentSymbolProvider },
-  "textDocument/diagnostic": { offered: (c) => c.diagnosticProvider },
-  "textDocument/codeAction": { offered: (c) => c.codeActionProvider },
-  "codeAction/resolve": {
-    offered: (c) => typeof c.codeActionProvider === "object" && c.codeActionProvider.resolveProvider,
-  },
-  "textDocument/rename": { offered: (c) => c.renameProvider },
-  "textDocument/prepareRename": {
-    offered: (c) => typeof c.renameProvider === "object" && c.renameProvider.prepareProvider,
-  },
-  "textDocument/prepareCallHierarchy": calls,
-  "callHierarchy/incomingCalls": calls,
-  "callHierarchy/outgoingCalls": calls,
-  "textDocument/prepareTypeHierarchy": types,
-  "typeHierarchy/supertypes": types,
-  "typeHierarchy/subtypes": types,
-  "workspace/symbol": { offered: (c) => c.workspaceSymbolProvider },
-  "workspace/willRenameFiles": { offered: (c) => c.workspace?.fileOperations?.willRename },
+/** Where each method is advertised. One that is not listed is tried, and the server's error code decides. */
+const PROVIDERS: Record<string, string> = {
+  "textDocument/hover": "hoverProvider",
+  "textDocument/declaration": "declarationProvider",
+  "textDocument/definition": "definitionProvider",
+  "textDocument/typeDefinition": "typeDefinitionProvider",
+  "textDocument/implementation": "implementationProvider",
+  "textDocument/references": "referencesProvider",
+  "textDocument/documentSymbol": "documentSymbolProvider",
+  "textDocument/diagnostic": "diagnosticProvider",
+  "textDocument/codeAction": "codeActionProvider",
+  "codeAction/resolve": "codeActionProvider.resolveProvider",
+  "textDocument/rename": "renameProvider",
+  "textDocument/prepareRename": "renameProvider.prepareProvider",
+  "textDocument/prepareCallHierarchy": "callHierarchyProvider",
+  "callHierarchy/incomingCalls": "callHierarchyProvider",
+  "callHierarchy/outgoingCalls": "callHierarchyProvider",
+  "textDocument/prepareTypeHierarchy": "typeHierarchyProvider",
+  "typeHierarchy/supertypes": "typeHierarchyProvider",
+  "typeHierarchy/subtypes": "typeHierarchyProvider",
+  "workspace/symbol": "workspaceSymbolProvider",
+  "workspace/willRenameFiles": "workspace.fileOperations.willRename",
 };

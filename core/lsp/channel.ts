@@ -1,4 +1,3 @@
-import { setMaxListeners } from "node:events";
 import { CancellationTokenSource, ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { HspError } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
@@ -22,7 +21,7 @@ export interface Traffic {
 /** Messages to and from one server, where every request has a deadline and ends when the server does. */
 export class Channel {
   readonly process: ServerProcess;
-  /** Rung after every message from the server. */
+  /** Notified after every message from the server. */
   readonly monitor = new Monitor();
   readonly requestCounts: Record<string, number> = {};
   readonly traffic: Traffic[] = [];
@@ -36,7 +35,6 @@ export class Channel {
   constructor(readonly spec: LaunchSpec) {
     this.process = new ServerProcess(spec);
     this.watchdog = spec.locksUp ? new Watchdog(this.process) : undefined;
-    setMaxListeners(0, this.life.signal);
     void this.process.exited.then(({ description }) => {
       this.life.abort(new HspError(`${spec.name} ${description}`, "crashed"));
       this.process.connection.dispose();
@@ -48,17 +46,9 @@ export class Channel {
     return this.life.signal;
   }
 
-  /** Runs a task under a signal that aborts when the caller's does or the server dies. */
-  async whileAlive<T>(caller: AbortSignal, task: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const either = new AbortController();
-    setMaxListeners(0, either.signal);
-    const abort = () => either.abort(this.alive.aborted ? this.alive.reason : caller.reason);
-    for (const signal of [caller, this.alive]) signal.aborted ? abort() : signal.addEventListener("abort", abort);
-    try {
-      return await task(either.signal);
-    } finally {
-      for (const signal of [caller, this.alive]) signal.removeEventListener("abort", abort);
-    }
+  /** A signal that aborts when the caller's does or the server dies. */
+  whileAlive(caller: AbortSignal): AbortSignal {
+    return AbortSignal.any([this.alive, caller]);
   }
 
   notify(method: string, params: object): void {

@@ -101,7 +101,7 @@ export class Diagnostics {
     const { spec, monitor } = this.channel;
     // Another file has changed, and servers seldom publish again for that. Some also skip a text that they have seen.
     if (document.epoch < this.documents.epoch)
-      this.versioned ? this.documents.reopen(document) : this.documents.resend(document);
+      this.versioned ? this.documents.reopen(document) : this.documents.change(document);
     if (this.saved.get(document) !== document.version && spec.diagnostics !== "push") this.documents.save(document);
     this.saved.set(document, document.version);
     const ms = timeoutMs(spec, "diagnostics");

@@ -4,9 +4,11 @@ import { ODD_BREAKS } from "../model/source.ts";
 import { now } from "../model/waiting.ts";
 import { isRacy, readSource, stampOf, statOf } from "../os/disk.ts";
 import { languageMatcher } from "../os/file-languages.ts";
+import type { Capabilities } from "./capabilities.ts";
 import type { Channel } from "./channel.ts";
 
 const MAX_OPEN_DOCUMENTS = 200;
+const SYNC_KINDS = { full: 1, incremental: 2 };
 
 export interface OpenDocument {
   readonly path: string;
@@ -35,16 +37,26 @@ export class Documents {
   /** Files that were closed, for which the server may still send an empty set of diagnostics. */
   readonly closed = new Set<string>();
   readonly languageOf: (file: string) => string | undefined;
+  readonly relatedLanguageOf: (file: string) => string | undefined;
   private readonly open = new Map<string, OpenDocument>();
   /** Versions never repeat on one server, so a late publish cannot match a reopened document. */
   private version = 0;
 
-  constructor(private readonly channel: Channel) {
+  constructor(
+    private readonly channel: Channel,
+    private readonly capabilities: Capabilities,
+  ) {
+    this.relatedLanguageOf = languageMatcher(channel.spec.relatedLanguages ?? {});
     this.languageOf = languageMatcher(channel.spec.languages);
   }
 
   get size(): number {
     return this.open.size;
+  }
+
+  /** Whether the file is in one of the server's languages, or in a related one. */
+  isSource(file: string): boolean {
+    return (this.languageOf(file) ?? this.relatedLanguageOf(file)) !== undefined;
   }
 
   get(file: string): OpenDocument | undefined {
@@ -90,32 +102,30 @@ export class Documents {
     const text = raw.replace(ODD_BREAKS, " ");
     let document = this.open.get(file);
     if (!document) {
-      document = {
-        path: file,
-        uri: toUri(file),
-        text,
-        version: 0,
-        stamp: undefined,
-        epoch: 0,
-        unpublished: 0,
-        users: 0,
-        keepUntil: 0,
-      };
+      const unsent = { version: 0, stamp: undefined, epoch: 0, unpublished: 0, users: 0, keepUntil: 0 };
+      document = { path: file, uri: toUri(file), text, ...unsent };
       this.open.set(file, document);
       this.sendOpen(document);
-    } else if (document.text !== text) {
-      document.text = text;
-      this.resend(document);
-    }
+    } else if (document.text !== text) this.change(document, text);
     document.stamp = undefined;
     return document;
   }
 
-  resend(document: OpenDocument): void {
-    this.channel.notify("textDocument/didChange", {
-      textDocument: this.next(document),
-      contentChanges: [{ text: document.text }],
-    });
+  /** Replaces the whole text, in the form that the server's sync kind asks for. */
+  change(document: OpenDocument, text = document.text): void {
+    const { textDocumentSync: sync } = this.capabilities.advertised;
+    const kind = typeof sync === "object" ? sync?.change : sync;
+    const lines = document.text.split("\n");
+    // Servers disagree on whether a lone CR ends a line, so no range would suit them all.
+    const ranged = kind === SYNC_KINDS.incremental && !/\r(?!\n)/.test(document.text);
+    const end = { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
+    document.text = text;
+    if (kind === SYNC_KINDS.full || ranged)
+      this.channel.notify("textDocument/didChange", {
+        textDocument: this.next(document),
+        contentChanges: [ranged ? { range: { start: { line: 0, character: 0 }, end }, text } : { text }],
+      });
+    else this.reopen(document);
   }
 
   reopen(document: OpenDocument): void {
@@ -137,7 +147,10 @@ export class Documents {
   }
 
   private sendOpen(document: OpenDocument): void {
-    const languageId = this.languageOf(document.path) ?? (path.extname(document.path).slice(1) || "plaintext");
+    const languageId =
+      this.languageOf(document.path) ??
+      this.relatedLanguageOf(document.path) ??
+      (path.extname(document.path).slice(1) || "plaintext");
     this.channel.notify("textDocument/didOpen", {
       textDocument: { ...this.next(document), languageId, text: document.text },
     });

@@ -21,10 +21,10 @@ export function workspaceFolders(spec: LaunchSpec): WorkspaceFolder[] {
   return [{ uri: toUri(spec.root), name: path.basename(spec.root) }];
 }
 
-/** The value of one dotted section of the settings; `null` is how the protocol says "not set". */
-export function settingFor(spec: LaunchSpec, section: string | undefined): unknown {
-  const keys = section ? section.split(".") : [];
-  return keys.reduce<unknown>((value, key) => (isMap(value) ? value[key] : undefined), spec.settings) ?? null;
+/** The value at a dotted path, as in the settings; `null` is how the protocol says "not set". */
+export function valueAt(tree: unknown, dotted: string | undefined): unknown {
+  const keys = dotted ? dotted.split(".") : [];
+  return keys.reduce((value, key) => (isMap(value) ? value[key] : undefined), tree) ?? null;
 }
 
 /** Exactly what is honoured. Only UTF-16 is offered, which is how JavaScript counts. */

@@ -1,12 +1,12 @@
-import { type ChildProcess, spawn as spawnPlain } from "node:child_process";
+import type { ChildProcess } from "node:child_process";
 import { once } from "node:events";
 import { PassThrough } from "node:stream";
-import spawn from "cross-spawn";
+
 import type { MessageConnection } from "vscode-jsonrpc/node";
 import { messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { within } from "../model/waiting.ts";
-import { processTree } from "../os/processes.ts";
+import { guardGroup, killTree, processTree, spawnGroup } from "../os/processes.ts";
 import { connectionOver } from "../os/rpc.ts";
 
 const STDERR_TAIL = 1500;
@@ -23,15 +23,12 @@ export class ServerProcess {
   readonly connection: MessageConnection;
   readonly exited: Promise<Exit>;
   private readonly child: ChildProcess;
-  private readonly guard: ChildProcess | undefined;
   private stderr = "";
   private fault: string | undefined;
 
   constructor(spec: LaunchSpec) {
-    const [program = "", ...args] = spec.command;
-    const posix = process.platform !== "win32";
-    this.child = spawn(program, args, { cwd: spec.root, env: spec.env, detached: posix, windowsHide: true });
-    this.guard = posix && this.child.pid ? guardGroup(this.child.pid) : undefined;
+    this.child = spawnGroup(spec.command, { cwd: spec.root, env: spec.env });
+    guardGroup(this.child);
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.stderr = (this.stderr + text).slice(-20 * STDERR_TAIL);
     });
@@ -60,20 +57,8 @@ export class ServerProcess {
     const { pid } = this.child;
     if (!pid || this.child.exitCode !== null || this.child.signalCode !== null) return;
     const tree = await processTree(pid);
-    if (politely)
-      await within(
-        this.shutDown().catch(() => {}),
-        1000,
-      );
-    if (process.platform === "win32")
-      spawnPlain("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore", windowsHide: true });
-    for (const member of tree) {
-      try {
-        process.kill(member.pid, "SIGKILL");
-      } catch {
-        // It has already ended.
-      }
-    }
+    if (politely) await within(this.shutDown(), 1000).catch(() => {});
+    killTree(pid, tree);
     await this.exited;
   }
 
@@ -94,7 +79,6 @@ export class ServerProcess {
     const closed = once(this.child, "close").catch(() => {});
     try {
       const [code, signal] = await once(this.child, "exit");
-      this.guard?.stdin?.end();
       await within(closed, 200);
       const how = this.fault ?? (signal ? `was ended by ${signal}` : `exited with status ${code}`);
       return { description: how + this.stderrTail, killed: signal === "SIGKILL" || signal === "SIGTERM" };
@@ -102,16 +86,4 @@ export class ServerProcess {
       return { description: `could not be run (${messageOf(error)})`, killed: false };
     }
   }
-}
-
-/** Kills a process group when its own input ends, which also happens when HSP is killed outright. */
-function guardGroup(group: number): ChildProcess {
-  const guard = spawnPlain("/bin/sh", ["-c", 'read _; kill -s KILL -- "-$1"', "hsp-guard", String(group)], {
-    stdio: ["pipe", "ignore", "ignore"],
-    cwd: "/",
-    env: {},
-    detached: true,
-  });
-  guard.on("error", () => {}).stdin?.on("error", () => {});
-  return guard;
 }

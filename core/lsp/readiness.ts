@@ -1,3 +1,4 @@
+import type { LogMessageParams } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
 import { timeoutMs } from "../model/launch.ts";
 import { now } from "../model/waiting.ts";
@@ -5,6 +6,7 @@ import type { Channel } from "./channel.ts";
 
 /** How long after the first question the start-up work that a manifest names may take to be announced. */
 const ANNOUNCED_WITHIN_MS = 5000;
+const ERROR_MESSAGE = 1;
 
 export interface ProgressParams {
   token: string | number;
@@ -19,6 +21,12 @@ export interface StatusParams {
 
 /** Follows a server's own signals of whether its answers are complete yet. */
 export class Readiness {
+  /** The server's message that its project did not load. It holds for as long as the process lives. */
+  loadFailure: string | undefined;
+  /** Any other error that it showed. It holds for the calls that began before an answer first carried it. */
+  private passingError: { message: string; toldAt?: number } | undefined;
+  /** Whether it has given an answer since it started, or since a project file changed. */
+  private loaded = false;
   /** Running work, by token. */
   private readonly running = new Map<string, { title: string; message?: string }>();
   private readonly kind: string;
@@ -52,7 +60,9 @@ export class Readiness {
     const { name } = this.channel.spec;
     if (!this.ready) return [{ kind: "loading", by: name, activity: this.activity }];
     const { health = "ok", message } = this.status ?? {};
-    return health === "ok" ? [] : [{ kind: "reported", by: name, message: message ?? health }];
+    if (this.loadFailure) return [{ kind: "reported", by: name, message: this.loadFailure, untilRestart: true }];
+    const fault = health === "ok" ? this.passingError?.message : (message ?? health);
+    return fault ? [{ kind: "reported", by: name, message: fault }] : [];
   }
 
   /** Waits for the signal. One deadline serves a whole busy spell, so that a call of many requests waits only once. */
@@ -70,10 +80,27 @@ export class Readiness {
   /** Gives a call that began at `since` a full wait of its own. */
   renew(since: number): void {
     this.busySince = Math.max(this.busySince, since);
+    if (since > (this.passingError?.toldAt ?? since)) this.passingError = undefined;
   }
 
-  onLog(message: string): void {
+  /** Takes a log line, or a message that is `shown` to the user. Servers never say that an error is over. */
+  onMessage({ type, message }: LogMessageParams, shown: boolean): void {
     if (this.kind === "log" && this.pattern?.test(message)) this.signalled = true;
+    const { loadFailure } = this.channel.spec;
+    // A server with a status reports its faults there, and takes them back.
+    const isError = shown && type === ERROR_MESSAGE && this.kind !== "status";
+    if ((isError && !this.loaded) || (loadFailure && new RegExp(loadFailure).test(message)))
+      this.loadFailure ??= message;
+    else if (isError) this.passingError = { message };
+  }
+
+  onAnswer(): void {
+    this.loaded ||= this.ready;
+    if (this.passingError) this.passingError.toldAt ??= now();
+  }
+
+  onProjectChange(): void {
+    this.loaded = false;
   }
 
   onStatus(status: StatusParams): void {

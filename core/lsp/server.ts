@@ -22,11 +22,12 @@ import { Capabilities } from "./capabilities.ts";
 import { Channel, type Response } from "./channel.ts";
 import { Diagnostics } from "./diagnostics.ts";
 import { Documents } from "./documents.ts";
-import { initializeParams, settingFor, workspaceFolders } from "./handshake.ts";
+import { initializeParams, valueAt, workspaceFolders } from "./handshake.ts";
 import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
 
 const REQUESTS_IN_FLIGHT = 16;
 const MAX_ATTEMPTS = 20;
+const CACHED = ["textDocument/definition", "textDocument/documentSymbol"];
 
 /** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
 export class LanguageServer {
@@ -48,7 +49,7 @@ export class LanguageServer {
     this.channel = new Channel(spec);
     this.capabilities = new Capabilities(spec);
     this.readiness = new Readiness(this.channel);
-    this.documents = new Documents(this.channel);
+    this.documents = new Documents(this.channel, this.capabilities);
     this.diagnostics = new Diagnostics(this.channel, this.documents, this.capabilities, this.readiness);
     this.channel.listen(
       (method, params) => this.onRequest(method, params),
@@ -70,6 +71,7 @@ export class LanguageServer {
       );
     this.capabilities.advertised = response.value?.capabilities ?? {};
     channel.notify("initialized", {});
+    for (const method of spec.notifications ?? []) channel.notify(method, {});
     // Servers that never ask for their settings take them from this.
     if (spec.settings) channel.notify("workspace/didChangeConfiguration", { settings: spec.settings });
     this.initialized = true;
@@ -80,7 +82,13 @@ export class LanguageServer {
   }
 
   sync(changes: FileChange[]): Promise<void> {
+    if (changes.some((change) => this.isProjectFile(change))) this.readiness.onProjectChange();
     return announce(changes, this.channel, this.documents, this.capabilities);
+  }
+
+  /** Whether the server watches the file although it is no source, as it does a list of dependencies. */
+  isProjectFile({ path, folder }: FileChange): boolean {
+    return !folder && !this.documents.isSource(path) && this.capabilities.watches(path);
   }
 
   /** Opens files in bulk, and says how many could be read. */
@@ -89,22 +97,21 @@ export class LanguageServer {
   }
 
   /** `since` is when the agent's call began; it bounds the wait for readiness. */
-  ask(method: string, queries: Query[], since: number, caller: AbortSignal): Promise<Reply> {
-    return this.channel.whileAlive(caller, async (signal) => {
-      this.readiness.renew(since);
-      // Some servers register their methods only as they become ready.
-      if (!this.supports(method)) await this.readiness.wait(signal);
-      if (!this.supports(method)) return { state: "unsupported" };
-      const caveats: Caveat[] = [];
-      const responses = await inParallel(queries, method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT, (query) =>
-        this.answer(method, query, caveats, signal),
-      );
-      const outcomes = responses.filter((response) => response.state !== "unsupported");
-      if (outcomes.length === responses.length)
-        return { state: "supported", outcomes, caveats: uniqueBy(caveats, describeCaveat) };
-      this.capabilities.refused.add(method);
-      return { state: "unsupported" };
-    });
+  async ask(method: string, queries: Query[], since: number, caller: AbortSignal): Promise<Reply> {
+    const signal = this.channel.whileAlive(caller);
+    this.readiness.renew(since);
+    // Some servers register their methods only as they become ready.
+    if (!this.supports(method)) await this.readiness.wait(signal);
+    if (!this.supports(method)) return { state: "unsupported" };
+    const caveats: Caveat[] = [];
+    const responses = await inParallel(queries, method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT, (query) =>
+      this.answer(method, query, caveats, signal),
+    );
+    const outcomes = responses.filter((response) => response.state !== "unsupported");
+    if (outcomes.length === responses.length)
+      return { state: "supported", outcomes, caveats: uniqueBy(caveats, describeCaveat) };
+    this.capabilities.refused.add(method);
+    return { state: "unsupported" };
   }
 
   stop(): Promise<void> {
@@ -170,28 +177,29 @@ export class LanguageServer {
           return { state: "refused", reason: "its view of the files kept changing under the request; ask again" };
       } else if (!turnedBusy || attempt >= MAX_ATTEMPTS) {
         caveats.push(...(wasReady ? this.readiness.caveats : before));
+        this.readiness.onAnswer();
         return response;
       }
     }
   }
 
   /**
-   * Where a name leads holds until a file changes, and a file's outline until that file does.
+   * Definitions and outlines hold until any file changes: an included file can change another's outline.
    * The version is no part of the key, so that a newer answer takes the older one's memory.
    */
   private cacheEntry(method: string, query: Query): { key: string; version: string } | undefined {
-    if (this.documents.overlay) return undefined;
-    if (method === "textDocument/definition" && !query.open)
-      return { key: JSON.stringify(query.params), version: String(this.documents.epoch) };
-    if (method !== "textDocument/documentSymbol") return undefined;
+    if (!CACHED.includes(method) || query.open || this.documents.overlay || this.readiness.caveats.length > 0)
+      return undefined;
     const stats = statOf(query.file);
-    return isRacy(stats) ? undefined : { key: query.file, version: stampOf(stats) };
+    return isRacy(stats)
+      ? undefined
+      : { key: method + JSON.stringify(query.params), version: `${this.documents.epoch} ${stampOf(stats)}` };
   }
 
   private onRequest(method: string, params: unknown): unknown {
     switch (method) {
       case "workspace/configuration":
-        return (params as ConfigurationParams).items.map((item) => settingFor(this.spec, item.section));
+        return (params as ConfigurationParams).items.map((item) => valueAt(this.spec.settings, item.section));
       case "workspace/workspaceFolders":
         return workspaceFolders(this.spec);
       case "client/registerCapability":
@@ -201,6 +209,8 @@ export class LanguageServer {
       case "client/unregisterCapability":
         for (const { id } of (params as UnregistrationParams).unregisterations ?? []) this.capabilities.unregister(id);
         return null;
+      case "window/showMessageRequest":
+        return this.onNotification("window/showMessage", params);
       case "workspace/applyEdit":
         this.captured?.push((params as ApplyWorkspaceEditParams).edit);
         return { applied: false, failureReason: "HSP writes only what an agent has confirmed." };
@@ -210,7 +220,8 @@ export class LanguageServer {
   }
 
   private onNotification(method: string, params: unknown): void {
-    if (method === "window/logMessage") this.readiness.onLog((params as LogMessageParams).message);
+    if (method === "window/logMessage" || method === "window/showMessage")
+      this.readiness.onMessage(params as LogMessageParams, method === "window/showMessage");
     else if (method === "experimental/serverStatus") this.readiness.onStatus(params as StatusParams);
     else if (method === "textDocument/publishDiagnostics")
       this.diagnostics.onPublish(params as PublishDiagnosticsParams);

@@ -1,4 +1,4 @@
-import { fileMatcher } from "../model/paths.ts";
+import { fileMatcher, toUri } from "../model/paths.ts";
 import type { Overlay, Reply } from "../model/query.ts";
 import { statOf } from "../os/disk.ts";
 import { reload, settle } from "./announce.ts";
@@ -11,9 +11,10 @@ export async function underOverlay(
   ask: () => Promise<Reply>,
 ): Promise<Reply> {
   const { channel, documents, spec } = server;
-  const files = Object.keys(overlay).filter(
-    (file) => documents.languageOf(file) || Object.keys(spec.languages).length === 0,
-  );
+  const isOwn = (file: string) => documents.languageOf(file) || Object.keys(spec.languages).length === 0;
+  const concerned = Object.keys(overlay).filter((file) => isOwn(file) || documents.isSource(file));
+  const files = concerned.filter((file) => isOwn(file) || spec.relatedText === "open");
+  const unopened = concerned.filter((file) => !files.includes(file));
   const reopens = files.some(fileMatcher(spec.reopenOn ?? []));
   documents.overlay = new Set(files);
   documents.epoch += files.length;
@@ -22,11 +23,34 @@ export async function underOverlay(
     // The protocol has no way to hide a file, so one that is gone is shown empty.
     for (const file of files) documents.setText(file, overlay[file] ?? "");
     await settle(channel, documents, files, reopens);
-    return await ask();
+    return await (unopened.length > 0 ? withRelatedText(server, unopened, overlay, ask) : ask());
   } finally {
     // Files that were opened meanwhile have taken in the overlay's text through what they include.
     const exposed = reopens ? documents.all().flatMap(({ path, epoch }) => (epoch >= began ? path : [])) : [];
     await restore(server, [...new Set([...files, ...exposed])], reopens);
+  }
+}
+
+/** Shows a server files that it must not be asked to open, by the notification that its manifest names. */
+async function withRelatedText(
+  { channel, documents, spec }: LanguageServer,
+  files: string[],
+  overlay: Overlay,
+  ask: () => Promise<Reply>,
+): Promise<Reply> {
+  // The notification changes only files that the server has loaded, and asking loads them.
+  const reply = await ask();
+  const { relatedText: method, name } = spec;
+  if (reply.state !== "supported") return reply;
+  if (!method) return { ...reply, caveats: [...reply.caveats, { kind: "related-unseen", by: name }] };
+  try {
+    for (const file of files) channel.notify(method, { uri: toUri(file), changes: [{ text: overlay[file] ?? "" }] });
+    documents.epoch++;
+    return await ask();
+  } finally {
+    // With no changes, the server reads the file from disk again.
+    for (const file of files) channel.notify(method, { uri: toUri(file) });
+    documents.epoch++;
   }
 }
 
@@ -40,12 +64,8 @@ async function restore(server: LanguageServer, files: string[], reopens: boolean
     const unsaved = files.filter((file) => !statOf(file));
     for (const file of unsaved) documents.setText(file, "");
     await settle(channel, documents, unsaved, false);
-    await settle(
-      channel,
-      documents,
-      files.filter((file) => reload(documents, file)),
-      reopens,
-    );
+    const saved = files.filter((file) => reload(documents, file));
+    await settle(channel, documents, saved, reopens);
   } catch (error) {
     if (!channel.alive.aborted) await server.stop();
     throw error;

@@ -1,10 +1,10 @@
-import { processorTime } from "../os/processes.ts";
+import { processTree } from "../os/processes.ts";
 import type { ServerProcess } from "./process.ts";
 
 const IDLE_SECONDS = 4;
 const MAX_FALSE_CHANGES = 5;
 
-/** Ends a server that has locked up, so that its requests are repeated on a new run. For servers with `locksUp`. */
+/** Ends a server that has locked up, so that its requests are repeated on a new process. For servers with `locksUp`. */
 export class Watchdog {
   private open = 0;
   private timer: NodeJS.Timeout | undefined;
@@ -30,7 +30,7 @@ export class Watchdog {
     let [last, idle] = ["", 0];
     // Counting ticks rather than reading the clock keeps a suspended machine from looking like a deadlock.
     this.timer = setInterval(async () => {
-      const used = await processorTime(this.process.pid);
+      const used = (await processTree(this.process.pid)).map((row) => row.time).join();
       idle = used !== "" && used === last ? idle + 1 : 0;
       last = used;
       if (idle === IDLE_SECONDS) await this.process.end(`did no work on its requests for ${IDLE_SECONDS} s`);

@@ -4,7 +4,7 @@ import { counted, groupBy, someOf } from "./lists.ts";
 export type Caveat =
   | { kind: "loading"; by: string; activity: string }
   /** A server's own message about a fault, such as a project that did not load. */
-  | { kind: "reported"; by: string; message: string }
+  | { kind: "reported"; by: string; message: string; untilRestart?: boolean }
   | { kind: "unpublished"; by: string; seconds: number }
   | { kind: "stopped-elsewhere"; by: string; file: string }
   | { kind: keyof typeof UNFINISHED_CHECKS; by: string }
@@ -25,6 +25,7 @@ const UNFINISHED_CHECKS = {
   "check-not-started": "did not start its compiler check; is the file part of a project that builds?",
   "check-running": "is still running its compiler check; ask again shortly",
   "needs-saved-text": "has a compiler check that cannot see unsaved text",
+  "related-unseen": "cannot be shown unsaved changes to files of other languages",
   "left-out": "left it out; is it part of the project?",
   "build-unlisted": "reports nothing, but does not say which files the build includes",
 };
@@ -40,7 +41,7 @@ export function describeCaveat(caveat: Caveat): string {
     case "loading":
       return `${caveat.by} is still loading the project${caveat.activity && ` (${caveat.activity})`}; ask again shortly`;
     case "reported":
-      return `${caveat.by} reports: ${caveat.message.slice(0, 400)}`;
+      return `${caveat.by} reports: ${caveat.message.slice(0, 400)}${caveat.untilRestart ? " (mend that, then call lsp_session with action restart)" : ""}`;
     case "unpublished":
       return `${caveat.by} published nothing for the current text within ${caveat.seconds} s; ask again`;
     case "stopped-elsewhere":

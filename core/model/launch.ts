@@ -12,6 +12,8 @@ export interface LaunchSpec extends Quirks {
   env: Record<string, string>;
   /** File name or glob, to language id. */
   languages: Record<string, string>;
+  /** The same for the related routes, whose files its own can import. */
+  relatedLanguages?: Record<string, string>;
   /** The interpreter or build configuration that it was given, in words. */
   environment?: string;
   /** Globs from the root to open when the server starts. */
@@ -30,6 +32,9 @@ export interface Quirks {
   capabilities?: Record<string, unknown>;
   ready?: { kind: "none" | "progress" | "log" | "status"; pattern?: string };
   changes?: "notify" | "open" | "restart";
+  loadFailure?: string;
+  notifications?: string[];
+  relatedText?: string;
   barrier?: string;
   emptyDeleted?: boolean;
   restartOn?: string[];

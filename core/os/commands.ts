@@ -1,8 +1,8 @@
-import { spawn as spawnPlain } from "node:child_process";
 import { once } from "node:events";
-import spawn from "cross-spawn";
+
 import { HspError, messageOf } from "../model/errors.ts";
 import { LATE, within } from "../model/waiting.ts";
+import { killTree, spawnGroup } from "./processes.ts";
 
 const MAX_OUTPUT = 20_000_000;
 
@@ -23,12 +23,13 @@ export interface Finished {
 }
 
 /** Runs a program to its end, with no shell. At the deadline, or when the call is cancelled, its children end with it. */
-export async function runCommand([program = "", ...args]: string[], options: CommandOptions): Promise<Finished> {
+export async function runCommand(command: string[], options: CommandOptions): Promise<Finished> {
   const { cwd, env, signal, seconds, input, onOutput } = options;
-  const child = spawn(program, args, { cwd, env, detached: process.platform !== "win32", windowsHide: true });
+  const [program] = command;
+  const child = spawnGroup(command, { cwd, env });
   const output = { stdout: "", stderr: "" };
   let flooded = false;
-  const end = () => endTree(child.pid);
+  const end = () => killTree(child.pid);
   for (const name of ["stdout", "stderr"] as const)
     child[name]?.setEncoding("utf8").on("data", (text: string) => {
       flooded ||= output[name].length > MAX_OUTPUT;
@@ -54,14 +55,4 @@ export async function runCommand([program = "", ...args]: string[], options: Com
 /** The last few lines of what a program wrote, for a message about its failure. */
 export function tailOf({ stdout, stderr }: Finished, lines: number): string {
   return (stderr.trim() || stdout.trim()).split(/\r?\n/).slice(-lines).join("\n").slice(-2000);
-}
-
-function endTree(pid: number | undefined): void {
-  if (!pid) return;
-  try {
-    if (process.platform === "win32") spawnPlain("taskkill", ["/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
-    else process.kill(-pid, "SIGKILL");
-  } catch {
-    // It has already ended.
-  }
 }

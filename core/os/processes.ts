@@ -1,6 +1,8 @@
-import { execFile } from "node:child_process";
+import { type ChildProcess, execFile, type SpawnOptions } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
 import { promisify } from "node:util";
+import spawn from "cross-spawn";
+import { IS_WINDOWS } from "./platform.ts";
 import { statFields } from "./process-marks.ts";
 
 export interface ProcessRow {
@@ -11,22 +13,43 @@ export interface ProcessRow {
   time: string;
 }
 
-/** A process and all its descendants. Empty on Windows. */
-export async function processTree(pid: number): Promise<ProcessRow[]> {
-  const table = await processTable();
+/** Starts a program in a process group of its own, so that `killTree` reaches its children. */
+export function spawnGroup([program = "", ...args]: string[], options: SpawnOptions): ChildProcess {
+  return spawn(program, args, { ...options, detached: !IS_WINDOWS, windowsHide: true });
+}
+
+/** Kills the group of a process from `spawnGroup`, and the given descendants, which may have left the group. */
+export function killTree(pid: number | undefined, descendants: ProcessRow[] = []): void {
+  if (pid && IS_WINDOWS) spawnGroup(["taskkill", "/pid", String(pid), "/t", "/f"], { stdio: "ignore" });
+  else if (pid)
+    for (const target of [-pid, ...descendants.map((row) => row.pid)]) {
+      try {
+        process.kill(target, "SIGKILL");
+      } catch {
+        // It has already ended.
+      }
+    }
+}
+
+/** Has the child's group killed once the child has ended, or HSP has, even if HSP is killed outright. */
+export function guardGroup(child: ChildProcess): void {
+  if (IS_WINDOWS || !child.pid) return;
+  const command = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$1"', "hsp-guard", String(child.pid)];
+  const guard = spawnGroup(command, { stdio: ["pipe", "ignore", "ignore"], cwd: "/", env: {} });
+  guard.on("error", () => {}).stdin?.on("error", () => {});
+  child.once("exit", () => guard.stdin?.end());
+}
+
+/** A process and all its descendants. Empty on Windows, and where a sandbox hides the processes. */
+export async function processTree(pid: number | undefined): Promise<ProcessRow[]> {
+  const table = pid ? await processTable().catch(() => []) : [];
   const tree = table.filter((row) => row.pid === pid);
   for (const member of tree) tree.push(...table.filter((row) => row.parent === member.pid));
   return tree;
 }
 
-/** A text that changes whenever a process or one of its descendants has worked. Empty where that is not known. */
-export async function processorTime(pid: number | undefined): Promise<string> {
-  const tree = pid ? await processTree(pid).catch(() => []) : [];
-  return tree.map((row) => row.time).join();
-}
-
 async function processTable(): Promise<ProcessRow[]> {
-  if (process.platform === "win32") return [];
+  if (IS_WINDOWS) return [];
   // Containers often lack ps.
   if (process.platform === "linux")
     return readdirSync("/proc").flatMap((name) => (/^\d+$/.test(name) ? fromProc(Number(name)) : []));

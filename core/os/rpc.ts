@@ -1,30 +1,27 @@
-import type { Readable, Writable } from "node:stream";
+import { type Duplex, PassThrough, type Readable, type Writable } from "node:stream";
 import {
-  AbstractMessageWriter,
   createMessageConnection,
-  type Message,
   type MessageConnection,
   StreamMessageReader,
+  StreamMessageWriter,
 } from "vscode-jsonrpc/node";
 
 /** A JSON-RPC connection whose writes never fail: the owner learns of a dead peer once, from its process or socket. */
 export function connectionOver(input: Readable, output: Writable): MessageConnection {
   const reader = new StreamMessageReader(input);
   reader.partialMessageTimeout = 0;
-  output.on("error", () => {});
-  return createMessageConnection(reader, new Writer(output));
+  const buffer = new PassThrough();
+  buffer.pipe(output).on("error", () => {});
+  return createMessageConnection(reader, new StreamMessageWriter(buffer));
 }
 
-/** The library's own writer sends header and body apart, which wakes the peer twice. */
-class Writer extends AbstractMessageWriter {
-  constructor(private readonly output: Writable) {
-    super();
-  }
-
-  async write(message: Message): Promise<void> {
-    const body = JSON.stringify(message);
-    if (this.output.writable) this.output.write(`Content-Length: ${Buffer.byteLength(body)}\r\n\r\n${body}`);
-  }
-
-  end(): void {}
+/** A connection over a socket. A broken one is reported once, by `onClose`. */
+export function socketConnection(stream: Duplex, onClose: () => void): MessageConnection {
+  const connection = connectionOver(stream, stream);
+  stream.on("error", () => stream.destroy());
+  stream.once("close", () => {
+    onClose();
+    connection.dispose();
+  });
+  return connection;
 }

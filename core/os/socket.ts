@@ -1,9 +1,13 @@
 import { createHash } from "node:crypto";
-import { lstatSync, mkdirSync } from "node:fs";
-import { connect, type Socket } from "node:net";
+import { once } from "node:events";
+import { chmodSync, lstatSync, mkdirSync, rmSync } from "node:fs";
+import { connect, type Server, type Socket } from "node:net";
 import { homedir } from "node:os";
 import path from "node:path";
-import { codeOf, HspError } from "../model/errors.ts";
+import { causeOf, codeOf, HspError } from "../model/errors.ts";
+import { statOf } from "./disk.ts";
+import { withLock } from "./lock.ts";
+import { IS_WINDOWS } from "./platform.ts";
 
 /** The shortest limit among the platforms. A longer path would be cut silently. */
 const MAX_SOCKET_PATH_BYTES = 103;
@@ -11,12 +15,50 @@ const MAX_SOCKET_PATH_BYTES = 103;
 /** Hosts strip TMPDIR and XDG_RUNTIME_DIR from some of their children and not others, so the path depends on neither. */
 export function defaultSocket(build: string): string {
   const name = `${build}-${createHash("sha256").update(homedir()).digest("hex").slice(0, 8)}`;
-  return process.platform === "win32" ? `\\\\.\\pipe\\hsp-${name}` : `/tmp/hsp-${process.getuid?.()}/${name}.sock`;
+  return IS_WINDOWS ? `\\\\.\\pipe\\hsp-${name}` : `/tmp/hsp-${process.getuid?.()}/${name}.sock`;
 }
 
-/** Makes the socket's folder, and refuses one where another user could put a socket of their own. */
-export function prepareSocketFolder(socket: string): void {
-  if (process.platform === "win32") return;
+/** Nothing when no broker listens there. Any other failure, such as a sandbox's refusal, says nothing about that. */
+export async function dial(socket: string): Promise<Socket | undefined> {
+  if (!IS_WINDOWS) prepareSocketPath(socket);
+  const stream = connect(socket).on("error", () => {});
+  try {
+    await once(stream, "connect");
+    return stream;
+  } catch (error) {
+    if (codeOf(error) === "ENOENT" || codeOf(error) === "ECONNREFUSED") return undefined;
+    throw new HspError(
+      `This process may not connect to the broker on ${socket} (${causeOf(error)}), as in a sandbox. Run it outside, or set HSP_BROKER=off.`,
+    );
+  }
+}
+
+/**
+ * Listens on the socket unless another process does; of those that start together, exactly one gets it.
+ * Returns a test of whether the path still leads to this server.
+ */
+export async function claimSocket(server: Server, socket: string): Promise<(() => boolean) | undefined> {
+  if (IS_WINDOWS)
+    return once(server.listen(socket), "listening").then(
+      () => () => true,
+      () => undefined,
+    );
+  prepareSocketPath(socket);
+  return withLock(socket, async () => {
+    if ((await dial(socket))?.destroy()) return undefined;
+    rmSync(socket, { force: true });
+    const mask = process.umask(0o077);
+    server.listen(socket);
+    process.umask(mask);
+    await once(server, "listening");
+    chmodSync(socket, 0o600);
+    const inode = statOf(socket)?.ino;
+    return () => statOf(socket)?.ino === inode;
+  });
+}
+
+/** Makes the socket's folder, and refuses a path where another user could put a socket of their own. */
+function prepareSocketPath(socket: string): void {
   const bytes = Buffer.byteLength(socket);
   if (bytes > MAX_SOCKET_PATH_BYTES)
     throw new HspError(
@@ -36,20 +78,9 @@ export function prepareSocketFolder(socket: string): void {
     throw new HspError(
       `Other users can write to the broker's folder ${folder}. Remove it, or set HSP_BROKER_SOCKET to a path in a folder of your own.`,
     );
-}
-
-/** Nothing when no broker listens there. */
-export async function dial(socket: string): Promise<Socket | undefined> {
-  prepareSocketFolder(socket);
-  if (process.platform !== "win32") {
-    const stats = lstatSync(socket, { throwIfNoEntry: false });
-    if (!stats) return undefined;
-    if (!stats.isSocket() || stats.uid !== process.getuid?.())
-      throw new HspError(
-        `${socket} exists and is not a socket of yours. Remove it, or set HSP_BROKER_SOCKET to another path.`,
-      );
-  }
-  return new Promise((resolve) => {
-    const stream = connect(socket, () => resolve(stream)).on("error", () => resolve(undefined));
-  });
+  const stats = lstatSync(socket, { throwIfNoEntry: false });
+  if (stats && (!stats.isSocket() || stats.uid !== process.getuid?.()))
+    throw new HspError(
+      `${socket} exists and is not a socket of yours. Remove it, or set HSP_BROKER_SOCKET to another path.`,
+    );
 }

@@ -13,8 +13,8 @@ import type { Tracker } from "./tracker.ts";
 /** Past this many changed files, a server that must open each one is quicker started anew. */
 const MAX_OPENED_CHANGES = 400;
 
-/** One run of a server, fed with the changes in its tree. */
-export class ServerRun {
+/** One server process, kept in step with the changes on disk. */
+export class SyncedServer {
   readonly server: LanguageServer;
   readonly started: Promise<void>;
   initialized = false;
@@ -22,7 +22,7 @@ export class ServerRun {
   users = 0;
   /** It may have missed a change, and must not answer again. */
   outOfStep = false;
-  private readonly turns = new ReadWriteLock();
+  private readonly lock = new ReadWriteLock();
   private readonly pending = new Map<string, FileChange>();
   private readonly needsRestart: (relative: string) => boolean;
   /** Paths in `restartOn` that the tracker may not follow, and their stamps at start. */
@@ -45,7 +45,7 @@ export class ServerRun {
     this.started.catch(() => {});
   }
 
-  /** Whether the changes on disk are more than this run can take in. */
+  /** Whether the changes on disk are more than this process can take in. */
   async isOutdated(since: number): Promise<boolean> {
     await this.tracker.sync(since);
     if (this.outOfStep || this.polled.some(([file, stamp]) => stampOf(statOf(file)) !== stamp)) return true;
@@ -53,6 +53,7 @@ export class ServerRun {
       (change) => !change.folder && this.tracker.tree.standing(change.path) !== "ignored",
     );
     if (changed.some((change) => this.needsRestart(relativeTo(this.spec.root, change.path)))) return true;
+    if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = { notify: Number.POSITIVE_INFINITY, open: MAX_OPENED_CHANGES, restart: 0 }[
       this.spec.changes ?? "open"
     ];
@@ -63,7 +64,7 @@ export class ServerRun {
 
   /** Runs a task once the server has taken in every change that the tracker has reported. */
   read<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
-    return this.turns.shared(signal, () => abortable(this.deliver(), signal).then(task));
+    return this.lock.shared(signal, () => abortable(this.deliver(), signal).then(task));
   }
 
   /** The same, under an overlay that no other request can see. */
@@ -72,7 +73,7 @@ export class ServerRun {
       await this.deliver();
       return underOverlay(this.server, overlay, ask);
     };
-    return abortable(this.turns.alone(signal, run), signal);
+    return abortable(this.lock.alone(signal, run), signal);
   }
 
   openInBulk({ globs, maxFiles }: Warmup): number {
