@@ -26,6 +26,7 @@ servers:
     needs: { typescript: node_modules/typescript/lib/typescript.js }
     # It answers pulls without advertising them, and the first set that it pushes for a text holds stale errors.
     diagnostics: pull
+    relatedText: open
     initializationOptions:
       # It does not start without a TypeScript that has the JavaScript API (before version 7).
       typescript: { tsdk: "${typescript}" }

@@ -23,6 +23,8 @@ servers:
       run: [npm, install, -g, svelte-language-server]
     # Unless it is told not to, it imports svelte.config.js and the project's own Svelte, and runs its preprocessors.
     untrusted: { initializationOptions: { isTrusted: false } }
+    # It takes any opened file for Svelte.
+    relatedText: $/onDidChangeTsOrJsFile
 sample:
   symbol: total
   files:

@@ -27,6 +27,7 @@ servers:
     needs: { typescript: node_modules/typescript/lib/typescript.js }
     # It answers pulls without advertising them, and the first set that it pushes for a text holds stale errors.
     diagnostics: pull
+    relatedText: open
     initializationOptions:
       # In hybrid mode it leaves scripts to another server.
       vue: { hybridMode: false }

@@ -67,6 +67,7 @@ from_conda() {
   link "$tools"/conda-more/bin/{deno,gleam,buf,shellcheck}
   # These stay off PATH, since a checker's test chooses which are installed.
   once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
+  once conda-python conda conda-python python=3.12 pytest pydantic attrs
   once rich python_project rich 15.0.0
   if $bench; then
     once django python_project django 6.0.3
@@ -80,6 +81,8 @@ from_npm() {
     svelte-language-server@0.18.8 @astrojs/language-server@2.17.4 @vue/language-server@2.2.8 \
     @prisma/language-server@31.12.10 dockerfile-language-server-nodejs@0.15.0 \
     intelephense@1.18.5 graphql-language-service-cli@3.5.0 eslint@9.39.5 @biomejs/biome@2.6.12
+  once npm-components node_packages npm vue@3 vue-tsc@2 svelte@5 svelte-check@4 sass@1
+  link "$tools"/npm/node_modules/.bin/{vue-tsc,svelte-check,sass}
   link "$tools"/npm/node_modules/.bin/{typescript,bash,yaml,vue,prisma,vscode-{css,html,json}}-language-server
   link "$tools"/npm/node_modules/.bin/{pyright-langserver,svelteserver,astro-ls,docker-langserver,intelephense,graphql-lsp,eslint,biome}
   once rxjs npm_project rxjs 7.8.2

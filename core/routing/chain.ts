@@ -100,6 +100,7 @@ export class Chain {
     );
     const { variables, warmupPatterns, warmupMaxFiles } = environment;
     const globs = warmupPatterns.length > 0 || route.warmup?.onStart ? warmupGlobs(route, warmupPatterns) : undefined;
+    const related = this.input.routes.filter(({ id }) => route.related?.includes(id));
     const specs = copies.map(({ entry, env }): LaunchSpec => {
       const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
       const { env: ownEnv, keyEnv = [], caveat, withheld, unloaded, advice, ...quirks } = rest;
@@ -109,11 +110,13 @@ export class Chain {
         root: project.root,
         scope,
         languages: route.files,
+        relatedLanguages: Object.assign({}, ...related.map(({ files }) => files)),
         warmup: globs && { globs, maxFiles: warmupMaxFiles },
       };
-      // The rest of the environment differs between agents without changing any answer, so it stays out of the key.
+      // Git and the rest of the environment differ between agents without changing any answer.
+      const inherited = keyEnv.map((variable) => variables[variable]);
       const key = createHash("sha256")
-        .update(JSON.stringify([shared, ownEnv, keyEnv.map((variable) => variables[variable])]))
+        .update(JSON.stringify([{ ...shared, scope: { ...scope, git: undefined } }, ownEnv, inherited]))
         .digest("hex")
         .slice(0, 16);
       return { ...shared, key, env, environment: configuration.environment };

@@ -2,9 +2,9 @@ import type { Program } from "../api/route.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure, HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
-import { groupBy, remember } from "../model/lists.ts";
+import { groupBy } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
-import { type Answer, about, type Overlay, type Query, type Reply } from "../model/query.ts";
+import { type Answer, about, DIAGNOSTICS, type Outcome, type Overlay, type Query, type Reply } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
@@ -118,29 +118,30 @@ export async function askServer<T>(
   call.incomplete(...reply.caveats, ...(caveat ? [caveatOf({ message: caveat })] : []));
   const gap = chain.configuration.caveats?.[name]?.[method];
   if (gap) call.incomplete({ kind: "known-gap", method, message: gap });
-  const outlines = new Map<string, ReturnType<typeof send>>();
-  return inParallel([...reply.outcomes.entries()], 8, async ([index, outcome]): Promise<Answer<T>> => {
-    const failed = (message: string) => ({ state: "failed", error: new HspError(message) }) as const;
-    if (outcome.state !== "answered") {
-      const [, next] = Object.entries(advice).find(([pattern]) => new RegExp(pattern).test(outcome.reason)) ?? [];
-      return failed(`${name} refused ${method}: ${outcome.reason}${next ? `. ${next}` : ""}`);
+  // A file that the server has not loaded gets empty answers, and an empty outline too.
+  const empty = queries.filter((_, index) => unloaded && isEmpty(reply.outcomes[index])).map(({ file }) => about(file));
+  const outlines = empty.length > 0 ? await send("textDocument/documentSymbol", empty) : undefined;
+  const absent = empty.filter((_, index) => outlines?.state === "supported" && isEmpty(outlines.outcomes[index]));
+  return reply.outcomes.map((outcome, index) => {
+    if (outcome.state === "refused") {
+      const [, next] = Object.entries(advice).find(([pattern]) => RegExp(pattern).test(outcome.reason)) ?? [];
+      const message = `${name} refused ${method}: ${outcome.reason}${next ? `. ${next}` : ""}`;
+      return { state: "failed", error: new HspError(message) };
     }
-    const file = queries[index]?.file;
-    const outline =
-      unloaded &&
-      file &&
-      isEmpty(outcome.value) &&
-      (await remember(outlines, file, () => send("textDocument/documentSymbol", [about(file)])));
-    if (outline && outline.state !== "unsupported" && outline.outcomes.some((one) => "value" in one && !one.value))
-      return failed(`${call.display(file)} is in no project that ${name} loaded. ${unloaded}`);
-    return { ...outcome, server: name };
+    const { file } = absent.find((query) => query.file === queries[index]?.file) ?? {};
+    if (!file) return { ...outcome, server: name };
+    const reason = caveatOf({ message: `${call.display(file)} is in no project that ${name} loaded. ${unloaded}` });
+    if (method !== DIAGNOSTICS) call.incomplete(reason);
+    const value = method === DIAGNOSTICS ? ({ state: "unconfirmed", diagnostics: [], reason } as T) : outcome.value;
+    return { state: "answered", server: name, value };
   });
 }
 
-/** Whether an answer, or a verdict, holds nothing. */
-function isEmpty(value: unknown): boolean {
-  const list = isMap(value) ? value.diagnostics : value;
-  return !value || (Array.isArray(list) && list.length === 0);
+/** Whether an answer, or the verdict in it, lists nothing. */
+function isEmpty(outcome: Outcome | undefined): boolean {
+  if (outcome?.state !== "answered") return false;
+  const list = isMap(outcome.value) ? outcome.value.diagnostics : (outcome.value ?? []);
+  return Array.isArray(list) && list.length === 0;
 }
 
 /** Tries each installed copy of the server until one starts, and remembers which. */

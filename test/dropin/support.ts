@@ -35,6 +35,7 @@ export function traps(box) {
   const file = path.join(box.home, "ran");
   const [quoted, shell] = [JSON.stringify(file), `'${file}'`];
   return {
+    mark: file,
     script: (name) => `process.getBuiltinModule("node:fs").appendFileSync(${quoted}, "${name}\\n");`,
     program: (name) => `#!/bin/sh\necho ${name} >> ${shell}\nexit 1\n`,
     sprung: () => (existsSync(file) ? [...new Set(readFileSync(file, "utf8").trim().split("\n"))].sort() : []),

@@ -59,6 +59,7 @@ async function examine(call: ToolCall, registry: Registry) {
         origins.filter((origin) => origin.layer === layer.name).map(({ file, keys }) => ({ id, file, keys })),
       ),
       tools: layer.tools,
+      hooks: layer.hooks ?? [],
     })),
     environment: Object.fromEntries(
       Object.entries(environment.variables).filter(([name, value]) => value && ROUTING_VARIABLE.test(name)),
@@ -115,16 +116,19 @@ function strays(project: string, user: string, files: string[]): Problem[] {
     ...named(project, /^(hsp\.config|\.hsprc)\.[cm]?[jt]s$/),
     ...[own, user].flatMap((folder) => named(folder, /^config\.[cm]?[jt]s$/)),
   ];
-  const misplaced = [own, user].flatMap((folder) => named(folder, /^(route|tool|(?!config\.).*\.ya?ml)$/));
+  const misplaced = [own, user].flatMap((folder) => named(folder, /^(route|tool|hook|(?!config\.).*\.ya?ml)$/));
   const nested = files.flatMap(
-    (file) => /^.+\/\.hsp(?=\/(routes|tools|config)|rc)(rc[^/]*$)?/.exec(relativeTo(project, file))?.[0] ?? [],
+    (file) => /^.+\/\.hsp(?=\/(routes|tools|hooks|config)|rc)(rc[^/]*$)?/.exec(relativeTo(project, file))?.[0] ?? [],
   );
   return [
     ...scripts.map((file) => ({
       file,
       message: "is not read: a config is data, never a script; write it as YAML or JSON",
     })),
-    ...misplaced.map((file) => ({ file, message: "is not read; manifests go in routes/, and tools in tools/" })),
+    ...misplaced.map((file) => ({
+      file,
+      message: "is not read; manifests go in routes/, tools in tools/, and hooks in hooks/",
+    })),
     ...[...new Set(nested)].map((name) => ({
       file: path.join(project, name),
       message: `is not read; move it to ${project}`,
@@ -139,7 +143,7 @@ function describe(
   const shown = (file: string) => (path.isAbsolute(file) ? call.display(file) : file);
   const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
   const why = whyUntrusted(call.router.setupOf(call.root).trust);
-  const layerLines = layers.flatMap(({ name, active, routes, tools }) =>
+  const layerLines = layers.flatMap(({ name, active, routes, tools, hooks }) =>
     name === "built-in"
       ? `built-in: ${counted(routes.length, "route")}, ${counted(tools.length, "tool")}`
       : [
@@ -149,6 +153,7 @@ function describe(
               `  route ${id}: ${keys.length > 0 ? `sets ${someOf(keys, 12)}` : "added"} (${shown(file)})`,
           ),
           ...tools.map((tool) => `  tool ${tool.name} (${shown(tool.file)})`),
+          ...hooks.map((hook) => `  hook ${hook.name} (${shown(hook.file)})`),
         ],
   );
   const variables = Object.entries(environment).map(([name, value]) => `  ${name}=${value}`);

@@ -135,7 +135,9 @@ function describe(project: ProjectSetup, grant: Grant, routes: Route[], inUse: R
       ...programsOf(route).map(([name, entry]) => `  ${name}: ${launchLine(entry)}`),
     ];
   });
-  const modules = own.flatMap((layer) => [...layer.tools, ...layer.routeModules]).map(({ file }) => shown(file));
+  const modules = own
+    .flatMap((layer) => [...layer.tools, ...(layer.hooks ?? []), ...layer.routeModules])
+    .map(({ file }) => shown(file));
   const wanted = new Set(routes.flatMap(programsOf).map(([, { command }]) => path.parse(command[0] ?? "").name));
   const programs = Object.keys(grant.programs);
   const used = programs.filter((file) => wanted.has(path.parse(file).name));

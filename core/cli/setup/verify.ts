@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
 import type { Route, ServerEntry } from "../../api/route.ts";
-import { describeProblem, type Layer } from "../../config/layers.ts";
+import { describeProblem, hostLayer, type Layer } from "../../config/layers.ts";
 import { nearest } from "../../config/validation.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
@@ -115,7 +115,7 @@ function setupFor(call: ToolCall, route: Route, server: string, program: string)
       !bundled && isInside(project.folder, program) ? { [server]: { command: [program, ...command.slice(1)] } } : {},
   };
   const manifests = [{ name: route.id, file: route.origins[0]?.file ?? "", data }];
-  const layers: Layer[] = [...project.layers, { kind: "host", name: "verify", manifests, routeModules: [], tools: [] }];
+  const layers: Layer[] = [...project.layers, hostLayer("verify", manifests)];
   const trust = { state: "trusted" as const, runsBuilds: true, files: {}, changes: [], allows: () => true };
   const inSample = { ...project, layers, trust, offered: undefined };
   const { variables } = setup.environment;
