@@ -1,2 +1,2 @@
 #!/usr/bin/env node
-require("./run.cjs")("hooks/stdin.ts", ["redirect"]);
+require("./run.cjs")("core/hosts/stdin.ts", ["redirect"]);

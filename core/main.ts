@@ -1,5 +1,5 @@
-import type { Payload } from "../hooks/payload.ts";
 import type { Installation } from "./config/installation.ts";
+import type { Payload } from "./hosts/payload.ts";
 
 /** The bundle's entry. Each front is loaded only when it is the one that runs, since start-up is paid on every hook and command. */
 export async function main(installation: Installation, args: string[]): Promise<number> {
@@ -9,13 +9,17 @@ export async function main(installation: Installation, args: string[]): Promise<
     return (await import("./mcp/server.ts")).serveMcp(installation).then(() => 0);
   if (args.length === 1 && args[0] === "broker") return (await import("./cli/broker.ts")).serveBroker(installation);
   if (args.length === 1 && args[0] === "pi-server")
-    return (await import("../hooks/pi/server.ts")).servePi(installation).then(() => 0);
-  if (args.length === 2 && args[0] === "hook-check")
-    return (await import("../hooks/command.ts")).finishCheck(installation, JSON.parse(args[1] ?? "")).then(() => 0);
+    return (await import("./hosts/pi/server.ts")).servePi(installation).then(() => 0);
+  if (args.length === 3 && args[0] === "hook-resume") {
+    const [, hook = "", sender = ""] = args;
+    return (await import("./hosts/command.ts"))
+      .resumeInBackground(installation, hook, JSON.parse(sender))
+      .then(() => 0);
+  }
   return (await import("./cli/program.ts")).runProgram(installation, args);
 }
 
-/** For hooks/stdin.ts. It runs from this bundle, whose build names the broker's socket. */
+/** For core/hosts/stdin.ts. It runs from this bundle, whose build names the broker's socket. */
 export async function hook(installation: Installation, payload: Payload): Promise<string> {
-  return (await import("../hooks/command.ts")).commandHook(installation, payload);
+  return (await import("./hosts/command.ts")).commandHook(installation, payload);
 }

@@ -1,9 +1,8 @@
 import { execFile } from "node:child_process";
 import { fileURLToPath } from "node:url";
-import { idOfCall } from "./call-id.ts";
-import type { HookKind } from "./event.ts";
 
-const LAUNCHER = fileURLToPath(new URL("../bin/hsp.cjs", import.meta.url));
+import type { HookKind } from "../core/api/index.ts";
+
 const WATCHED = /^(edit|write|multiedit|apply_patch|patch|bash|read|hsp_lsp_confirm)$/;
 const TIMEOUT_MS = 600_000;
 
@@ -18,7 +17,10 @@ interface Answer {
   permissionDecisionReason?: string;
 }
 
-/** The plugin, which OpenCode runs unbundled. It adds the report to tool results, and says which session makes each call. */
+/**
+ * OpenCode's plugin, which it runs unbundled. It adds what the hooks say to tool results, and says which session makes
+ * each call. Users' configs name this path. It is no hook of HSP's, and so has no default export.
+ */
 export const Hsp = async ({ directory }: { directory: string }) => {
   /** By call, what was said before it. Only its result can carry that to the model. */
   const held = new Map<string, string>();
@@ -28,7 +30,8 @@ export const Hsp = async ({ directory }: { directory: string }) => {
     async "tool.execute.before"(call: ToolCall, { args }: { args: Record<string, unknown> }) {
       const own = /^hsp_(.+)/.exec(call.tool)?.[1];
       if (!own && (!WATCHED.test(call.tool) || call.tool === "read")) return;
-      const id = own ? idOfCall(own, args) : call.callID;
+      // The MCP server is given no id, and makes the same one from the call.
+      const id = own ? JSON.stringify([own, args]) : call.callID;
       const answer = await hook("tool.before", call, { tool_input: args, tool_use_id: id });
       if (answer.permissionDecisionReason) throw new Error(answer.permissionDecisionReason);
       if (answer.additionalContext) held.set(call.callID, answer.additionalContext);
@@ -38,10 +41,9 @@ export const Hsp = async ({ directory }: { directory: string }) => {
       call: ToolCall & { args: Record<string, unknown> },
       result: { output?: string; content?: object[]; metadata?: { exit?: number } },
     ) {
-      if (!WATCHED.test(call.tool)) return;
       const fields = { tool_input: call.args, tool_response: { exit_code: result.metadata?.exit } };
-      const { additionalContext } = await hook("tool.after", call, fields);
-      const text = [held.get(call.callID), additionalContext].filter(Boolean).join("\n");
+      const answer = WATCHED.test(call.tool) ? await hook("tool.after", call, fields) : {};
+      const text = [held.get(call.callID), answer.additionalContext].filter(Boolean).join("\n");
       held.delete(call.callID);
       if (text && typeof result.output === "string") result.output += `\n\n${text}`;
       else if (text) result.content?.push({ type: "text", text });
@@ -55,13 +57,14 @@ export const Hsp = async ({ directory }: { directory: string }) => {
 
 /** Never fails. `process.execPath` is OpenCode itself, so Node comes from PATH. */
 function runHook(kind: HookKind, payload: object): Promise<Answer> {
+  const launcher = fileURLToPath(new URL("../bin/hsp.cjs", import.meta.url));
   const options = {
     env: { ...process.env, HSP_HOST_PID: String(process.pid) },
     timeout: TIMEOUT_MS,
     windowsHide: true,
   };
   return new Promise<string>((resolve) => {
-    const child = execFile("node", [LAUNCHER, "hook", "stdin", kind], options, (_, stdout) => resolve(stdout));
+    const child = execFile("node", [launcher, "hook", "stdin", kind], options, (_, stdout) => resolve(stdout));
     child.stdin?.on("error", () => {}).end(JSON.stringify(payload));
   })
     .then((stdout) => (JSON.parse(stdout) as { hookSpecificOutput: Answer }).hookSpecificOutput)

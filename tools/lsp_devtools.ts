@@ -1,14 +1,16 @@
-import { type Context, defineTool, describeWeather, eventRow } from "../core/api/index.ts";
+import { type Context, defineTool } from "../core/api/index.ts";
+import { Bus } from "./bus/bus.ts";
+import { describeWeather, eventRow } from "./bus/describe.ts";
 
 const VIEWS = {
   broker: (ctx: Context) => ctx.servers.describe(),
   bus: async (ctx: Context) => {
-    const bus = ctx.bus();
+    const bus = new Bus(ctx);
     const [weather, { events }] = [await bus.observe(), await bus.events({ limit: 20 })];
     return [
-      `journal ${bus.site.journal}`,
-      ...describeWeather(weather, bus.reader),
-      ...events.map((event) => eventRow(event, bus.reader)),
+      `journal ${bus.location.journal}`,
+      ...describeWeather(weather, bus.viewer),
+      ...events.map((event) => eventRow(event, bus.viewer)),
     ];
   },
   registry: async (ctx: Context) => {

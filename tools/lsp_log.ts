@@ -1,18 +1,15 @@
+import { type Context, commaList, defineTool, someOf } from "../core/api/index.ts";
+import { Bus } from "./bus/bus.ts";
 import {
-  type Context,
-  commaList,
-  type Draft,
-  defineTool,
   describeDigest,
   describeEvent,
   describeNotices,
   describeWeather,
   eventRow,
-  formatDuration,
-  parseDuration,
   questionRow,
-  someOf,
-} from "../core/api/index.ts";
+} from "./bus/describe.ts";
+import { formatDuration, parseDuration } from "./bus/durations.ts";
+import type { EventDraft } from "./bus/events.ts";
 
 const MAX_MESSAGE = 2000;
 const MAX_SYMBOLS = 50;
@@ -21,7 +18,7 @@ const MAX_LIST_CHARACTERS = 16_000;
 
 interface Request {
   ctx: Context;
-  bus: ReturnType<Context["bus"]>;
+  bus: Bus;
   message: string;
   files: string[];
   symbols: string[];
@@ -76,7 +73,7 @@ export default defineTool({
         `symbols is past the limit of ${MAX_SYMBOLS} names of ${MAX_SYMBOL} characters. Send less.`,
         "usage",
       );
-    const bus = ctx.bus();
+    const bus = new Bus(ctx);
     const lines = await ACTIONS[action]({
       ctx,
       bus,
@@ -92,8 +89,8 @@ export default defineTool({
 });
 
 async function weather({ bus }: Request): Promise<string[]> {
-  const report = describeWeather(await bus.weather(), bus.reader);
-  return [...describeNotices((await bus.visit({ listen: true })).notices, bus.reader), ...report];
+  const report = describeWeather(await bus.weather(), bus.viewer);
+  return [...describeNotices((await bus.visit({ listen: true })).notices, bus.viewer), ...report];
 }
 
 async function ticket(request: Request): Promise<string[]> {
@@ -101,7 +98,7 @@ async function ticket(request: Request): Promise<string[]> {
   if (!message && !ref) {
     const { event, news } = await post(request, { kind: "release" });
     return [
-      event ? describeEvent(event, bus.reader) : "You hold no ticket. To take one, name the work in message.",
+      event ? describeEvent(event, bus.viewer) : "You hold no ticket. To take one, name the work in message.",
       ...news,
     ];
   }
@@ -109,7 +106,7 @@ async function ticket(request: Request): Promise<string[]> {
   const others = visit.ticket.filter(({ agent }) => agent !== ctx.agent.id).map(({ agent }) => agent);
   const { previous } = visit;
   return [
-    ...(event ? [describeEvent(event, bus.reader)] : []),
+    ...(event ? [describeEvent(event, bus.viewer)] : []),
     ...(others.length > 0 ? [`You have joined ${someOf(others)}.`] : []),
     ...(previous && previous.ref !== event?.ref ? [`It replaces your ticket ${previous.ref}.`] : []),
     "Other agents' builds wait for it. Release it when done: action=ticket with an empty message.",
@@ -130,14 +127,14 @@ async function record(request: Request, kind: "event" | "note" | "reply"): Promi
   const { bus, files, symbols } = request;
   const ref = kind === "reply" ? request.ref : undefined;
   const { event, news } = await post(request, { kind, message: wordsOf(request), files, symbols, ref });
-  return [...(event ? [`E${event.id} ${describeEvent(event, bus.reader)}`] : []), ...news];
+  return [...(event ? [`E${event.id} ${describeEvent(event, bus.viewer)}`] : []), ...news];
 }
 
 async function settle({ bus, ref }: Request): Promise<string[]> {
   const { digests, open } = await bus.settle(ref);
   const lines = [
-    ...[...digests, ...(ref ? open : [])].flatMap((digest) => describeDigest(digest, bus.reader)),
-    ...(ref ? [] : open.map((digest) => questionRow(digest, bus.reader))),
+    ...[...digests, ...(ref ? open : [])].flatMap((digest) => describeDigest(digest, bus.viewer)),
+    ...(ref ? [] : open.map((digest) => questionRow(digest, bus.viewer))),
   ];
   return digests.length > 0 ? lines : [`${ref ? `${ref} has not expired` : "No expired questions"}.`, ...lines];
 }
@@ -147,17 +144,17 @@ async function list({ bus, files, symbols, ref, limit }: Request, besides: strin
   const about = files.length + symbols.length > 0 ? { files, symbols } : undefined;
   const { events, more } = await bus.events({ limit: Math.min(limit, 1000), about, ref, besides });
   if (events.length === 0) return [`No ${about || ref ? "such " : ""}events${besides ? " from other agents" : ""}.`];
-  const rows = events.map((event) => eventRow(event, bus.reader));
+  const rows = events.map((event) => eventRow(event, bus.viewer));
   let size = rows.join("\n").length;
   while (size > MAX_LIST_CHARACTERS && rows.length > 1) size -= (rows.shift()?.length ?? 0) + 1;
-  const cut = rows.length < events.length ? `... earlier events are in ${bus.site.journal}` : undefined;
+  const cut = rows.length < events.length ? `... earlier events are in ${bus.location.journal}` : undefined;
   return [cut ?? (more ? "... earlier events; raise limit to unfold." : []), rows].flat();
 }
 
 /** An agent without hooks hears its notices here. */
-async function post({ bus }: Request, draft: Draft) {
+async function post({ bus }: Request, draft: EventDraft) {
   const visit = await bus.visit({ drafts: [draft], listen: true });
-  return { visit, event: visit.events[0], news: describeNotices(visit.notices, bus.reader) };
+  return { visit, event: visit.events[0], news: describeNotices(visit.notices, bus.viewer) };
 }
 
 function wordsOf({ ctx, message }: Request): string {

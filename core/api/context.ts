@@ -11,6 +11,7 @@ import type { ReferenceOptions, References } from "./references.ts";
 import type { Route } from "./route.ts";
 import type { Servers } from "./servers.ts";
 import type { Rows, Symbols, Syntax, TargetArguments } from "./symbols.ts";
+import type { System } from "./system.ts";
 
 /**
  * What a tool receives. Everything arrives here, since a project's tool cannot import HSP. Lines and columns count
@@ -79,7 +80,7 @@ export interface Context {
   readonly impact: Impact;
   readonly edits: Edits;
   readonly servers: Servers;
-  bus(): import("../bus/client.ts").Bus;
+  readonly system: System;
   /** What is loaded, and the files that failed to. */
   registry(): Promise<{ tools: string[]; routes: Route[]; problems: { file: string; message: string }[] }>;
 }

@@ -1,3 +1,55 @@
+import type { Context } from "./context.ts";
+import type { TextChange } from "./impact.ts";
+
+/** docs/adding-a-hook.md explains each member. */
+export interface Hook<Kind extends HookKind = HookKind> {
+  apiVersion: 1;
+  description: string;
+  on: Kind[];
+  /** After this long the answer goes out without this hook's part. Default 5. */
+  timeoutSeconds?: number;
+  /** Before an action, runs only once the other hooks have let it go ahead. */
+  onlyIfAllowed?: boolean;
+  replaces?: boolean;
+  run(event: HookEvent & { kind: Kind }, ctx: HookContext): HookResult | Promise<HookResult>;
+  /** Runs in a process of its own after `ctx.resumeInBackground()`. */
+  resume?(ctx: HookContext): Promise<void>;
+  /** By name, commands for `hsp`; and lines for `hsp` without a command. */
+  commands?: Record<string, ShellCommand>;
+  status?(ctx: Context): Promise<string[]>;
+}
+
+/** Only gives `event` its type; a plain object is a hook too. */
+export function defineHook<const Kind extends HookKind>(hook: Hook<Kind>): Hook<Kind> {
+  return hook;
+}
+
+/** Text for the model, and before an action, why it must not go ahead. */
+export type HookResult = undefined | string | { context?: string; deny?: string };
+export type HookEvent = HostEvent | StageEvent;
+export type HookKind = HookEvent["kind"];
+
+/** One of an agent host's events, in no host's terms. */
+export interface HostEvent {
+  kind: `session.${"start" | "end" | "stop"}` | `subagent.${"start" | "stop"}` | "prompt" | ToolEventKind;
+  /** The real path of the folder that the agent's commands start in. */
+  cwd: string;
+  /** The tool calls that it is about: one, several for a batch, or none. */
+  uses: ToolUse[];
+  /** An edited file's earlier text where the host gives it; `null` for a new file. */
+  originals: Record<string, string | null>;
+  /** A `tool.batch` event follows. */
+  batched: boolean;
+}
+
+type ToolEventKind = `${"tool" | "edit"}.${"before" | "after"}` | "tool.batch";
+
+/** `failed` is known only afterwards, and not on every host. `write` is a tool of HSP's own that writes files. */
+export type ToolUse =
+  | { type: "edit" | "read"; files: string[] }
+  | { type: "shell"; command: string; failed?: boolean }
+  | { type: "write" | "other"; name: string };
+
 /** What happened to one of HSP's own edits. `write` comes before one is applied or undone, and may be denied. */
 export interface StageEvent {
   kind: "stage" | "discard" | "write" | "confirm" | "undo";
@@ -7,4 +59,38 @@ export interface StageEvent {
   message: string;
   files: string[];
   symbols: string[];
+}
+
+export interface HookContext extends Context {
+  /** By `now()`, when the agent should have its answer: HSP_HOOK_BUDGET_MS after the hook began. */
+  readonly deadline: number;
+  /** A context sees the files as they were when it was made, and ends with `run`. This one is new, and lasts. */
+  later(signal?: AbortSignal): HookContext;
+  /** What the event's tool calls changed, and whether anything else did since the last event. Nothing if unknown. */
+  changes(): Promise<{ files: TextChange[]; checkout: string; othersChanged?: boolean } | undefined>;
+  /** Whether the file is a project's own: neither installed code, nor a scratch file outside every project. */
+  isProjectFile(file: string): boolean;
+  /** Starts the file's server without waiting for it. `checksDisk`: a check is ready that cannot be shown other texts. */
+  preload(file: string): Promise<{ checksDisk: boolean }>;
+  /** Present only in a process that ends with the event. */
+  resumeInBackground?(): void;
+  /** Says that events of this kind whose uses are all `other` mean nothing to the hook until one of the files changes. */
+  skipUntilChanged(files: string[]): void;
+}
+
+export interface ShellCommand {
+  /** Its first sentence is the summary. */
+  description: string;
+  /** Help by option, such as `--files <paths>`; and by argument, such as `<command...>`. Options come first. */
+  options?: Record<string, string>;
+  arguments?: Record<string, string>;
+  /** Returns the exit status. */
+  run(shell: Shell, ctx: Context): Promise<number>;
+}
+
+export interface Shell {
+  words: string[];
+  options: Record<string, string | true | undefined>;
+  print(text: string): void;
+  warn(text: string): void;
 }

@@ -1,6 +1,5 @@
 /** All that a tool, a hook, a route's module or a pack may import: the public types, and pure functions on them. */
 
-export * from "../bus/api.ts";
 export * from "../model/caveats.ts";
 export * from "../model/errors.ts";
 export * from "../model/lists.ts";
@@ -10,6 +9,7 @@ export * from "../model/place.ts";
 export * from "../model/place-set.ts";
 export type { Answer, AskOptions, Overlay, Query } from "../model/query.ts";
 export type { InputSchema } from "../model/schema.ts";
+export * from "../model/settings.ts";
 export * from "../model/source.ts";
 export * from "../model/splices.ts";
 export * from "../model/symbols.ts";
@@ -25,4 +25,5 @@ export * from "./route.ts";
 export * from "./route-module.ts";
 export * from "./servers.ts";
 export * from "./symbols.ts";
+export * from "./system.ts";
 export * from "./tool.ts";

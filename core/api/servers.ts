@@ -12,6 +12,10 @@ export interface Servers {
   of(file: string): Promise<{ chain: string[]; linters: string[] }>;
   /** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
   isCostly(file: string): Promise<boolean>;
+  /** The servers and checkers that have given diagnostics in this context. */
+  diagnosedBy(): string[];
+  /** One line on what `hsp trust` would add for the file, if anything. It starts nothing. */
+  heldBack(file: string): Promise<string | undefined>;
   /** Runs a server's command, and returns the edits that it asked for without applying them. */
   commandEdits(server: string, command: Query): Promise<WorkspaceEdit[]>;
   /** These three answer in lines of text. `describe` starts nothing; with `traffic` it gives the recent requests. */

@@ -1,10 +1,9 @@
+import type { Context } from "../api/context.ts";
 import { describeBroker } from "../broker/report.ts";
-import { Bus } from "../bus/client.ts";
-import { describeWeather } from "../bus/report.ts";
 import { messageOf } from "../model/errors.ts";
+import type { RegisteredHook } from "../registry/hooks.ts";
 import type { Runtime } from "../runtime/runtime.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { withQuietCall } from "./bus-commands.ts";
+import { withShellContext } from "./hook-commands.ts";
 import { shellRoot } from "./shell-agent.ts";
 
 /** Bare `hsp`. It starts nothing. */
@@ -15,16 +14,18 @@ export async function glance(runtime: Runtime): Promise<string> {
     `workspace ${shellRoot(setup.environment)}`,
     ...setup.environment.problems,
     ...(await describeBroker(setup.broker)),
-    ...(await withQuietCall(runtime, describeBus)),
+    ...(await withShellContext(runtime, (ctx) => statusOfHooks(runtime, ctx))),
     "Run `hsp --help` for the commands.",
   ].join("\n");
 }
 
-async function describeBus(call: ToolCall): Promise<string[]> {
-  const bus = new Bus(call);
-  try {
-    return [`bus ${bus.site.journal}`, ...describeWeather(await bus.observe(), bus.reader)];
-  } catch (error) {
-    return [`bus not usable: ${messageOf(error)}`];
-  }
+async function statusOfHooks({ registry }: Runtime, ctx: Context): Promise<string[]> {
+  const statusOf = async ({ name, status }: RegisteredHook) => {
+    try {
+      return (await status?.(ctx)) ?? [];
+    } catch (error) {
+      return [`the hook ${name} failed: ${messageOf(error)}`];
+    }
+  };
+  return (await Promise.all([...registry.hooks.values()].map(statusOf))).flat();
 }

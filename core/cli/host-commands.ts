@@ -1,7 +1,7 @@
 import { Argument, type Command } from "commander";
-import { HOSTS } from "../../hooks/init/hosts.ts";
-import type { InitOptions } from "../../hooks/init/init.ts";
-import { EVENT_NAMES } from "../../hooks/payload.ts";
+import { HOSTS } from "../hosts/init/hosts.ts";
+import type { InitOptions } from "../hosts/init/init.ts";
+import { EVENT_NAMES } from "../hosts/payload.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { print } from "./terminal.ts";
 
@@ -14,7 +14,7 @@ export function addHostCommands(program: Command, { workspace }: Runtime): void 
     .option("--file <path>", "the file that holds the MCP servers, if it is not the usual one")
     .option("--dry-run", "only show what would be added")
     .action(async (host: keyof typeof HOSTS, options: InitOptions) =>
-      print(process.stdout, (await import("../../hooks/init/init.ts")).initHost(workspace, host, options)),
+      print(process.stdout, (await import("../hosts/init/init.ts")).initHost(workspace, host, options)),
     );
   // bin/hsp.cjs runs this one by itself, so it is here for its help.
   program

@@ -5,8 +5,8 @@ import { messageOf } from "../model/errors.ts";
 import { commandName } from "../registry/registry.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { stopBroker } from "./broker.ts";
-import { addBusCommands } from "./bus-commands.ts";
 import { glance } from "./glance.ts";
+import { addHookCommands } from "./hook-commands.ts";
 import { addHostCommands } from "./host-commands.ts";
 import { addSetupCommands } from "./setup-commands.ts";
 import { shellAgentId } from "./shell-agent.ts";
@@ -40,15 +40,16 @@ export async function runProgram(installation: Installation, args: string[]): Pr
       });
     }
   }
-  // The doctor lists these itself.
-  if (args[0] !== "doctor") for (const problem of problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
-  for (const add of [addSetupCommands, addHostCommands, addBusCommands]) add(program, runtime, finish);
+  for (const add of [addSetupCommands, addHostCommands]) add(program, runtime, finish);
   program.command("mcp").description("Serve the tools over MCP on stdio.");
   program
     .command("broker")
     .description("Run the shared broker in the foreground, or stop it.")
     .addArgument(new Argument("[action]").choices(["stop"]))
     .action(async () => print(process.stdout, await stopBroker(installation)));
+  addHookCommands(program, runtime, finish);
+  // The doctor lists these itself.
+  if (args[0] !== "doctor") for (const problem of problems) print(process.stderr, `hsp: ${describeProblem(problem)}`);
   const { offered, layers } = runtime.projectAt(runtime.setup.environment.root);
   const withheld = offered?.flatMap((layer) => (layers.includes(layer) ? [] : layer.tools));
   const asked = withheld?.find(({ name }) => commandName(name) === commandName(args[0] ?? ""));

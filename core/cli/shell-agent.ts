@@ -1,18 +1,17 @@
 import { hash } from "node:crypto";
-import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { lockSync } from "proper-lockfile";
-import writeFileAtomic from "write-file-atomic";
-import { SharedHandles } from "../../hooks/handles.ts";
-import { agentId, hostPid, sessionOf } from "../../hooks/identity.ts";
-import { senderOfCommand } from "../../hooks/senders.ts";
-import { tidyFolder } from "../../hooks/state.ts";
 import type { Variables } from "../api/route.ts";
 import { type Environment, readEnvironment } from "../config/environment.ts";
-import { causeOf, codeOf } from "../model/errors.ts";
+import { agentId, hostPid, sessionOf } from "../hosts/identity.ts";
+import { senderOfCommand } from "../hosts/senders.ts";
+import { causeOf } from "../model/errors.ts";
+import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath, statOf } from "../os/disk.ts";
 import { readDisposable } from "../os/json.ts";
+import { lockBlocking } from "../os/lock.ts";
 import { Roots } from "../routing/roots.ts";
+import { SharedHandles } from "../runtime/shared-handles.ts";
+import { tidyFolder } from "../runtime/state-files.ts";
 import { type Anchor, type HandleState, Handles } from "../session/handles.ts";
 import type { Agent } from "../session/workspace.ts";
 import { print } from "./terminal.ts";
@@ -83,11 +82,7 @@ class SavedHandles extends SharedHandles {
       if (this.problem) throw this.problem;
       for (const table of Object.values(this.state)) table.anchors = table.anchors.slice(-MAX_SAVED_ANCHORS);
       if (!statOf(this.file)) tidyFolder(path.dirname(this.file), FORGET_AFTER_MS);
-      writeFileAtomic.sync(
-        this.file,
-        JSON.stringify({ version: 1, handles: this.state, lastRows, added } satisfies Saved),
-        { mode: 0o600, fsync: false },
-      );
+      writeAtomically(this.file, JSON.stringify({ version: 1, handles: this.state, lastRows, added } satisfies Saved));
     } catch (error) {
       print(
         process.stderr,
@@ -99,15 +94,13 @@ class SavedHandles extends SharedHandles {
   }
 
   private lock(): void {
-    for (let attempt = 0; !this.release && !this.problem; attempt++) {
-      try {
-        mkdirSync(path.dirname(this.file), { recursive: true, mode: 0o700 });
-        this.release = lockSync(this.file, { realpath: false, onCompromised: () => {} });
-        Object.assign(this.state, load(this.file).handles);
-      } catch (error) {
-        if (codeOf(error) !== "ELOCKED" || attempt > 6000) this.problem = error;
-        else Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
-      }
+    if (this.release || this.problem) return;
+    try {
+      const lock = lockBlocking(this.file);
+      this.release = () => lock.release();
+      Object.assign(this.state, load(this.file).handles);
+    } catch (error) {
+      this.problem = error;
     }
   }
 }

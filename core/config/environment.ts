@@ -3,6 +3,7 @@ import path from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
 import type { Variables } from "../api/route.ts";
 import { commaList } from "../model/lists.ts";
+import { globList, switchValue } from "../model/settings.ts";
 import { socketAddress } from "../os/platform.ts";
 
 /** HSP's environment variables, parsed. docs/configuration.md describes each. */
@@ -97,21 +98,6 @@ export function readEnvironment(variables: Variables): Environment {
   };
 }
 
-/** Nothing for a value that is unset, or neither on nor off. */
-export function switchValue(value: string | undefined): boolean | undefined {
-  const word = value?.trim().toLowerCase() ?? "";
-  return ["1", "true", "on", "yes"].includes(word)
-    ? true
-    : ["0", "false", "off", "no"].includes(word)
-      ? false
-      : undefined;
-}
-
-/** A comma list in which commas inside braces belong to a glob. */
-export function globList(text: string | undefined): string[] {
-  return (text?.match(/(?:\{[^}]*\}|[^,])+/g) ?? []).map((glob) => glob.trim()).filter(Boolean);
-}
-
 function explicitChain(text: (name: string) => string | undefined): string[][] {
   const list = text("LSP_SERVERS");
   if (list)
@@ -124,3 +110,5 @@ function explicitChain(text: (name: string) => string | undefined): string[][] {
     return command ? [[command, ...parseArgsStringToArgv(text(`${prefix}_ARGS`) ?? "")]] : [];
   });
 }
+
+export { globList };

@@ -10,7 +10,7 @@ const IMPORT_MS = 20_000;
 
 type Importer = (url: string, parent: string) => Promise<unknown>;
 
-/** Loads tool modules and route modules. Each loader reads dropped-in files afresh, along with what they import. */
+/** Loads the modules of tools, hooks and routes. Each loader reads dropped-in files afresh, along with what they import. */
 export class ModuleLoader {
   private importer: Promise<Importer> | undefined;
 
@@ -21,7 +21,7 @@ export class ModuleLoader {
   ) {}
 
   /** The module's default export. */
-  async load(layer: Layer, file: string): Promise<unknown> {
+  async load(layer: Layer, file: string, ms = IMPORT_MS): Promise<unknown> {
     if (layer.kind === "built-in") return defaultOf(await importBuiltIn(file));
     const { require, root } = this.installation;
     this.importer ??= require(path.join(root, "core", "config", "importer", "index.cjs"))() as Promise<Importer>;
@@ -29,17 +29,18 @@ export class ModuleLoader {
     const url = pathToFileURL(file).href;
     const loaded = await within(
       contained(file, this.report, () => importer(url, url)),
-      IMPORT_MS,
+      ms,
     );
-    if (loaded === LATE) throw new Error(`it was still loading after ${IMPORT_MS / 1000} s; do slow work in run()`);
+    if (loaded === LATE) throw new Error(`it was still loading after ${ms / 1000} s; do slow work in run()`);
     // A file that is compiled to CommonJS has its exports inside the default one.
     return defaultOf(defaultOf(loaded)) ?? defaultOf(loaded);
   }
 }
 
-/** The bundler follows these two patterns, so a built-in file needs no entry in any list. */
+/** The bundler follows these patterns, so a built-in file needs no entry in any list. */
 function importBuiltIn(file: string): Promise<unknown> {
   const { name, dir } = path.parse(file);
+  if (path.basename(dir) === "hooks") return import(`../../hooks/${name}.ts`);
   return path.basename(dir) === "tools" ? import(`../../tools/${name}.ts`) : import(`../../routes/${name}.ts`);
 }
 

@@ -29,6 +29,8 @@ export interface ProjectSetup {
   problems: Problem[];
   /** Problems of the project's own config, which matter to answers only once it is trusted. */
   offeredProblems: Problem[];
+  /** The files that all this was read from. */
+  stamps: Stamps;
   /** What a grant would record. */
   digests(): Digests;
 }
@@ -40,7 +42,7 @@ export type HostManifests = (project: { folder: string; trusted: boolean }) => {
   files?: string[];
 };
 
-interface Reader {
+interface LayerReader {
   installation: Installation;
   stamps: Stamps;
   problems: Problem[];
@@ -73,8 +75,8 @@ export class Projects {
 
   private load(folder: string, stamps: Stamps): ProjectSetup {
     const { installation, environment } = this;
-    const forUser: Reader = { installation, stamps, problems: [] };
-    const forProject: Reader = { installation, stamps, problems: [] };
+    const forUser: LayerReader = { installation, stamps, problems: [] };
+    const forProject: LayerReader = { installation, stamps, problems: [] };
     const home = environment.folders.config;
     const user = readLayer("user", home, readConfig(home, USER_PLACES, forUser), forUser);
     const config = readConfig(folder, PROJECT_PLACES, forProject);
@@ -108,6 +110,7 @@ export class Projects {
       packs: own.packs.map(({ name }) => name),
       problems: [...forUser.problems, ...(trusted ? forProject.problems : [])],
       offeredProblems: trusted ? [] : forProject.problems,
+      stamps,
       digests,
     };
   }
@@ -125,7 +128,7 @@ export function hasContent({ manifests, routeModules, queries = [], tools, hooks
 }
 
 /** A folder's own files with its config's patches on top, and the packs that the config names. */
-function readLayer(kind: "user" | "project", folder: string, found: ConfigFile | undefined, reader: Reader) {
+function readLayer(kind: "user" | "project", folder: string, found: ConfigFile | undefined, reader: LayerReader) {
   const { stamps, problems } = reader;
   const layer = layerIn(folder, { kind }, stamps, problems);
   if (!found) return { layer, packs: [], packFolders: [] };
@@ -147,7 +150,7 @@ function readLayer(kind: "user" | "project", folder: string, found: ConfigFile |
 }
 
 /** Looks where Node would from the config's folder, then beside HSP itself, which finds a global install. */
-function findPack(name: string, base: string, { installation, stamps }: Reader): string | undefined {
+function findPack(name: string, base: string, { installation, stamps }: LayerReader): string | undefined {
   const isPath = name.startsWith(".") || path.isAbsolute(name);
   const candidates = isPath
     ? [path.resolve(base, name)]

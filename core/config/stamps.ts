@@ -4,7 +4,7 @@ import { isRacy, listing, stampOf, statOf } from "../os/disk.ts";
 
 /** Looks at files and remembers how they were, so that what was worked out from them is kept only while they stay so. */
 export class Stamps {
-  private readonly seen = new Map<string, string>();
+  readonly seen = new Map<string, string>();
   private racy = false;
 
   stat(file: string): Stats | undefined {

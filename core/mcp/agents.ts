@@ -1,10 +1,10 @@
 import { LRUCache } from "lru-cache";
-import { SharedHandles } from "../../hooks/handles.ts";
-import { agentId, rootsAt } from "../../hooks/identity.ts";
-import type { Payload, Sender } from "../../hooks/payload.ts";
-import { takeSenderOfCall } from "../../hooks/senders.ts";
 import type { Environment } from "../config/environment.ts";
+import { agentId, rootsAt } from "../hosts/identity.ts";
+import type { Payload, Sender } from "../hosts/payload.ts";
+import { takeSenderOfCall } from "../hosts/senders.ts";
 import { remember } from "../model/lists.ts";
+import { SharedHandles } from "../runtime/shared-handles.ts";
 import type { Agent } from "../session/workspace.ts";
 
 type Meta = Record<string, unknown>;

@@ -8,12 +8,13 @@ import {
   RootsListChangedNotificationSchema,
   type Tool,
 } from "@modelcontextprotocol/sdk/types.js";
-import { idOfCall } from "../../hooks/call-id.ts";
-import { agentId } from "../../hooks/identity.ts";
-import { HOOK_TOOL, hostAnswer, readPayload } from "../../hooks/payload.ts";
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
+import { handleEvent } from "../hosts/handle.ts";
+import { agentId } from "../hosts/identity.ts";
+import { idOfCall } from "../hosts/opencode.ts";
+import { HOOK_TOOL, readPayload } from "../hosts/payload.ts";
 import { messageOf } from "../model/errors.ts";
 import { fromUri } from "../model/paths.ts";
 import { realPath } from "../os/disk.ts";
@@ -24,7 +25,7 @@ import { Agents } from "./agents.ts";
 import { instructions } from "./instructions.ts";
 
 /** What a host's own extension adds to the server. */
-export interface Extras {
+export interface ServerExtras {
   manifests?: HostManifests;
   /** More tools that are not listed. */
   unlisted?: Record<
@@ -34,7 +35,10 @@ export interface Extras {
 }
 
 /** Serves the registry over MCP on stdio, until the input ends or a signal says to stop. */
-export async function serveMcp(installation: Installation, { manifests, unlisted = {} }: Extras = {}): Promise<void> {
+export async function serveMcp(
+  installation: Installation,
+  { manifests, unlisted = {} }: ServerExtras = {},
+): Promise<void> {
   const name = agentId(process.env) ?? `mcp-${process.pid}`;
   const runtime = await Runtime.open(installation, process.env, name, { manifests });
   const { setup, workspace } = runtime;
@@ -76,13 +80,8 @@ export async function serveMcp(installation: Installation, { manifests, unlisted
     if (params.name === HOOK_TOOL) {
       const payload = readPayload(String(args.kind), args);
       if (!payload) return reply("");
-      const { handleHook } = await import("../../hooks/handle.ts");
-      return reply(
-        hostAnswer(
-          payload,
-          await handleHook({ workspace, agent: await agents.ofHook(payload, params._meta), signal }, payload),
-        ),
-      );
+      const agent = await agents.ofHook(payload, params._meta);
+      return reply(await handleEvent(await runtime.registryAt(agent.roots[0]), { workspace, agent, signal }, payload));
     }
     const progressToken = params._meta?.progressToken;
     let progress = 0;

@@ -1,6 +1,6 @@
-import { remember } from "../model/lists.ts";
-import { comparePositions, contains, type Place } from "../model/place.ts";
+import { remember } from "./lists.ts";
 import type { ServerPlace } from "./place.ts";
+import { comparePositions, contains, type Place } from "./place.ts";
 import type { Source } from "./source.ts";
 
 /** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */

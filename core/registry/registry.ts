@@ -1,15 +1,18 @@
 import toolSchema from "../../schemas/tool.schema.json" with { type: "json" };
 import type { Tool } from "../api/index.ts";
 import { contained } from "../config/containment.ts";
-import { type Environment, switchValue } from "../config/environment.ts";
+import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { addProblem, type Layer, type LayerFile, type Problem } from "../config/layers.ts";
 import { ModuleLoader } from "../config/modules.ts";
 import { nearest, type Validator, validator } from "../config/validation.ts";
-import { messageOf } from "../model/errors.ts";
+import { switchValue } from "../model/settings.ts";
+import type { RegisteredHook } from "./hooks.ts";
+import { loadHooks } from "./hooks.ts";
+import { conforms, failureOf } from "./modules.ts";
 
 /** The shell's own commands, which no tool may hide. */
-const RESERVED = "broker doctor help hook init install mcp routes run trust watch".split(" ");
+const RESERVED = "broker doctor help hook init install mcp routes trust".split(" ");
 
 export interface RegisteredTool extends Tool {
   name: string;
@@ -21,12 +24,13 @@ export interface RegisteredTool extends Tool {
 
 export interface Registry {
   tools: Map<string, RegisteredTool>;
+  hooks: Map<string, RegisteredHook>;
   problems: Problem[];
 }
 
 const validateTool = validator(toolSchema);
 
-/** Finds the tools in the layers' folders, and keeps those that are valid and that LSP_TOOLS and LSP_EXCLUDE let in. */
+/** Finds the hooks and tools in the layers' folders. Keeps those that are valid, and that LSP_TOOLS and LSP_EXCLUDE let in. */
 export async function loadRegistry(
   layers: Layer[],
   environment: Environment,
@@ -42,11 +46,14 @@ export async function loadRegistry(
   );
   const report = (problem: Problem) => addProblem(problems, problem);
   const loader = new ModuleLoader(installation, report);
+  const hooks = await loadHooks(layers, loader, report);
+  const reserved = [...RESERVED, ...[...hooks.values()].flatMap(({ commands = {} }) => Object.keys(commands))];
   for (const { name, file, layer } of files) {
     if ((included && !lists(included, name)) || lists(excludedTools, name)) continue;
     try {
       const loaded = await loader.load(layer, file);
-      const tool = layer.kind === "built-in" ? (loaded as Tool) : admit({ name, file }, loaded, tools, report);
+      const tool =
+        layer.kind === "built-in" ? (loaded as Tool) : admit({ name, file }, loaded, { tools, reserved }, report);
       if (!tool || (tool.enabledBy && !switchValue(variables[tool.enabledBy]))) continue;
       const schema = { additionalProperties: false, ...tool.input };
       const validate = validator(schema, { useDefaults: true, coerceTypes: true });
@@ -57,25 +64,22 @@ export async function loadRegistry(
       report(failureOf(file, error));
     }
   }
-  return { tools, problems };
+  return { tools, hooks, problems };
 }
 
-/** Checks a dropped-in tool. The built-in ones are checked by a test, since compiling the schema would slow every start. */
+/** Checks a dropped-in tool. */
 function admit(
   { name, file }: LayerFile,
   loaded: unknown,
-  tools: Map<string, RegisteredTool>,
+  { tools, reserved }: { tools: Map<string, RegisteredTool>; reserved: string[] },
   report: (problem: Problem) => void,
 ): Tool | undefined {
   if (loaded === undefined) throw new Error("exports no tool; write `export default { … }`, or start its name with _");
-  const violations = validateTool(loaded);
-  for (const { path, message } of violations) report({ file, key: path.join(".") || "default export", message });
-  if (violations.length > 0) return undefined;
-  const tool = loaded as Tool & { replaces?: boolean };
-  if (typeof tool.run !== "function") return void report({ file, key: "run", message: "must be a function" });
+  if (!conforms(file, loaded, validateTool, report)) return undefined;
+  const tool = loaded as Tool;
   if (!/^[a-z][\w-]{0,47}$/i.test(name))
     throw new Error("a tool's name is at most 48 letters, digits, _ and -, and starts with a letter; rename the file");
-  if (RESERVED.includes(shortName(name)))
+  if (reserved.includes(shortName(name)))
     throw new Error(`hsp ${shortName(name)} is a command already; rename the file`);
   const rival = [...tools.values()].find((other) => commandName(other.name) === commandName(name));
   if (rival && !(rival.name === name && tool.replaces))
@@ -83,14 +87,6 @@ function admit(
       `clashes with the ${rival.layer} tool ${rival.name}; rename the file${rival.name === name ? ", or set `replaces: true`" : ""}`,
     );
   return { ...tool, run: (args, ctx) => contained(file, report, () => tool.run(args, ctx)) };
-}
-
-/** A compiler names the line in its message, and a throw in its stack. */
-function failureOf(file: string, error: unknown): Problem {
-  const [, place = ""] = ((error instanceof Error && error.stack) || "").split(file);
-  const line = Number(/^[^:\s]*:(\d+)/.exec(place)?.[1]) || undefined;
-  const message = messageOf(error).replace(/^Transform failed.*\n.*?ERROR: /, "");
-  return { file, line, message: message.split("\n")[0] ?? "" };
 }
 
 /** The name in the shell. */

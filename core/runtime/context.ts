@@ -2,8 +2,8 @@ import type { WorkspaceEdit } from "vscode-languageserver-protocol";
 import type { Context } from "../api/context.ts";
 import type { Files } from "../api/files.ts";
 import type { Servers } from "../api/servers.ts";
+import type { System } from "../api/system.ts";
 import { describeBroker, describeServer } from "../broker/report.ts";
-import { Bus } from "../bus/client.ts";
 import { codeContext } from "../code/context.ts";
 import { locate, locateAll, pathOf } from "../code/locations.ts";
 import { outlineOf } from "../code/outline.ts";
@@ -12,6 +12,7 @@ import { ask, askAll } from "../code/requests.ts";
 import { excerpt, handleOf, symbolRow, where } from "../code/rows.ts";
 import { definitionsOf, isCostly, symbolAt } from "../code/symbols.ts";
 import { resolveSymbol } from "../code/targets.ts";
+import type { Environment } from "../config/environment.ts";
 import { editsContext } from "../edit/context.ts";
 import { grantRoot } from "../edit/stages.ts";
 import { dependentsOf, moduleNames } from "../impact/dependents.ts";
@@ -19,14 +20,20 @@ import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
-import { about, at, COMMAND_EDITS } from "../model/query.ts";
-import { isFolder, realPath } from "../os/disk.ts";
+import { about, at, COMMAND_EDITS, DIAGNOSTICS } from "../model/query.ts";
+import { writeAtomically } from "../os/atomic-write.ts";
+import { isFolder, realPath, statOf } from "../os/disk.ts";
+import { readDisposable } from "../os/json.ts";
+import { withLock } from "../os/lock.ts";
+import { fateOf, markOf } from "../os/process-marks.ts";
 import type { NamedServer } from "../routing/explicit.ts";
+import { heldBack } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/file-arguments.ts";
 import { uncommittedChanges } from "../session/git.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { forCall } from "../session/tool-call.ts";
 import { warmServers } from "../session/warm-up.ts";
+import { temporaryFile } from "./state-files.ts";
 
 /** Puts the engine behind the public API, for one call. */
 export function createContext(call: ToolCall): Context {
@@ -68,7 +75,7 @@ export function createContext(call: ToolCall): Context {
       newErrors,
     },
     edits: editsContext(call),
-    bus: () => new Bus(call),
+    system: systemContext(call.workspace.setup.environment),
     servers: serversContext(call),
     registry: async () => ({
       tools: await call.workspace.plugins.toolNames(call),
@@ -114,6 +121,8 @@ function serversContext(call: ToolCall): Servers {
       return { chain: installed(chain.servers), linters: installed(chain.linters) };
     },
     isCostly: forCall(call, isCostly),
+    diagnosedBy: () => [...(call.answered.get(DIAGNOSTICS) ?? [])].sort(),
+    heldBack: forCall(call, heldBack),
     commandEdits: async (server, command) =>
       (await ask<WorkspaceEdit[]>(call, COMMAND_EDITS, command, { server, overlay: {} })).value,
     describe: (options) => describeBroker(broker, options),
@@ -124,5 +133,19 @@ function serversContext(call: ToolCall): Servers {
         : [];
       return stopped.flatMap(describeServer);
     },
+  };
+}
+
+function systemContext({ variables, folders }: Environment): System {
+  return {
+    env: variables,
+    stateFolder: folders.state,
+    temporaryFile: (subfolder, name) => temporaryFile(folders.state, subfolder, name),
+    stat: statOf,
+    readJson: readDisposable,
+    writeAtomically,
+    withLock,
+    identify: markOf,
+    stateOf: fateOf,
   };
 }

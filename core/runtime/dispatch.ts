@@ -4,6 +4,7 @@ import { recoverEdits } from "../edit/journal.ts";
 import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
+import { isMap } from "../model/merge.ts";
 import { abortable } from "../model/waiting.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { type CallOptions, ToolCall } from "../session/tool-call.ts";
@@ -14,13 +15,13 @@ const MAX_ARGUMENTS_LENGTH = 100_000;
 const MAX_REMARKS = 6;
 const MAX_ATTEMPTS = 3;
 
-export interface Request extends CallOptions {
+export interface ToolInvocation extends CallOptions {
   name: string;
   args: Record<string, unknown>;
   agent: Agent;
 }
 
-export interface Answer {
+export interface ToolAnswer {
   text: string;
   isError: boolean;
   /** For the shell: 0 fine, 1 failed, 2 wrong usage. */
@@ -28,7 +29,7 @@ export interface Answer {
 }
 
 /** Runs one tool call for any front: validates it, frames the answer and bounds its size. It never throws. */
-export async function dispatch(registry: Registry, workspace: Workspace, request: Request): Promise<Answer> {
+export async function dispatch(registry: Registry, workspace: Workspace, request: ToolInvocation): Promise<ToolAnswer> {
   let call: ToolCall | undefined;
 
   try {
@@ -48,7 +49,7 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
       const moved = tool.effect === "read" && !request.signal.aborted ? call.fileThatMoved() : undefined;
       if (moved && attempt < MAX_ATTEMPTS) continue;
       if (moved) call.context.incomplete(`${call.display(moved)} kept changing during the call; ask again`);
-      return { text: frame(call, String(await ran)), isError: false, status: call.exitStatus };
+      return { text: frame(call, textOf(tool, await ran)), isError: false, status: call.exitStatus };
     }
   } catch (error) {
     if (call && isKind(error, "unsupported"))
@@ -67,7 +68,7 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
 function admit(
   { tools, problems: problemsOfTools }: Registry,
   call: ToolCall,
-  { name, args }: Request,
+  { name, args }: ToolInvocation,
 ): { tool: RegisteredTool; args: Record<string, unknown> } {
   const tool = tools.get(name);
   const { layers, offered = [] } = call.router.setupOf(call.root);
@@ -103,6 +104,18 @@ function admit(
       "usage",
     );
   return { tool, args: given };
+}
+
+function textOf({ name, file }: RegisteredTool, result: unknown): string {
+  if (typeof result === "string" || typeof result === "number") return String(result);
+  const kind = Array.isArray(result)
+    ? "an array"
+    : isMap(result)
+      ? "an object"
+      : result == null
+        ? "nothing"
+        : `a ${typeof result}`;
+  throw new HspError(`${name} returned ${kind}, and a tool must return text. Have run() in ${file} return a string.`);
 }
 
 /** What is unfinished comes first, where no cut can reach it. */

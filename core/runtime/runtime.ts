@@ -2,15 +2,15 @@ import path from "node:path";
 import { LRUCache } from "lru-cache";
 import type { Variables } from "../api/route.ts";
 import { BrokerClient } from "../broker/client.ts";
-import type { EditEvent } from "../bus/edits.ts";
-import { announceEdit, editDenial } from "../bus/edits.ts";
 import { uncontained } from "../config/containment.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { type HostManifests, type ProjectSetup, Projects } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
+import { cancelled } from "../model/waiting.ts";
 import { realPath, stampOf, statOf } from "../os/disk.ts";
 import { defaultSocket } from "../os/socket.ts";
+import type { RegisteredHook } from "../registry/hooks.ts";
 import { loadRegistry, type RegisteredTool, type Registry } from "../registry/registry.ts";
 import { Roots } from "../routing/roots.ts";
 import { ToolCall } from "../session/tool-call.ts";
@@ -18,7 +18,8 @@ import { probeMethods } from "../session/warm-up.ts";
 import type { Plugins } from "../session/workspace.ts";
 import { type Agent, type Setup, Workspace } from "../session/workspace.ts";
 import { createContext } from "./context.ts";
-import { type Answer, dispatch, type Request } from "./dispatch.ts";
+import { dispatch, type ToolAnswer, type ToolInvocation } from "./dispatch.ts";
+import { runHooks } from "./hooks.ts";
 
 const WATCH_INTERVAL_MS = 1000;
 
@@ -31,7 +32,7 @@ export interface RuntimeOptions {
 /** All that a front needs: the tools, and a way to run them. Routes load, and the broker starts, only when a call needs them. */
 export class Runtime {
   /** The tools as they were at start. A front that lives long asks `registryAt`. */
-  registry: Registry = { tools: new Map(), problems: [] };
+  registry: Registry = { tools: new Map(), hooks: new Map(), problems: [] };
   readonly workspace: Workspace;
   private readonly bySetup = new WeakMap<ProjectSetup, Promise<Registry>>();
   private readonly byFiles = new LRUCache<string, Promise<Registry>>({ max: 20 });
@@ -40,7 +41,10 @@ export class Runtime {
   private constructor(readonly setup: Setup) {
     this.workspace = new Workspace(
       setup,
-      pluginsOf(async (root) => (await this.registryAt(root)).tools),
+      pluginsOf(
+        async (root) => (await this.registryAt(root)).tools,
+        async (root) => [...(await this.registryAt(root)).hooks.values()],
+      ),
     );
   }
 
@@ -66,14 +70,16 @@ export class Runtime {
     return runtime;
   }
 
-  /** The tools of the project that holds the folder, as its files and trust are now. The same object until they change. */
+  /** The tools and hooks of the project that holds the folder, as its files and trust are now. The same object until they change. */
   registryAt(folder?: string): Promise<Registry> {
     const { environment, installation } = this.setup;
     const project = this.projectAt(folder);
     return remember(this.bySetup, project, () => {
-      const layers = project.layers.filter(({ tools }) => tools.length > 0);
-      const droppedIn = layers.flatMap(({ kind, tools }) => (kind === "built-in" ? [] : tools));
-      // A grant's hashes cover the files that a project's tools import too.
+      const { layers } = project;
+      const droppedIn = layers.flatMap(({ kind, tools, hooks = [] }) =>
+        kind === "built-in" ? [] : [...tools, ...hooks],
+      );
+      // A grant's hashes cover the files that a project's modules import too.
       const imports = droppedIn.length > 0 && project.trust.state === "trusted" && project.trust.files;
       const key = JSON.stringify([droppedIn.map(({ file }) => [file, stampOf(statOf(file))]), imports]);
       return remember(this.byFiles, key, () => loadRegistry(layers, environment, installation));
@@ -98,7 +104,7 @@ export class Runtime {
     this.watcher = setInterval(() => check().catch(() => {}), WATCH_INTERVAL_MS).unref();
   }
 
-  async call(request: Request): Promise<Answer> {
+  async call(request: ToolInvocation): Promise<ToolAnswer> {
     const onProgress = (message: string) => uncontained(() => request.onProgress?.(message));
     return dispatch(await this.registryAt(request.agent.roots[0]), this.workspace, { ...request, onProgress });
   }
@@ -119,14 +125,20 @@ export class Runtime {
   }
 }
 
-export function pluginsOf(toolsAt: (root: string) => Promise<Map<string, RegisteredTool>>): Plugins {
+export function pluginsOf(
+  toolsAt: (root: string) => Promise<Map<string, RegisteredTool>>,
+  hooksAt = async (_root: string): Promise<RegisteredHook[]> => [],
+): Plugins {
   return {
     contextOf: createContext,
     toolNames: async (call) => [...(await toolsAt(call.root)).keys()],
     runTool: async (call, { name, args }) => (await toolsAt(call.root)).get(name)?.run(args, call.context),
-    tellHooks: (call, event) =>
-      event.kind === "write"
-        ? editDenial(call, event.files)
-        : announceEdit(call, event as EditEvent).then(() => undefined),
+    async tellHooks(call, event) {
+      const { context, deny } = await runHooks(await hooksAt(call.root), event, call);
+      // Hooks that were cut short have not allowed the edit.
+      if (event.kind === "write" && call.signal.aborted) throw cancelled();
+      if (context) call.notes.add(context);
+      return deny;
+    },
   };
 }

@@ -1,19 +1,17 @@
 import { diffLines } from "diff";
-import type { Finding } from "../../core/api/index.ts";
-import type { Rewrite } from "../../core/broker/history.ts";
-import { moduleNames } from "../../core/impact/dependents.ts";
-import { remember } from "../../core/model/lists.ts";
-import type { ToolCall } from "../../core/session/tool-call.ts";
+import type { Context, Finding } from "../../core/api/index.ts";
+import { remember } from "../../core/api/index.ts";
+import type { PendingChange } from "./store.ts";
 
 /**
  * For errors whose earlier state no server can show, such as a compiler's on the first edit. An error counts as new
  * only if it points at what the changes did: it is in text that they added, or about a name whose line they altered.
  */
-export function blameOf(call: ToolCall, changes: Rewrite[]) {
-  const traces = new Map<Rewrite, Trace>();
-  const trace = (change: Rewrite) => remember(traces, change, () => traceOf(call, change));
-  const about = (file: string, { range, message }: Finding, names: (change: Rewrite) => string[]) => {
-    const line = call.readable(file)?.line(range.start.line) ?? "";
+export function blameOf(ctx: Context, changes: PendingChange[]) {
+  const traces = new Map<PendingChange, Trace>();
+  const trace = (change: PendingChange) => remember(traces, change, () => traceOf(ctx, change));
+  const about = (file: string, { range, message }: Finding, names: (change: PendingChange) => string[]) => {
+    const line = ctx.files.readable(file)?.line(range.start.line) ?? "";
     const quoted = message.match(/(['"`])[^'"`]+\1/g) ?? [];
     // Some compilers mark the arguments of a call, or its bracket, and not the name.
     const callee = line.slice(0, range.start.character + 1).match(/\w+(?=\s*\()/g) ?? [];
@@ -21,13 +19,13 @@ export function blameOf(call: ToolCall, changes: Rewrite[]) {
       range.start.character,
       range.end.line > range.start.line ? undefined : range.end.character,
     );
-    const words = call.wordsOf(file).inText([marked, ...quoted, ...callee].join(" "));
+    const words = ctx.search.words(file).inText([marked, ...quoted, ...callee].join(" "));
     return changes.some((change) => names(change).some((name) => words.includes(name)));
   };
   return {
     /** Some servers do not let other files import a text that has no file, so a trial cannot bring a deleted one back. */
     byDeletion: (file: string, error: Finding) =>
-      about(file, error, (change) => (change.after === null ? moduleNames(call, change.path) : [])),
+      about(file, error, (change) => (change.after === null ? ctx.impact.moduleNames(change.path) : [])),
     byAny: (file: string, error: Finding) =>
       changes.some((change) => change.path === file && trace(change).added.has(error.range.start.line)) ||
       about(file, error, (change) => trace(change).altered),
@@ -41,7 +39,7 @@ interface Trace {
   altered: string[];
 }
 
-function traceOf(call: ToolCall, { path, before, after }: Rewrite): Trace {
+function traceOf(ctx: Context, { path, before, after }: PendingChange): Trace {
   const parts = diffLines(before ?? "", after ?? "", { ignoreWhitespace: true, maxEditLength: 2000 }) ?? [];
   const gone = parts.flatMap(({ removed, value }) => (removed ? value.split("\n").map((line) => line.trim()) : []));
   const added = new Set<number>();
@@ -52,5 +50,5 @@ function traceOf(call: ToolCall, { path, before, after }: Rewrite): Trace {
       line++;
     }
   }
-  return { added, altered: call.wordsOf(path).inText(gone.join(" ")) };
+  return { added, altered: ctx.search.words(path).inText(gone.join(" ")) };
 }

@@ -1,6 +1,5 @@
-import type { Finding } from "../../core/api/index.ts";
-import { counted, uniqueBy } from "../../core/model/lists.ts";
-import type { ToolCall } from "../../core/session/tool-call.ts";
+import type { Context, Finding } from "../../core/api/index.ts";
+import { counted, uniqueBy } from "../../core/api/index.ts";
 import { findingRows } from "../../tools/shared/findings.ts";
 
 const MAX_OTHER_FILES = 5;
@@ -9,7 +8,7 @@ const ROWS_PER_OTHER_FILE = 3;
 /** Each of the two parts. Claude Code moves more than 10,000 characters to a file, and Codex allows about as many. */
 const PART_LENGTH = 2200;
 
-export interface News {
+export interface ReportContent {
   errors: Map<string, Finding[]>;
   /** The files that the agent changed. */
   changed: string[];
@@ -21,17 +20,17 @@ export interface News {
   skipped: number;
 }
 
-export function renderReport(call: ToolCall, { errors, changed, late, unfinished, skipped }: News): string {
+export function renderReport(ctx: Context, { errors, changed, late, unfinished, skipped }: ReportContent): string {
   const files = [...errors.keys()].sort();
   const others = files.filter((file) => !changed.includes(file));
   const parts = [
     rowsOf(
-      call,
+      ctx,
       errors,
       files.filter((file) => changed.includes(file)),
       ROWS_PER_CHANGED_FILE,
     ),
-    rowsOf(call, errors, others.slice(0, MAX_OTHER_FILES), ROWS_PER_OTHER_FILE),
+    rowsOf(ctx, errors, others.slice(0, MAX_OTHER_FILES), ROWS_PER_OTHER_FILE),
   ];
   const total = [...errors.values()].flat().length;
   const left = total - parts.reduce((sum, part) => sum + part.errors, 0);
@@ -47,8 +46,7 @@ export function renderReport(call: ToolCall, { errors, changed, late, unfinished
   ].join("\n");
 }
 
-function rowsOf(call: ToolCall, errors: Map<string, Finding[]>, files: string[], perFile: number) {
-  const context = call.context;
+function rowsOf(ctx: Context, errors: Map<string, Finding[]>, files: string[], perFile: number) {
   const part = { lines: [] as string[], errors: 0, files: 0 };
   // Long messages in the first files must leave room for a row in each of the others.
   const share = PART_LENGTH / Math.min(files.length, MAX_OTHER_FILES);
@@ -59,7 +57,7 @@ function rowsOf(call: ToolCall, errors: Map<string, Finding[]>, files: string[],
     const distinct = uniqueBy(errors.get(path) ?? [], ({ range, message }) => `${range.start.line} ${message}`);
     for (const [index, error] of distinct.slice(0, perFile).entries()) {
       if (part.lines.join("\n").length - start > share) break;
-      part.lines.push(...findingRows(context, { ...error, path }, index > 0 ? { ...error, path } : undefined));
+      part.lines.push(...findingRows(ctx, { ...error, path }, index > 0 ? { ...error, path } : undefined));
       part.errors++;
     }
   }

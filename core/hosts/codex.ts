@@ -1,0 +1,29 @@
+import { homedir } from "node:os";
+import path from "node:path";
+import type { HostSetup, InitTarget } from "./init/target.ts";
+import { hookSettings, hooksFile, serverOf } from "./init/target.ts";
+
+/** Codex gives a server only the variables that are named. Without these it would not share its shell's broker and journal. */
+const FORWARDED = `
+  XDG_CONFIG_HOME XDG_STATE_HOME XDG_CACHE_HOME HSP_AGENT_ID HSP_BROKER HSP_BROKER_SOCKET HSP_BROKER_LOG
+  HSP_BROKER_IDLE_TTL_SECONDS HSP_BUS_LOG HSP_BUILD_GATE_TIMEOUT HSP_REQUIRE_TICKET_FOR_EDITS HSP_HOOKS
+  HSP_HOOK_BUDGET_MS HSP_EDIT_DIAGNOSTICS HSP_PROBE_CAPABILITIES HSP_ROUTE HSP_ROUTER LSP_ROOT LSP_TOOLS LSP_EXCLUDE
+  LSP_DISABLED_TOOLS LSP_DEVTOOLS LSP_SERVERS LSP_COMMAND LSP_ARGS LSP_FALLBACK_COMMAND LSP_FALLBACK_ARGS LSP_PREFER
+  LSP_REPLACE LSP_PROJECT_MARKERS LSP_WARMUP_PATTERNS LSP_WARMUP_MAX_FILES CARGO_HOME RUSTUP_HOME DOTNET_ROOT GOPATH`
+  .trim()
+  .split(/\s+/);
+
+/** What the config files of Codex must hold. */
+export function codexSetup({ root, hsp, project, variables, routes }: InitTarget): HostSetup {
+  const folder = project ? path.join(project, ".codex") : variables.CODEX_HOME || path.join(homedir(), ".codex");
+  const ofServers = routes.flatMap(({ servers }) => Object.values(servers).flatMap(({ keyEnv }) => keyEnv ?? []));
+  const env_vars = [...new Set([...FORWARDED, ...ofServers])];
+  const value = { ...serverOf(hsp), env_vars, startup_timeout_sec: 30, tool_timeout_sec: 600 };
+  return {
+    files: {
+      [path.join(folder, "config.toml")]: [{ at: ["mcp_servers", "hsp"], value }],
+      [path.join(folder, "hooks.json")]: hookSettings(JSON.parse(hooksFile(root, "codex.json"))),
+    },
+    next: "Start Codex, and trust the new hooks in /hooks: it skips them until then.",
+  };
+}

@@ -1,0 +1,11 @@
+import path from "node:path";
+import type { HostSetup, InitTarget } from "./init/target.ts";
+import { serverOf } from "./init/target.ts";
+
+/** What the config files of any MCP client must hold. */
+export function mcpSetup({ hsp, project }: InitTarget): HostSetup {
+  return {
+    files: { [path.resolve(project ?? ".", ".mcp.json")]: [{ at: ["mcpServers", "hsp"], value: serverOf(hsp) }] },
+    next: "Start the client anew. For one that reads another file, give it with --file.",
+  };
+}

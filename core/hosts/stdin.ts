@@ -1,0 +1,57 @@
+import { readSync } from "node:fs";
+import { readEnvironment } from "../config/environment.ts";
+import type { Installation } from "../config/installation.ts";
+import type * as Main from "../main.ts";
+import { switchValue } from "../model/settings.ts";
+import { isIdle } from "./idle.ts";
+import { hostAnswer, readPayload } from "./payload.ts";
+import { keepNotice } from "./senders.ts";
+
+const REDIRECT =
+  "Use HSP's tools in place of the LSP tool: lsp_goto, lsp_refs, lsp_symbol, lsp_outline, lsp_calls, lsp_types and lsp_diagnostics. They take a plain name, such as Cart.total.";
+
+/**
+ * The entry of `hsp hook stdin <kind>` and `hsp-redirect-hook`. It is a bundle of its own, so that an event with
+ * nothing to do never loads the rest of HSP. The status is always 0, since hosts block the action on some others.
+ */
+export async function main(installation: Installation, [kind = ""]: string[]): Promise<number> {
+  try {
+    const answer = await respond(installation, kind, await readInput());
+    if (answer) process.stdout.on("error", () => {}).write(`${answer}\n`);
+  } catch (error) {
+    process.stderr.write(`hsp: the ${kind} hook failed: ${error instanceof Error ? error.message : error}\n`);
+  }
+  return 0;
+}
+
+async function respond(installation: Installation, kind: string, input: string): Promise<string> {
+  if (switchValue(process.env.HSP_HOOKS) === false) return "";
+  const payload = readPayload(kind === "redirect" ? "tool.before" : kind, input);
+  if (!payload) return "";
+  if (kind === "redirect")
+    return ["LSP", ""].includes(payload.call?.name ?? "") ? hostAnswer(payload, { deny: REDIRECT }) : "";
+  const { state } = readEnvironment(process.env).folders;
+  if (isIdle(installation, state, payload)) {
+    keepNotice(state, payload);
+    // Nothing was written, and opening the streams only to flush them would cost a fifth of the time.
+    process.exit(0);
+  }
+  const loaded: { exports: typeof Main; installation: Installation } =
+    installation.require("./load.cjs")("core/main.ts");
+  return loaded.exports.hook(loaded.installation, payload);
+}
+
+/** A stream would cost a tenth of an idle hook's time, and is needed only if the host's pipe does not block. */
+async function readInput(): Promise<string> {
+  const chunks: Buffer[] = [];
+  try {
+    for (let length = 1; length > 0; ) {
+      const chunk = Buffer.allocUnsafe(65_536);
+      length = readSync(0, chunk);
+      chunks.push(chunk.subarray(0, length));
+    }
+  } catch {
+    for await (const chunk of process.stdin) chunks.push(chunk);
+  }
+  return Buffer.concat(chunks).toString();
+}

@@ -1,0 +1,34 @@
+import { defineHook, switchValue } from "../core/api/index.ts";
+import { Reporter } from "./report/reporter.ts";
+
+export default defineHook({
+  apiVersion: 1,
+  description: "Tells an agent which errors its changes introduced.",
+  on: [
+    "session.start",
+    "session.end",
+    "session.stop",
+    "subagent.start",
+    "subagent.stop",
+    "prompt",
+    "tool.before",
+    "tool.after",
+    "tool.batch",
+    "edit.before",
+    "edit.after",
+  ],
+  // Another hook may hold a command back, and what others change meanwhile is not that command's doing.
+  onlyIfAllowed: true,
+  // Its waits end at ctx.deadline, which the user sets.
+  timeoutSeconds: 590,
+  async run(event, ctx) {
+    if (switchValue(ctx.system.env.HSP_EDIT_DIAGNOSTICS) === false) return void ctx.skipUntilChanged([]);
+    const reporter = new Reporter(ctx);
+    if (event.kind.endsWith(".before")) return void (await reporter.prepare(event));
+    await reporter.observe(event);
+    const report = event.batched ? undefined : await reporter.report(event);
+    await reporter.handOver();
+    return report;
+  },
+  resume: (ctx) => new Reporter(ctx).check(),
+});
