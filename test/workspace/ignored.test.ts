@@ -1,4 +1,3 @@
-import { existsSync } from "node:fs";
 import { setTimeout as pause } from "node:timers/promises";
 import { expect, test } from "vitest";
 import which from "which";
@@ -107,8 +106,8 @@ test("a warm call starts no git while nothing changes", async () => {
   await pause(50);
   const refs = () => call("lsp_refs", { target: "total" });
   expect(rows(await refs())).toEqual(["../lib/use.ts:L1", "price.ts:L1"]);
-  expect(existsSync(log)).toBe(true);
-  box.write({ [log]: null });
+  expect(box.read(log)).toContain("check-ignore");
+  box.write({ [log]: "" });
   await refs();
-  expect(existsSync(log)).toBe(false);
+  expect(box.read(log)).toBe("");
 });
