@@ -210,7 +210,8 @@ export class Tree {
     const nested = parent !== undefined && entries.has(".git");
     const isApart = nested && (ignored || !outer || standsApart(this.scope.root, folderPath));
     const startsCheckout = !parent || (nested && !isApart);
-    if (!startsCheckout) this.checkouts.delete(folderPath);
+    // A folder that has ceased to be a repository falls under the rules of the one around it.
+    if (!startsCheckout && this.checkouts.delete(folderPath) && outer) outer.stamp = "";
     const own = known?.subtree?.top === folderPath ? known.subtree : { top: folderPath, entries: 0 };
     const subtree = parent?.subtree ?? (ignored || isApart ? own : undefined);
     if (subtree && this.skipped.has(folderPath)) {

@@ -2,7 +2,7 @@ import path from "node:path";
 import { HspError } from "../model/errors.ts";
 import type { Move } from "../model/moves.ts";
 import { isInside, relativeTo, upwards } from "../model/paths.ts";
-import { isFolder, realPath } from "../os/disk.ts";
+import { isFolder } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { grantedRoots } from "./stages.ts";
 import type { Step } from "./steps.ts";
@@ -59,13 +59,10 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
   }
 }
 
-/** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. */
+/** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. Steps refuse links themselves. */
 export function assertInBounds(call: ToolCall, checkout: string, steps: Step[]): void {
-  // A link may have taken a folder's place. A move takes a link itself, while a write would go through it.
-  const entry = (file: string) => path.join(realPath(path.dirname(file)), path.basename(file));
-  const written = (step: Step) =>
-    step.kind === "move" ? [entry(step.from), entry(step.to)] : [entry(step.path), realPath(step.path)];
-  for (const file of new Set(steps.flatMap(written))) {
+  const paths = steps.flatMap((step) => (step.kind === "move" ? [step.from, step.to] : step.path));
+  for (const file of paths.map((one) => path.resolve(one))) {
     checkoutOf(call, file);
     assertWritable(call, checkout, file);
   }

@@ -70,15 +70,15 @@ export class Repository {
 
   private run(args: string[]): string {
     if (!this.git) return "";
-    // Status 1 is an empty answer.
+    const answered = (status: number | null) => status === 0 || (status === 1 && args[0] === "check-ignore");
     const own = isRepository(this.root) ? runGitSync(this.git, this.root, args) : undefined;
-    if (own?.status === 0 || own?.status === 1) return own.stdout;
+    if (own && answered(own.status)) return own.stdout;
     const empty = mkdtempSync(path.join(tmpdir(), "hsp-git-"));
     try {
       for (const name of ["objects", "refs"]) mkdirSync(path.join(empty, name));
       writeFileSync(path.join(empty, "HEAD"), "ref: refs/heads/main\n");
       const { status, stdout, stderr, error } = runGitSync(this.git, this.root, [`--git-dir=${empty}`, ...args]);
-      if (status === 0 || status === 1) return stdout;
+      if (answered(status)) return stdout;
       throw new HspError(
         `git could not tell what is ignored in ${this.root}: ${error?.message ?? stderr.trim()}. Check that \`git status\` works there.`,
       );

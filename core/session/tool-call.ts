@@ -57,6 +57,7 @@ export class ToolCall {
   private ownContext: Context | undefined;
   private readonly began = Date.now();
   private readonly readings = new Map<string, Reading>();
+  private readonly results = new Map<string, unknown>();
   private readonly chains = new Map<string, Promise<Chain>>();
 
   constructor(
@@ -183,6 +184,11 @@ export class ToolCall {
   /** Values worked out from a file's text, kept across calls for as long as the text stays. */
   derived<T>(file: string): Map<string, T> {
     return this.reading(file).derived as Map<string, T>;
+  }
+
+  /** Works a value out once in this call. For what depends on more than one file's text. */
+  once<T>(key: string, make: () => T): T {
+    return remember(this.results, key, make) as T;
   }
 
   wordsOf(file: string): Words {

@@ -13,8 +13,8 @@ test("confirm and undo refuse a stored stage that would write out of bounds", as
   const { call, fail } = await box.connect();
   const places = {
     [box.path("../outside/x")]: "is outside the workspace",
-    [`${box.root}/link/../outside/x`]: /is outside the workspace|was not (applied|undone)/,
-    [box.path("link/x")]: "is outside the workspace",
+    [`${box.root}/link/../outside/x`]: "x changed",
+    [box.path("link/x")]: "x changed",
     [box.path(".git/hooks/x")]: "is git's own",
     [box.path("node_modules/m/x")]: "is installed or built code",
     [box.path("env/x")]: "is installed or built code",
@@ -27,7 +27,7 @@ test("confirm and undo refuse a stored stage that would write out of bounds", as
     const text = box.read("src/price.ts");
     for (const [path, why] of Object.entries(places)) {
       box.write({ [record]: stored.replace('"steps":[', () => `"steps":[${JSON.stringify(stepFor(path))},`) });
-      expect(await fail("lsp_confirm", { ...args, force: true }), path).toMatch(why);
+      expect(await fail("lsp_confirm", { ...args, force: true }), path).toContain(why);
       expect([existsSync(path), box.read("src/price.ts")]).toEqual([false, text]);
     }
     box.write({ [record]: stored });
@@ -40,6 +40,6 @@ test("confirm and undo refuse a stored stage that would write out of bounds", as
 
   renameSync(box.path("src"), box.path("../moved"));
   symlinkSync(box.path("../moved"), box.path("src"));
-  expect(await fail("lsp_confirm", { action: "undo" })).toContain("is outside the workspace");
+  expect(await fail("lsp_confirm", { action: "undo" })).toContain("was not undone");
   expect(box.read("../moved/price.ts")).toBe(PRICE.replace("total", "amount"));
 });

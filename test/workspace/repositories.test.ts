@@ -73,6 +73,12 @@ test("other worktrees and ignored clones stay apart, also below an ignored folde
   expect(["clone/use.ts", "tree/price.ts"].map((name) => box.read(name))).toEqual([using("../price"), TOTAL]);
   box.write({ ".gitignore": "scratch/\n" });
   expect(await isFound()).toEqual(["clone/own.ts:L1"]);
+
+  box.write({ ".gitignore": "scratch/\n*.txt\n", "clone/key.txt": "amount CANARY\n" });
+  const preview = () => call("lsp_rename", { target: "amount", file_path: "price.ts", new_name: "sum" });
+  expect(await preview()).toContain("CANARY");
+  box.write({ "clone/.git": null });
+  expect(await preview()).not.toContain("CANARY");
 });
 
 test("a nested repository gains nothing from the grant of the one around it", async () => {
