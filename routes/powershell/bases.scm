@@ -1,0 +1,1 @@
+(class_statement . (simple_name) @name (simple_name) @base) @type

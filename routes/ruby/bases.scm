@@ -1,0 +1,1 @@
+(class name: (_) @name superclass: (superclass [(constant) (scope_resolution)] @base)) @type
