@@ -19,11 +19,13 @@ import {
   type Place,
   placeKey,
   samePlace,
+  symbolKey,
   symbolOf,
   uniqueBy,
 } from "../core/api/index.ts";
 import { type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
-import { constructedBy, heirsOf, implicitUses } from "./shared/implicit.ts";
+import { descendantsOf } from "./shared/hierarchy.ts";
+import { constructedBy, implicitUses } from "./shared/implicit.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -76,7 +78,7 @@ export default defineTool({
 
 /** A function that is passed on or stored is called from somewhere, so it must not look unused. */
 async function noCallers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<string[]> {
-  const { name } = constructedBy(symbol) ?? symbol;
+  const { name } = constructedBy(ctx, symbol) ?? symbol;
   const named = (await ctx.syntax.withRoles(left.uses)).filter(({ role }) => role === "name");
   const outlines = await ctx.symbols.outlines(named.map((place) => place.path));
   const uses = named.filter((place) => {
@@ -94,13 +96,19 @@ async function noCallers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Pro
 }
 
 async function callers(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<Edge[]> {
-  const type = constructedBy(symbol);
+  const type = constructedBy(ctx, symbol);
   const edges: Edge[] = [];
   for (const called of [symbol, ...(type ? await heirsOf(ctx, type, symbol.name) : [])])
     edges.push(...(await callersByName(ctx, called, left)));
-  const unlisted = !type && implicitUses(symbol);
+  const unlisted = !type && implicitUses(symbol, ctx);
   if (unlisted) ctx.incomplete(unlisted);
   return merged(edges);
+}
+
+/** The type, and its descendants that inherit the member rather than declare their own. */
+async function heirsOf(ctx: Context, type: CodeSymbol, member: string): Promise<CodeSymbol[]> {
+  const heirs = await descendantsOf(ctx, type, { keep: ({ members }) => !members.some(({ name }) => name === member) });
+  return [type, ...heirs.map(({ symbol }) => symbol)];
 }
 
 /** A server's callers have the same gaps as its references, so every call among the whole references is added. */
@@ -216,7 +224,7 @@ function isCalled(ctx: Context, { path, line }: Place, end: number): boolean {
 }
 
 function merged(edges: Edge[]): Edge[] {
-  const groups = groupBy(edges, ({ symbol }) => placeKey(symbol.declaration ?? symbol.at));
+  const groups = groupBy(edges, ({ symbol }) => symbolKey(symbol));
   return [...groups.values()].flatMap((group) =>
     group[0] ? { symbol: group[0].symbol, sites: group.flatMap((edge) => edge.sites).sort(comparePlaces) } : [],
   );

@@ -2,15 +2,19 @@ import {
   type CodeSymbol,
   type Context,
   comparePlaces,
+  declaredAt,
   defineTool,
   isKind,
+  isType,
   type Place,
   placeKey,
+  type References,
   samePlace,
+  symbolOf,
   uniqueBy,
 } from "../core/api/index.ts";
 import { labeller } from "./shared/enclosing.ts";
-import { derivedImplementations } from "./shared/hierarchy.ts";
+import { descendantsOf } from "./shared/hierarchy.ts";
 import { none, paged, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -111,7 +115,41 @@ async function implementations(
       ctx.servers.locate(MODES.implementation.method, ctx.at(origin)),
     ),
   );
-  const all = listed ? [...listed, ...further.flat()] : await derivedImplementations(ctx, symbol, references);
+  const known = [...(listed ?? []), ...further.flat()];
+  const derived =
+    listed && !isType(symbol)
+      ? await overridesAmong(ctx, symbol, references)
+      : await inDescendants(ctx, symbol, !listed);
+  const all = [
+    ...known,
+    ...derived.filter((place) => !known.some(({ path, line }) => path === place.path && line === place.line)),
+  ];
   const others = all.filter((place) => !samePlace(place, symbol.at));
   return { places: others.length > 0 || symbol.kind === "interface" ? others : all, unresolved: references.unresolved };
+}
+
+/** A type's descendants, or a method's namesakes in them. Beside a server's list, interfaces are left out as it leaves them out. */
+async function inDescendants(ctx: Context, symbol: CodeSymbol, isOnlySource: boolean): Promise<Place[]> {
+  const owner = isType(symbol) ? symbol : symbol.declared?.parent && symbolOf(symbol.declared.parent);
+  if (!owner || !isType(owner)) return [];
+  return (await descendantsOf(ctx, owner, { guess: isOnlySource }))
+    .filter((subtype) => isOnlySource || subtype.symbol.kind !== "interface")
+    .flatMap(({ at, members }) => (owner === symbol ? at : members.filter(({ name }) => name === symbol.name)));
+}
+
+/** The references to a method that declare it again in a descendant. A server's list of implementations may lack some. */
+async function overridesAmong(
+  ctx: Context,
+  { declared }: CodeSymbol,
+  { places, overrides }: References,
+): Promise<Place[]> {
+  const owner = declared?.parent;
+  if (!owner || !isType(owner) || (await ctx.servers.isCostly(owner.path))) return [];
+  const found = [...places, ...overrides].map(async (place) => {
+    const { parent } = declaredAt(await ctx.symbols.outlineIfAny(place.path), place) ?? {};
+    const ancestors =
+      parent && isType(parent) && parent.kind !== "interface" ? await ctx.symbols.ancestors(parent) : [];
+    return ancestors.some((one) => samePlace(one, owner)) ? place : [];
+  });
+  return (await Promise.all(found)).flat();
 }

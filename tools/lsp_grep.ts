@@ -1,4 +1,12 @@
-import { type CodeSymbol, type Context, comparePlaces, counted, defineTool, type Place } from "../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  comparePlaces,
+  counted,
+  defineTool,
+  type Place,
+  parseName,
+} from "../core/api/index.ts";
 import { bindAll } from "./grep/bindings.ts";
 import { inFiles, none, paged, unresolvedRows } from "./shared/rows.ts";
 
@@ -24,15 +32,14 @@ export default defineTool({
   },
   async run({ query, file_path, pattern, max_hits, max_groups }, ctx) {
     ctx.headline("textDocument/definition");
-    const parts = query.trim().split(/\.|::/);
-    const name = parts.pop() ?? "";
-    if (!name || [...parts, name].some((part) => /[\s\0()[\]{}|\\^,;"']|^\*|^$/.test(part)))
+    const text = query.trim();
+    if (/[\s\0()[\]{}|^,;"']|^\*|^\.|\.$|^$/.test(text))
       throw ctx.error(
         `query must be one identifier, such as total or Cart.total; got "${query.slice(0, 80)}". For other text or a regex, use grep.`,
         "usage",
       );
     const filtered = Boolean(file_path || pattern);
-    const hits = (await filesToSearch(ctx, name, file_path, pattern)).flatMap((file) => ctx.search.inFile(file, name));
+    const hits = await hitsOf(ctx, text, file_path, pattern);
     if (hits.length > max_hits)
       ctx.incomplete(
         `only ${max_hits} of ${hits.length} text matches were bound; raise max_hits, or give file_path or pattern`,
@@ -40,12 +47,10 @@ export default defineTool({
     const { bindings, unresolved, mentions } = await bindAll(ctx, hits.slice(0, max_hits));
 
     const groups = bindings
-      .filter(
-        ({ symbol }) =>
-          parts.length === 0 ||
-          symbol.scope.at(-1) === parts.at(-1) ||
-          (symbol.scope.length === 0 && symbol.declaration?.path.includes(parts.at(-1) ?? "")),
-      )
+      .filter(({ symbol: { scope, at, declaration } }) => {
+        const owner = parseName(text, ctx.files.route(at.path)?.conventions).qualifiers.at(-1);
+        return !owner || scope.at(-1) === owner || (scope.length === 0 && declaration?.path.includes(owner));
+      })
       .map(({ symbol, references }) => ({ symbol, places: references.sorted }))
       .sort(
         (a, b) =>
@@ -61,7 +66,7 @@ export default defineTool({
       { limit: max_groups, limitName: "max_groups", noun: "symbols" },
       ({ symbol, places }) => [row(ctx, symbol, places)],
     );
-    if (rows.length === 0 && !filtered) await ctx.search.noteUnrouted(name);
+    if (rows.length === 0 && !filtered) await ctx.search.noteUnrouted(parseName(text).name);
     const inText =
       mentions.length > 0
         ? [`${counted(mentions.length, "mention")} in comments and strings, in ${inFiles(mentions)}`]
@@ -74,22 +79,30 @@ export default defineTool({
   },
 });
 
-async function filesToSearch(
+/** Each language reads the query in its own way: `$total` is a name in one, and the variable `total` in another. */
+async function hitsOf(
   ctx: Context,
-  name: string,
+  text: string,
   filePath: string | undefined,
   pattern: string | undefined,
-): Promise<string[]> {
+): Promise<Place[]> {
   const { named, found } = await ctx.select(filePath, pattern);
-  const spelling = (await ctx.search.files([name])).map((file) => file.path);
-  if (!filePath && !pattern) return spelling;
-  if (named.length + found.length === 0)
+  if ((filePath || pattern) && named.length + found.length === 0)
     throw ctx.error(
       `No file matches ${[filePath, pattern].filter(Boolean).join(" and ")}. Check it, or leave it out.`,
       "usage",
     );
+  const conventions = [undefined, ...(await ctx.registry()).routes.map((route) => route.conventions)];
+  const names = new Set(conventions.map((one) => parseName(text, one).name));
   const selected = new Set(found);
-  return [...named, ...spelling.filter((file) => selected.has(file))];
+  const spelling = (await ctx.search.files([...names])).map((file) => file.path);
+  const files = filePath || pattern ? [...named, ...spelling.filter((file) => selected.has(file))] : spelling;
+  return files.flatMap((file) => {
+    const { name, sigil } = parseName(text, ctx.files.route(file)?.conventions);
+    // A match of `Cart:total` as plain text, in a language with no such separator, would bind to `Cart`.
+    const hits = ctx.search.inFile(file, name).filter((hit) => ctx.symbols.nameAt(hit) === name);
+    return hits.filter(({ line, character }) => ctx.source(file).line(line).endsWith(sigil, character));
+  });
 }
 
 function row(ctx: Context, symbol: CodeSymbol, places: Place[]): string {

@@ -57,7 +57,7 @@ export default defineTool({
 });
 
 async function outline(ctx: Context, files: string[]): Promise<Declared[]> {
-  const answers = [...(await ctx.symbols.outlines(files))];
+  const answers = [...(await ctx.symbols.outlines(files, true))];
   const failures = answers.flatMap(([path, answer]) =>
     answer.state === "failed" ? { path, error: answer.error, cause: caveatOf(answer.error) } : [],
   );

@@ -19,7 +19,7 @@ export default defineTool({
       ctx.ask<Hover | null>("textDocument/hover", ctx.at(symbol.at)).catch(unsupported),
       ctx.references(symbol).catch(unsupported),
     ]);
-    const unlisted = implicitUses(symbol);
+    const unlisted = implicitUses(symbol, ctx);
     if (unlisted) ctx.note(`${unlisted}.`);
     const { signature, docs } = readHover(hover?.value?.contents ?? "");
     const unresolved = references?.unresolved.length

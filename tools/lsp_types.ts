@@ -7,10 +7,11 @@ import {
   isType,
   type Place,
   placeKey,
+  symbolKey,
   uniqueBy,
 } from "../core/api/index.ts";
 import { GRAPH_LIMITS, symbolOfItem, walk } from "./shared/graph.ts";
-import { derivedSubtypes, derivedSupertypes } from "./shared/hierarchy.ts";
+import { directSubtypes, directSupertypes } from "./shared/hierarchy.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -46,7 +47,7 @@ export default defineTool({
     ];
     for (const { title, typesOf } of walks.filter(({ on }) => on)) {
       const edgesOf = async (type: CodeSymbol) =>
-        uniqueBy(await typesOf(type), ({ declaration, at }) => placeKey(declaration ?? at)).map((found) => ({
+        uniqueBy(await typesOf(type), symbolKey).map((found) => ({
           symbol: found,
           sites: [],
         }));
@@ -60,7 +61,7 @@ export default defineTool({
 async function supertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/supertypes");
   if (!listed) sayDerived(ctx, "textDocument/definition");
-  return listed ?? derivedSupertypes(ctx, type);
+  return listed ?? directSupertypes(ctx, type);
 }
 
 /** Subtypes lie in any project that uses the type, and only a search for its references loads those. */
@@ -69,8 +70,9 @@ async function subtypes(ctx: Context, type: CodeSymbol, unresolved: Place[]): Pr
   unresolved.push(...references.unresolved);
   const listed = await hierarchy(ctx, type.at, "typeHierarchy/subtypes");
   if (!listed) sayDerived(ctx, "textDocument/references");
-  const missed = !listed || references.origins.length > 1 ? await derivedSubtypes(ctx, type, references) : [];
-  return [...(listed ?? []), ...missed.filter(isType)];
+  // A server's list is evidence: some leave out whole folders that their references cover.
+  const derived = await directSubtypes(ctx, type, references, !listed);
+  return [...(listed ?? []), ...derived.map(({ symbol }) => symbol).filter(isType)];
 }
 
 /** Nothing when no server can say, so that the caller derives the answer. */

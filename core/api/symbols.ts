@@ -1,9 +1,10 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
+import type { Diagnostic, Range } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../model/place.ts";
 import type { Answer } from "../model/query.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
 import type { Finding } from "./impact.ts";
+import type { Conventions } from "./route.ts";
 
 export interface Symbols {
   /** The line that a target means. A name means the line that declares it. */
@@ -13,19 +14,30 @@ export interface Symbols {
   from(place: Place, definitions: Place[]): Promise<CodeSymbol>;
   /** Every name on a line, bound or not. */
   onLine(spot: Spot): Promise<{ use: Place; symbol: CodeSymbol }[]>;
-  outlines(files: string[]): Promise<Map<string, Answer<Declared[]>>>;
+  /** With `verify`, an empty outline of a file whose syntax tree has declarations makes the answer incomplete. */
+  outlines(files: string[], verify?: boolean): Promise<Map<string, Answer<Declared[]>>>;
   /** Empty if there is no outline to be had. For labels, which are never the answer itself. */
   outlineIfAny(file: string): Promise<Declared[]>;
   /** The outlines' entries in files that spell a text. Unless they were `named`, a server's index may narrow them. */
   declaredIn(files: string[], text: string, named: boolean): Promise<Declared[]>;
-  /** The types that a type's declaration names as its bases, and the places where it names them. */
+  /** The types that a type's declaration names as its bases. */
   bases(type: Declared): Promise<CodeSymbol[]>;
-  baseNames(type: Declared): Promise<Place[]>;
+  /** Nothing if the file's route has no `bases` query. */
+  baseLists(file: string): Promise<BaseList[] | undefined>;
   /** All that a type inherits from, nearest first. */
   ancestors(type: Declared): Promise<Declared[]>;
   /** The type whose member is declared at the place: in its body, or through the receiver in one of its methods. */
   owner(declaration: Place): Promise<Declared | undefined>;
 }
+
+export type QualifiedName = { qualifiers: string[]; sigil: string; name: string };
+
+/** A type or an alias as it is written: the places of its name, if it has one, and of its bases' names. */
+export type BaseList = Capture & { name: Place | undefined; bases: Place[]; isAlias: boolean };
+
+/** A node that a query captured, and one match's nodes by capture name. */
+export type Capture = Place & { range: Range; text: string };
+export type Captures = Partial<Record<string, Capture>>;
 
 export interface TargetArguments {
   target?: string;
@@ -46,7 +58,9 @@ export interface Spot {
 export interface Syntax {
   /** Lends a file's tree-sitter tree, or that of another text for the file. It lives only while `read` runs. */
   parse<T>(file: string, read: (root: Node) => T, text?: string): Promise<T>;
-  /** Tells code from comments and strings. Without a grammar every word counts as a name. */
+  /** The matches of `routes/<id>/<query>.scm` in a file. Nothing if its route has no such query. */
+  captures(file: string, query: string): Promise<Captures[] | undefined>;
+  /** Tells code from comments and strings, by the route's grammar or its `tokens`. */
   withRoles<P extends Place>(places: P[]): Promise<(P & { role: Role })[]>;
 }
 
@@ -67,4 +81,19 @@ export interface Rows {
   /** A handle for a place. The qualified names of what it declares and lies in let it follow an edit. */
   handle(place: Place, labels?: { declares?: string; inside?: string }): string;
   diagnosticHandle(file: string, finding: Finding): string;
+}
+
+export const SEPARATORS = [".", "::", "->"];
+
+/** Reads `Cart.total`, `Cart::total`, `(*Cart).total` and `total()` alike, and what a language's conventions add. */
+export function parseName(text: string, { separators = [], sigils = "" }: Conventions = {}): QualifiedName {
+  const plain = text.replace(/\(\)$/, "").replace(/^\(\*?(.+?)\)(?=\.)/, "$1");
+  const parts = [...SEPARATORS, ...separators]
+    .reduce((all, separator) => all.flatMap((part) => part.split(separator)), [plain])
+    .map((part) => part.trim());
+  const sigilOf = (part: string) => [...sigils].find((sigil) => part.startsWith(sigil)) ?? "";
+  const names = parts.map((part) => part.slice(sigilOf(part).length));
+  const name = names.pop();
+  if (!name) return { qualifiers: [], name: text, sigil: "" };
+  return { qualifiers: names.filter(Boolean), name, sigil: sigilOf(parts.at(-1) ?? "") };
 }

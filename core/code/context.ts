@@ -7,10 +7,10 @@ import { outlineIfAny, outlinesOf } from "./outline.ts";
 import { withRoles } from "./roles.ts";
 import { describe } from "./rows.ts";
 import { nameAt, symbolFrom } from "./symbols.ts";
-import { parseFile } from "./syntax.ts";
+import { capturesIn, parseFile } from "./syntax.ts";
 import { resolveSpot, symbolsOnLine } from "./targets.ts";
 import { filesSpelling, hitsIn, isBuildOutput, isSearched, noteUnrouted, spellingsOf } from "./text-matches.ts";
-import { ancestorsOf, basesOf, headerWords, ownerOf } from "./type-hierarchy.ts";
+import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "./type-hierarchy.ts";
 
 /** The groups of `Context` that this layer implements. */
 export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" | "symbols" | "rows"> {
@@ -26,6 +26,7 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
     },
     syntax: {
       parse: (file, read, text) => parseFile(call, file, read, text),
+      captures: forCall(call, capturesIn),
       withRoles: (places) => withRoles(call, places),
     },
     symbols: {
@@ -37,7 +38,7 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
       outlineIfAny: forCall(call, outlineIfAny),
       declaredIn: forCall(call, declarationsIn),
       bases: forCall(call, basesOf),
-      baseNames: async (type) => headerWords(call, type),
+      baseLists: forCall(call, baseListsIn),
       ancestors: forCall(call, ancestorsOf),
       owner: forCall(call, ownerOf),
     },

@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { SymbolInformation } from "vscode-languageserver-protocol";
-import { isCode } from "../api/symbols.ts";
+import type { SearchOptions } from "../api/files.ts";
+import { isCode, isText, type QualifiedName } from "../api/symbols.ts";
 import { nearest } from "../config/validation.ts";
 import { caveatOf, skippedFiles } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
@@ -9,51 +10,42 @@ import { contains, type Place, placeKey, samePlace } from "../model/place.ts";
 import { PlaceSet } from "../model/place-set.ts";
 import { at } from "../model/query.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { isCallable, isType, qualifiedName, symbolOf } from "../model/symbols.ts";
+import { isCallable, isType, qualifiedName, symbolKey, symbolOf } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll, pathOf } from "./locations.ts";
 import { outlinesOf } from "./outline.ts";
+import { qualifiersBefore } from "./qualified-names.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
 import { askAll } from "./requests.ts";
 import { withRoles } from "./roles.ts";
-import { DEFINITION, definitionsOf, isCostly, symbolFrom } from "./symbols.ts";
+import { DEFINITION, isCostly, symbolsAt } from "./symbols.ts";
 import { filesSpelling, hitsIn } from "./text-matches.ts";
 
 const MAX_OUTLINED_FILES = 3000;
 const MAX_BOUND_USES = 300;
 
-export interface Name {
-  qualifiers: string[];
-  name: string;
-}
-
-/** Reads `Cart.total`, `Cart::total`, `(*Cart).total` and `total()` alike. */
-export function parseName(text: string): Name {
-  const parts = text
-    .replace(/\(\)$/, "")
-    .replace(/^\(\*?(.+?)\)(?=\.)/, "$1")
-    .split(/\.|::|->/)
-    .map((part) => part.trim())
-    .filter(Boolean);
-  return { qualifiers: parts.slice(0, -1), name: parts.at(-1) ?? text };
-}
-
-/** Every distinct symbol with exactly this name, in one file or in the workspace. */
-export async function symbolsNamed(call: ToolCall, wanted: Name, file: string | undefined): Promise<CodeSymbol[]> {
-  const found = file ? [{ path: file, ignored: false }] : await filesSpelling(call, [wanted.name]);
+/** Every distinct symbol with exactly this name, in one file or in the files of some routes. */
+export async function symbolsNamed(
+  call: ToolCall,
+  wanted: QualifiedName,
+  where: string | SearchOptions,
+): Promise<CodeSymbol[]> {
+  const named = typeof where === "string";
+  const found = named ? [{ path: where, ignored: false }] : await filesSpelling(call, [wanted.name], where);
+  const candidates = found.filter(({ path }) => couldDeclare(call, path, wanted));
+  const inCode = (ignored: boolean) => {
+    const files = candidates.filter((one) => one.ignored === ignored).map((one) => one.path);
+    return named ? files : worthAsking(call, files, (file) => hitsIn(call, file, wanted.name));
+  };
   // Ignored files are often stale copies, so they count only where nothing else declares the name.
-  const [sources = [], ignored = []] = [false, true].map((flag) =>
-    found.filter((one) => one.ignored === flag).map((one) => one.path),
-  );
-  for (const files of [sources, ignored]) {
-    const declared = (
-      await declarationsIn(
-        call,
-        files.filter((one) => couldDeclare(call, one, wanted)),
-        wanted.name,
-        file !== undefined,
-      )
-    ).filter((one) => one.name === wanted.name && one.kind !== "object" && isQualifiedBy(one, wanted.qualifiers));
+  for (const ignored of [false, true]) {
+    const declared = (await outlineEntries(call, await inCode(ignored), wanted.name, named)).filter(
+      (one) =>
+        one.name === wanted.name &&
+        one.kind !== "object" &&
+        isQualifiedBy(one, wanted.qualifiers) &&
+        fitsSigil(call, one, one.kind, wanted),
+    );
     // A type's name means the type, although its constructors bear it too.
     const hasType = declared.some(isType);
     const visible = declared.filter(
@@ -62,16 +54,38 @@ export async function symbolsNamed(call: ToolCall, wanted: Name, file: string | 
     const symbols = await distinct(call, visible);
     if (symbols.length > 0) return symbols;
   }
-  return symbolsUsed(call, wanted, sources);
+  return symbolsUsed(call, wanted, await inCode(false));
 }
 
-/** The outlines' entries in files that spell a text. Files with no working server make the answer incomplete. */
+/** The outlines' entries in files that hold a text in any case. Files that were not `named` may be passed over. */
 export async function declarationsIn(
   call: ToolCall,
   files: string[],
   text: string,
   named: boolean,
 ): Promise<Declared[]> {
+  const hitsOf = (file: string) =>
+    [...new Set(call.wordsOf(file).inText(call.source(file).text))]
+      .filter((word) => word.toLowerCase().includes(text.toLowerCase()))
+      .flatMap((word) => hitsIn(call, file, word));
+  return outlineEntries(call, named ? files : await worthAsking(call, files, hitsOf), text, named);
+}
+
+/** Leaves out the files of each project whose server is not running, if all their hits are in comments and strings. */
+async function worthAsking(call: ToolCall, files: string[], hitsOf: (file: string) => Place[]): Promise<string[]> {
+  const chains = await Promise.all(files.map((file) => call.chainOf(file)));
+  const kept = [...groupBy(files.entries(), ([index]) => chains[index])].map(async ([chain, group]) => {
+    const own = group.map(([, file]) => file);
+    const [spec] = chain?.servers.flatMap((server) => chain.launchesOf(server).specs) ?? [];
+    if (spec && (await call.broker("pool/has", { key: spec.key }))) return own;
+    for (const file of own) if (!(await withRoles(call, hitsOf(file))).every(isText)) return own;
+    return [];
+  });
+  return (await Promise.all(kept)).flat();
+}
+
+/** Files with no working server make the answer incomplete. */
+async function outlineEntries(call: ToolCall, files: string[], text: string, named: boolean): Promise<Declared[]> {
   const narrowed = named ? files : await narrowByIndex(call, files, text);
   if (narrowed.length > MAX_OUTLINED_FILES)
     throw new HspError(
@@ -88,11 +102,20 @@ export async function declarationsIn(
     .filter(({ error }) => error.kind !== "unsupported")
     .map(({ file, error }) => ({ file: call.display(file), cause: caveatOf(error) }));
   call.incomplete(...skippedFiles(unread, `with ${text} could not be read`));
-  return outlines.flatMap(([, answer]) => (answer.state === "answered" ? answer.value : []));
+  const entries = outlines.flatMap(([, answer]) => (answer.state === "answered" ? answer.value : []));
+  // Verifying compiles a query, which a language whose server has found the name is spared.
+  const found = entries.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
+  const routes = new Set(found.map(({ path }) => call.routeOf(path)));
+  await outlinesOf(
+    call,
+    narrowed.filter((file) => !routes.has(call.routeOf(file))),
+    true,
+  );
+  return entries;
 }
 
 /** Names in the file, or in the workspace, that look like this one. They are only ever suggested. */
-export async function nearNames(call: ToolCall, { name }: Name, file: string | undefined): Promise<string[]> {
+export async function nearNames(call: ToolCall, { name }: QualifiedName, file: string | undefined): Promise<string[]> {
   const fragments = [name.slice(0, 4), name.slice(-4)];
   const files = file
     ? [file]
@@ -106,30 +129,33 @@ export async function nearNames(call: ToolCall, { name }: Name, file: string | u
 
 /** Where opening files is slow, the server's index says which of them are worth it. */
 async function narrowByIndex(call: ToolCall, files: string[], text: string): Promise<string[]> {
-  const [anyFile] = files;
-  const groups = groupBy(
-    await Promise.all(
-      files.map(async (file) => ({ file, chain: (await isCostly(call, file)) && (await call.chainOf(file)) })),
-    ),
-    ({ chain }) => chain,
-  );
-  const kept = [...groups].map(async ([chain, group]) => {
-    const own = group.map(({ file }) => file);
-    if (!chain || !anyFile || own.length < 8) return own;
+  const chains = await Promise.all(files.map(async (file) => (await isCostly(call, file)) && call.chainOf(file)));
+  const kept = [...groupBy(files.entries(), ([index]) => chains[index])].map(async ([chain, group]) => {
+    const own = group.map(([, file]) => file);
+    const [file] = own;
+    if (!chain || !file || own.length < 8) return own;
     const [answer] = await askAll<SymbolInformation[] | null>(call, "workspace/symbol", [
-      { file: own[0] ?? anyFile, params: { query: text } },
+      { file, params: { query: text } },
     ]);
-    const matches =
-      answer?.state === "answered"
-        ? (answer.value ?? []).filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()))
-        : [];
-    const indexed = new Set(matches.map(({ location }) => pathOf(call, location.uri, anyFile)));
-    return own.some((file) => indexed.has(file)) ? own.filter((file) => indexed.has(file)) : own;
+    const listed = answer?.state === "answered" ? (answer.value ?? []) : [];
+    const matches = listed.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
+    const indexed = new Set(matches.map(({ location }) => pathOf(call, location.uri, file)));
+    return own.some((one) => indexed.has(one)) ? own.filter((one) => indexed.has(one)) : own;
   });
   return (await Promise.all(kept)).flat();
 }
 
-function couldDeclare(call: ToolCall, file: string, { qualifiers }: Name): boolean {
+/** `$total` means a variable, and never a function or a constant of that name. */
+export function fitsSigil(
+  call: ToolCall,
+  { path, line, character }: Place,
+  kind: string,
+  { sigil }: QualifiedName,
+): boolean {
+  return !sigil || kind === "variable" || call.source(path).line(line).endsWith(sigil, character);
+}
+
+function couldDeclare(call: ToolCall, file: string, { qualifiers }: QualifiedName): boolean {
   const owner = qualifiers.at(-1);
   return !owner || file.includes(owner) || call.source(file).text.includes(owner);
 }
@@ -164,10 +190,7 @@ async function distinct(call: ToolCall, entries: Declared[]): Promise<CodeSymbol
     );
   const remaining = entries.filter((entry, index) => !pointsAtOther(entry, index));
   const suspects = remaining.filter(
-    (entry) =>
-      !entry.parent &&
-      !hasParameters(call, entry) &&
-      (remaining.length > 1 || leadsAway(entry, entries.indexOf(entry))),
+    (entry) => !entry.parent && (remaining.length > 1 || leadsAway(entry, entries.indexOf(entry))),
   );
   const imports = new Set((await withRoles(call, suspects)).filter(({ role }) => role === "import").map(placeKey));
   const own = remaining.filter((entry) => !imports.has(placeKey(entry)));
@@ -194,24 +217,9 @@ async function distinct(call: ToolCall, entries: Declared[]): Promise<CodeSymbol
   return kept.map(symbolOf);
 }
 
-/** No import has any, which spares a parse of the file. */
-function hasParameters(call: ToolCall, entry: Declared): boolean {
-  return (
-    isCallable(entry) &&
-    /^[(<]/.test(
-      call
-        .source(entry.path)
-        .line(entry.line)
-        .slice(entry.character + entry.name.length),
-    )
-  );
-}
-
 /** A name that no outline declares may be a parameter, an attribute, or a library's. Its uses lead to it. */
-async function symbolsUsed(call: ToolCall, wanted: Name, files: string[]): Promise<CodeSymbol[]> {
-  const hits = files
-    .filter((file) => couldDeclare(call, file, wanted))
-    .flatMap((file) => hitsIn(call, file, wanted.name));
+async function symbolsUsed(call: ToolCall, wanted: QualifiedName, files: string[]): Promise<CodeSymbol[]> {
+  const hits = files.flatMap((file) => hitsIn(call, file, wanted.name));
   const qualified = hits.length > MAX_BOUND_USES ? await nearOwner(call, hits, wanted.qualifiers) : [];
   const all = qualified.length > 0 ? qualified : hits;
   if (all.length > MAX_BOUND_USES && all !== qualified)
@@ -223,23 +231,21 @@ async function symbolsUsed(call: ToolCall, wanted: Name, files: string[]): Promi
       advice: "give file_path",
     });
   const uses = (await withRoles(call, all.slice(0, MAX_BOUND_USES))).filter(isCode);
-  const answers = await definitionsOf(call, uses);
-  const [failure] = answers.flatMap((answer) =>
-    answer.state === "failed" && answer.error.kind !== "failed" ? answer.error : [],
+  const symbols = await symbolsAt(call, uses, (errors) => {
+    const failure = errors.find(({ kind }) => kind !== "failed");
+    if (failure && errors.length === uses.length) throw failure;
+  });
+  const fits = ({ name, kind, scope, declaration }: CodeSymbol, use: Place | undefined) =>
+    use &&
+    declaration &&
+    name === wanted.name &&
+    fitsSigil(call, use, kind, wanted) &&
+    (isQualifiedBy({ path: declaration.path, scope }, wanted.qualifiers) ||
+      isWrittenAfter(call, use, wanted.qualifiers));
+  return uniqueBy(
+    symbols.filter((symbol, index) => fits(symbol, uses[index])),
+    symbolKey,
   );
-  if (failure && answers.every((answer) => answer.state === "failed")) throw failure;
-  const symbols = await Promise.all(
-    uses.map(async (use, index) => {
-      const answer = answers[index];
-      const symbol = await symbolFrom(call, use, answer?.state === "answered" ? answer.value : []);
-      const fits =
-        symbol.declaration &&
-        (isQualifiedBy({ path: symbol.declaration.path, scope: symbol.scope }, wanted.qualifiers) ||
-          isWrittenAfter(call, use, wanted.qualifiers));
-      return fits ? symbol : [];
-    }),
-  );
-  return uniqueBy(symbols.flat(), ({ declaration, at }) => placeKey(declaration ?? at));
 }
 
 /** The hits that are written after the qualifiers, or inside what the last of them declares. */
@@ -248,7 +254,7 @@ async function nearOwner(call: ToolCall, hits: Place[], qualifiers: string[]): P
   const written = hits.filter((hit) => isWrittenAfter(call, hit, qualifiers));
   if (written.length > 0) return written;
   const files = [...new Set(hits.map((hit) => hit.path))];
-  const owners = (await declarationsIn(call, files, qualifiers.at(-1) ?? "", false)).filter(
+  const owners = (await outlineEntries(call, files, qualifiers.at(-1) ?? "", false)).filter(
     ({ name }) => name === qualifiers.at(-1),
   );
   const inside = hits.filter((hit) => owners.some((owner) => owner.path === hit.path && contains(owner.range, hit)));
@@ -256,8 +262,5 @@ async function nearOwner(call: ToolCall, hits: Place[], qualifiers: string[]): P
 }
 
 function isWrittenAfter(call: ToolCall, use: Place, qualifiers: string[]): boolean {
-  if (qualifiers.length === 0) return false;
-  const before = call.source(use.path).line(use.line).slice(0, use.character);
-  const written = call.wordsOf(use.path).inText(before).slice(-qualifiers.length);
-  return /(\.|::|->)$/.test(before) && written.join(".") === qualifiers.join(".");
+  return qualifiersBefore(call, use)?.slice(-qualifiers.length).join(".") === qualifiers.join(".");
 }

@@ -1,17 +1,18 @@
 import type { DocumentSymbol, Position, SymbolInformation } from "vscode-languageserver-protocol";
-import { comparePositions, contains } from "../model/place.ts";
+import { comparePositions, contains, positionOf } from "../model/place.ts";
 import type { Answer } from "../model/query.ts";
 import { about } from "../model/query.ts";
 import type { Declared } from "../model/symbols.ts";
-import { isCallable, isNamed, kindName } from "../model/symbols.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { askAll } from "./requests.ts";
+import { isCallable, isNamed, isType, kindName } from "../model/symbols.ts";
+import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
+import { askAll, once } from "./requests.ts";
+import { declarationsBySyntax } from "./syntax-declarations.ts";
 
 const METHOD = "textDocument/documentSymbol";
 
 /** A file's declarations in source order, parents before their children. Throws when no server can say. */
 export async function outlineOf(call: ToolCall, file: string): Promise<Declared[]> {
-  const answer = (await outlinesOf(call, [file])).get(file);
+  const answer = (await outlinesOf(call, [file], true)).get(file);
   if (answer?.state !== "answered") throw answer?.error;
   return answer.value;
 }
@@ -22,31 +23,45 @@ export async function outlineIfAny(call: ToolCall, file: string): Promise<Declar
   return answer?.state === "answered" ? answer.value : [];
 }
 
-export async function outlinesOf(call: ToolCall, files: string[]): Promise<Map<string, Answer<Declared[]>>> {
-  const kept = (file: string) => call.derived<Answer<Declared[]>>(file);
-  const outlines = new Map<string, Answer<Declared[]>>();
-  const unknown = [...new Set(files)].filter((file) => !kept(file).has("outline"));
-  const answers = await askAll<DocumentSymbol[] | SymbolInformation[] | null>(
+/**
+ * An outline can depend on other files, as on a header's macros, so it is kept for one call only. With `verify`, the
+ * empty ones are held against their syntax trees.
+ */
+export async function outlinesOf(
+  call: ToolCall,
+  files: string[],
+  verify = false,
+): Promise<Map<string, Answer<Declared[]>>> {
+  const known = once(call, "outlines", () => new Map<string, Promise<Answer<Declared[]>>>());
+  const unknown = [...new Set(files)].filter((file) => !known.has(file));
+  const answers = askAll<DocumentSymbol[] | SymbolInformation[] | null>(
     call,
     METHOD,
     unknown.map((file) => about(file)),
   );
-  for (const [index, answer] of answers.entries()) {
-    const file = unknown[index] ?? "";
-    const outline =
-      answer.state === "answered"
-        ? { ...answer, value: flatten(call, file, nested(answer.value ?? []), undefined) }
-        : answer;
-    outlines.set(file, outline);
-    if (answer.state === "answered" && answer.value?.length && call.caveats.length === 0)
-      kept(file).set("outline", outline);
+  for (const [index, file] of unknown.entries()) {
+    const read = (answer: Answer<DocumentSymbol[] | SymbolInformation[] | null>) =>
+      answer.state === "answered" ? { ...answer, value: flatten(call, file, nested(answer.value ?? [])) } : answer;
+    known.set(
+      file,
+      answers.then((all) => read(all[index] as (typeof all)[number])),
+    );
   }
-  for (const file of files) {
-    const outline = outlines.get(file) ?? kept(file).get("outline");
-    if (outline) outlines.set(file, outline);
-    if (outline?.state === "answered") call.credit(METHOD, outline.server);
-  }
-  return outlines;
+  const all = await Promise.all(
+    files.map(async (file) => [file, await known.get(file)] as [string, Answer<Declared[]>]),
+  );
+  for (const [file, answer] of verify ? all : [])
+    if (answer.state === "answered" && answer.value.length === 0) await verifyEmpty(call, file, answer.server);
+  return new Map(all);
+}
+
+/** A server that has not loaded a file says that it declares nothing. Every server lists functions and types. */
+async function verifyEmpty(call: ToolCall, file: string, server: string): Promise<void> {
+  const declarations = server === SYNTACTIC ? [] : await declarationsBySyntax(call, file);
+  const missed = declarations.find((one) => !one.scope && !one.memberOf && (isCallable(one) || isType(one)));
+  if (!missed) return;
+  const message = `${server} lists nothing in ${call.display(file)}, though its syntax declares ${missed.text} at L${missed.line + 1}; check that the file is part of a project that loads, as with \`hsp doctor\``;
+  call.incomplete({ kind: "message", message });
 }
 
 /** A value has members. It has variables or functions only if it is a function, and then they are its locals. */
@@ -55,7 +70,7 @@ function isLocalIn(parent: Declared, kind: string): boolean {
   return parent.local || isCallable(parent) || inValue;
 }
 
-function flatten(call: ToolCall, file: string, symbols: DocumentSymbol[], parent: Declared | undefined): Declared[] {
+function flatten(call: ToolCall, file: string, symbols: DocumentSymbol[], parent?: Declared): Declared[] {
   return symbols
     .toSorted((a, b) => comparePositions(a.selectionRange.start, b.selectionRange.start))
     .flatMap((symbol) => {
@@ -93,12 +108,8 @@ function readName(
   const words = call.wordsOf(file);
   const { start, end } = symbol.selectionRange;
   const position = { line: start.line, character: start.character };
-  const isPlain =
-    end.line === start.line && end.character - start.character === symbol.name.length && /^\w+$/.test(symbol.name);
-  const isLabel = /^<|\)\s+\w+$/.test(symbol.name) || call.routeOf(file).kind === "data";
-  if (isLabel || (isPlain && source.text.startsWith(symbol.name, source.offsetAt(start))))
+  if (/^<|\)\s+\w+$/.test(symbol.name) || call.routeOf(file).kind === "data")
     return { name: symbol.name, qualifiers: [], position };
-  // Classes such as \p{L} would take every new process milliseconds to compile.
   const label = symbol.name
     .replace(/(?<=[\w\x80-\uffff>\]])\(.*$/, "")
     .replace(/(?<=[\w\x80-\uffff])(<.*?>+|\[.*?\])/g, "");
@@ -116,15 +127,14 @@ function readName(
       .find((word) => word.name === name && comparePositions(word, start) >= 0 && comparePositions(word, end) <= 0);
     if (word) return { name, qualifiers: parts.slice(0, -1), position: { line, character: word.character } };
   }
+  // An anonymous function is labelled after what it is assigned to, as in `exports.total = function () {}`.
+  const before = source.text.slice(0, source.offsetAt(start)).trimEnd();
+  const holder = words.at(source, source.positionAt(before.slice(0, -1).trimEnd().length));
+  if (holder?.name === name) return { name, qualifiers: [], position: positionOf(holder) };
   const selected = words.at(source, start);
+  const isWhole = selected && start.line === end.line && end.character === start.character + selected.name.length;
   return {
-    name:
-      selected &&
-      selected.character === start.character &&
-      start.line === end.line &&
-      end.character === start.character + selected.name.length
-        ? selected.name
-        : symbol.name,
+    name: isWhole && selected.character === start.character ? selected.name : symbol.name,
     qualifiers: [],
     position,
   };

@@ -1,10 +1,12 @@
 import { asFailure } from "../model/errors.ts";
+import { remember } from "../model/lists.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { askServer, byChain, firstAble, NoServer, oneLine } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { SYNTACTIC } from "../session/tool-call.ts";
-import { SYNTACTIC_METHODS, Syntactic } from "./syntax-answers.ts";
+import { queriesFor } from "./syntax.ts";
+import { SYNTACTIC_METHODS, SyntaxAnswers } from "./syntax-answers.ts";
 
 /** Asks the file's chain, and throws when no server answers. */
 export async function ask<T>(
@@ -31,9 +33,11 @@ export async function askAll<T>(
       : chain.orderFor(method);
     return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
       askServer<T>(call, chain, server, method, batch, options.overlay),
-    ).catch((error: unknown) => {
-      const canParse = chain.route.grammar?.declarations && SYNTACTIC_METHODS.includes(method);
-      if (!(error instanceof NoServer) || !canParse || options.server || options.overlay) throw error;
+    ).catch(async (error: unknown) => {
+      const canParse = SYNTACTIC_METHODS.includes(method) && !options.server && !options.overlay;
+      if (!(error instanceof NoServer) || !canParse || !batch[0]) throw error;
+      const queries = await queriesFor(call, batch[0].file, "declarations");
+      if (queries.length === 0 && !chain.route.grammar?.declarations) throw error;
       return askSyntax<T>(call, method, batch, error);
     });
   });
@@ -42,10 +46,21 @@ export async function askAll<T>(
 async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
   call.credit(method, SYNTACTIC);
   call.incomplete({ kind: "syntactic", cause: oneLine(why) });
-  const syntactic = new Syntactic(call);
+  const syntactic = new SyntaxAnswers(call);
   return inParallel(queries, 1, (query) =>
     syntactic
       .answer(method, query)
       .then((value): Answer<T> => ({ state: "answered", value: value as T, server: SYNTACTIC }), asFailure),
   );
+}
+
+const results = new WeakMap<ToolCall, Map<string, unknown>>();
+
+/** Works a value out once in a call. */
+export function once<T>(call: ToolCall, key: string, make: () => T): T {
+  return remember(
+    remember(results, call, () => new Map()),
+    key,
+    make,
+  ) as T;
 }

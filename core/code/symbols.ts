@@ -1,3 +1,4 @@
+import type { HspError } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
 import type { ServerPlace } from "../model/place.ts";
 import { contains, type Place, samePlace } from "../model/place.ts";
@@ -59,6 +60,18 @@ export async function symbolAt(call: ToolCall, place: Place): Promise<CodeSymbol
   const [answer] = await definitionsOf(call, [place]);
   if (answer?.state === "failed" && !["unsupported", "failed"].includes(answer.error.kind)) throw answer.error;
   return symbolFrom(call, place, answer?.state === "answered" ? answer.value : []);
+}
+
+/** The symbols at many places, in one batch. `check` sees the errors of the requests that failed, and may throw. */
+export async function symbolsAt(
+  call: ToolCall,
+  places: Place[],
+  check?: (errors: HspError[]) => void,
+): Promise<CodeSymbol[]> {
+  const answers = await definitionsOf(call, places);
+  check?.(answers.flatMap((answer) => (answer.state === "failed" ? answer.error : [])));
+  const found = answers.map((answer) => (answer.state === "answered" ? answer.value : []));
+  return Promise.all(places.map((place, index) => symbolFrom(call, place, found[index] ?? [])));
 }
 
 /** The symbol at a place whose definitions are known. */

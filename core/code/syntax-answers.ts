@@ -3,13 +3,14 @@ import { isCode } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
-import type { Place } from "../model/place.ts";
+import { comparePositions, contains, type Place, positionOf, samePlace } from "../model/place.ts";
 import type { Query } from "../model/query.ts";
 import { kindNumber } from "../model/symbols.ts";
-import { grammarFor } from "../session/syntax-trees.ts";
 import type { ToolCall } from "../session/tool-call.ts";
+import { qualifiersBefore } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
-import { declarationsOf, type Parsed, type Span } from "./syntax-declarations.ts";
+import { capturesIn } from "./syntax.ts";
+import { declarationsBySyntax, type SyntaxDeclaration } from "./syntax-declarations.ts";
 import { filesSpelling, hitsIn } from "./text-matches.ts";
 
 const MAX_FILES = 2000;
@@ -19,11 +20,10 @@ export const SYNTACTIC_METHODS = ["documentSymbol", "definition", "references", 
   (name) => `textDocument/${name}`,
 );
 
-type Declaration = Parsed & { path: string };
-
 /** Answers a batch of requests from syntax trees, in the protocol's shapes. */
-export class Syntactic {
-  private readonly everywhere = new Map<string, Promise<{ files: string[]; declarations: Declaration[] }>>();
+export class SyntaxAnswers {
+  private readonly byFile = new Map<string, Promise<{ declarations: SyntaxDeclaration[]; receivers: Set<string> }>>();
+  private readonly byName = new Map<string, Promise<{ files: string[]; declarations: SyntaxDeclaration[] }>>();
 
   constructor(private readonly call: ToolCall) {}
 
@@ -32,57 +32,54 @@ export class Syntactic {
     const { call } = this;
     const word = call.wordsOf(file).at(call.source(file), (params as { position: Position }).position);
     if (!word) return null;
-    const place = { path: file, line: word.line, character: word.character };
+    const place = { path: file, ...positionOf(word) };
     const found = await this.definitions(place, word.name);
     if (method === "textDocument/references") return this.references(place, word.name, found);
-    const places = found.map(({ path, at }) => ({ path, ...call.source(path).positionAt(at) }));
-    if (method === "textDocument/definition") return places.map((one) => locationOf(one, word.name));
-    const [first] = places;
+    if (method === "textDocument/definition") return found.map((one) => locationOf(one, word.name));
+    const [first] = found;
     return first ? { contents: { language: "", value: call.source(first.path).line(first.line).trim() } } : null;
   }
 
   private async outline(file: string): Promise<DocumentSymbol[]> {
-    const source = this.call.source(file);
-    const range = ({ from, to }: Span) => ({ start: source.positionAt(from), end: source.positionAt(to) });
     const top: DocumentSymbol[] = [];
-    const open: { span: Span; children: DocumentSymbol[] }[] = [];
-    for (const one of await this.declarationsIn(file)) {
-      if (one.kind === "parameter") continue;
-      const holds = ({ from, to }: Span) => from <= one.from && one.to <= to && to - from > one.to - one.from;
-      while (open.length > 0 && !holds(open.at(-1)?.span ?? one)) open.pop();
-      const children: DocumentSymbol[] = [];
-      (open.at(-1)?.children ?? top).push({
-        name: one.label,
-        kind: kindNumber(one.kind) as SymbolKind,
-        range: range(one),
-        selectionRange: range({ from: one.at, to: one.at + one.name.length }),
-        children,
-      });
-      open.push({ span: one, children });
+    for (const { text, qualifier, kind, extent, range, scope } of (await this.read(file)).declarations) {
+      if (scope && (kind === "parameter" || kind === "variable")) continue;
+      const holds = (outer: DocumentSymbol) =>
+        contains(outer.range, extent.start) && comparePositions(outer.range.start, extent.start) < 0;
+      let siblings = top;
+      for (let last = top.at(-1); last?.children && holds(last); last = siblings.at(-1)) siblings = last.children;
+      const name = qualifier ? `${qualifier}.${text}` : text;
+      siblings.push({ name, kind: kindNumber(kind) as SymbolKind, range: extent, selectionRange: range, children: [] });
     }
     return top;
   }
 
-  /** The nearest declaration of the name: in the function, in the file, and then any in the workspace. */
-  private async definitions(place: Place, name: string): Promise<Declaration[]> {
-    const source = this.call.source(place.path);
-    const offset = source.offsetAt(place);
-    const here = (await this.declarationsIn(place.path)).filter((one) => one.name === name);
-    const itself = here.filter(({ at, isForward }) => at === offset && !isForward);
+  /** The nearest declarations of the name: in its function, in its type, in its file, and then any in the workspace. */
+  private async definitions(place: Place, name: string): Promise<SyntaxDeclaration[]> {
+    const { declarations, receivers } = await this.read(place.path);
+    const here = declarations.filter((one) => declares(one, name));
+    const itself = here.filter((one) => samePlace(one, place) && !one.isForward);
     if (itself.length > 0) return itself;
-    const isAccess = /((?<!\.)\.|->|::)$/.test(source.text.slice(Math.max(0, offset - 2), offset));
+    const qualifiers = qualifiersBefore(this.call, place);
     const [local] = here
-      .filter(({ scope }) => scope && scope.from <= offset && offset < scope.to)
-      .sort((a, b) => (b.scope?.from ?? 0) - (a.scope?.from ?? 0));
-    const inFile = local ? [local] : here.filter(({ scope, isMember, isForward }) => !scope && !isMember && !isForward);
-    if (!isAccess && inFile.length > 0) return inFile;
-    const { declarations } = await this.search(place.path, name);
-    const bare = declarations.filter(({ isMember, path }) => !isMember || path === place.path);
-    return isAccess || bare.length === 0 ? declarations : bare;
+      .filter(({ scope }) => !qualifiers && scope && contains(scope, place))
+      .sort((a, b) => comparePositions(b.scope?.start ?? b, a.scope?.start ?? a));
+    if (local) return [local];
+    const inFile = here.filter(({ scope, memberOf, isForward }) => !qualifiers && !scope && !memberOf && !isForward);
+    if (inFile.length > 0) return inFile;
+
+    const all = (await this.search(place.path, name)).declarations;
+    const ownType = declarations.findLast(({ extent, memberOf }) => memberOf && contains(extent, place))?.memberOf;
+    const written = qualifiers?.at(-1) ?? "";
+    const owner = !qualifiers || receivers.has(written) ? ownType : written;
+    const members = all.filter(({ memberOf }) => owner && memberOf === owner);
+    const free = all.filter(({ memberOf }) => !qualifiers && !memberOf);
+    // Whether a bare name can mean a member depends on the language, so there both kinds count.
+    return members.length + free.length > 0 ? [...members, ...free] : all;
   }
 
   /** The code that spells the name and could mean one of the same declarations. */
-  private async references(place: Place, name: string, wanted: Declaration[]): Promise<Location[]> {
+  private async references(place: Place, name: string, wanted: SyntaxDeclaration[]): Promise<Location[]> {
     const files = wanted[0]?.scope ? [place.path] : (await this.search(place.path, name)).files;
     const hits = files.flatMap((file) => hitsIn(this.call, file, name));
     const found: Location[] = [];
@@ -96,41 +93,33 @@ export class Syntactic {
 
   private search(origin: string, name: string) {
     const { call } = this;
-    return remember(this.everywhere, name, async () => {
-      const route = call.routeOf(origin);
-      const spelling = await filesSpelling(call, [name], {
-        near: origin,
-        inRoute: (other) => other.id === route.id,
-      });
+    return remember(this.byName, name, async () => {
+      const { id } = call.routeOf(origin);
+      const spelling = await filesSpelling(call, [name], { near: origin, inRoute: (other) => other.id === id });
       const files = [...new Set([origin, ...spelling.flatMap(({ path, ignored }) => (ignored ? [] : path))])];
       if (files.length > MAX_FILES)
         throw new HspError(`${files.length} files spell ${name}, past the limit of ${MAX_FILES} without a server.`);
-      const declarations: Declaration[] = [];
+      const declarations: SyntaxDeclaration[] = [];
       for (const file of files)
-        declarations.push(
-          ...(await this.declarationsIn(file)).filter(
-            (one) => one.name === name && !one.scope && one.kind !== "object",
-          ),
-        );
+        declarations.push(...(await this.read(file)).declarations.filter((one) => declares(one, name) && !one.scope));
       const defined = declarations.filter(({ isForward }) => !isForward);
       return { files, declarations: defined.length > 0 ? defined : declarations };
     });
   }
 
-  private declarationsIn(path: string): Promise<Declaration[]> {
-    const { call } = this;
-    call.signal.throwIfAborted();
-    const { grammar, id, languageOf } = call.routeOf(path);
-    return remember(call.derived<Promise<Declaration[]>>(path), `declarations ${id}`, async () => {
-      if (!grammar) return [];
-      const parsed = await call.workspace.syntax.parse(
-        call.source(path),
-        grammarFor(grammar, languageOf(path)),
-        (root) => declarationsOf(root, grammar),
-      );
-      return parsed.map((one) => ({ ...one, path }));
-    });
+  private read(file: string) {
+    return remember(this.byFile, file, async () => ({
+      declarations: await declarationsBySyntax(this.call, file),
+      receivers: new Set(
+        (await capturesIn(this.call, file, "declarations"))?.flatMap((one) => one.receiver?.text ?? []),
+      ),
+    }));
   }
+}
+
+/** A constructor, or a block that implements a type, bears the type's name without declaring it. */
+function declares({ text, kind }: SyntaxDeclaration, name: string): boolean {
+  return text === name && kind !== "object" && kind !== "constructor";
 }
 
 function locationOf({ path, line, character }: Place, name: string): Location {

@@ -1,49 +1,96 @@
+import type { Range } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
-import type { Grammar } from "../api/route.ts";
+import type { Capture, Captures } from "../api/symbols.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
+import { comparePlaces, contains, placeKey } from "../model/place.ts";
+import { isCallable, isType } from "../model/symbols.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { captureOf, capturesIn, parseFile } from "./syntax.ts";
 
-const FUNCTION = /function|method|lambda|closure|constructor|func_literal/;
-const HOLDERS = ["class", "struct", "interface", "enum", "object"];
-const NAME_FIELDS = ["name", "declarator", "left", "pattern"];
 const MAX_SYNTAX_ERRORS = 20;
 
-/** Offsets in a text. */
-export interface Span {
-  from: number;
-  to: number;
-}
-
-/** A declaration, going by syntax alone. */
-export interface Parsed extends Span {
-  name: string;
-  /** With the type that it belongs to, where that is written beside it rather than around it. */
-  label: string;
+/** A declaration, going by syntax alone. Its place and text are those of its name. */
+export interface SyntaxDeclaration extends Capture {
   kind: string;
-  at: number;
-  /** The function outside which its name means nothing. */
-  scope: Span | undefined;
-  isMember: boolean;
+  /** The whole declaration. */
+  extent: Range;
+  /** The name of the type that it is a member of. */
+  memberOf: string | undefined;
+  /** The type or namespace that is written beside its name, rather than around it. */
+  qualifier: string | undefined;
+  /** The function or block outside which its name means nothing. */
+  scope: Range | undefined;
   /** A function's prototype, which stands for a definition elsewhere. */
   isForward: boolean;
-  /** The same for assignments to one variable or field, of which the first declares it. */
-  identity: string;
 }
 
-/** The declarations in a tree, outer ones first. */
-export function declarationsOf(root: Node, { declarations: kinds = {}, imports = [] }: Grammar): Parsed[] {
-  const kindOf = (node: Node) => kinds[`${node.parent?.type}>${node.type}`] ?? kinds[node.type];
-  const types = Object.keys(kinds).map((key) => key.split(">").at(-1) ?? key);
-  const all = (types.length > 0 ? root.descendantsOfType(types) : []).flatMap((node) => {
-    const kind = node.isNamed && kindOf(node);
-    if (!kind) return [];
-    const isImport = imports.includes(node.childForFieldName("name")?.type ?? "");
-    return declared(node, kind, kindOf).filter(({ scope }) => scope || !isImport);
-  });
-  return uniqueBy(all, ({ identity }) => identity);
+/** The declarations in a file, outer ones first. docs/queries.md describes the captures. */
+export async function declarationsBySyntax(call: ToolCall, file: string): Promise<SyntaxDeclaration[]> {
+  const matches = [...((await capturesIn(call, file, "declarations")) ?? []), ...(await listedNodes(call, file))];
+  const definitions = matches.flatMap(({ name, ...others }) =>
+    Object.entries(others).flatMap(([label, node]) =>
+      node && label.startsWith("definition.") ? { node, name, kind: label.slice("definition.".length) } : [],
+    ),
+  );
+  const scopes = matches.flatMap(({ scope }) => (scope ? { node: scope, name: undefined, kind: "function" } : []));
+  const isHolder = (one: { kind: string }) => isType(one) || one.kind === "object";
+  const containers = [...definitions.filter((one) => isCallable(one) || isHolder(one)), ...scopes].sort(outerFirst);
+  const nameless = definitions.filter(({ name }) => !name).sort(outerFirst);
+  const named = groupBy(definitions, ({ name }) => name);
+  const imports = matches.flatMap((match) => match.import ?? []);
+
+  const all = uniqueBy(matches, ({ name }) => name && placeKey(name)).flatMap(
+    ({ name, owner, receiver, prototype }) => {
+      if (!name || imports.some(({ range }) => contains(range, name))) return [];
+      const definition = named.get(name)?.[0] ?? nameless.findLast(({ node }) => contains(node.range, name));
+      if (!definition) return [];
+      const { node } = definition;
+      const around = containers.filter(
+        (one) => contains(one.node.range, node) && one.node.text.length > node.text.length,
+      );
+      const [inner, holder] = [around.at(-1), around.findLast(isHolder)];
+      const isField = receiver !== undefined || /^(field|property)$/.test(definition.kind);
+      const isMember = definition.kind !== "parameter" && (isField || inner === holder);
+      const memberOf = owner?.text ?? (isMember ? holder?.name?.text : undefined);
+      const local = inner && inner !== holder ? inner.node : definition.kind === "parameter" ? node : undefined;
+      const isForward = prototype !== undefined && /^(variable|field)$/.test(definition.kind);
+      const plain = isForward ? "function" : definition.kind;
+      const kind = (memberOf && { function: "method", variable: "field" }[plain]) || plain;
+      const scope = memberOf ? undefined : local?.range;
+      return { ...name, kind, extent: node.range, memberOf, qualifier: owner?.text, scope, isForward, node, holder };
+    },
+  );
+  // Of several assignments to one variable or field, the first declares it.
+  return uniqueBy(all.sort(outerFirst), ({ kind, text, scope, holder, range }) =>
+    JSON.stringify(/^(variable|parameter|field|property)$/.test(kind) ? [text, scope ?? holder?.node.range] : range),
+  );
+}
+
+function outerFirst(a: { node: Capture }, b: { node: Capture }): number {
+  return comparePlaces(a.node, b.node) || b.node.text.length - a.node.text.length;
+}
+
+/** The nodes that a manifest lists under `grammar.declarations`, as the matches of a query would give them. */
+async function listedNodes(call: ToolCall, file: string): Promise<Captures[]> {
+  const kinds = call.routeOf(file).grammar?.declarations;
+  if (!kinds) return [];
+  const source = call.source(file);
+  const nameIn = (node: Node): Node => {
+    const [field] = ["name", "declarator", "left", "pattern"].flatMap((one) => node.childForFieldName(one) ?? []);
+    const next = field ?? node.namedChildren.find(({ type }) => /identifier|name|declarator/.test(type));
+    return next ? nameIn(next) : node;
+  };
+  return parseFile(call, file, (root) =>
+    root.descendantsOfType(Object.keys(kinds).map((key) => key.replace(/.*>/, ""))).flatMap((node) => {
+      const [kind, name] = [kinds[`${node.parent?.type}>${node.type}`] ?? kinds[node.type], nameIn(node)];
+      if (!kind || !node.isNamed || name.namedChildCount > 0) return [];
+      return { name: captureOf(source, name), [`definition.${kind}`]: captureOf(source, node) };
+    }),
+  );
 }
 
 /** Where the parser gave up or had to make something up, one place for each line. */
-export function syntaxErrorsOf(root: Node): (Span & { message: string })[] {
+export function syntaxErrorsOf(root: Node): { from: number; to: number; message: string }[] {
   const found: Node[] = [];
   const pending = [root];
   for (let node = pending.pop(); node && found.length < MAX_SYNTAX_ERRORS; node = pending.pop()) {
@@ -57,64 +104,4 @@ export function syntaxErrorsOf(root: Node): (Span & { message: string })[] {
     const message = node.isMissing ? `Syntax error: missing \`${node.type}\`` : `Syntax error near \`${near}\``;
     return { from: node.startIndex, to: node.endIndex, message };
   });
-}
-
-function declared(node: Node, kind: string, kindOf: (node: Node) => string | undefined): Parsed[] {
-  // `struct item *next` only mentions a type, and `struct { … }` names none.
-  if (/_specifier$/.test(node.type) && !["name", "body"].every((field) => node.childForFieldName(field))) return [];
-  const isHolder = (above: Node) => HOLDERS.includes(kindOf(above) ?? "");
-  const around = closest(node, (above) => isFunction(above) || isHolder(above));
-  const inFunction = around !== null && isFunction(around);
-  const scope = inFunction ? around : kind === "parameter" ? node.parent : null;
-  const value = node.childForFieldName("value");
-  return namesOf((kind === "object" && node.childForFieldName("type")) || node, true).map((name) => {
-    const owner = ownerOf(node, name);
-    const isMember = isThroughSelf(name.parent) || owner !== undefined || (around !== null && !scope);
-    const isForward = /function_declarator/.test(name.parent?.type ?? "") && /variable|field/.test(kind);
-    const isCode = kind === "function" || isForward || (value !== null && isFunction(value));
-    const home = isMember ? closest(node, isHolder) : scope;
-    return {
-      name: name.text,
-      label: owner ? `${owner}.${name.text}` : name.text,
-      kind: isCode ? (isMember ? "method" : "function") : isMember && kind === "variable" ? "field" : kind,
-      at: name.startIndex,
-      from: node.startIndex,
-      to: node.endIndex,
-      scope: scope && !isMember ? { from: scope.startIndex, to: scope.endIndex } : undefined,
-      isMember,
-      isForward,
-      identity:
-        /variable|parameter|property/.test(kind) && !isCode ? `${home?.id} ${name.text}` : String(name.startIndex),
-    };
-  });
-}
-
-function closest(node: Node, matches: (above: Node) => boolean): Node | null {
-  let above = node.parent;
-  while (above && !matches(above)) above = above.parent;
-  return above;
-}
-
-/** Grammars share a few field names that lead from a declaration down to the names that it declares. */
-function namesOf(node: Node, isDeclaration = false): Node[] {
-  if (node.namedChildCount === 0) return /identifier|name|word|constant/.test(node.type) ? [node] : [];
-  if (isThroughSelf(node)) return node.namedChildren.slice(-1);
-  const [named] = NAME_FIELDS.map((field) => node.childrenForFieldName(field)).filter((nodes) => nodes.length > 0);
-  if (named) return named.flatMap((child) => (child.isNamed ? namesOf(child) : []));
-  if (/pattern|_list$/.test(node.type)) return node.namedChildren.flatMap((child) => namesOf(child));
-  const wraps = isDeclaration || /declarator|_name$|generic_type/.test(node.type);
-  return wraps ? (node.namedChildren.map((child) => namesOf(child)).find((names) => names.length > 0) ?? []) : [];
-}
-
-function ownerOf(node: Node, name: Node): string | undefined {
-  const receiver = node.childForFieldName("receiver")?.descendantsOfType("type_identifier")[0];
-  return (receiver ?? name.parent?.childForFieldName("scope"))?.text;
-}
-
-function isFunction(node: Node): boolean {
-  return FUNCTION.test(node.type) && node.childForFieldName("body") !== null;
-}
-
-function isThroughSelf(node: Node | null): boolean {
-  return /^(self|this)$/.test(node?.childForFieldName("object")?.text ?? "");
 }

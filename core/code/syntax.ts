@@ -1,5 +1,8 @@
-import type { Node } from "web-tree-sitter";
-import { HspError } from "../model/errors.ts";
+import path from "node:path";
+import type { Node, Query } from "web-tree-sitter";
+import type { Capture, Captures } from "../api/symbols.ts";
+import { HspError, messageOf } from "../model/errors.ts";
+import { remember } from "../model/lists.ts";
 import { Source } from "../model/source.ts";
 import { grammarFor } from "../session/syntax-trees.ts";
 import type { ToolCall } from "../session/tool-call.ts";
@@ -11,4 +14,63 @@ export function parseFile<T>(call: ToolCall, file: string, read: (root: Node) =>
     throw new HspError(`The ${id} route names no grammar, so its syntax cannot be read. Add one to its manifest.`);
   const source = text === undefined ? call.source(file) : new Source(file, text);
   return call.workspace.syntax.parse(source, grammarFor(grammar, languageOf(file)), read);
+}
+
+/** The matches of a route's query in a file, in the order of its patterns. Nothing if the route has no such query. */
+export async function capturesIn(call: ToolCall, file: string, name: string): Promise<Captures[] | undefined> {
+  call.signal.throwIfAborted();
+  const queries = await queriesFor(call, file, name);
+  if (queries.length === 0) return undefined;
+  const source = call.source(file);
+  const known = remember(call.derived<Map<Query, Captures[]>>(file), "captures", () => new Map());
+  const matchesOf = (query: Query, root: Node) =>
+    query
+      .matches(root)
+      .sort((a, b) => a.patternIndex - b.patternIndex)
+      .map(({ captures }) => Object.fromEntries(captures.map(({ name, node }) => [name, captureOf(source, node)])));
+  if (!queries.every((query) => known.has(query)))
+    await parseFile(call, file, (root) => queries.map((query) => known.set(query, matchesOf(query, root))));
+  return queries.flatMap((query) => known.get(query) ?? []);
+}
+
+export function captureOf(source: Source, { startIndex, endIndex }: Node): Capture {
+  const range = { start: source.positionAt(startIndex), end: source.positionAt(endIndex) };
+  return { path: source.path, ...range.start, range, text: source.text.slice(startIndex, endIndex) };
+}
+
+/**
+ * A route's query and those that it inherits, compiled. A route with none of its own borrows that of the route which
+ * bears its grammar's name. One that does not compile is left out, and the answer says so.
+ */
+export async function queriesFor(call: ToolCall, file: string, name: string): Promise<Query[]> {
+  const { id, grammar, languageOf } = call.routeOf(file);
+  if (!grammar) return [];
+  const language = languageOf(file) ?? "";
+  const stems = [`${name}.${grammar.byLanguage?.[language] ?? grammar.name}`, name];
+  // These are the layers in force, so an untrusted project's are not among them.
+  const available = call.router
+    .setupOf(call.scopeOf(file).root)
+    .layers.toReversed()
+    .flatMap(({ queries = [] }) =>
+      stems.flatMap((stem) => queries.filter((one) => path.parse(one.file).name === stem)),
+    );
+  const chosen = new Set<string>();
+  const choose = (route: string) => {
+    const found = available.find((one) => one.name === route && !chosen.has(one.file));
+    return found && chosen.add(found.file);
+  };
+  if (!choose(id)) choose(grammar.name);
+  const queries: Query[] = [];
+  for (const queryFile of chosen) {
+    try {
+      const { text } = call.source(queryFile);
+      for (const parent of /^;+ *inherits *:(.*)/m.exec(text)?.[1]?.split(",") ?? [])
+        if (!choose(parent.trim())) throw new Error(`it inherits from ${parent.trim()}, which has no ${name} query`);
+      queries.push(await call.workspace.syntax.compile(text, grammarFor(grammar, language)));
+    } catch (error) {
+      const message = `the query ${call.display(queryFile)} was skipped, and needs correcting: ${messageOf(error)}`;
+      call.incomplete({ kind: "message", message });
+    }
+  }
+  return queries;
 }

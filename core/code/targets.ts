@@ -1,20 +1,21 @@
-import type { Spot, TargetArguments } from "../api/symbols.ts";
-import { isCode } from "../api/symbols.ts";
+import type { Route } from "../api/route.ts";
+import type { QualifiedName, Spot, TargetArguments } from "../api/symbols.ts";
+import { isCode, parseName } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { comparePlaces, type Place, placeKey, samePlace } from "../model/place.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { isCallable, isNamed, isType, symbolOf } from "../model/symbols.ts";
+import { isCallable, isNamed, isType, symbolKey, symbolOf } from "../model/symbols.ts";
 import { resolveFile } from "../session/file-arguments.ts";
 import { handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { follow } from "./anchors.ts";
-import { nearNames, parseName, symbolsNamed } from "./find-by-name.ts";
+import { fitsSigil, nearNames, symbolsNamed } from "./find-by-name.ts";
 import { outlineIfAny } from "./outline.ts";
 import { withRoles } from "./roles.ts";
-import { symbolRow } from "./rows.ts";
-import { definitionsOf, nameAt, symbolAt, symbolFrom } from "./symbols.ts";
-import { noteUnrouted } from "./text-matches.ts";
+import { symbolRow, where } from "./rows.ts";
+import { nameAt, symbolAt, symbolsAt } from "./symbols.ts";
+import { isSearched, noteUnrouted } from "./text-matches.ts";
 
 const MAX_CANDIDATES = 30;
 const MAX_WORDS_ON_LINE = 100;
@@ -31,19 +32,25 @@ export async function resolveSymbol(
   const fitting = (symbols: CodeSymbol[]) => (fits && symbols.some(fits) ? symbols.filter(fits) : symbols);
   const { spot, name, file } = await readTarget(call, args);
   if (spot)
-    return only(
-      call,
-      fitting(await symbolsFor(call, spot, name)),
-      `${name ? `${name} at ` : ""}${call.display(spot.path)}:L${spot.line + 1}`,
-    );
-  const wanted = parseName(name);
-  const symbols = await symbolsNamed(call, wanted, file);
+    return only(call, fitting(await symbolsFor(call, spot, name)), `${name ? `${name} at ` : ""}${where(call, spot)}`);
+  const readings = readingsOf(call, name, file);
+  const search = async (change?: Partial<QualifiedName>) => {
+    const wanted = readings.filter(({ parts }) => !change || parts.qualifiers.length > 0);
+    return (
+      await Promise.all(wanted.map(({ parts, where }) => symbolsNamed(call, { ...parts, ...change }, where)))
+    ).flat();
+  };
+  const symbols = await search();
   if (symbols.length > 0) return only(call, fitting(symbols), name);
-  const where = file ? call.display(file) : call.root;
-  const unqualified = wanted.qualifiers.length > 0 ? await symbolsNamed(call, { ...wanted, qualifiers: [] }, file) : [];
+  const wanted = parseName(name, file ? call.routeOf(file).conventions : undefined);
+  const searched = file ? call.display(file) : call.root;
+  const unqualified = await search({ qualifiers: [] });
   if (unqualified.length > 0)
     throw new HspError(
-      [`No symbol ${name} in ${where}. Symbols named ${wanted.name}:`, ...candidateRows(call, unqualified)].join("\n"),
+      [
+        `No symbol ${name} in ${searched}. Symbols named ${unqualified[0]?.name}:`,
+        ...candidateRows(call, unqualified),
+      ].join("\n"),
     );
   if (!file) await noteUnrouted(call, wanted.name);
   const near = await nearNames(call, wanted, file);
@@ -51,7 +58,17 @@ export async function resolveSymbol(
     near.length > 0
       ? `Similar names: ${near.join(", ")}.`
       : "Names match exactly; lsp_outline with query finds parts of names.";
-  throw new HspError(`No symbol ${name} in ${where}. ${next}`);
+  throw new HspError(`No symbol ${name} in ${searched}. ${next}`);
+}
+
+/** The ways to read a name, each with where it holds: `$total` is a name in one language, and `total` in another. */
+function readingsOf(call: ToolCall, text: string, file: string | undefined) {
+  if (file) return [{ parts: parseName(text, call.routeOf(file).conventions), where: file }];
+  const keyOf = (route: Route | undefined) => JSON.stringify(parseName(text, route?.conventions));
+  return uniqueBy([undefined, ...call.table.routes], keyOf).map((first) => ({
+    parts: parseName(text, first?.conventions),
+    where: { inRoute: (route: Route) => isSearched(call, route) && keyOf(route) === keyOf(first) },
+  }));
 }
 
 /** The line that the arguments mean. A name means the line that declares it. */
@@ -74,14 +91,10 @@ export async function symbolsOnLine(
       `That line holds ${words.length} names, past the limit of ${MAX_WORDS_ON_LINE}. Give a column, as in file:L1:C5.`,
       "usage",
     );
-  const answers = await definitionsOf(call, words);
-  return Promise.all(
-    words.map(async (use, index) => {
-      const answer = answers[index];
-      if (answer?.state === "failed" && answer.error.kind !== "failed") throw answer.error;
-      return { use, symbol: await symbolFrom(call, use, answer?.state === "answered" ? answer.value : []) };
-    }),
-  );
+  const symbols = await symbolsAt(call, words, (errors) => {
+    for (const error of errors) if (error.kind !== "failed") throw error;
+  });
+  return symbols.map((symbol, index) => ({ use: words[index] ?? symbol.at, symbol }));
 }
 
 type Target =
@@ -92,8 +105,7 @@ async function readTarget(call: ToolCall, { target, file_path, symbol, line }: T
   const text = target?.trim() || symbol?.trim() || "";
   const name = target?.trim() ? symbol?.trim() || undefined : undefined;
   const handle = /^\[(\d+)\]$|^\(?d(\d+)\)$/.exec(text);
-  if (handle)
-    return { spot: await spotOfHandle(call, handle[1] ? Number(handle[1]) : -1 - Number(handle[2])), name: undefined };
+  if (handle) return { spot: await spotOfHandle(call, handle[1] ? Number(handle[1]) : -1 - Number(handle[2])), name };
   const [, location, row, column] = /^(.*[^:]):L?(\d+):C?(\d+)$/i.exec(text) ?? /^(.*[^:]):L?(\d+)$/i.exec(text) ?? [];
   if (location) return { spot: spotIn(call, await resolveFile(call, location), Number(row), column), name };
   const file = file_path?.trim() ? await resolveFile(call, file_path.trim()) : undefined;
@@ -157,24 +169,22 @@ async function spotOfLastRow(call: ToolCall, line: number): Promise<Spot> {
 }
 
 async function wordsOn(call: ToolCall, { path, line }: Spot, name: string | undefined): Promise<Place[]> {
-  const wanted = name && parseName(name).name;
+  const wanted = name ? parseName(name, call.routeOf(path).conventions) : undefined;
   const words = call
     .wordsOf(path)
     .onLine(call.source(path), line)
-    .filter((word) => !wanted || word.name === wanted);
-  const roles = await withRoles(
-    call,
-    words.map(({ character }) => ({ path, line, character })),
-  );
+    .filter((word) => !wanted || word.name === wanted.name)
+    .map(({ character }) => ({ path, line, character }));
+  const withSigil = words.filter((word) => wanted && fitsSigil(call, word, "", wanted));
+  const roles = await withRoles(call, withSigil.length > 0 ? withSigil : words);
   // A name that was asked for may be in a string that the server binds.
   return wanted && !roles.some(isCode) ? roles : roles.filter(isCode);
 }
 
 async function symbolsFor(call: ToolCall, spot: Spot, name: string | undefined): Promise<CodeSymbol[]> {
   const { path, line, character } = spot;
-  const where = `${call.display(path)}:L${line + 1}`;
   const word = character === undefined ? undefined : call.wordsOf(path).at(call.source(path), { line, character });
-  if (word && (!name || parseName(name).name === word.name)) {
+  if (word && (!name || parseName(name, call.routeOf(path).conventions).name === word.name)) {
     const place = { path, line, character: word.character };
     const symbol = await symbolAt(call, place);
     const { declared } = symbol;
@@ -191,7 +201,7 @@ async function symbolsFor(call: ToolCall, spot: Spot, name: string | undefined):
   const text = call.source(path).line(line).trim().slice(0, 120);
   if (all.length === 0)
     throw new HspError(
-      `${where} holds no ${name ?? "symbol"}: \`${text}\`. Check the line${name ? ", or leave it out" : ""}.`,
+      `${where(call, spot)} holds no ${name ?? "symbol"}: \`${text}\`. Check the line${name ? ", or leave it out" : ""}.`,
     );
   // A line that declares something means that thing, rather than its parameters or their types.
   const declares = all.find(
@@ -205,7 +215,7 @@ async function symbolsFor(call: ToolCall, spot: Spot, name: string | undefined):
   const chosen = declares && nameAt(call, declares.use) ? [declares] : bound.length > 0 ? bound : all;
   return uniqueBy(
     chosen.map(({ symbol }) => symbol),
-    ({ declaration, at }) => placeKey(declaration ?? at),
+    symbolKey,
   );
 }
 
@@ -216,13 +226,25 @@ function isTopLevelBody(entry: Declared): boolean {
 
 function only(call: ToolCall, symbols: CodeSymbol[], asked: string): CodeSymbol {
   const [symbol] = symbols;
-  if (symbol && symbols.length === 1) return symbol;
+  if (symbol && symbols.length === 1) return spelled(call, symbol);
   throw new HspError(
     [
       `${asked} is ambiguous: ${symbols.length} symbols. Send one handle as target:`,
       ...candidateRows(call, symbols),
     ].join("\n"),
     "usage",
+  );
+}
+
+/** Servers are asked by position, so a symbol whose place holds another name would get that name's answers. */
+function spelled(call: ToolCall, symbol: CodeSymbol): CodeSymbol {
+  const { name, at } = symbol;
+  const route = call.routeOf(at.path);
+  const isThere = call.readable(at.path)?.line(at.line).startsWith(name, at.character) ?? true;
+  if (isThere || route.kind === "data" || name === route.conventions?.defaultExport || nameAt(call, at) === name)
+    return symbol;
+  throw new HspError(
+    `The server lists ${name} at ${where(call, at)}, but the name is not written there. Give a place that spells it, as in file:L1:C5.`,
   );
 }
 

@@ -1,78 +1,78 @@
+import type { BaseList, Capture } from "../api/symbols.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
-import { contains, type Place, placeKey } from "../model/place.ts";
+import { comparePlaces, contains, type Place, placeKey, samePlace } from "../model/place.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { declaredAt, isType } from "../model/symbols.ts";
+import { declaredAt, isType, reachable, symbolKey } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
-import { definitionsOf, symbolAt, symbolFrom } from "./symbols.ts";
+import { qualifiersBefore } from "./qualified-names.ts";
+import { once } from "./requests.ts";
+import { symbolsAt } from "./symbols.ts";
+import { capturesIn } from "./syntax.ts";
 
-const MAX_HEADER_LENGTH = 2000;
 const MAX_ALIASES = 5;
-/** An assignment of one dotted name, up to that name's last word. */
-const ALIAS = /^[\p{L}\p{N}_$]+\s*(:[^=]*)?=\s*([\p{L}\p{N}_$]+\.)*(?=[\p{L}\p{N}_$]+\s*($|[[;#]))/u;
 
-/** The types that a type's declaration names as its bases, bound by the server. Each alias costs one more request. */
-export async function basesOf(call: ToolCall, type: Declared): Promise<CodeSymbol[]> {
-  const words = headerWords(call, type);
-  const answers = await definitionsOf(call, words);
-  const symbols = await Promise.all(
-    words.map(async (word, index) => {
-      const symbol = await symbolFrom(call, word, answers[index]?.state === "answered" ? answers[index].value : []);
-      return unaliased(call, symbol);
-    }),
-  );
-  const bases = symbols.filter(
-    (symbol) =>
-      symbol.declaration && (isType(symbol) || call.isLibrary(symbol.declaration.path)) && symbol.kind !== "module",
-  );
-  return uniqueBy(bases, (base) => placeKey(base.declaration ?? base.at)).filter(
-    (base) => placeKey(base.at) !== placeKey(type),
+/** All that a type inherits from, nearest first. */
+export function ancestorsOf(call: ToolCall, type: Declared, { inLibraries = true } = {}): Promise<Declared[]> {
+  return reachable(type, placeKey, async (next) =>
+    inLibraries || !call.isLibrary(next.path) ? (await basesOf(call, next)).flatMap((base) => base.declared ?? []) : [],
   );
 }
 
-/** What a variable such as `Base = shapes.Shape[int]` stands for. Any other symbol stands for itself. */
-async function unaliased(call: ToolCall, symbol: CodeSymbol, depth = 0): Promise<CodeSymbol> {
-  const { declaration: at } = symbol;
-  if (!at || isType(symbol) || call.isLibrary(at.path) || depth >= MAX_ALIASES) return symbol;
-  const rest =
-    call
-      .readable(at.path)
-      ?.line(at.line)
-      .slice(at.character, at.character + MAX_HEADER_LENGTH) ?? "";
-  const [before] = ALIAS.exec(rest) ?? [];
-  if (!before) return symbol;
-  return unaliased(
-    call,
-    await symbolAt(call, { path: at.path, line: at.line, character: at.character + before.length }),
-    depth + 1,
-  );
+/** The types that a type's declaration names as its bases, bound by the server. */
+export function basesOf(call: ToolCall, type: Declared): Promise<CodeSymbol[]> {
+  return once(call, `bases ${placeKey(type)}`, async () => {
+    const lists = await baseListsIn(call, type.path);
+    const own =
+      lists?.find(({ name }) => name && samePlace(name, type)) ??
+      lists?.find((list) => !list.name && contains(type.range, list) && list.range.end.line === type.range.end.line);
+    const symbols = await withoutAliases(call, lists ? (own?.bases ?? []) : wordsAfterName(call, type));
+    const isBase = ({ declaration, kind }: CodeSymbol) =>
+      declaration &&
+      !samePlace(declaration, type) &&
+      (isType({ kind }) || (call.isLibrary(declaration.path) && kind !== "module"));
+    return uniqueBy(symbols.filter(isBase), symbolKey);
+  });
 }
 
-/** The words between a type's name and its body, without type arguments, qualifiers and keyword arguments. */
-export function headerWords(call: ToolCall, type: Declared): Place[] {
-  const source = call.source(type.path);
-  const start = source.offsetAt(type) + type.name.length;
-  const text = source.text.slice(start, Math.min(start + MAX_HEADER_LENGTH, source.offsetAt(type.range.end)));
-  let [brackets, parentheses, header] = [0, 0, ""];
-  for (const [index, character] of text.split("").entries()) {
-    const closesHeader =
-      character === ":" &&
-      (header.trimEnd().endsWith(")") || /^:[ \t]*(\r|\n|#|pass\b|\.\.\.)/.test(text.slice(index, index + 80)));
-    if (brackets === 0 && parentheses === 0 && (character === "{" || character === ";" || closesHeader)) break;
-    if ("<[".includes(character)) brackets++;
-    header += brackets > 0 ? " " : character;
-    if (">]".includes(character) && text[index - 1] !== "=") brackets = Math.max(0, brackets - 1);
-    parentheses += Number(character === "(") - Number(character === ")");
+/** The file's types and aliases, each with the places where it names its bases. Nothing without a `bases` query. */
+export async function baseListsIn(call: ToolCall, file: string): Promise<BaseList[] | undefined> {
+  const matches = await capturesIn(call, file, "bases");
+  if (!matches) return undefined;
+  const lastWord = ({ range }: Capture) => {
+    const { line, character } = call.wordsOf(file).at(call.source(file), range.end) ?? range.start;
+    return { path: file, line, character };
+  };
+  const lists = new Map<string, BaseList>();
+  for (const { type, alias, name } of matches) {
+    const node = type ?? alias;
+    if (node)
+      remember(lists, placeKey(node), () => ({ ...node, name: name && lastWord(name), isAlias: !type, bases: [] }));
   }
-  const blank = (match: string) => " ".repeat(match.length);
-  const bases = header.replace(
-    /\bwhere\b[\s\S]*|(#|\/\/).*|\w+\s*=[^,)]*|[\p{L}\p{N}_$]+(\.|::)|\b(extends|implements)\b/gu,
-    blank,
-  );
-  return [...bases.matchAll(/[\p{L}_$][\p{L}\p{N}_$]*/gu)].map((match) => ({
-    path: type.path,
-    ...source.positionAt(start + match.index),
-  }));
+  const sorted = [...lists.values()].sort(comparePlaces);
+  for (const base of matches.flatMap((match) => match.base ?? []).sort(comparePlaces))
+    sorted.findLast(({ range }) => contains(range, base))?.bases.push(lastWord(base));
+  return sorted;
+}
+
+/** The symbols at the places, with what an alias such as `Base = shapes.Shape[int]` stands for in place of the alias. */
+async function withoutAliases(call: ToolCall, places: Place[], depth = 0): Promise<CodeSymbol[]> {
+  const symbols = (await symbolsAt(call, places)).map(async (symbol) => {
+    const { declaration: at } = symbol;
+    if (!at || call.isLibrary(at.path) || depth >= MAX_ALIASES) return symbol;
+    const list = (await baseListsIn(call, at.path))?.find(({ name }) => name && samePlace(name, at));
+    if (list?.isAlias) return withoutAliases(call, list.bases, depth + 1);
+    // Outlines call a class expression by the kind of the variable that holds it.
+    return list && !isType(symbol) ? { ...symbol, kind: "class" } : symbol;
+  });
+  return (await Promise.all(symbols)).flat();
+}
+
+/** Without a query, any word between a type's name and the end of its line, or its first member, may name a base. */
+function wordsAfterName(call: ToolCall, { path, line, character, children: [member] }: Declared): Place[] {
+  const end = member?.line === line ? member.character : Number.POSITIVE_INFINITY;
+  const words = call.wordsOf(path).onLine(call.source(path), line);
+  return words.filter((word) => character < word.character && word.character < end).map((word) => ({ path, ...word }));
 }
 
 /**
@@ -85,11 +85,8 @@ export async function relatedMethods(
   places: Place[],
   wholeFamily: boolean,
 ): Promise<Declared[]> {
-  const others = uniqueBy(places, placeKey).filter((place) => call.readable(place.path));
-  await outlinesOf(
-    call,
-    others.map((place) => place.path),
-  );
+  const others = uniqueBy(places, placeKey).filter((place) => call.readable(place.path) && !samePlace(place, member));
+  await outlinesOf(call, [...new Set(others.map((place) => place.path))]);
   const declared = await Promise.all(
     others.map(async (place) => declaredAt(await outlineIfAny(call, place.path), place) ?? []),
   );
@@ -97,65 +94,26 @@ export async function relatedMethods(
     ({ name, parent }) => name === member.name && parent && isType(parent),
   );
   if (members[0] !== member || members.length === 1) return [];
-
-  const bases = new Map<string, Promise<CodeSymbol[]>>();
-  const lineage = async (type: Declared) => {
-    const found = new Map([[placeKey(type), type]]);
-    for (const [key, next] of found) {
+  const lineages = new Map<Declared, Set<string>>();
+  await Promise.all(
+    members.map(async (method) => {
+      const owner = method.parent ?? method;
       // A library's own ancestors cannot be declared in the workspace.
-      if (call.isLibrary(next.path)) continue;
-      for (const { declared: base } of await remember(bases, key, () => basesOf(call, next)))
-        if (base && !found.has(placeKey(base))) found.set(placeKey(base), base);
-    }
-    return found;
-  };
-  const all = await Promise.all(
-    members.map(async (method) => ({
-      method,
-      owner: placeKey(method.parent ?? method),
-      lineage: await lineage(method.parent ?? method),
-    })),
+      lineages.set(method, new Set([owner, ...(await ancestorsOf(call, owner, { inLibraries: false }))].map(placeKey)));
+    }),
   );
-  const family = all.slice(0, 1);
-  for (const known of family) {
-    family.push(
-      ...all.filter(
-        (other) => !family.includes(other) && (other.lineage.has(known.owner) || known.lineage.has(other.owner)),
-      ),
-    );
-    if (!wholeFamily) break;
-  }
-  return family
-    .slice(1)
-    .map(({ method }) => method)
-    .filter((method) => placeKey(method) !== placeKey(member));
+  const inherits = (one: Declared, from: Declared) => lineages.get(one)?.has(placeKey(from.parent ?? from));
+  return reachable(member, placeKey, async (known) =>
+    wholeFamily || known === member ? members.filter((other) => inherits(other, known) || inherits(known, other)) : [],
+  );
 }
 
-/** All that a type inherits from, nearest first. */
-export async function ancestorsOf(call: ToolCall, type: Declared): Promise<Declared[]> {
-  const found = new Map([[placeKey(type), type]]);
-  for (const next of found.values())
-    for (const { declared } of await basesOf(call, next))
-      if (declared && !found.has(placeKey(declared))) found.set(placeKey(declared), declared);
-  return [...found.values()].slice(1);
-}
-
-/** The type whose member a declaration is: one in its body, or one after a dot in one of its methods. */
+/** The type whose member a declaration is: one in its body, or one that a method assigns through its receiver. */
 export async function ownerOf(call: ToolCall, declaration: Place): Promise<Declared | undefined> {
   const outline = await outlineIfAny(call, declaration.path);
   const { parent } = declaredAt(outline, declaration) ?? {};
   if (parent && isType(parent)) return parent;
-  return isAfterDot(call, declaration)
-    ? outline.findLast((one) => isType(one) && contains(one.range, declaration))
-    : undefined;
-}
-
-/** A spread or a range has dots too, and names no member. */
-export function isAfterDot(call: ToolCall, { path, line, character }: Place): boolean {
-  return /(?<!\.)\.$/.test(
-    call
-      .readable(path)
-      ?.line(line)
-      .slice(Math.max(0, character - 2), character) ?? "",
+  return (
+    qualifiersBefore(call, declaration) && outline.findLast((one) => isType(one) && contains(one.range, declaration))
   );
 }

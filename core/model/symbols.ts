@@ -1,6 +1,7 @@
 import type { Range } from "vscode-languageserver-protocol";
+import { remember } from "./lists.ts";
 import type { Place } from "./place.ts";
-import { contains, samePlace } from "./place.ts";
+import { contains, placeKey, samePlace } from "./place.ts";
 
 /** A declaration in a file's outline. Its place is that of its name. */
 export interface Declared extends Place {
@@ -41,6 +42,18 @@ export function isType({ kind }: { kind: string }): boolean {
 
 export function qualifiedName({ scope, name }: { scope: string[]; name: string }): string {
   return [...scope, name].join("::");
+}
+
+/** The same for all uses of one symbol. */
+export function symbolKey({ declaration, at }: CodeSymbol): string {
+  return placeKey(declaration ?? at);
+}
+
+/** All that `next` leads to from the start, however indirectly: nearest first, once each, and without the start. */
+export async function reachable<T>(start: T, key: (one: T) => string, next: (one: T) => Promise<T[]>): Promise<T[]> {
+  const found = new Map([[key(start), start]]);
+  for (const one of found.values()) for (const other of await next(one)) remember(found, key(other), () => other);
+  return [...found.values()].slice(1);
 }
 
 export function declaredAt(outline: Declared[], place: Place): Declared | undefined {

@@ -5,41 +5,30 @@ export interface Word extends Position {
   name: string;
 }
 
-const BEYOND_ASCII = /[^\0-~]/;
-
 /** Finds identifiers in text, given the characters that a language allows in them besides the usual ones. */
 export class Words {
-  private readonly extra: string;
-  private readonly ascii: RegExp;
-  private unicode: RegExp | undefined;
+  private readonly pattern: RegExp;
 
   constructor(extra = "") {
-    this.extra = [...extra].map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`).join("");
-    this.ascii = new RegExp(`[\\w${this.extra}]+`, "gu");
+    const escaped = [...extra].map((character) => `\\u{${character.codePointAt(0)?.toString(16)}}`).join("");
+    this.pattern = new RegExp(`[\\p{L}\\p{N}\\p{M}_${escaped}]+`, "gu");
   }
 
   inText(text: string): string[] {
-    return text.match(this.patternFor(text)) ?? [];
+    return text.match(this.pattern) ?? [];
   }
 
   onLine(source: Source, line: number): Word[] {
-    const text = source.line(line);
-    return [...text.matchAll(this.patternFor(text))]
+    return [...source.line(line).matchAll(this.pattern)]
       .filter((match) => !/^\d/.test(match[0]))
       .map((match) => ({ name: match[0], line, character: match.index }));
   }
 
   /** The identifier that covers the position or ends at it. */
   at(source: Source, { line, character }: Position): Word | undefined {
-    const text = source.line(line);
-    const pattern = this.patternFor(text);
-    for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-      if (pattern.lastIndex < character) continue;
-      pattern.lastIndex = 0;
-      return match.index <= character && !/^\d/.test(match[0])
-        ? { name: match[0], line, character: match.index }
-        : undefined;
-    }
+    for (const { 0: name, index } of source.line(line).matchAll(this.pattern))
+      if (index + name.length >= character)
+        return index <= character && !/^\d/.test(name) ? { name, line, character: index } : undefined;
     return undefined;
   }
 
@@ -55,12 +44,5 @@ export class Words {
       if (!joined) found.push(source.positionAt(at));
     }
     return found;
-  }
-
-  /** The full pattern takes milliseconds to compile, which most processes need never spend. */
-  private patternFor(text: string): RegExp {
-    if (!BEYOND_ASCII.test(text)) return this.ascii;
-    this.unicode ??= new RegExp(`[\\p{L}\\p{N}\\p{M}_${this.extra}]+`, "gu");
-    return this.unicode;
   }
 }

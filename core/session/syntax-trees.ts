@@ -1,25 +1,28 @@
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
-import type { Language, Node, Parser } from "web-tree-sitter";
+import type { Language, Node, Query } from "web-tree-sitter";
 import type { Grammar } from "../api/route.ts";
 import type { Installation } from "../config/installation.ts";
+import { HspError, messageOf } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import type { Source } from "../model/source.ts";
 
-/** Parses with tree-sitter. The runtime and each grammar load on first use. */
-export class Syntax {
-  private runtime: Promise<{ parser: Parser; load(grammar: string): Promise<Language> }> | undefined;
+type TreeSitter = typeof import("web-tree-sitter");
+
+/** Parses with tree-sitter. The runtime, each grammar and each query load on first use. */
+export class SyntaxTrees {
+  private runtime: Promise<TreeSitter> | undefined;
   private readonly languages = new Map<string, Promise<Language>>();
+  private readonly queries = new Map<string, Query>();
 
   constructor(private readonly installation: Installation) {}
 
-  /** The tree may be gone once `read` returns. */
+  /** The tree is gone once `read` returns. */
   async parse<T>(source: Source, grammar: string, read: (root: Node) => T): Promise<T> {
-    this.runtime ??= this.start();
-    const { parser, load } = await this.runtime;
-    const language = await remember(this.languages, grammar, () => load(grammar));
-    parser.setLanguage(language);
+    const [{ Parser }, language] = await this.load(grammar);
+    const parser = new Parser().setLanguage(language);
     const tree = parser.parse(source.text);
+    parser.delete();
     if (!tree) throw new Error(`tree-sitter gave no tree for ${source.path}`);
     try {
       return read(tree.rootNode);
@@ -28,19 +31,38 @@ export class Syntax {
     }
   }
 
-  private async start() {
+  /** The same text gives the same object. Throws if the text does not fit the grammar. */
+  async compile(text: string, grammar: string): Promise<Query> {
+    const [{ Query }, language] = await this.load(grammar);
+    return remember(this.queries, `${grammar}\n${text}`, () => new Query(language, text));
+  }
+
+  private async load(grammar: string): Promise<[TreeSitter, Language]> {
+    this.runtime ??= this.start();
+    const runtime = await this.runtime;
+    const bundled = () => path.dirname(this.installation.require.resolve("@vscode/tree-sitter-wasm"));
+    const language = remember(this.languages, grammar, () =>
+      runtime.Language.load(path.isAbsolute(grammar) ? grammar : path.join(bundled(), `tree-sitter-${grammar}.wasm`)),
+    );
+    try {
+      return [runtime, await language];
+    } catch (error) {
+      this.languages.delete(grammar);
+      throw new HspError(`The grammar ${grammar} did not load: ${messageOf(error)}. Check the route's grammar.file.`);
+    }
+  }
+
+  private async start(): Promise<TreeSitter> {
     // V8 would otherwise stall the process for up to seconds while it optimises each grammar.
     setFlagsFromString("--liftoff-only");
-    const { Parser, Language } = this.installation.require("web-tree-sitter") as typeof import("web-tree-sitter");
-    await Parser.init();
-    const folder = path.dirname(this.installation.require.resolve("@vscode/tree-sitter-wasm"));
-    return {
-      parser: new Parser(),
-      load: (name: string) => Language.load(path.join(folder, `tree-sitter-${name}.wasm`)),
-    };
+    const runtime = this.installation.require("web-tree-sitter") as TreeSitter;
+    await runtime.Parser.init();
+    return runtime;
   }
 }
 
-export function grammarFor({ name, byLanguage }: Grammar, languageId = ""): string {
-  return byLanguage?.[languageId] ?? name;
+/** The name of a bundled grammar, or the path of the route's own. */
+export function grammarFor({ name, file, byLanguage }: Grammar, languageId = ""): string {
+  return byLanguage?.[languageId] ?? file ?? name;
 }
+export { SyntaxTrees as Syntax };

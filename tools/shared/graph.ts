@@ -1,5 +1,5 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, comparePlaces, kindName, type Place, placeKey } from "../../core/api/index.ts";
+import { type CodeSymbol, type Context, comparePlaces, kindName, type Place, symbolKey } from "../../core/api/index.ts";
 import { paged } from "./rows.ts";
 
 export interface Edge {
@@ -34,8 +34,7 @@ export async function walk(
   { title, maxDepth, maxEdges, edgesOf }: Walk,
 ): Promise<string[]> {
   const root: Node = { symbol: start, sites: [], depth: 0, children: [] };
-  const key = ({ declaration, at }: CodeSymbol) => placeKey(declaration ?? at);
-  const seen = new Set([key(start)]);
+  const seen = new Set([symbolKey(start)]);
   const queue = [root];
   let [shown, cut] = [0, 0];
   for (const node of queue) {
@@ -54,9 +53,9 @@ export async function walk(
       ({ depth, symbol }) =>
         depth < maxDepth && symbol.kind !== "module" && !ctx.files.isLibrary((symbol.declaration ?? symbol.at).path),
     )) {
-      if (seen.has(key(child.symbol))) child.mark = "listed above or below";
+      if (seen.has(symbolKey(child.symbol))) child.mark = "listed above or below";
       else queue.push(child);
-      seen.add(key(child.symbol));
+      seen.add(symbolKey(child.symbol));
     }
   }
   if (root.children.length === 0) return [];

@@ -1,116 +1,132 @@
 import {
+  type BaseList,
   type CodeSymbol,
   type Context,
   contains,
   type Declared,
   declaredAt,
-  isKind,
+  groupBy,
   isNamed,
   isType,
   type Place,
   placeKey,
   type References,
+  reachable,
   samePlace,
+  symbolKey,
   symbolOf,
   uniqueBy,
 } from "../../core/api/index.ts";
 
-const IMPLEMENTATION = "textDocument/implementation";
+/** Each type that a walk down visits costs a search for its references. */
+const MAX_VISITED = 200;
 
-/** Direct subtypes: the types whose base list refers to this one, and for an interface those that a separate block implements it for. */
-export async function derivedSubtypes(ctx: Context, type: CodeSymbol, references: References): Promise<CodeSymbol[]> {
-  const places = references.places.filter((place) => ctx.files.readable(place.path));
-  const outlines = await ctx.symbols.outlines(places.map((place) => place.path));
-  const declaring = (
-    await Promise.all(
-      places.map(async (place) => {
-        const answer = outlines.get(place.path);
-        const around = answer?.state === "answered" ? answer.value.filter(({ range }) => contains(range, place)) : [];
-        const owner = around.findLast(isType);
-        const inHeader =
-          owner && isNamed(owner) && (await ctx.symbols.baseNames(owner)).some((word) => samePlace(word, place));
-        return inHeader ? symbolOf(owner) : (classExpression(ctx, place, around.findLast(isNamed)) ?? []);
-      }),
-    )
-  ).flat();
-  const blocks = type.kind === "interface" ? await implementationBlocks(ctx, type) : [];
-  return distinctTypes([...declaring, ...(await Promise.all(blocks.map(ctx.symbolAt)))], type);
+/** A subtype, with the declaration that names its base: its own, or a separate block such as `impl Shape for Square`. */
+export interface Subtype {
+  symbol: CodeSymbol;
+  at: Place;
+  members: Declared[];
 }
 
-/** The class that extends the name at a place and that outlines do not list as one. It goes by the variable that holds it. */
-function classExpression(ctx: Context, place: Place, holder: Declared | undefined): CodeSymbol | undefined {
-  const before = ctx.source(place.path).line(place.line).slice(0, place.character);
-  const match = /\bclass\s+(?:([\w$]+)\s+)?extends\s+(?:[\w$]+\.)*$/.exec(before);
-  if (!match) return undefined;
-  if (holder?.line === place.line && before.slice(holder.character + holder.name.length, match.index).trim() === "=")
-    return { ...symbolOf(holder), kind: "class" };
-  const at = { path: place.path, line: place.line, character: match.index };
+/**
+ * Direct subtypes: the types whose base list holds one of the references. Without a `bases` query, that is any type
+ * with a reference on its first line, which counts only with `guess`.
+ */
+export async function directSubtypes(
+  ctx: Context,
+  type: CodeSymbol,
+  { places }: References,
+  guess: boolean,
+): Promise<Subtype[]> {
+  const files = groupBy(
+    places.filter(({ path }) => ctx.files.readable(path)),
+    ({ path }) => path,
+  );
+  const found = [...files].map(async ([file, uses]) => {
+    const lists = await ctx.symbols.baseLists(file);
+    if (!lists) return guess ? guessedSubtypes(ctx, file, uses) : [];
+    const keys = new Set(uses.map(placeKey));
+    const own = lists.filter(({ bases, isAlias }) => !isAlias && bases.some((base) => keys.has(placeKey(base))));
+    return Promise.all(own.map((list) => subtypeOf(ctx, list)));
+  });
+  return (await Promise.all(found))
+    .flat()
+    .filter(({ symbol }) => symbol.declaration && symbolKey(symbol) !== symbolKey(type));
+}
+
+/** All subtypes, nearest first. The walk leaves out those that `keep` rejects, and does not go below them. */
+export async function descendantsOf(
+  ctx: Context,
+  type: CodeSymbol,
+  { guess = true, keep = (_: Subtype): boolean => true } = {},
+): Promise<Subtype[]> {
+  let visited = 0;
+  const key = ({ at }: Subtype) => placeKey(at);
+  const all = await reachable<Subtype>({ symbol: type, at: type.at, members: [] }, key, async ({ symbol, at }) => {
+    // A block implements a type that is declared elsewhere, and that inherits nothing by it.
+    if (!samePlace(at, symbol.at) || ++visited > MAX_VISITED) return [];
+    return (await directSubtypes(ctx, symbol, await ctx.references(symbol), guess)).filter(keep);
+  });
+  const [things, advice] = [`types below ${type.name} were searched for subtypes`, "ask about one of them for more"];
+  if (visited > MAX_VISITED) ctx.incomplete({ kind: "limit", done: MAX_VISITED, total: visited, things, advice });
+  return all;
+}
+
+/** Direct supertypes: the type's base list, and those of the separate blocks and partial declarations that name it. */
+export async function directSupertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
+  if (!type.declared) return [];
+  const route = ctx.files.route(type.at.path);
+  if (!(await ctx.symbols.baseLists(type.declared.path))) sayGuessed(ctx, type.declared.path);
+  const bases = [...(await ctx.symbols.bases(type.declared))];
+  for (const { path } of await ctx.search.files([type.name], {
+    near: type.at.path,
+    inRoute: (other) => other === route,
+  }))
+    for (const { name, isAlias, bases: places } of (await ctx.symbols.baseLists(path)) ?? []) {
+      if (!name || isAlias || samePlace(name, type.declared) || ctx.symbols.nameAt(name) !== type.name) continue;
+      const [answer] = await ctx.definitions([name]);
+      if (answer?.state === "answered" && answer.value.some((found) => placeKey(found) === symbolKey(type)))
+        bases.push(...(await Promise.all(places.map(ctx.symbolAt))).filter(({ declaration }) => declaration));
+    }
+  return uniqueBy(bases, symbolKey);
+}
+
+async function subtypeOf(ctx: Context, list: BaseList): Promise<Subtype> {
+  const outline = await ctx.symbols.outlineIfAny(list.path);
+  const isAround = (entry: Declared) => contains(entry.range, list) && isNamed(entry);
+  const entry = list.name
+    ? declaredAt(outline, list.name)
+    : outline.findLast((one) => isAround(one) && isType(one) && one.range.end.line === list.range.end.line);
+  const block = outline.findLast((one) => one.kind === "object" && contains(one.range, list.name ?? list));
+  if (list.name && block && (!entry || entry === block))
+    return { symbol: await ctx.symbolAt(list.name), at: list.name, members: block.children };
+  // Outlines call a class expression by the kind of the variable that holds it, or leave it out.
+  if (entry)
+    return {
+      symbol: { ...symbolOf(entry), kind: isType(entry) ? entry.kind : "class" },
+      at: entry,
+      members: entry.children,
+    };
+  const { path, line, character } = list.name ?? list;
+  const [at, holder] = [{ path, line, character }, outline.findLast(isAround)];
+  const name = (list.name && ctx.symbols.nameAt(at)) ?? "(anonymous)";
   const scope = holder ? [...holder.scope, holder.name] : [];
   return {
-    name: match[1] ?? "(anonymous)",
-    kind: "class",
-    scope,
+    symbol: { name, kind: "class", scope, at, declaration: at, declared: undefined, within: undefined },
     at,
-    declaration: at,
-    declared: undefined,
-    within: undefined,
+    members: [],
   };
 }
 
-/** Direct supertypes: the type's base list, and the interfaces that separate blocks implement for it. */
-export async function derivedSupertypes(ctx: Context, type: CodeSymbol): Promise<CodeSymbol[]> {
-  if (!type.declared) return [];
-  const blocks = type.kind === "interface" ? [] : await implementationBlocks(ctx, type);
-  const named = await Promise.all(
-    blocks.map(async (block) =>
-      (await ctx.symbols.onLine(block)).filter(({ use }) => use.character <= block.character),
-    ),
+async function guessedSubtypes(ctx: Context, file: string, uses: Place[]): Promise<Subtype[]> {
+  const types = (await ctx.symbols.outlineIfAny(file)).filter(
+    (entry) => isType(entry) && uses.some(({ line, character }) => line === entry.line && character > entry.character),
   );
-  const interfaces = named.flatMap((line) => line.findLast(({ symbol }) => symbol.kind === "interface")?.symbol ?? []);
-  return distinctTypes([...(await ctx.symbols.bases(type.declared)), ...interfaces], type);
+  if (types.length > 0) sayGuessed(ctx, file);
+  return types.map((entry) => ({ symbol: symbolOf(entry), at: entry, members: entry.children }));
 }
 
-/** For a server with no implementation method: a type's descendants, or a method's overrides in them. */
-export async function derivedImplementations(
-  ctx: Context,
-  symbol: CodeSymbol,
-  references: References,
-): Promise<Place[]> {
-  const owner = isType(symbol)
-    ? symbol
-    : symbol.declared?.parent && isType(symbol.declared.parent)
-      ? symbolOf(symbol.declared.parent)
-      : undefined;
-  if (!owner) return [];
-  const family = new Map([[placeKey(owner.at), owner]]);
-  for (const type of family.values()) {
-    for (const subtype of await derivedSubtypes(ctx, type, type === symbol ? references : await ctx.references(type))) {
-      if (!family.has(placeKey(subtype.at))) family.set(placeKey(subtype.at), subtype);
-    }
-  }
-  const descendants = [...family.values()].slice(1);
-  return descendants.flatMap(({ at, declared }) =>
-    owner === symbol ? at : (declared?.children.filter(({ name }) => name === symbol.name) ?? []),
-  );
-}
-
-/** Implementations that are not type declarations themselves, such as `impl Shape for Square`. */
-async function implementationBlocks(ctx: Context, type: CodeSymbol): Promise<Place[]> {
-  const found = await ctx.servers
-    .locate(IMPLEMENTATION, ctx.at(type.at))
-    .catch((error: unknown) => (isKind(error, "unsupported", "failed") ? [] : Promise.reject(error)));
-  const blocks = await Promise.all(
-    found
-      .filter((place) => ctx.files.readable(place.path))
-      .map(async (place) => {
-        const declared = declaredAt(await ctx.symbols.outlineIfAny(place.path), place);
-        return declared?.kind === "object" ? place : [];
-      }),
-  );
-  return blocks.flat();
-}
-
-function distinctTypes(types: CodeSymbol[], except: CodeSymbol): CodeSymbol[] {
-  const key = ({ declaration, at }: CodeSymbol) => placeKey(declaration ?? at);
-  return uniqueBy(types, key).filter((type) => type.declaration && key(type) !== key(except));
+function sayGuessed(ctx: Context, file: string): void {
+  const id = ctx.files.route(file)?.id;
+  ctx.incomplete(`the ${id} route has no bases query, so the types on a declaration's first line count as its bases`);
 }
