@@ -2,8 +2,10 @@ import { existsSync, readFileSync } from "node:fs";
 import path from "node:path";
 import type { TextEdit } from "vscode-languageserver-protocol";
 import { afterMoves, defineRoute, isInside, type MoveRequest, type Rewrite, relativeTo } from "../core/api/index.ts";
+import { configure } from "./go/environment.ts";
 
 export default defineRoute({
+  configure,
   move: rewriteImportPaths,
   // Its other commands run the go tool, which downloads modules and writes files.
   onlyEdits: (command) =>

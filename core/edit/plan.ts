@@ -9,6 +9,7 @@ import { upwards } from "../model/paths.ts";
 import { Source } from "../model/source.ts";
 import { spliced, splicedBytes, splicesOf } from "../model/splices.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
+import { listFiles } from "../session/file-arguments.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { assertMovable, assertWritable, checkoutOf, isInNestedCheckout } from "./bounds.ts";
 import { exists, type Step } from "./steps.ts";
@@ -75,13 +76,7 @@ type Wanted = ReturnType<typeof withRealPaths>;
 
 /** The files that the moves carry, without those that git ignores inside a moved folder. */
 export async function filesMoved(call: ToolCall, moves: Move[]): Promise<string[]> {
-  const lists = moves.map(({ from }) =>
-    isFolder(from)
-      ? call.broker("files/list", { scope: call.scopeOf(from), under: from, since: call.since })
-      : statOf(from)
-        ? [from]
-        : [],
-  );
+  const lists = moves.map(({ from }) => (isFolder(from) ? listFiles(call, from) : statOf(from) ? [from] : []));
   return (await Promise.all(lists)).flat();
 }
 
