@@ -31,7 +31,10 @@ const MAY_IMPORT = {
   bin: ["package.json"],
 };
 
-const files = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], { cwd: REPOSITORY, encoding: "utf8" })
+const files = execFileSync("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], {
+  cwd: REPOSITORY,
+  encoding: "utf8",
+})
   .split("\0")
   .filter((file) => file && existsSync(path.join(REPOSITORY, file)));
 const code = files.filter((file) => /\.[cm]?[jt]s$/.test(file));
@@ -44,7 +47,11 @@ const importsOf = (file) =>
     path.posix.join(path.posix.dirname(file), relative),
   );
 const linesMatching = (list, pattern) =>
-  list.flatMap((file) => textOf(file).split("\n").flatMap((line) => (pattern.test(line) ? `${file}: ${line.trim()}` : [])));
+  list.flatMap((file) =>
+    textOf(file)
+      .split("\n")
+      .flatMap((line) => (pattern.test(line) ? `${file}: ${line.trim()}` : [])),
+  );
 
 test("a file imports only what its part may", () => {
   const edges = sources.flatMap((file) => importsOf(file).map((target) => [file, target]));
@@ -81,7 +88,9 @@ test("no folder of code holds more than 20 files, other than tools/ and routes/"
 });
 
 test("no two exported types share a name", () => {
-  const names = sources.flatMap((file) => [...textOf(file).matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name));
+  const names = sources.flatMap((file) =>
+    [...textOf(file).matchAll(/^export (?:interface|type|class) (\w+)/gm)].map(([, name]) => name),
+  );
   expect(names.length).toBeGreaterThan(100);
   expect(names.filter((name, index) => names.indexOf(name) !== index)).toEqual([]);
 });
@@ -92,8 +101,10 @@ test("only core/os asks which platform this is", () => {
 });
 
 test("the core knows no language or server, by name or by habit", () => {
-  const named = /\b(python|pyright|basedpyright|rust|cargo|gopls|golang|clangd|csharp|tsserver|ruff|eslint|pyvenv|vue|svelte)\b/i;
-  const habits = /__\w+__(?!\w)|\bself\b[|"]|"(default|dist|as|extends|implements|index)"|\b(extends\|implements|dist\|)/;
+  const named =
+    /\b(python|pyright|basedpyright|rust|cargo|gopls|golang|clangd|csharp|tsserver|ruff|eslint|pyvenv|vue|svelte)\b/i;
+  const habits =
+    /__\w+__(?!\w)|\bself\b[|"]|"(default|dist|as|extends|implements|index)"|\b(extends\|implements|dist\|)/;
   expect(linesMatching(core, named)).toEqual([]);
   expect(linesMatching(core, habits)).toEqual([]);
 });
