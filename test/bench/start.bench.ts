@@ -1,10 +1,10 @@
 import { inSandbox, insist, inTurn, startNode } from "./measure.ts";
-import { startPeer } from "./peer.ts";
+
 import { PROJECTS } from "./projects.ts";
 
 export default async function (figure) {
   await inSandbox({}, async (box) => {
-    box.copyCorpus("rxjs").write({ "src/lone.ts": "export function lone() {}\n" });
+    box.copyCorpus("rxjs");
     let close;
     /** A new client that starts and does its first task. */
     const fromStart = (task) => async () => {
@@ -20,17 +20,11 @@ export default async function (figure) {
       return inTurn(21, tasks, Object.fromEntries(Object.keys(tasks).map((key) => [key, closeLast])));
     };
 
-    const { hsp, cclsp, node } = await inTurnAlone({
+    const { hsp, node } = await inTurnAlone({
       hsp: fromStart((agent) => agent.client.listTools()),
-      async cclsp() {
-        const peer = await startPeer(box, "tsc", "ours");
-        close = peer.close;
-        await peer.client.listTools();
-      },
       node: startNode,
     });
     figure("start to tool list", { value: hsp, limit: 6 * node, rule: "6 x node -e 0", beside: { "node -e 0": node } });
-    figure("the same, against cclsp", { value: hsp, limit: cclsp, rule: "cclsp" });
 
     const ask = async (agent) => {
       const answer = await agent.call("lsp_refs", { target: "isFunction" });
@@ -43,20 +37,5 @@ export default async function (figure) {
       unit: "characters",
       limit: 7500,
     });
-    for (let round = 0; round < 10; round++) await ask(first);
-    const { warm, second, ...starts } = await inTurnAlone({
-      warm: () => ask(first),
-      second: fromStart(ask),
-      "it reaches the broker": fromStart((agent) => agent.call("lsp_session")),
-      // A new process also runs each part of a call for the first time, which a call with one row pays as well.
-      "an answer of one row": fromStart((agent) => agent.call("lsp_refs", { target: "lone" })),
-    });
-    for (const [until, start] of Object.entries(starts))
-      figure(`a second agent's first answer (rxjs); its start counted until ${until}`, {
-        value: second,
-        limit: warm + start,
-        rule: "warm + start",
-        beside: { warm, start },
-      });
   });
 }

@@ -22,6 +22,7 @@ describe("lsp_confirm", () => {
     expect((await project.call("lsp_rename", RENAME)).split("\n")).toEqual([
       "[tsc textDocument/rename]",
       "rename function total — cart.ts:L1 to sum — 3 edits in 2 files",
+      "new errors 0 (2 files checked)",
       "cart.ts",
       "  L1 - export function total() { return 1; }",
       "  L1 + export function sum() { return 1; }",
@@ -30,7 +31,6 @@ describe("lsp_confirm", () => {
       "  L2 - export const due = total() * rate;",
       '  L1 + import { rate, sum } from "./cart";',
       "  L2 + export const due = sum() * rate;",
-      "new errors 0 (2 files checked)",
       'Nothing is written yet. To apply: lsp_confirm {"stage":"s1"}',
     ]);
     expect((await project.call("lsp_confirm")).split("\n")).toEqual([

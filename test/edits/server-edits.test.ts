@@ -91,6 +91,9 @@ describe("a server's edit", () => {
       "codeAction/resolve": { title: "Lazy", edit: { changes: { "ROOT/a.toy": [edit(0, 3, "lazy")] } } },
       "workspace/executeCommand": { changes: { "ROOT/a.toy": [edit(0, 3, "ran")] } },
     });
+    const unnamed = await project.call("lsp_fix", { target: "a.toy:L1" });
+    expect(unnamed).toContain("By command — it runs toy.applyFix, which may do more than edit");
+    box.configure("routes/toy.js", 'export default { onlyEdits: (command) => command === "toy.applyFix" };');
     const preview = await project.call("lsp_fix", { target: "a.toy:L1" });
     expect(preview).toMatch(/index 0: Lazy[\s\S]*\+ lazy total[\s\S]*index 1: By command[\s\S]*\+ ran total/);
     expect(preview).toContain("Install [quickfix] — it runs toy.install, which may do more than edit");

@@ -11,7 +11,7 @@ test("a trial whose diagnostics never come leaves none of its text in the server
     tool(`async (_, ctx) => {
       const [declaring, using] = ["a.toy", "b.toy"].map((name) => ctx.root + "/" + name);
       await ctx.diagnose([declaring], { [declaring]: "def other" });
-      const found = await ctx.locate("textDocument/definition", ctx.at({ path: using, line: 0, character: 0 }));
+      const found = await ctx.servers.locate("textDocument/definition", ctx.at({ path: using, line: 0, character: 0 }));
       return found.map((place) => ctx.where(place)).join();
     }`),
   );
