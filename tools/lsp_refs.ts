@@ -23,7 +23,7 @@ export default defineTool({
     ctx.headline("textDocument/references");
     const symbol = await ctx.symbol(target);
     const { places: all, unresolved, overrides } = await ctx.references(symbol);
-    const unlisted = implicitUses(symbol);
+    const unlisted = implicitUses(symbol, ctx);
     if (unlisted) ctx.incomplete(unlisted);
     const { name, declared } = symbol;
     if (declared && declared.name !== name && !all.some((place) => samePlace(place, declared)))

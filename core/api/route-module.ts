@@ -62,6 +62,11 @@ export interface Rewrite {
   created?: string[];
   /** Imports that cannot be rewritten. */
   broken?: Place[];
+  /**
+   * Paths that lead to their target afterwards with no edit of their own. One that does so `bySetting`, through an
+   * edited settings file, cannot be tried, since servers read those from disk.
+   */
+  followed?: (Place & { length: number; bySetting?: boolean })[];
   /** Other places that the move may break. */
   doubts?: Doubt[];
   /** How strings and documents spell what is moved, besides its file name. */

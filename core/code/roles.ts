@@ -5,11 +5,12 @@ import { groupBy } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { parseFile } from "./syntax.ts";
+import { roleByTokens } from "./token-roles.ts";
 
 const COMMENT = /comment|shebang|hash_bang/;
 const STRING = /string|text|regex|heredoc|char/;
 
-/** Tells code from comments and strings. Without a grammar every word counts as a name. */
+/** Tells code from comments and strings. Without a grammar, the route's tokens decide. */
 export async function withRoles<P extends Place>(call: ToolCall, places: P[]): Promise<(P & { role: Role })[]> {
   const key = ({ line, character }: Place) => `role ${line}:${character}`;
   for (const [file, own] of groupBy(places, (place) => place.path)) {
@@ -25,7 +26,10 @@ export async function withRoles<P extends Place>(call: ToolCall, places: P[]): P
       }
     });
   }
-  return places.map((place) => ({ ...place, role: call.derived<Role>(place.path).get(key(place)) ?? "name" }));
+  return places.map((place) => ({
+    ...place,
+    role: call.derived<Role>(place.path).get(key(place)) ?? roleByTokens(call, place),
+  }));
 }
 
 function roleOf(node: Node, { imports = [], exportLists = [] }: Grammar): Role {

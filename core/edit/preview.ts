@@ -64,6 +64,8 @@ export function errorRows(call: ToolCall, errors: TrialResult["errors"]): string
 
 function leftoverRows(call: ToolCall, leftovers: Leftover[], offset: number | undefined): string[] {
   const numbered = leftovers.map((one, number) => ({ ...one, number }));
+  const sharesLine = ({ path, line }: Leftover) =>
+    leftovers.filter((one) => one.path === path && one.line === line).length > 1;
   const section = (isDoubt: boolean, room: number, heading: string, state: string) => {
     const all = numbered.filter((one) => one.isDoubt === isDoubt);
     const groups = [
@@ -85,7 +87,7 @@ function leftoverRows(call: ToolCall, leftovers: Leftover[], offset: number | un
       const range = group.length > 1 ? ` (u${group[0]?.number}-u${group.at(-1)?.number})` : "";
       const rest = group[share] ? [`  ... +${group.length - share} more; pass offset ${group[share].number}.`] : [];
       const row = (one: (typeof group)[number]) =>
-        `  (u${one.number}) ${where(call, one)} ${excerpt(call, one)}${one.edit ? "" : " (by hand)"}`;
+        `  (u${one.number}) ${where(call, one)}${sharesLine(one) ? `:C${one.character + 1}` : ""} ${excerpt(call, one)}${one.edit ? "" : " (by hand)"}`;
       return [` ${cause}${range}`, ...group.slice(0, share).map(row), ...rest];
     });
     return all.length > 0 ? [`${heading} ${all.length}: ${state}`, ...rows] : [];

@@ -65,12 +65,7 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   }));
   const clues = proposal.watch ? [] : await Promise.all(reverse.map((change) => cluesOf(call, change, true)));
   const likely = changes.every(({ path, to, after }) => after && path === to);
-  const trial = await tryPlan(
-    call,
-    plan,
-    proposal.check ?? (await dependentsOf(call, reverse, { likely })),
-    keepsMeaning,
-  );
+  const trial = await tryPlan(call, plan, proposal.check ?? (await dependentsOf(call, reverse, { likely })), proposal);
   const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
   const watch = {
     words: proposal.watch ?? [...new Set(clues.flatMap(({ names }) => names))],

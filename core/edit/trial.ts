@@ -1,5 +1,5 @@
 import { basename } from "node:path";
-import type { FileEdit } from "../api/edits.ts";
+import type { FileEdit, Proposal } from "../api/edits.ts";
 import { overlayOf } from "../api/edits.ts";
 import type { FileReport, Finding } from "../api/impact.ts";
 import { severityOf } from "../api/impact.ts";
@@ -35,7 +35,7 @@ export async function tryPlan(
   call: ToolCall,
   plan: Plan,
   dependents: string[],
-  keepsMeaning: boolean,
+  { keepsMeaning = false, unchecked }: Proposal,
 ): Promise<TrialResult> {
   const touched = new Set(plan.changes.map(({ path }) => path));
   const unchanged = [...new Set(dependents)].flatMap((path): FileEdit | [] => {
@@ -55,7 +55,18 @@ export async function tryPlan(
       things: "files were checked",
       advice: "run the project's compiler afterwards",
     });
-  for (const own of groupBy(tried, ({ to }) => call.router.routeOf(to)).values())
+  const skipped = tried.filter(({ path }) => unchecked?.files.includes(path));
+  if (unchecked && skipped.length > 0)
+    result.limits.push({
+      kind: "skipped",
+      files: skipped.map(({ to }) => call.display(to)),
+      what: "not checked",
+      cause: caveatOf({ message: unchecked.cause }),
+    });
+  for (const own of groupBy(
+    tried.filter((one) => !skipped.includes(one)),
+    ({ to }) => call.router.routeOf(to),
+  ).values())
     await tryRoute(call, plan, own, keepsMeaning, result);
   // What a server always lacks in this project is lacking on both sides of the comparison.
   const isOnBothSides = (caveat: Caveat) => caveat.kind === "known-gap" && caveat.method === DIAGNOSTICS;

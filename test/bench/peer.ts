@@ -13,7 +13,7 @@ const DOCUMENTED = {
 };
 
 /** Starts cclsp 0.7.0 for the language of one of HSP's servers: with its documented server, or with that very one. */
-export async function startPeer(box, server, setUp) {
+async function startPeer(box, server, setUp) {
   const command = setUp === "documented" ? DOCUMENTED[server] : SERVERS[server].command;
   box.write({
     "../cclsp.json": JSON.stringify({ servers: [{ extensions: EXTENSIONS[server], command, rootDir: box.root }] }),

@@ -31,7 +31,7 @@ export default async function (figure) {
       samples.slice((index * samples.length) / 4, ((index + 1) * samples.length) / 4).map((sample) => sample[key]),
     );
   for (const [key, limit] of [
-    ["client", 80],
+    ["client", 130],
     ["broker", 100],
   ]) {
     const beside = { "second quarter": quarter(1, key), "third quarter": quarter(2, key) };

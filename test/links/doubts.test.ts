@@ -44,7 +44,7 @@ describe("doubts and mentions", () => {
   });
 
   test("are checked again once they are included", async () => {
-    const box = project.use({ ...SHOP, "mode.ts": 'export const mode: `to${"tal"}` = "total"; // total\n' });
+    const box = project.use({ ...SHOP, "mode.ts": 'export const mode: Lowercase<"TOTAL"> = "total";\n' });
     const preview = await project.call("lsp_rename", RENAME);
     const refusal = await project.fail("lsp_confirm", {
       ...confirmation(preview),

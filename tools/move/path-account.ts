@@ -1,6 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { Context, Doubt, FileEdit, Move, Role } from "../../core/api/index.ts";
+import type { Context, Doubt, FileEdit, Move, Place, Rewrite, Role } from "../../core/api/index.ts";
 import { afterMoves, isInside, placeKey, relativeTo, remember, uniqueBy, upwards } from "../../core/api/index.ts";
 import { isGenerated, isHistory, isProse } from "../edits/file-kinds.ts";
 import { isCodeFile, isEdited, replacing } from "../edits/planned.ts";
@@ -14,6 +14,8 @@ const LINK = /(\]\(<?|^\s*\[[^\]]+\]:\s*|\b(src|href)=["']|\b(include|image|figu
 /** A written path that a move affects. A `use` is rewritten; the others are listed. */
 export type PathUse = Doubt & { is: "use" | "doubt" | "mention" };
 
+type Followed = NonNullable<Rewrite["followed"]>;
+
 interface MoveFacts {
   moves: Move[];
   checkout: string;
@@ -21,7 +23,8 @@ interface MoveFacts {
   carried: string[];
   /** How the routes say that strings spell what is moved, as in `shop.cart`. */
   names: string[];
-  /** What the routes have rewritten already. */
+  /** What the routes have found to be right as it is, and what they have rewritten. */
+  followed: Followed;
   changes: FileEdit[];
 }
 
@@ -34,7 +37,10 @@ export async function accountForPaths(ctx: Context, facts: MoveFacts): Promise<P
       .filter((line) => !isGenerated(ctx, { path: file, line, character: 0 }))
       .flatMap((line) => pathsOnLine(ctx.source(file), line));
     const affected = written.flatMap((one) => {
-      const effect = isEdited(ctx, facts.changes, one, one.fixed.length) ? undefined : effectOn(ctx, facts, one);
+      const effect =
+        isEdited(ctx, facts.changes, one, one.fixed.length) || isFollowed(facts.followed, one)
+          ? undefined
+          : effectOn(ctx, facts, one);
       return effect ? { ...one, ...effect } : [];
     });
     const taken: WrittenPath[] = [];
@@ -82,6 +88,13 @@ export async function accountForPaths(ctx: Context, facts: MoveFacts): Promise<P
     );
   }
   return uniqueBy(uses, placeKey);
+}
+
+export function isFollowed(followed: Followed, { path: file, line, character }: Place): boolean {
+  return followed.some(
+    (one) =>
+      one.path === file && one.line === line && one.character <= character && character <= one.character + one.length,
+  );
 }
 
 /** All of the moved files, the lines that spell a moved name or its folder's, and the globs in the folders above. */

@@ -1,11 +1,21 @@
 import path from "node:path";
-import type { Context, Move, MoveRequest, Place, Proposal, Rewrite, Route } from "../../core/api/index.ts";
-import { afterMoves, counted, groupBy, isInside, toUri, uniqueBy } from "../../core/api/index.ts";
+import type {
+  Context,
+  FileEdit,
+  Move,
+  MoveRequest,
+  Place,
+  Proposal,
+  Rewrite,
+  Route,
+  RouteModule,
+} from "../../core/api/index.ts";
+import { afterMoves, counted, groupBy, isInside, remember, toUri, uniqueBy } from "../../core/api/index.ts";
 import { isHistory } from "../edits/file-kinds.ts";
 import { isCodeFile, routeOf } from "../edits/planned.ts";
 import { addEdits, askForEdits, asProposed, noEdits } from "../edits/server-edits.ts";
 import type { PathUse } from "./path-account.ts";
-import { accountForPaths } from "./path-account.ts";
+import { accountForPaths, isFollowed } from "./path-account.ts";
 import { reportBrokenLinks, strandedImports } from "./stranded.ts";
 
 const WILL_RENAME = "workspace/willRenameFiles";
@@ -34,16 +44,17 @@ export async function moveProposal(ctx: Context, asked: Move[], withMentions: bo
 
   const edits = { ...noEdits(), moves };
   const rewrites: Rewrite[] = [];
-  for (const [route, own] of groupBy(files, (file) => routeOf(ctx, file))) {
-    const rewrite = await ((await route.module()).move ?? askEachMove)(requestFor(ctx, moves, own), ctx);
+  for (const [rewriter, own] of await rewritersOf(ctx, files, carried)) {
+    const rewrite = await (typeof rewriter === "function" ? rewriter : askEachMove)(requestFor(ctx, moves, own), ctx);
     addEdits(edits, rewrite.edits);
     for (const file of rewrite.created ?? []) edits.created.add(file);
     rewrites.push(rewrite);
   }
   const imports = await ctx.edits.plan(asProposed(edits));
   const own = rewrites.flatMap((rewrite) => rewrite.doubts ?? []);
+  const followed = rewrites.flatMap((rewrite) => rewrite.followed ?? []);
   const names = rewrites.flatMap((rewrite) => rewrite.spellings ?? []);
-  const paths = await accountForPaths(ctx, { moves, checkout, carried, names, changes: imports });
+  const paths = await accountForPaths(ctx, { moves, checkout, carried, names, followed, changes: imports });
   const isSettled = (place: Place) => own.some((doubt) => doubt.path === place.path && doubt.line === place.line);
   const open = paths.filter((one) => !isSettled(one));
   const isRewritten = ({ is, path: file }: PathUse) =>
@@ -55,7 +66,7 @@ export async function moveProposal(ctx: Context, asked: Move[], withMentions: bo
   const changes = rewritten.size > 0 ? await ctx.edits.plan(asProposed(edits)) : imports;
   const broken = [
     ...rewrites.flatMap((rewrite) => rewrite.broken ?? []),
-    ...(await strandedImports(ctx, changes, moves, files, words)),
+    ...(await strandedImports(ctx, changes, moves, files, words)).filter((place) => !isFollowed(followed, place)),
   ];
   await reportBrokenLinks(ctx, checkout, moves);
   const stranded = broken.map((place) => ({ ...place, cause: "an import that cannot be rewritten, and would break" }));
@@ -71,19 +82,50 @@ export async function moveProposal(ctx: Context, asked: Move[], withMentions: bo
     doubts: [...own, ...left("doubt"), ...uniqueBy(stranded, lineOf).filter((place) => !listed.has(lineOf(place)))],
     mentions: left("mention"),
     check: files,
+    unchecked: {
+      files: [
+        ...followed.filter(({ bySetting }) => bySetting).map((one) => one.path),
+        ...(await withoutServer(ctx, changes, files)),
+      ],
+      cause: "no server can be shown the edited paths or settings",
+    },
     keepsMeaning: true,
     watch: words,
   };
+}
+
+/** The files by who rewrites their imports: a function that routes may share, or else the route's server. */
+async function rewritersOf(ctx: Context, files: string[], carried: string[]) {
+  const rewriters = new Map<NonNullable<RouteModule["move"]> | Route, string[]>();
+  for (const [route, own] of groupBy(files, (file) => routeOf(ctx, file)))
+    remember(rewriters, (await route.module()).move ?? route, () => []).push(...own);
+  for (const route of new Set(carried.map(ctx.files.route))) {
+    const { move } = (await route?.module()) ?? {};
+    if (move) remember(rewriters, move, () => []);
+  }
+  return rewriters;
+}
+
+/** Files of other languages in which only a path has changed need no server. */
+async function withoutServer(ctx: Context, changes: FileEdit[], involved: string[]): Promise<string[]> {
+  const others = changes
+    .map((change) => change.path)
+    .filter((file) => isCodeFile(ctx, file) && !involved.includes(file));
+  const servers = await Promise.all(others.map(ctx.servers.of));
+  return others.filter((_, index) => servers[index]?.chain.length === 0);
 }
 
 /** The source files that move, and those that may import something that does. */
 async function filesInvolved(ctx: Context, moves: Move[], carried: string[], words: string[]): Promise<string[]> {
   const sources = carried.filter((file) => isCodeFile(ctx, file) && ctx.files.readable(file));
   const routes = [...new Set(sources.map((file) => routeOf(ctx, file)))];
-  // Any language may import a data file.
+  // Any language whose route rewrites imports may import a data file.
   const hasData = routes.length === 0 || moves.some(({ from }) => !ctx.files.isFolder(from) && !isCodeFile(ctx, from));
+  const importers = new Set<Route>();
+  for (const route of hasData ? (await ctx.registry()).routes : [])
+    if ((await route.module()).move) importers.add(route);
   const inRoute = (route: Route) =>
-    hasData ? route.kind !== "data" : routes.some((one) => ctx.files.areRelated(one, route));
+    route.kind !== "data" && (importers.has(route) || routes.some((one) => ctx.files.areRelated(one, route)));
 
   const found = new Set(sources);
   for (const { path: file, ignored } of await ctx.search.files(words, { near: moves[0]?.from, inRoute }))

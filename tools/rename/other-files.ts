@@ -40,11 +40,13 @@ function whyInDoubt(
   const text = ctx.source(hit.path).line(hit.line);
   const [before, after] = [text.slice(0, hit.character), text.slice(hit.character + name.length)];
   if ((role && role !== "string") || /^\s*(#|\/\/|;|<!--)/.test(before)) return undefined;
+  const isSettings = TOOL_SETTINGS.test(ctx.display(hit.path));
+  if (!role && !isSettings && IN_TEMPLATE.test(before)) return "a template may use it";
   const [, qualifier = ""] = /([\p{L}\p{N}_-]+)(?:\.|::?|#)$/u.exec(before) ?? [];
   if ([...scope.slice(-1), ...ctx.impact.moduleNames(at.path)].includes(qualifier))
     return "another kind of file names it by its path";
-  if (role || TOOL_SETTINGS.test(ctx.display(hit.path))) return undefined;
-  if (IN_TEMPLATE.test(before)) return "a template may use it";
+  if (role || isSettings) return undefined;
+
   const isData = ctx.files.route(hit.path)?.kind === "data" && !/\.html?$/.test(hit.path);
   if (!isData && !isCodeFile(ctx, hit.path) && /^\(/.test(after)) return "a file that no server reads may call it";
   const isKey = /(^|[{,])\s*(- )?["']?$/.test(before) && /^["']?\s*[:=]/.test(after);
