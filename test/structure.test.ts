@@ -104,7 +104,7 @@ test("the core knows no language or server, by name or by habit", () => {
   const named =
     /\b(python|pyright|basedpyright|rust|cargo|gopls|golang|clangd|csharp|tsserver|ruff|eslint|pyvenv|vue|svelte)\b/i;
   const habits =
-    /__\w+__(?!\w)|\bself\b[|"]|"(default|dist|as|extends|implements|index)"|\b(extends\|implements|dist\|)/;
+    /\b__\w+__|\bself\b[|"]|"(default|dist|as|extends|implements)"|\bindex\||\b(extends\|implements|dist\|)/;
   expect(linesMatching(core, named)).toEqual([]);
   expect(linesMatching(core, habits)).toEqual([]);
 });

@@ -43,6 +43,8 @@ export interface Proposal {
   watch?: string[];
   /** The other files that it could break. Default: the likely dependents of what it touches. */
   check?: string[];
+  /** Texts that the trial is shown and that are not written, such as what the next build will make. */
+  assumes?: Overlay;
   /** Files in which a trial would be wrong, and why. lsp_confirm checks them once they are written. */
   unchecked?: { files: string[]; cause: string };
   /** Set if the code means the same afterwards, so that an error which stays in its place is the same error. */

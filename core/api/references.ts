@@ -12,6 +12,9 @@ export interface References {
   unresolved: (Place & Reason & Replacement)[];
   /** The name in comments and prose. */
   mentions: Place[];
+  /** What rules have found to be another symbol, and the symbol in built code. */
+  ruledOut: Place[];
+  copies: Place[];
   /** The places that had to be asked to get all of them. An edit such as a rename must ask at each too. */
   origins: Place[];
   /** Declarations of the methods that it overrides or that override it, whose references are included. */
@@ -47,7 +50,8 @@ export type Ruling =
   | ({ is: "doubt" } & Reason & Replacement)
   /** A rename changes the place, and may break something that does not spell the name at all. */
   | ({ is: "risk" } & Reason)
-  | { is: "mention" | "other" };
+  /** A `copy` is the symbol in built code. It is never written, but a trial sees it renamed. */
+  | { is: "mention" | "other" | "copy" };
 
 export interface Reason {
   cause: string;

@@ -159,6 +159,8 @@ export class SpellingLedger {
 
   /** Settles what is still open by the rules that hold in any language. */
   async close(rules: RouteModule): Promise<Omit<References, "origins" | "overrides">> {
+    const ruled = (is: Ruling["is"]) => [...this.rulings.values()].filter((ruling) => ruling.is === is);
+    const [ruledOut, copies] = [ruled("other"), ruled("copy")];
     const unbound: Entry[] = [];
     for (const entry of this.open) {
       const ruling = this.defaultRuling(entry, rules);
@@ -175,6 +177,8 @@ export class SpellingLedger {
       linked: rulings.flatMap((one) => (one.is === "use" || one.is === "declaration" ? one : [])),
       unresolved: [...rulings.flatMap((one) => (one.is === "doubt" ? one : [])), ...uniqueBy(this.risks, placeKey)],
       mentions: rulings.filter(({ is }) => is === "mention"),
+      ruledOut,
+      copies,
     };
   }
 

@@ -33,7 +33,7 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   await assertPermitted(call, id, stage, previewed);
   await assertUntouched(call, previewed);
   const current = await revalidated(call, id, stage, previewed);
-  const tried = included.length > 0 ? await tryProposal(call, withIncluded(current, included)) : undefined;
+  const tried = included.length > 0 ? await tryProposal(call, await withIncluded(call, current, included)) : undefined;
   const staged = { ...(tried?.staged ?? current), leftovers: [], proposal: undefined };
   staged.incomplete ||= previewed.incomplete;
   if (!options.force)
@@ -130,10 +130,15 @@ async function revalidated(call: ToolCall, id: string, { repeat }: Stage, staged
   return { ...fresh, proposal: staged.proposal };
 }
 
-function withIncluded({ proposal, title }: StagedEdit, included: Leftover[]): Proposal {
+async function withIncluded(call: ToolCall, { proposal, title }: StagedEdit, included: Leftover[]): Promise<Proposal> {
   const edits = new Map(Object.entries(proposal?.edits ?? {}));
   for (const { path, edit } of included) edits.set(path, [...(edits.get(path) ?? []), ...(edit ? [edit] : [])]);
-  return { title, ...proposal, edits: Object.fromEntries(edits) };
+  // The agent has read these places, and a server that is not there could add nothing.
+  const { files = [], cause = "no server is installed for them" } = proposal?.unchecked ?? {};
+  const unchecked = [...files];
+  for (const { path } of included.filter((one) => call.isCode(one.path)))
+    if ((await call.context.servers.of(path)).chain.length === 0) unchecked.push(path);
+  return { title, ...proposal, edits: Object.fromEntries(edits), unchecked: { files: unchecked, cause } };
 }
 
 /** `open` are the numbers of the doubts that were neither included nor skipped. */

@@ -35,8 +35,9 @@ export async function tryPlan(
   call: ToolCall,
   plan: Plan,
   dependents: string[],
-  { keepsMeaning = false, unchecked }: Proposal,
+  proposal: Proposal,
 ): Promise<TrialResult> {
+  const { unchecked } = proposal;
   const touched = new Set(plan.changes.map(({ path }) => path));
   const unchanged = [...new Set(dependents)].flatMap((path): FileEdit | [] => {
     const before = touched.has(path) ? undefined : call.readable(path);
@@ -67,7 +68,7 @@ export async function tryPlan(
     tried.filter((one) => !skipped.includes(one)),
     ({ to }) => call.router.routeOf(to),
   ).values())
-    await tryRoute(call, plan, own, keepsMeaning, result);
+    await tryRoute(call, plan, own, proposal, result);
   // What a server always lacks in this project is lacking on both sides of the comparison.
   const isOnBothSides = (caveat: Caveat) => caveat.kind === "known-gap" && caveat.method === DIAGNOSTICS;
   result.limits = uniqueBy([...result.limits, ...call.caveats.filter(isOnBothSides)], describeCaveat);
@@ -79,14 +80,14 @@ async function tryRoute(
   call: ToolCall,
   plan: Plan,
   changes: FileEdit[],
-  keepsMeaning: boolean,
+  { keepsMeaning, assumes }: Proposal,
   result: TrialResult,
 ): Promise<void> {
   const { server, blind } = await judgeOf(call, changes[0]?.to ?? "", plan);
   const reports = await diagnose(
     call,
     changes.map(({ to }) => to),
-    overlayOf(plan.changes),
+    { ...assumes, ...overlayOf(plan.changes) },
     server,
   );
   const errorsOf = (report?: FileReport) => report?.findings.filter((finding) => severityOf(finding) === 1) ?? [];

@@ -13,7 +13,7 @@ const own = { "ROOT/a.toy": [edit(4, 9)] };
 const inFile = (name, ...edits) => ({ textDocument: { uri: `ROOT/${name}`, version: null }, edits });
 
 describe("a server's edit", () => {
-  const project = sharedProject({}, { LSP_SERVERS: `node "${SERVER}"` });
+  const project = sharedProject({ "package.json": "{}" }, { LSP_SERVERS: `node "${SERVER}"` });
   const answering = (answers, files) =>
     project.use({
       "a.toy": "def total()\n",
@@ -76,7 +76,12 @@ describe("a server's edit", () => {
     const box = answering({ "textDocument/rename": { documentChanges } }, { "run.txt": "#!/bin/sh\n" });
     const before = treeOf(box);
     await project.call("lsp_confirm", confirmation(await project.call("lsp_rename", RENAME)));
-    expect(treeOf(box)).toEqual({ "sum.toy": "100644 def sums()\n", "new/": "", "new/c.txt": "100644 made\n" });
+    expect(treeOf(box)).toEqual({
+      "package.json": "100644 {}",
+      "sum.toy": "100644 def sums()\n",
+      "new/": "",
+      "new/c.txt": "100644 made\n",
+    });
     await project.call("lsp_confirm", { action: "undo" });
     expect(treeOf(box)).toEqual(before);
   });
@@ -93,6 +98,8 @@ describe("a server's edit", () => {
     });
     const unnamed = await project.call("lsp_fix", { target: "a.toy:L1" });
     expect(unnamed).toContain("By command — it runs toy.applyFix, which may do more than edit");
+    const manifest = { schemaVersion: 1, language: "Toy", files: { "*.toy": "toy" }, chain: ["node"] };
+    box.configure("routes/toy.yaml", { ...manifest, servers: { node: { command: ["node"] } } });
     box.configure("routes/toy.js", 'export default { onlyEdits: (command) => command === "toy.applyFix" };');
     const preview = await project.call("lsp_fix", { target: "a.toy:L1" });
     expect(preview).toMatch(/index 0: Lazy[\s\S]*\+ lazy total[\s\S]*index 1: By command[\s\S]*\+ ran total/);

@@ -20,10 +20,7 @@ export async function assertRenamable(ctx: Context, symbol: CodeSymbol, newName:
       "usage",
     );
   if (newName === name) throw ctx.error(`${name} has that name already. Give another new_name.`, "usage");
-  if (!declaration)
-    throw ctx.error(
-      `No server can find where ${name} (${ctx.where(symbol.at)}) is declared, so its uses cannot be told from others.`,
-    );
+  if (!declaration) return;
   const foreign = isForeign(ctx, symbol, declaration) ? declaration : await inheritedFromLibrary(ctx, declared);
   if (foreign)
     throw ctx.error(

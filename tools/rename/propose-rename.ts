@@ -4,13 +4,14 @@ import type {
   Context,
   Doubt,
   FileEdit,
+  Overlay,
   Place,
   Proposal,
   Reason,
   References,
   Replacement,
 } from "../../core/api/index.ts";
-import { fileMatcher, isCode, placeKey } from "../../core/api/index.ts";
+import { fileMatcher, groupBy, isCode, placeKey, samePlace, someOf, spliced, uniqueBy } from "../../core/api/index.ts";
 import { isCodeFile, isEdited, replacing, routeOf } from "../edits/planned.ts";
 import { addEdits, asProposed } from "../edits/server-edits.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";
@@ -34,6 +35,10 @@ export async function renameProposal(
     ctx.search.everywhere([name], folder),
     ctx.search.everywhere([newName], folder),
   ]);
+  if (!symbol.declaration && !references.linked.some((place) => samePlace(place, symbol.at)))
+    throw ctx.error(
+      `No server can find where ${name} (${ctx.where(symbol.at)}) is declared, so its uses cannot be told from others.`,
+    );
   const { edits, missed } = await editsFor(ctx, symbol, newName, references);
   const changes = await ctx.edits.plan(asProposed(edits));
   assertOnlyRenames(ctx, changes, name, newName);
@@ -76,6 +81,7 @@ export async function renameProposal(
     doubts,
     mentions: mentions.filter((mention) => !rewritten.has(mention)),
     check: [...[...oldHits.filter(isNear).filter(isLeft), ...namesakes].map(({ path }) => path), ...passers],
+    assumes: afterNextBuild(ctx, references.copies, name, newName),
     keepsMeaning: true,
     symbols: [name, newName],
     watch: [name, newName],
@@ -87,17 +93,19 @@ async function editsFor(
   ctx: Context,
   symbol: CodeSymbol,
   newName: string,
-  { places, linked, unresolved, origins }: References,
+  { places, linked, unresolved, ruledOut, copies, origins }: References,
 ) {
   const { name } = symbol;
   const isOwn = (place: Place) => !ctx.files.isLibrary(place.path) && spells(ctx, place, name);
   const ruled = new Set(linked.map(placeKey));
   const listed = places.filter((place) => isOwn(place) && !ruled.has(placeKey(place)));
-  const { edits, missed } = await serverRenames(ctx, symbol, newName, listed, origins);
+  const isRuled = linked.some((place) => samePlace(place, symbol.at) && place.becomes);
+  const { edits, missed } = await serverRenames(ctx, symbol, newName, { places: listed, origins, isRuled });
   const replace = (place: Place, text: string) =>
     addEdits(edits, [[place.path, [replacing(place, name.length, text)]]]);
   const known = new Set(places.map(placeKey));
-  for (const doubt of unresolved.filter((place) => !known.has(placeKey(place)))) dropEditsAt(edits, doubt, name);
+  for (const place of [...unresolved, ...ruledOut, ...copies])
+    if (!known.has(placeKey(place))) dropEditsAt(edits, place, name);
   const doubts: (Place & Reason & Replacement)[] = [];
   for (const place of linked.filter(({ path }) => !ctx.files.isLibrary(path))) {
     const isSpelled = ctx.source(place.path).line(place.line).startsWith(name, place.character);
@@ -115,6 +123,26 @@ async function editsFor(
     else doubts.push({ ...place, cause: "a reference that no server would rename" });
   }
   return { edits, missed: doubts };
+}
+
+/** The built files as the next build will leave them, so that their importers show no false errors. */
+function afterNextBuild(ctx: Context, copies: Place[], name: string, newName: string): Overlay {
+  const files = [...groupBy(uniqueBy(copies, placeKey), ({ path }) => path)];
+  const folders = [...new Set(files.map(([file]) => ctx.display(dirname(file))))];
+  if (folders.length > 0)
+    ctx.note(`${someOf(folders)}: built from the changed source. Importers show errors until it is built again.`);
+  const texts = files.map(([file, own]) => {
+    const source = ctx.source(file);
+    const starts = own.map((place) => source.offsetAt(place)).sort((a, b) => a - b);
+    return [
+      file,
+      spliced(
+        source.text,
+        starts.map((start) => ({ start, end: start + name.length, text: newName })),
+      ),
+    ];
+  });
+  return Object.fromEntries(texts);
 }
 
 function importersOf(ctx: Context, changes: FileEdit[]): Promise<string[]> {

@@ -9,20 +9,20 @@ const RENAME = "textDocument/rename";
 
 /**
  * The servers' edits for a rename. A server stops at aliases, overrides and projects that it has not loaded, so it is
- * asked again at each of the places that it left. `missed` are those that stay without an edit.
+ * asked again at each of the places that it left. `missed` are those that stay without an edit. Where a rule has
+ * settled the declaration (`isRuled`), the server need not know the symbol at all.
  */
 export async function serverRenames(
   ctx: Context,
   symbol: CodeSymbol,
   newName: string,
-  places: Place[],
-  origins: Place[],
+  { places, origins, isRuled }: { places: Place[]; origins: Place[]; isRuled: boolean },
 ): Promise<{ edits: ServerEdits; missed: Place[] }> {
   const edits = noEdits();
   const missed: Place[] = [];
   let waiting = places;
   for (
-    let asked = [symbol.at];
+    let asked = isRuled ? places.slice(0, 1) : [symbol.at];
     asked.length > 0;
     asked = uniqueBy(waiting, ({ path }) => path).slice(0, asked.length * 4)
   ) {
@@ -36,7 +36,7 @@ export async function serverRenames(
       if (!covers(more, place, symbol.name)) missed.push(place);
       waiting = waiting.filter((other) => other !== place && !covers(more, other, symbol.name));
     }
-    if (edits.texts.size + edits.moves.length === 0) {
+    if (!isRuled && edits.texts.size + edits.moves.length === 0) {
       const next =
         symbol.kind === "module" ? "It is a module; use lsp_move." : "It may not be a name that can be renamed.";
       throw ctx.error(`The server gave 0 edits for ${symbol.name} at ${ctx.where(symbol.at)}. ${next}`);
@@ -48,7 +48,8 @@ export async function serverRenames(
 /** Takes out the edits that touch the name at a place. */
 export function dropEditsAt({ texts }: ServerEdits, place: Place, name: string): void {
   const own = texts.get(place.path)?.filter((edit) => !meets(edit, place, name));
-  if (own) texts.set(place.path, own);
+  if (own?.length) texts.set(place.path, own);
+  else texts.delete(place.path);
 }
 
 function meets({ range }: TextEdit, place: Place, name: string): boolean {
