@@ -24,6 +24,8 @@ export interface References {
 export interface ReferenceOptions {
   /** As an edit must: follow overrides to their other ancestors and descendants, and start further servers if need be. */
   forEdit?: boolean;
+  /** For a rename. Whether a name that a framework looks for is lost depends on it. */
+  newName?: string;
 }
 
 /** The state of an account, as a route's `screen` and `link` see it. */

@@ -3,6 +3,7 @@ import type { ReferenceOptions, References } from "../api/references.ts";
 import type { Route } from "../api/route.ts";
 import type { RouteModule } from "../api/route-module.ts";
 import { isCode } from "../api/symbols.ts";
+import { caveatOf } from "../model/caveats.ts";
 import { groupBy } from "../model/lists.ts";
 import { fileMatcher } from "../model/paths.ts";
 import type { Place, ServerPlace } from "../model/place.ts";
@@ -79,12 +80,16 @@ async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules
     filesSpelling(call, [name], { near: place.path, inRoute: isRelated }),
     rules.linkedFiles ? search(call, [call.scopeOf(place.path)], [name]) : [],
   ]);
-  const others = all.filter(
-    ({ path, ignored }) => !ignored && isLinked(path) && !isRelated(call.router.routeOf(path)) && call.readable(path),
-  );
+  const others = all.filter(({ path, ignored }) => !ignored && isLinked(path) && !isRelated(call.router.routeOf(path)));
+  const unread = others.filter(({ path }) => !call.readable(path)).map(({ path }) => call.display(path));
+  const cause = caveatOf({ message: "it is binary, too large or unreadable" });
+  if (unread.length > 0)
+    call.incomplete({ kind: "skipped", files: unread, what: `that spells ${name} was not searched`, cause });
   return [
     ...sources.flatMap(({ path, ignored }) => inFile(path, ignored)),
-    ...others.flatMap(({ path }) => inFile(path).map((match) => ({ ...match, foreign: true }))),
+    ...others
+      .filter(({ path }) => call.readable(path))
+      .flatMap(({ path }) => inFile(path).map((match) => ({ ...match, foreign: true }))),
   ];
 }
 

@@ -52,11 +52,11 @@ export class SpellingLedger {
     return [...this.entries].flatMap(([key, entry]) => (this.rulings.has(key) || this.uses.covers(entry) ? [] : entry));
   }
 
-  account({ forEdit }: ReferenceOptions): Account {
+  account(options: ReferenceOptions): Account {
     const { symbol, declarations, open } = this;
     return {
+      ...options,
       symbol,
-      forEdit,
       declarations: [...declarations],
       uses: this.uses.all,
       open,

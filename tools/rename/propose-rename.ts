@@ -31,7 +31,7 @@ export async function renameProposal(
   await ctx.edits.plan({ edits: { [symbol.at.path]: [] } });
   const folder = dirname(symbol.at.path);
   const [references, oldHits, newHits] = await Promise.all([
-    ctx.references(symbol, { forEdit: true }),
+    ctx.references(symbol, { forEdit: true, newName }),
     ctx.search.everywhere([name], folder),
     ctx.search.everywhere([newName], folder),
   ]);
