@@ -1,18 +1,22 @@
 /**
  * Preloaded into HSP. Counts the calls that change the disk once the journal exists, and at call number FAULT_AT
  * fails it, or with FAULT=kill ends the process as a kill would. FAULT=stay fails every call from then on.
+ * FAULT=read-only refuses every write in the state folder, which permissions cannot do to root.
  */
 const fs = require("node:fs");
 const path = require("node:path");
 
-const journal = path.join(process.env.XDG_STATE_HOME, "hsp", "edits", "journal.json");
+const edits = path.join(process.env.XDG_STATE_HOME, "hsp", "edits");
+const hasJournal = () => fs.readdirSync(edits).some((name) => /^journal.*\.json$/.test(name));
 const at = Number(process.env.FAULT_AT);
 let count = 0;
 
 for (const name of ["writeFileSync", "renameSync", "mkdirSync", "rmdirSync", "unlinkSync"]) {
   const real = fs[name];
   fs[name] = (...args) => {
-    const counts = fs.existsSync(journal) && !String(args[0]).startsWith(journal);
+    if (process.env.FAULT === "read-only" && String(args[0]).startsWith(process.env.XDG_STATE_HOME))
+throw Object.assign(new Error("read-only file system"), { code: "EROFS" });
+const counts = hasJournal() && !String(args[0]).startsWith(path.join(edits, "journal"));
     if (counts) count++;
     if (!counts || (process.env.FAULT === "stay" ? count < at : count !== at)) return real(...args);
     if (name === "writeFileSync") real(args[0], args[1].subarray(0, 3));

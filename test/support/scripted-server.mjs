@@ -7,6 +7,7 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "n
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
 
 const script = JSON.parse(process.argv[2]);
@@ -68,7 +69,7 @@ let served;
 const answers = {
   initialize: () => ({
     capabilities: {
-      textDocumentSync: 1,
+      textDocumentSync: script.sync ?? 1,
       definitionProvider: true,
       documentSymbolProvider: true,
       referencesProvider: !script.hides?.includes("references"),
@@ -89,6 +90,7 @@ connection.onRequest(async (method, params, token) => {
   log(method);
   token.onCancellationRequested(() => log(`cancelled ${method}`));
   await served;
+  if (method !== "initialize") say();
   if (script.crashes === method) await die("panic: the index is corrupt");
   if (script.crashesOnce === method && existsSync(script.fuse)) {
     rmSync(script.fuse);
@@ -120,13 +122,20 @@ connection.onNotification(async (method, params) => {
   const uri = params?.textDocument?.uri;
   if (method === "textDocument/didOpen" || method === "textDocument/didChange") {
     log(method);
-    open.set(uri, params.textDocument.text ?? params.contentChanges[0].text);
+    open.set(uri, params.textDocument.text ?? changed(uri, params.contentChanges));
     check(uri, "change");
   }
-  if (method === "textDocument/didSave") check(uri, "save");
+  if (method === "workspace/didChangeWatchedFiles") for (const change of params.changes) log(`watched ${path.basename(change.uri)}`);
+if (method === "textDocument/didSave") check(uri, "save");
   if (method === "textDocument/didClose") open.delete(uri);
   if (method === "exit" && !script.stubborn) process.exit(0);
   if (method !== "initialized") return;
+  if (script.watches)
+    connection.sendRequest("client/registerCapability", {
+      registrations: [
+        { id: "3", method: "workspace/didChangeWatchedFiles", registerOptions: { watchers: [{ globPattern: script.watches }] } },
+      ],
+    });
   if (script.demands) served = demand().catch((error) => die(`refused: ${error.message}`));
   if (script.diagnostics === "registered")
     connection.sendRequest("client/registerCapability", {
@@ -138,6 +147,22 @@ connection.onNotification(async (method, params) => {
     connection.sendNotification("$/progress", { token: "load", value: { kind: "end" } });
   }
 });
+
+/** Drops a change that is not of the sync kind that it advertised. */
+function changed(uri, changes) {
+  const kind = script.sync?.change ?? script.sync ?? 1;
+  if (kind !== (changes[0].range ? 2 : 1)) return open.get(uri);
+  return TextDocument.update(TextDocument.create(uri, "toy", 0, open.get(uri)), changes, 1).getText();
+}
+
+/** Sends the message that the test has left in the file `says`, once. */
+function say() {
+  if (!script.says || !existsSync(script.says)) return;
+  const { method, ...params } = JSON.parse(readFileSync(script.says, "utf8"));
+  rmSync(script.says);
+  if (method.endsWith("Request")) connection.sendRequest(method, params);
+  else connection.sendNotification(method, params);
+}
 
 async function demand() {
   const settings = await connection.sendRequest("workspace/configuration", {
