@@ -120,18 +120,3 @@ function create(file: string, text: string): boolean {
 function remove(lock: string): void {
   rmSync(lock, { force: true, recursive: true });
 }
-
-/** @deprecated Use `withLock`. */
-export async function whileLocked<T>(
-  file: string,
-  work: () => { result: T } | undefined,
-  signal?: AbortSignal,
-): Promise<T> {
-  for (;;) {
-    const done = await withLock(file, work, signal);
-    if (done) return done.result;
-  }
-}
-
-/** @deprecated Use `writeAtomically`. */
-export { writeAtomically as replaceLocked } from "./atomic-write.ts";

@@ -16,18 +16,21 @@ describe("a server's message", () => {
     ["window/showMessage", 1, {}],
     ["window/showMessageRequest", 1, {}],
     ["window/logMessage", 3, { loadFailure: "^no dep" }],
-  ])("by %s that the project did not load marks every answer until a project file changes", async (method, type, options) => {
-    const { box, call, say, check } = await talking(options);
-    const caveat = "incomplete: toy reports: no dependencies (mend that, then call lsp_session with action restart)";
-    say(method, type, "no dependencies");
-    expect(await check()).toContain(caveat);
-    box.write({ "b.toy": "total total\n" });
-    expect(await check()).not.toContain("No diagnostics");
-    expect(await call("lsp_outline", { file_path: "b.toy" })).toContain(caveat);
-    expect(box.logged("start")).toHaveLength(1);
-    box.write({ "deps.txt": "mended\n" });
-    expect(await check()).toBe(CLEAN);
-  });
+  ])(
+    "by %s that the project did not load marks every answer until a project file changes",
+    async (method, type, options) => {
+      const { box, call, say, check } = await talking(options);
+      const caveat = "incomplete: toy reports: no dependencies (mend that, then call lsp_session with action restart)";
+      say(method, type, "no dependencies");
+      expect(await check()).toContain(caveat);
+      box.write({ "b.toy": "total total\n" });
+      expect(await check()).not.toContain("No diagnostics");
+      expect(await call("lsp_outline", { file_path: "b.toy" })).toContain(caveat);
+      expect(box.logged("start")).toHaveLength(1);
+      box.write({ "deps.txt": "mended\n" });
+      expect(await check()).toBe(CLEAN);
+    },
+  );
 
   test("marks nothing if it is a warning, and one answer if it is an error after the project has loaded", async () => {
     const { say, check } = await talking();

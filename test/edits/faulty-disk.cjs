@@ -15,8 +15,8 @@ for (const name of ["writeFileSync", "renameSync", "mkdirSync", "rmdirSync", "un
   const real = fs[name];
   fs[name] = (...args) => {
     if (process.env.FAULT === "read-only" && String(args[0]).startsWith(process.env.XDG_STATE_HOME))
-throw Object.assign(new Error("read-only file system"), { code: "EROFS" });
-const counts = hasJournal() && !String(args[0]).startsWith(path.join(edits, "journal"));
+      throw Object.assign(new Error("read-only file system"), { code: "EROFS" });
+    const counts = hasJournal() && !String(args[0]).startsWith(path.join(edits, "journal"));
     if (counts) count++;
     if (!counts || (process.env.FAULT === "stay" ? count < at : count !== at)) return real(...args);
     if (name === "writeFileSync") real(args[0], args[1].subarray(0, 3));

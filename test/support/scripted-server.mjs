@@ -7,8 +7,8 @@ import { appendFileSync, existsSync, readdirSync, readFileSync, rmSync } from "n
 import path from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { TextDocument } from "vscode-languageserver-textdocument";
 import { createMessageConnection, ResponseError } from "vscode-jsonrpc/node";
+import { TextDocument } from "vscode-languageserver-textdocument";
 
 const script = JSON.parse(process.argv[2]);
 const connection = createMessageConnection(process.stdin, process.stdout);
@@ -125,15 +125,20 @@ connection.onNotification(async (method, params) => {
     open.set(uri, params.textDocument.text ?? changed(uri, params.contentChanges));
     check(uri, "change");
   }
-  if (method === "workspace/didChangeWatchedFiles") for (const change of params.changes) log(`watched ${path.basename(change.uri)}`);
-if (method === "textDocument/didSave") check(uri, "save");
+  if (method === "workspace/didChangeWatchedFiles")
+    for (const change of params.changes) log(`watched ${path.basename(change.uri)}`);
+  if (method === "textDocument/didSave") check(uri, "save");
   if (method === "textDocument/didClose") open.delete(uri);
   if (method === "exit" && !script.stubborn) process.exit(0);
   if (method !== "initialized") return;
   if (script.watches)
     connection.sendRequest("client/registerCapability", {
       registrations: [
-        { id: "3", method: "workspace/didChangeWatchedFiles", registerOptions: { watchers: [{ globPattern: script.watches }] } },
+        {
+          id: "3",
+          method: "workspace/didChangeWatchedFiles",
+          registerOptions: { watchers: [{ globPattern: script.watches }] },
+        },
       ],
     });
   if (script.demands) served = demand().catch((error) => die(`refused: ${error.message}`));
