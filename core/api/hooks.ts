@@ -1,20 +1,16 @@
 import type { Context } from "./context.ts";
 import type { TextChange } from "./impact.ts";
 
-/** docs/adding-a-hook.md explains each member. */
+/** schemas/hook.schema.json describes each member, and those of a command. */
 export interface Hook<Kind extends HookKind = HookKind> {
   apiVersion: 1;
   description: string;
   on: Kind[];
-  /** After this long the answer goes out without this hook's part. Default 5. */
   timeoutSeconds?: number;
-  /** Before an action, runs only once the other hooks have let it go ahead. */
   onlyIfAllowed?: boolean;
   replaces?: boolean;
   run(event: HookEvent & { kind: Kind }, ctx: HookContext): HookResult | Promise<HookResult>;
-  /** Runs in a process of its own after `ctx.resumeInBackground()`. */
   resume?(ctx: HookContext): Promise<void>;
-  /** By name, commands for `hsp`; and lines for `hsp` without a command. */
   commands?: Record<string, ShellCommand>;
   status?(ctx: Context): Promise<string[]>;
 }
@@ -79,12 +75,9 @@ export interface HookContext extends Context {
 }
 
 export interface ShellCommand {
-  /** Its first sentence is the summary. */
   description: string;
-  /** Help by option, such as `--files <paths>`; and by argument, such as `<command...>`. Options come first. */
   options?: Record<string, string>;
   arguments?: Record<string, string>;
-  /** Returns the exit status. */
   run(shell: Shell, ctx: Context): Promise<number>;
 }
 

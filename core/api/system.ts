@@ -13,6 +13,8 @@ export interface System {
   readJson<T>(file: string): T | undefined;
   writeAtomically(file: string, text: string): void;
   withLock<T>(file: string, task: () => T | Promise<T>, signal?: AbortSignal): Promise<T>;
+  /** A checkout's own git folder, and the one that all worktrees of its repository share. */
+  gitFolders(root: string): { own: string; common: string };
   /** Tells a running process from a later one with its id. `unknown` is for one in another container. */
   identify(pid: number): ProcessIdentity | undefined;
   stateOf(process: ProcessIdentity): "running" | "ended" | "unknown";

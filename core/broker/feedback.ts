@@ -21,9 +21,9 @@ export function feedbackHandlers(pool: Pool, scopes: Scopes): Handlers<"feedback
     dispose: (history) => history.close(),
   });
   return {
-    "feedback/look": async ({ scope, git, since, ...look }) => {
+    "feedback/look": async ({ scope, since, ...look }) => {
       const { tracker } = await scopes.synced(scope, since);
-      const here = remember(histories, tracker, () => new History(tracker, git));
+      const here = remember(histories, tracker, () => new History(tracker));
       // A command can end in another tree than it began in.
       const others = [...histories.values()].filter((history) => history !== here && history.awaits(look.agent));
       const [seen, ...elsewhere] = await Promise.all([

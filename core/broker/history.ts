@@ -63,11 +63,8 @@ export class History {
   private windows: Window[] = [];
   private serial = 0;
 
-  constructor(
-    private readonly tracker: Tracker,
-    git: string | undefined,
-  ) {
-    this.texts = new Texts(tracker.scope.root, git);
+  constructor(private readonly tracker: Tracker) {
+    this.texts = new Texts(tracker.scope.root, tracker.scope.git);
     this.seeded = this.texts.seed(tracker.tree);
     this.close = tracker.subscribe((changes) => {
       for (const change of changes) if (!change.folder) remember(this.touched, change.path, () => change);

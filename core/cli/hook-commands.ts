@@ -26,9 +26,9 @@ export function addHookCommands(program: Command, runtime: Runtime, finish: (sta
     }
 }
 
-/** A context for the shell's agent. Like a hook's, it starts nothing that runs an untrusted project's code. */
+/** A context for the shell's agent, outside any tool call. */
 export function withShellContext<T>(runtime: Runtime, work: (ctx: Context) => Promise<T>): Promise<T> {
-  const options = { signal: new AbortController().signal, unattended: true };
+  const options = { signal: new AbortController().signal };
   return withShellAgent(runtime.setup.environment, (agent) =>
     work(new ToolCall(runtime.workspace, agent, options).context),
   );

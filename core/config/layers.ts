@@ -13,9 +13,9 @@ export interface Layer {
   manifests: ManifestSource[];
   routeModules: LayerFile[];
   /** Tree-sitter queries, `routes/<id>/*.scm`, each named after its route. */
-  queries?: LayerFile[];
+  queries: LayerFile[];
   tools: LayerFile[];
-  hooks?: LayerFile[];
+  hooks: LayerFile[];
 }
 
 export interface LayerFile {

@@ -123,7 +123,7 @@ export class Projects {
   }
 }
 
-export function hasContent({ manifests, routeModules, queries = [], tools, hooks = [] }: Layer): boolean {
+export function hasContent({ manifests, routeModules, queries, tools, hooks }: Layer): boolean {
   return [manifests, routeModules, queries, tools, hooks].some((files) => files.length > 0);
 }
 

@@ -39,7 +39,7 @@ export function commandHook(installation: Installation, payload: Payload): Promi
       ({ name, on }) => skipping.has(name) || !on.includes(payload.event.kind),
     );
     // A hook that failed to load may only have been slow.
-    const failed = project.layers.some(({ hooks = [] }) =>
+    const failed = project.layers.some(({ hooks }) =>
       hooks.some(({ file }) => registry.problems.some((one) => one.file === file)),
     );
     if (isMinor(payload, writers) && allSkip && !failed && project.stamps.current && awaited.current) {

@@ -27,7 +27,7 @@ export function hostPid(variables: Variables): number | undefined {
 export function rootsAt(roots: string[], cwd: string | undefined): string[] {
   const checkout = cwd && checkoutOf(realPath(cwd));
   if (!checkout || roots.some((root) => checkoutOf(root) === checkout)) return roots;
-  const inside = roots.some((root) => isInside(root, checkout));
+  const inside = roots.some((root) => isInside(checkoutOf(root) ?? root, checkout));
   return inside && !isWorktree(checkout) ? roots : [checkout];
 }
 

@@ -1,4 +1,5 @@
 import toolSchema from "../../schemas/tool.schema.json" with { type: "json" };
+import type { Hook } from "../api/hooks.ts";
 import type { Tool } from "../api/index.ts";
 import { contained } from "../config/containment.ts";
 import type { Environment } from "../config/environment.ts";
@@ -7,8 +8,6 @@ import { addProblem, type Layer, type LayerFile, type Problem } from "../config/
 import { ModuleLoader } from "../config/modules.ts";
 import { nearest, type Validator, validator } from "../config/validation.ts";
 import { switchValue } from "../model/settings.ts";
-import type { RegisteredHook } from "./hooks.ts";
-import { loadHooks } from "./hooks.ts";
 import { conforms, failureOf } from "./modules.ts";
 
 /** The shell's own commands, which no tool may hide. */
@@ -22,6 +21,12 @@ export interface RegisteredTool extends Tool {
   validate: Validator;
 }
 
+export interface RegisteredHook extends Hook {
+  name: string;
+  file: string;
+  layer: string;
+}
+
 export interface Registry {
   tools: Map<string, RegisteredTool>;
   hooks: Map<string, RegisteredHook>;
@@ -30,23 +35,22 @@ export interface Registry {
 
 const validateTool = validator(toolSchema);
 
-/** Finds the hooks and tools in the layers' folders. Keeps those that are valid, and that LSP_TOOLS and LSP_EXCLUDE let in. */
+/** Adds to the hooks the layers' tools that are valid, and that LSP_TOOLS and LSP_EXCLUDE let in. */
 export async function loadRegistry(
   layers: Layer[],
   environment: Environment,
   installation: Installation,
+  { hooks, problems }: Omit<Registry, "tools">,
 ): Promise<Registry> {
   const { tools: included, excludedTools, variables } = environment;
   const files = layers.flatMap((layer) => layer.tools.map((found) => ({ ...found, layer })));
   const lists = (list: string[], name: string) => list.includes(name) || list.includes(shortName(name));
   const tools = new Map<string, RegisteredTool>();
-  const problems = unknownNames(
-    files.map(({ name }) => name),
-    { LSP_TOOLS: included ?? [], LSP_EXCLUDE: excludedTools },
-  );
+  const names = files.map(({ name }) => name);
+  problems.push(...unknownNames(names, { LSP_TOOLS: included ?? [], LSP_EXCLUDE: excludedTools }));
   const report = (problem: Problem) => addProblem(problems, problem);
   const loader = new ModuleLoader(installation, report);
-  const hooks = await loadHooks(layers, loader, report);
+
   const reserved = [...RESERVED, ...[...hooks.values()].flatMap(({ commands = {} }) => Object.keys(commands))];
   for (const { name, file, layer } of files) {
     if ((included && !lists(included, name)) || lists(excludedTools, name)) continue;

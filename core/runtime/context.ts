@@ -26,6 +26,7 @@ import { isFolder, realPath, statOf } from "../os/disk.ts";
 import { readDisposable } from "../os/json.ts";
 import { withLock } from "../os/lock.ts";
 import { fateOf, markOf } from "../os/process-marks.ts";
+import { gitFolders } from "../os/repository.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { heldBack } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/file-arguments.ts";
@@ -145,6 +146,7 @@ function systemContext({ variables, folders }: Environment): System {
     readJson: readDisposable,
     writeAtomically,
     withLock,
+    gitFolders,
     identify: markOf,
     stateOf: fateOf,
   };

@@ -4,12 +4,11 @@ import type { HookContext, HookEvent, HostEvent, ToolUse } from "../api/hooks.ts
 import type { Variables } from "../api/route.ts";
 import type { Method, Params, Result } from "../broker/protocol.ts";
 import { asFailure, isKind, messageOf } from "../model/errors.ts";
-import { isInside, relativeTo } from "../model/paths.ts";
+import { isInside } from "../model/paths.ts";
 import { DIAGNOSTICS } from "../model/query.ts";
 import { cancelled, LATE, now, within } from "../model/waiting.ts";
 import { statOf } from "../os/disk.ts";
 import { firstAble, onWorkingCopy } from "../session/chain-requests.ts";
-import { findGit } from "../session/git.ts";
 import { ToolCall } from "../session/tool-call.ts";
 import type { Agent, Workspace } from "../session/workspace.ts";
 
@@ -89,7 +88,7 @@ class HookCall extends ToolCall {
     signal: AbortSignal,
     private readonly isInBackground: () => boolean,
   ) {
-    super(workspace, agent, { signal, unattended: true });
+    super(workspace, agent, { signal });
   }
 
   override async broker<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
@@ -109,7 +108,7 @@ async function changesOf(call: ToolCall, { kind, cwd, uses }: HostEvent): Return
   const actions = uses.flatMap(actionOf);
   const [opens, closes] = kind.endsWith(".before") ? [actions, []] : [[], actions];
   const idle = !/\.(before|after)$/.test(kind);
-  const params = { agent: call.agent.id, opens, closes, idle, scope, git: findGit(call), since: call.since };
+  const params = { agent: call.agent.id, opens, closes, idle, scope, since: call.since };
   const { rewrites, disturbed } = await call.workspace.setup.broker.write("feedback/look", params);
   // HSP's own tool has already answered for what it wrote.
   const isOwnWrite = uses.length === 1 && uses[0]?.type === "write";
@@ -128,9 +127,8 @@ function actionOf(use: ToolUse): Params<"feedback/look">["opens"] {
 }
 
 function isProjectFile(call: ToolCall, file: string): boolean {
-  const { root, libraryFolders } = call.scopeOf(file);
-  const folders = relativeTo(root, file).split("/");
-  return !folders.some((name) => libraryFolders.includes(name)) && isProject(call, root);
+  const scope = call.scopeOf(file);
+  return !call.router.isInLibrary(scope, file) && isProject(call, scope.root);
 }
 
 function isProject(call: ToolCall, root: string): boolean {

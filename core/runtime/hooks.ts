@@ -3,7 +3,7 @@ import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { clip } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { LATE, within } from "../model/waiting.ts";
-import type { RegisteredHook } from "../registry/hooks.ts";
+import type { RegisteredHook } from "../registry/registry.ts";
 import { type HookCaller, HookContexts } from "./hook-context.ts";
 
 const DEFAULT_TIMEOUT_SECONDS = 5;

@@ -10,7 +10,7 @@ import { remember } from "../model/lists.ts";
 import { cancelled } from "../model/waiting.ts";
 import { realPath, stampOf, statOf } from "../os/disk.ts";
 import { defaultSocket } from "../os/socket.ts";
-import type { RegisteredHook } from "../registry/hooks.ts";
+import type { RegisteredHook } from "../registry/registry.ts";
 import { loadRegistry, type RegisteredTool, type Registry } from "../registry/registry.ts";
 import { Roots } from "../routing/roots.ts";
 import { ToolCall } from "../session/tool-call.ts";
@@ -20,6 +20,7 @@ import { type Agent, type Setup, Workspace } from "../session/workspace.ts";
 import { createContext } from "./context.ts";
 import { dispatch, type ToolAnswer, type ToolInvocation } from "./dispatch.ts";
 import { runHooks } from "./hooks.ts";
+import { loadHooks } from "./load-hooks.ts";
 
 const WATCH_INTERVAL_MS = 1000;
 
@@ -76,13 +77,13 @@ export class Runtime {
     const project = this.projectAt(folder);
     return remember(this.bySetup, project, () => {
       const { layers } = project;
-      const droppedIn = layers.flatMap(({ kind, tools, hooks = [] }) =>
-        kind === "built-in" ? [] : [...tools, ...hooks],
-      );
+      const droppedIn = layers.flatMap(({ kind, tools, hooks }) => (kind === "built-in" ? [] : [...tools, ...hooks]));
       // A grant's hashes cover the files that a project's modules import too.
       const imports = droppedIn.length > 0 && project.trust.state === "trusted" && project.trust.files;
       const key = JSON.stringify([droppedIn.map(({ file }) => [file, stampOf(statOf(file))]), imports]);
-      return remember(this.byFiles, key, () => loadRegistry(layers, environment, installation));
+      return remember(this.byFiles, key, async () =>
+        loadRegistry(layers, environment, installation, await loadHooks(layers, installation)),
+      );
     });
   }
 

@@ -4,21 +4,19 @@ import { eventsIn } from "../bus/agents.ts";
 import { inSandbox, insist, median } from "./measure.ts";
 
 export default async function (figure) {
-  for (const mode of ["on", "off"]) {
-    const [small, large] = [await measure(mode, 1000), await measure(mode, 100_000)];
-    for (const [name, value] of Object.entries(large))
-      figure(`bus with 100,000 events, broker ${mode}: ${name}`, {
-        value,
-        ...(name !== REBUILD && { limit: 2 * small[name], rule: "2 x with 1,000" }),
-        beside: { "with 1,000": small[name] },
-      });
-  }
+  const [small, large] = [await measure(1000), await measure(100_000)];
+  for (const [name, value] of Object.entries(large))
+    figure(`bus with 100,000 events: ${name}`, {
+      value,
+      ...(name !== REBUILD && { limit: 2 * small[name], rule: "2 x with 1,000" }),
+      beside: { "with 1,000": small[name] },
+    });
 }
 
 const REBUILD = "first call, which makes the board";
 
-function measure(mode, count) {
-  return inSandbox({ HSP_BROKER: mode, HSP_EDIT_DIAGNOSTICS: "off" }, async (box) => {
+function measure(count) {
+  return inSandbox({ HSP_EDIT_DIAGNOSTICS: "off" }, async (box) => {
     box.write({ "a.ts": "" }).commit();
     const journal = path.join(box.home, "bus.jsonl");
     box.env.HSP_BUS_LOG = journal;

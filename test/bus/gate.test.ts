@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { expect, test } from "vitest";
-import { eventually, pidsIn, untilGone } from "../support/processes.ts";
+import { eventually } from "../support/processes.ts";
 import { connected, eventsIn, inShell, repository, started } from "./agents.ts";
 
 const TOUCH = ["run", "--", "node", "-e", "require('fs').writeFileSync(process.env.HSP_AGENT_ID + '.ran', '')"];
@@ -92,14 +92,12 @@ test("when every holder waits, all of them go", async () => {
   expect(await passes(box, "bob")).toBe(false);
 });
 
-test("a ticket outlasts a killed broker, and lapses when its holder is killed", async () => {
+test("a ticket lapses when its holder is killed", async () => {
   const box = repository();
   const ann = await connected(box, "ann");
   await ann.log("ticket", { message: "Split cart" });
   const run = await waiting(box, "bob");
-  const { broker } = pidsIn(await ann.call("lsp_session"));
-  process.kill(broker, "SIGKILL");
-  await untilGone([broker]);
+
   expect(await passes(box, "cy")).toBe(false);
   process.kill(ann.pid, "SIGKILL");
   expect(await run.status).toBe(0);

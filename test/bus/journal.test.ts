@@ -1,6 +1,8 @@
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { hash } from "node:crypto";
+import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from "node:fs";
+import path from "node:path";
 import { expect, test } from "vitest";
-import { eventually, pidsIn } from "../support/processes.ts";
+import { eventually } from "../support/processes.ts";
 import { connected, eventsIn, inShell, repository } from "./agents.ts";
 
 /** Eight processes post `each` notes at once. Checks that every one is there once, under its id, in the order sent. */
@@ -25,27 +27,22 @@ async function postTogether(box, each, afterPost = () => {}) {
     );
 }
 
-test("1,000 events from eight writers are each there once, in order, though the broker is killed again and again", async () => {
+test("1,000 events from eight writers are each there once, in order, and start no broker", async () => {
   const box = repository({ HSP_BROKER: "on" });
-  const killed = new Set();
-  await postTogether(box, 125, async (count, writer) => {
-    if (count % 150 !== 0) return;
-    const { broker } = pidsIn(await writer.call("lsp_session"));
-    if (broker && killed.size < killed.add(broker).size) process.kill(broker, "SIGKILL");
-  });
-  expect(killed.size).toBeGreaterThan(3);
+  await postTogether(box, 125);
+  expect(existsSync(box.env.HSP_BROKER_SOCKET)).toBe(false);
 });
 
-test("eight writers share the journal with no broker, and get past a lock that a killed one left", () => {
-  const box = repository({ HSP_BROKER: "off" });
+test("eight writers get past a lock that a killed one left", () => {
+  const box = repository();
   return postTogether(box, 25, async (count) => {
     if (count === 50) await eventually(() => writeFileSync(`${box.journal}.lock`, "", { flag: "wx" }));
   });
 });
 
-test("an event that was written but never acknowledged is not written again", async () => {
-  const box = repository({ HSP_BROKER: "on" });
-  // The first broker dies between its write to the journal and its answer, with the lock held.
+test("the event of a writer that was killed in mid-write counts once", async () => {
+  const box = repository();
+  // It dies between its write to the journal and that to the board, with the lock held.
   const crash = `
     const fs = require("node:fs"), append = fs.appendFileSync;
     fs.appendFileSync = (file, text, ...rest) => {
@@ -56,11 +53,13 @@ test("an event that was written but never acknowledged is not written again", as
       }
     };`;
   box.write({ "../crash.cjs": crash });
-  const ann = await connected(box, "ann", { env: { NODE_OPTIONS: `--require ${box.path("../crash.cjs")}` } });
-  expect(await ann.log("ask", { message: "Once?" })).toMatch(/^Q1 is open/);
-  expect(statSync(`${box.journal}.died`).isFile()).toBe(true);
-  expect(eventsIn(box.journal)).toMatchObject([{ id: 1, ref: "Q1" }]);
+  const env = { NODE_OPTIONS: `--require ${box.path("../crash.cjs")}` };
+  expect(await inShell(box, "ann", { env }).log("ask", "--message", "Once?")).toBe("");
+  expect([`${box.journal}.died`, `${box.journal}.lock`].every(existsSync)).toBe(true);
+  const ann = await connected(box, "ann");
   expect(await ann.log()).toContain("questions 1");
+  expect(await ann.log("ask", { message: "Twice?" })).toMatch(/^Q2 is open/);
+  expect(eventsIn(box.journal).map(({ ref }) => ref)).toEqual(["Q1", "Q2"]);
 });
 
 test("damage costs only the damaged line", async () => {
@@ -137,4 +136,35 @@ test("old events rotate out, and tickets and numbers carry on", async () => {
   expect(await ann.log("journal", { limit: 3 })).toMatch(/\nE4003 .*\nE4004 .*\nE4005 /);
   expect(await ann.log()).toContain('took ticket T1 "Long haul"');
   for (const file of [box.journal, `${box.journal}.board`]) expect(statSync(file).mode & 0o777).toBe(0o600);
+});
+
+test("a journal and a board that version 0.1.0 wrote open whole", async () => {
+  const box = repository({ HSP_BUS_LOG: "" });
+  const id = hash("sha256", box.root).slice(0, 12);
+  const journal = path.join(box.env.XDG_STATE_HOME, "hsp", "bus", `project-${id}.jsonl`);
+  // The sample is moved here, and to the present, so that its ticket has not lapsed.
+  const shift = Date.now() - Date.parse("2026-12-31T16:39:51Z");
+  const sample = (suffix) =>
+    readFileSync(path.join(import.meta.dirname, "samples", `0.1.0.jsonl${suffix}`), "utf8")
+      .replaceAll("<root>", box.root)
+      .replaceAll("<repository>", id)
+      .replace(/2026-12-31T[\d:.]+Z/g, (time) => new Date(Date.parse(time) + shift).toISOString())
+      .replace(/(?<="seen":)\d+/g, (time) => Number(time) + shift);
+  const [events, board] = [sample(""), sample(".board")];
+  box.write({ [journal]: events, [`${journal}.board`]: board });
+  const bob = await connected(box, "bob");
+  // Only the board knows that bob has heard of the ticket.
+  expect(await bob.read("src/cart.ts")).toBe("");
+  expect((await bob.log("journal")).split("\n")).toEqual([
+    "E1 ann started",
+    'E2 ann took ticket T1 "Split the cart" on src',
+    'E3 ann asked Q1 "Who owns totals?" on symbols total',
+    'E4 bob (you) replied to Q1 "Été: I do"',
+    "E5 bob (you) edited src/cart.ts",
+    "E6 ann ran node passed",
+    'E7 bob (you) noted "Done" on src/cart.ts',
+  ]);
+  expect(await bob.log()).toMatch(/tickets 1\n.*T1.*\nquestions 1\n.*Q1.*1 reply/);
+  expect(await bob.log("ask", { message: "Next?" })).toMatch(/^Q2 /);
+  expect(readFileSync(journal, "utf8").slice(0, events.length)).toBe(events);
 });

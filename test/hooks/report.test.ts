@@ -3,6 +3,7 @@ import path from "node:path";
 import { describe, expect, test } from "vitest";
 import { agentIn, PATIENT } from "../support/hooks.ts";
 import { python, typescript } from "../support/languages.ts";
+import { eventually } from "../support/processes.ts";
 import { rows, sandbox } from "../support/sandbox.ts";
 import { BAD_PORT, caller, shop, TAX } from "./shop.ts";
 
@@ -74,6 +75,46 @@ describe("what is reported", () => {
     expect(await agent.replace("data.json", "1", "2")).toBe("");
     expect(rows(await agent.replace("data.json", "2", "2 3"))).toEqual(["data.json:L1"]);
     expect(await agent.write("data.json", '\n{ "a": 2 3 }\n')).toBe("");
+  });
+
+  test.each(["a submodule", "a folder of repositories"])("edits and commands in %s", async (layout) => {
+    const box = sandbox(
+      {
+        "tsconfig.json": "{}",
+        "lib/tax.ts": "export const tax = 1;\n",
+        "app/pay.ts": 'import { tax } from "../lib/tax";\nexport const due: number = tax;\n',
+      },
+      PATIENT,
+    );
+    for (const folder of layout === "a submodule" ? ["lib"] : ["lib", "app"])
+      for (const args of [["init"], ["add", "."], ["commit", "-m", "commit"]]) box.git("-C", folder, ...args);
+    if (layout === "a submodule") {
+      box.git("init");
+      box.git("submodule", "add", "./lib", "lib");
+      box.git("submodule", "absorbgitdirs");
+      box.commit();
+    }
+    const agent = agentIn(box, { connection: await box.connect(), cwd: box.path("lib") });
+    expect(rows(await agent.replace("lib/tax.ts", "1", '"1"'))).toEqual(["app/pay.ts:L2"]);
+    const script = () => box.write({ "app/pay.ts": `${box.read("app/pay.ts")}${BAD_PORT}` });
+    expect(rows(await agent.shell("./generate", script))).toEqual(["app/pay.ts:L3"]);
+  });
+
+  test("each agent is told once what trust would add", async () => {
+    const { box, connection, agent } = await shop();
+    const servers = { builder: { command: [process.execPath, "-e", "0"], runsProjectCode: true } };
+    box.configure("routes/built.yaml", {
+      schemaVersion: 1,
+      language: "Built",
+      files: { "*.built": "built" },
+      chain: ["builder"],
+      servers,
+    });
+    const line = /^\[hsp\] [^\n]*builder[^\n]*hsp trust[^\n]*$/;
+    expect(await agent.replace(TAX[0], "* 2", "* 3")).toBe("");
+    expect(await agent.write("a.built", "one\n")).toMatch(line);
+    expect(await agent.write("b.built", "two\n")).toBe("");
+    expect(await agentIn(box, { connection, session_id: "other" }).write("c.built", "three\n")).toMatch(line);
   });
 
   test("libraries and files outside any project start nothing", async () => {
@@ -206,6 +247,32 @@ describe("late results", () => {
     expect(report).toContain("Your earlier change");
     expect(rows(report)).toEqual(["shop/a/c0.ts:L4"]);
     expect(await agent.hook("prompt")).toBe("");
+  });
+
+  test.each([
+    ["through MCP", true],
+    ["as commands", false],
+  ])("their check does not restart a broker that was stopped, %s", async (_, throughMcp) => {
+    const { box, connection } = await shop({}, IMPATIENT);
+    const servers = { stuck: { command: [process.execPath, "-e", "process.stdin.resume()"] } };
+    box.configure("routes/stuck.yaml", {
+      schemaVersion: 1,
+      language: "Stuck",
+      files: { "*.stuck": "stuck" },
+      chain: ["stuck"],
+      servers,
+    });
+    const runner = () => JSON.parse(box.read("../state/hsp/reports/session.json")).run.runner;
+    await agentIn(box, throughMcp ? { connection } : {}).write("a.stuck", "text\n");
+    await eventually(async () =>
+      expect([runner(), await connection.call("lsp_session")]).toEqual([
+        expect.any(Number),
+        expect.stringMatching(/stuck.*starting/),
+      ]),
+    );
+    await box.hsp(["broker", "stop"]);
+    await eventually(() => expect(runner()).toBeUndefined());
+    expect((await box.hsp(["broker", "stop"])).stdout).toBe("No broker is running.\n");
   });
 
   test("are dropped if they were mended meanwhile, by anyone", async () => {

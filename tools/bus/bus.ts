@@ -33,7 +33,7 @@ export class Bus {
     root = ctx.files.checkout(ctx.root),
   ) {
     const { id, pid } = ctx.agent;
-    this.location = locationOf(ctx, root);
+    this.location = locationOf(ctx.system, root);
     this.member = { ...this.location, agent: id, process: pid ? ctx.system.identify(pid) : undefined };
     this.viewer = { agent: id, root, display: (file) => ctx.display(path.join(root, file)) };
   }

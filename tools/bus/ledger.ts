@@ -69,7 +69,7 @@ export class Ledger {
       files,
       symbols,
       message,
-      head: headOf(root),
+      head: headOf(this.system, root),
       ref,
       until: openMs === undefined ? undefined : new Date(now + openMs).toISOString(),
       root,

@@ -49,7 +49,7 @@ function complete(ledger: Ledger, member: BusMember, draft: EventDraft): EventDr
       return files?.length ? { ...draft, files } : undefined;
     }
     case "commit":
-      return isNewHead(ledger.newestFirst(), member.root) ? draft : undefined;
+      return isNewHead(ledger, member.root) ? draft : undefined;
     default:
       return draft;
   }
@@ -84,9 +84,9 @@ function isAccountedFor({ board: { news }, system }: Ledger, { agent, root }: Bu
 }
 
 /** Not every host says whether a command failed, so the same HEAD is never recorded as a commit twice. */
-function isNewHead(events: Iterable<BusEvent>, root: string): boolean {
-  const head = headOf(root);
-  for (const event of events) {
+function isNewHead(ledger: Ledger, root: string): boolean {
+  const head = headOf(ledger.system, root);
+  for (const event of ledger.newestFirst()) {
     if (event.root !== root) continue;
     if (event.head !== head) return true;
     if (event.kind === "commit") return head === null;

@@ -1,20 +1,20 @@
 import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { Context, System } from "../../core/api/index.ts";
+import type { System } from "../../core/api/index.ts";
 import { HspError, switchValue } from "../../core/api/index.ts";
 import { parseDuration } from "./durations.ts";
 import { repositoryOf } from "./repository.ts";
 import type { BusLocation } from "./types.ts";
 
 /** Where a worktree's bus is. A relative HSP_BUS_LOG starts at the main checkout, so that all worktrees share it. */
-export function locationOf(ctx: Context, root: string): BusLocation {
-  const main = repositoryOf(ctx, root);
+export function locationOf(system: System, root: string): BusLocation {
+  const main = repositoryOf(system, root);
   const repository = hash("sha256", main).slice(0, 12);
-  const chosen = ctx.system.env.HSP_BUS_LOG?.trim().replace(/^~(?=\/)/, homedir);
+  const chosen = system.env.HSP_BUS_LOG?.trim().replace(/^~(?=\/)/, homedir);
   const journal = chosen
     ? path.resolve(main, chosen)
-    : path.join(ctx.system.stateFolder, "bus", `${path.basename(main).slice(0, 40)}-${repository}.jsonl`);
+    : path.join(system.stateFolder, "bus", `${path.basename(main).slice(0, 40)}-${repository}.jsonl`);
   return { journal, root, repository };
 }
 

@@ -31,7 +31,7 @@ export function busAt(ctx: Context, folder: string): Bus | undefined {
   const root = ctx.files.checkout(folder);
   if (root === home.location.root) return home;
   const other = new Bus(ctx, root);
-  // A submodule is part of the worktree around it.
+  // A clone in an ignored folder is no other agent's worktree.
   if (other.location.repository !== home.location.repository && isInside(home.location.root, root)) return home;
   return ctx.files.roots().some((own) => ctx.files.checkout(own) === root) || ctx.system.stat(path.join(root, ".git"))
     ? other

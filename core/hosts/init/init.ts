@@ -1,9 +1,8 @@
-import { mkdirSync } from "node:fs";
 import path from "node:path";
 import which from "which";
-import writeFileAtomic from "write-file-atomic";
 import { HspError, messageOf } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
+import { writeAtomically } from "../../os/atomic-write.ts";
 import { realPath } from "../../os/disk.ts";
 import type { Workspace } from "../../session/workspace.ts";
 import { type ConfigFilePlan, planFile, showSettings } from "./files.ts";
@@ -60,8 +59,7 @@ function launcher(root: string): InitTarget["hsp"] {
 
 function write({ file, text }: ConfigFilePlan): void {
   try {
-    mkdirSync(path.dirname(file), { recursive: true });
-    writeFileAtomic.sync(file, text);
+    writeAtomically(file, text, { shared: true, fsync: true });
   } catch (error) {
     throw new HspError(
       `${file} cannot be written: ${messageOf(error)}. With --dry-run this shows what to add by hand.`,

@@ -1,27 +1,27 @@
 import hookSchema from "../../schemas/hook.schema.json" with { type: "json" };
 import type { Hook } from "../api/hooks.ts";
 import { contained } from "../config/containment.ts";
+import type { Installation } from "../config/installation.ts";
 import type { Layer, Problem } from "../config/layers.ts";
-import type { ModuleLoader } from "../config/modules.ts";
+import { addProblem } from "../config/layers.ts";
+import { ModuleLoader } from "../config/modules.ts";
 import { validator } from "../config/validation.ts";
-import { conforms, failureOf } from "./modules.ts";
+import { conforms, failureOf } from "../registry/modules.ts";
+import type { RegisteredHook, Registry } from "../registry/registry.ts";
 
 /** Hosts give up on some hooks after 30 s, and the other hooks must still have their turn. */
 const LOAD_MS = 10_000;
 
-export interface RegisteredHook extends Hook {
-  name: string;
-  file: string;
-  layer: string;
-}
-
 const validateHook = validator(hookSchema);
 
 /** Finds the hooks in the layers' folders, and keeps those that are valid. */
-export async function loadHooks(layers: Layer[], loader: ModuleLoader, report: (problem: Problem) => void) {
+export async function loadHooks(layers: Layer[], installation: Installation): Promise<Omit<Registry, "tools">> {
+  const problems: Problem[] = [];
+  const report = (problem: Problem) => addProblem(problems, problem);
+  const loader = new ModuleLoader(installation, report);
   const hooks = new Map<string, RegisteredHook>();
   for (const layer of layers)
-    for (const { name, file } of layer.hooks ?? []) {
+    for (const { name, file } of layer.hooks) {
       try {
         const hook = (await loader.load(layer, file, LOAD_MS)) as Hook | undefined;
         // HSP's own folder also holds a host's plugin, which has no default export.
@@ -38,5 +38,5 @@ export async function loadHooks(layers: Layer[], loader: ModuleLoader, report: (
         report(failureOf(file, error));
       }
     }
-  return hooks;
+  return { hooks, problems };
 }
