@@ -90,7 +90,9 @@ export class Runtime {
   projectAt(folder = process.cwd()): ProjectSetup {
     const { projects, environment } = this.setup;
     const real = realPath(folder);
-    return projects.at(new Roots([real], environment.projectMarkers, () => []).boundaryOf(real));
+    return projects.at(
+      new Roots([real], environment.projectMarkers, () => [], this.workspace.repositories).boundaryOf(real),
+    );
   }
 
   /** Calls back whenever the tools at the folder become other than they were, until `close`. */
