@@ -1,11 +1,11 @@
 import { hash } from "node:crypto";
 import picomatch from "picomatch";
 import type { ApplyOptions, Doubt } from "../api/edits.ts";
-import { globList } from "../config/environment.ts";
 import { HspError } from "../model/errors.ts";
 import { groupBy, someOf, uniqueBy } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import { comparePlaces, placeKey } from "../model/place.ts";
+import { globList } from "../model/settings.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
 /** A doubt or a mention in a stage. Its handle is `u` and its index. */
