@@ -14,7 +14,7 @@ needsMarker: true
 priority: 10
 root: outermost
 wordCharacters: "$#"
-missingImports: [no-local]
+missingImports: [no-local, no-cache, not-installed-npm, not-installed-jsr]
 grammar:
   name: typescript
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }

@@ -34,13 +34,15 @@ servers:
       run: [go, install, golang.org/x/tools/gopls@latest]
     # Nothing is downloaded unasked: private modules and checksums would bypass GOPROXY.
     env: &offline { GOPROXY: "off", GONOPROXY: none, GONOSUMDB: "*", GOTOOLCHAIN: local }
-    # Cgo runs the C compiler and pkg-config with flags that the project chooses.
-    untrusted: &noCgo { env: { CGO_ENABLED: "0" } }
+    # Cgo runs the C compiler and pkg-config with flags that the project chooses. With no such programs its files still
+    # load, whereas turning cgo off would make their names undefined.
+    untrusted: { env: { CC: hsp-untrusted, CXX: hsp-untrusted, PKG_CONFIG: hsp-untrusted } }
     loadFailure: requires go >= |Error loading workspace folders|errors parsing \S*go\.(mod|work)
     advice:
       no views|no package metadata: >-
-        Go loaded no package with this file. It may need another platform, cgo (which waits for `hsp trust`), or a
-        toolchain or modules that HSP does not download. Run `go mod download` and `go vet` in its folder.
+        Go loaded no package with this file. It may be for another platform, or need a toolchain or modules, which HSP
+        does not download. Run `go mod download` and `go vet` in its folder.
+      failure to perform cgo processing: cgo did not run, so names from C are unknown. It needs a C compiler, and `hsp trust`.
     keyEnv: [GOFLAGS, GOOS, GOARCH, GOWORK, GOROOT]
     ready: { kind: none }
     # A new package stays invisible until a request has type-checked one of its files.
@@ -58,7 +60,8 @@ checkers:
     when: [{ file: go.mod }]
     install: { hint: install Go with your package manager }
     env: *offline
-    untrusted: *noCgo
+    # It builds the packages, with cgo.
+    runsProjectCode: true
     pattern: '^(?:vet: )?(?<file>\S.*?\.go):(?<line>\d+):(?<column>\d+): (?<message>.+)$'
     # It says nothing of a file that build tags leave out.
     checks: project

@@ -37,6 +37,12 @@ servers:
     # It imports a project by running its Gradle or Maven build.
     runsProjectCode: true
     keyEnv: [JAVA_HOME]
+    initializationOptions:
+      settings: &settings
+        java:
+          # Dependencies come from the user's own builds, and are never downloaded.
+          import: { maven: { offline: { enabled: true } }, gradle: { offline: { enabled: true } } }
+    settings: *settings
     # Its first search waits for the index, which takes over ten seconds even for a small project.
     timeouts: { ready: 120, request: 120 }
 sample:

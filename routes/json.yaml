@@ -22,6 +22,8 @@ servers:
       provideFormatter: true
       # It then downloads no schemas, and reports a remote $schema as one that it cannot load.
       handledSchemaProtocols: [file]
+    advice:
+      "^Unable to load schema from 'http": its schema was not applied, since HSP downloads none. Name a local copy in $schema.
     settings:
       # Any settings that leave this out turn validation off.
       json: { validate: { enable: true } }

@@ -21,8 +21,8 @@ servers:
     install:
       hint: npm install -g svelte-language-server
       run: [npm, install, -g, svelte-language-server]
-    # Unless it is told not to, it imports svelte.config.js and the project's own Svelte, and runs its preprocessors.
-    untrusted: { initializationOptions: { isTrusted: false } }
+    # It imports svelte.config.js and the project's own Svelte. Told not to, it misreads the syntax of other releases.
+    runsProjectCode: true
     # It takes any opened file for Svelte.
     relatedText: $/onDidChangeTsOrJsFile
 sample:

@@ -18,6 +18,8 @@ servers:
     diagnostics: push
     # It then asks HSP for the remote schemas that a file names, instead of downloading them.
     notifications: [yaml/registerContentRequest]
+    advice:
+      "^Unable to load schema from 'http": its schema was not applied, since HSP downloads none. Name a local copy in $schema.
     settings:
       # By default it downloads catalogues of schemas.
       yaml: { schemaStore: { enable: false }, kubernetesCRDStore: { enable: false } }

@@ -8,7 +8,7 @@ import type { Answer } from "../model/query.ts";
 import { about, DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";
+import { adviceOn, askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
 import { checkWithoutServer, type FileVerdicts } from "./without-server.ts";
@@ -37,6 +37,8 @@ export async function diagnose(
         const report = merged(file, own, basis);
         const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
         report.gaps.push(...unchecked.map(caveatOf));
+        for (const message of new Set(report.findings.flatMap((found) => adviceOn(chain, found.server, found.message))))
+          report.gaps.push(caveatOf({ message }));
         return { state: "answered", server: "", value: report };
       });
     },

@@ -113,7 +113,7 @@ export async function askServer<T>(
   const reply = (await send(method, queries)) as Reply<T>;
   if (reply.state === "unsupported") return undefined;
   const { name } = server;
-  const { caveat, unloaded, advice = {} } = chain.launchesOf(server).entry;
+  const { caveat, unloaded } = chain.launchesOf(server).entry;
   call.credit(method, name);
   call.incomplete(...reply.caveats, ...(caveat ? [caveatOf({ message: caveat })] : []));
   const gap = chain.configuration.caveats?.[name]?.[method];
@@ -124,8 +124,9 @@ export async function askServer<T>(
   const absent = empty.filter((_, index) => outlines?.state === "supported" && isEmpty(outlines.outcomes[index]));
   return reply.outcomes.map((outcome, index) => {
     if (outcome.state === "refused") {
-      const [, next] = Object.entries(advice).find(([pattern]) => RegExp(pattern).test(outcome.reason)) ?? [];
-      const message = `${name} refused ${method}: ${outcome.reason}${next ? `. ${next}` : ""}`;
+      const message = [`${name} refused ${method}: ${outcome.reason}`, ...adviceOn(chain, name, outcome.reason)].join(
+        ". ",
+      );
       return { state: "failed", error: new HspError(message) };
     }
     const { file } = absent.find((query) => query.file === queries[index]?.file) ?? {};
@@ -135,6 +136,12 @@ export async function askServer<T>(
     const value = method === DIAGNOSTICS ? ({ state: "unconfirmed", diagnostics: [], reason } as T) : outcome.value;
     return { state: "answered", server: name, value };
   });
+}
+
+/** What the route's manifest adds to one of a server's own messages. */
+export function adviceOn({ route }: Chain, server: string, message: string): string[] {
+  const advice = Object.entries(route.servers[server]?.advice ?? {});
+  return advice.flatMap(([pattern, text]) => (RegExp(pattern).test(message) ? text : []));
 }
 
 /** Whether an answer, or the verdict in it, lists nothing. */
