@@ -53,12 +53,10 @@ export function poolHandlers(
       Promise.all(
         pool.serving(under, server).map(async (supervisor) => {
           const { spec, live } = supervisor;
-          const before = await supervisor.status(false);
           await (restart ? supervisor.stop("an agent asked for a restart") : pool.remove(supervisor, "an agent asked"));
-          if (!restart || !live) return { ...before, state: "stopped" as const };
           // A failure to start shows in the status.
-          await warm({ spec, since: now() }, caller).catch(() => {});
-          return supervisor.status(false);
+          if (restart && live) await warm({ spec, since: now() }, caller).catch(() => {});
+          return supervisor.status();
         }),
       ),
   };

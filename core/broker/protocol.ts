@@ -1,5 +1,4 @@
 import type { FoundFile } from "../api/files.ts";
-import type { Traffic } from "../lsp/channel.ts";
 import type { Caveat } from "../model/caveats.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import type { Overlay, Query, Reply } from "../model/query.ts";
@@ -75,19 +74,7 @@ export interface BrokerStatus {
 
 export interface ServerStatus {
   name: string;
-  root: string;
-  command: string[];
-  environment?: string;
   state: "starting" | "loading" | "ready" | "stopped" | "failed";
-  /** What it is loading, or why it failed. */
-  detail: string;
-  pid?: number;
-  residentBytes: number;
-  clients: string[];
-  openDocuments: number;
-  /** Methods that agents' chains have settled on this server for. */
-  answers: string[];
-  requests: Record<string, number>;
-  lastUse: number;
-  traffic?: Traffic[];
+  /** The server in words: its details, or with `traffic` its recent requests. */
+  lines: string[];
 }

@@ -1,5 +1,6 @@
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
+import { counted } from "../model/lists.ts";
 import { abortable } from "../model/waiting.ts";
 import { processTree } from "../os/processes.ts";
 import type { Log } from "./log.ts";
@@ -14,6 +15,7 @@ const MAX_BACKOFF_MS = 60_000;
 /** Starts and replaces the server of one launch spec. It outlives each process, and remembers how they ended. */
 export class ServerSupervisor {
   readonly clients = new Set<{ name: string }>();
+  /** Methods that agents' chains have settled on this server for. */
   readonly answers = new Set<string>();
   lastUse = Date.now();
   /** The pool has dropped it, so nothing would ever stop a server that it started. */
@@ -73,28 +75,30 @@ export class ServerSupervisor {
     await Promise.all([...this.retired].map((synced) => synced.server.stop()));
   }
 
-  async status(withTraffic: boolean): Promise<ServerStatus> {
+  async status(traffic = false): Promise<ServerStatus> {
     const { name, root, command, environment } = this.spec;
     const { server, initialized } = this.current ?? {};
-    const pid = server?.channel.process.pid;
-    const tree = await processTree(pid);
     const running = !initialized ? "starting" : server?.readiness.ready ? "ready" : "loading";
-    return {
-      name,
-      root,
-      command,
+    const state = server ? running : this.failure ? "failed" : "stopped";
+    if (traffic) return { name, state, lines: [`${name} — ${state} — ${root}`, ...(server?.channel.traffic ?? [])] };
+    const heading = [`server ${name}`, state, root];
+    const pid = server?.channel.process.pid;
+    if (pid) {
+      const bytes = (await processTree(pid)).reduce((sum, row) => sum + row.residentBytes, 0);
+      heading.push(`pid ${pid}`, `${Math.round(bytes / 2 ** 20)} MB`, counted(server.documents.size, "open document"));
+      heading.push(`used ${Math.round((Date.now() - this.lastUse) / 1000)} s ago`);
+    }
+    const detail = server?.readiness.activity ?? this.failure?.message;
+    const counts = Object.entries(server?.channel.requestCounts ?? {});
+    const details = Object.entries({
+      command: command.join(" "),
       environment,
-      pid,
-      state: server ? running : this.failure ? "failed" : "stopped",
-      detail: server?.readiness.activity ?? this.failure?.message ?? "",
-      residentBytes: tree.reduce((sum, row) => sum + row.residentBytes, 0),
-      clients: [...this.clients].map((client) => client.name),
-      openDocuments: server?.documents.size ?? 0,
-      answers: [...this.answers].sort(),
-      requests: server?.channel.requestCounts ?? {},
-      lastUse: this.lastUse,
-      traffic: withTraffic ? server?.channel.traffic : undefined,
-    };
+      [server ? "busy" : "failure"]: detail?.replace(/\s*\n\s*/g, " ").slice(0, 400),
+      clients: [...this.clients].map((client) => client.name).join(", "),
+      answers: [...this.answers].sort().join(", "),
+      requests: counts.map((count) => count.join(" ")).join(", "),
+    }).flatMap(([label, text]) => (text && state !== "stopped" ? `  ${label}: ${text}` : []));
+    return { name, state, lines: [heading.join(" — "), ...details] };
   }
 
   private release(synced: SyncedServer): void {

@@ -11,20 +11,14 @@ const OVERTAKEN = [-32801, -32802, -32800];
 
 export type Response<T = unknown> = Outcome<T> | { state: "unsupported" } | { state: "overtaken" };
 
-export interface Traffic {
-  time: number;
-  method: string;
-  result: string;
-  ms: number;
-}
-
 /** Messages to and from one server, where every request has a deadline and ends when the server does. */
 export class Channel {
   readonly process: ServerProcess;
   /** Notified after every message from the server. */
   readonly monitor = new Monitor();
   readonly requestCounts: Record<string, number> = {};
-  readonly traffic: Traffic[] = [];
+  /** The last requests, a line for each. */
+  readonly traffic: string[] = [];
   /** Requests that ran out of time since the server last answered one. */
   unanswered = 0;
   /** How many were sent. Only they can change the server's view of the files. */
@@ -62,17 +56,13 @@ export class Channel {
     onNotification: (method: string, params: unknown) => void,
   ): void {
     const { connection } = this.process;
-    connection.onRequest((method, params) => {
-      const result = onRequest(method, params);
+    const handled = <T>(result: T) => {
       this.monitor.changed();
-      return result ?? null;
-    });
-    const notified = (method: string, params: unknown) => {
-      onNotification(method, params);
-      this.monitor.changed();
+      return result;
     };
-    connection.onNotification(notified);
-    connection.onUnhandledProgress((params) => notified("$/progress", params));
+    connection.onRequest((method, params) => handled(onRequest(method, params) ?? null));
+    connection.onNotification((method, params) => handled(onNotification(method, params)));
+    connection.onUnhandledProgress((params) => handled(onNotification("$/progress", params)));
     connection.listen();
   }
 
@@ -107,7 +97,8 @@ export class Channel {
       return response;
     } finally {
       if (result === "abandoned" && !this.alive.aborted) cancel.cancel();
-      if (this.traffic.push({ time: Date.now(), method, result, ms: Math.round(now() - started) }) > 30)
+      const clock = new Date().toISOString().slice(11, 23);
+      if (this.traffic.push(`  ${clock} ${method} ${result} ${Math.round(now() - started)} ms`) > 30)
         this.traffic.shift();
     }
   }

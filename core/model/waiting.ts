@@ -29,25 +29,19 @@ export const LATE = Symbol("late");
 
 /** The work's result, or LATE after `ms`. An abort rejects with the signal's reason. The work itself goes on. */
 export function within<T>(work: Promise<T>, ms: number, signal?: AbortSignal): Promise<T | typeof LATE> {
-  return new Promise((resolve, reject) => {
-    const finish = () => {
-      clearTimeout(timer);
-      signal?.removeEventListener("abort", abort);
-    };
-    const abort = () => {
-      finish();
-      reject(signal?.reason instanceof HspError ? signal.reason : cancelled());
-    };
-    const late = () => {
-      finish();
-      resolve(LATE);
-    };
-    const timer = Number.isFinite(ms) ? setTimeout(late, Math.max(0, ms)) : undefined;
-    work.then(resolve, reject).finally(finish);
+  let timer: NodeJS.Timeout | undefined;
+  let abort = () => {};
+  return new Promise<T | typeof LATE>((resolve, reject) => {
+    work.then(resolve, reject);
+    if (Number.isFinite(ms)) timer = setTimeout(resolve, Math.max(0, ms), LATE);
+    abort = () => reject(signal?.reason instanceof HspError ? signal.reason : cancelled());
     // Any number of requests may wait on one call's signal.
     if (signal) setMaxListeners(0, signal);
     if (signal?.aborted) abort();
     else signal?.addEventListener("abort", abort);
+  }).finally(() => {
+    clearTimeout(timer);
+    signal?.removeEventListener("abort", abort);
   });
 }
 

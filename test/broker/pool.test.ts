@@ -2,7 +2,7 @@ import path from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { BrokerClient } from "../../core/broker/client.ts";
 import { Pool } from "../../core/broker/pool.ts";
-import { untilGone } from "../support/processes.ts";
+import { pidsIn, untilGone } from "../support/processes.ts";
 import { HSP, REPOSITORY, sandbox } from "../support/sandbox.ts";
 
 /** No client can place a stop inside a request's first await, so these tests drive the pool itself. */
@@ -18,7 +18,9 @@ test.each([
   const ask = () => pool.read(spec, 0, caller, async ({ server }) => server.channel.process.pid);
   const first = await ask();
   const [second] = await Promise.all([ask(), interrupt(pool)]);
-  const pooled = await Promise.all(pool.all.map(async (supervisor) => (await supervisor.status(false)).pid));
+  const pooled = await Promise.all(
+    pool.all.map(async (supervisor) => pidsIn((await supervisor.status()).lines[0]).servers[0]),
+  );
   await pool.close();
   expect([pooled, new Set([first, second]).size]).toEqual([[second], started]);
   await untilGone([first, second]);

@@ -11,11 +11,15 @@ const hasJournal = () => fs.readdirSync(edits).some((name) => /^journal.*\.json$
 const at = Number(process.env.FAULT_AT);
 let count = 0;
 
+const isReadOnly = (file) => process.env.FAULT === "read-only" && String(file).startsWith(process.env.XDG_STATE_HOME);
+const readOnly = () => Object.assign(new Error("read-only file system"), { code: "EROFS" });
+const { mkdir } = fs;
+fs.mkdir = (folder, ...rest) => (isReadOnly(folder) ? rest.at(-1)(readOnly()) : mkdir(folder, ...rest));
+
 for (const name of ["writeFileSync", "renameSync", "mkdirSync", "rmdirSync", "unlinkSync"]) {
   const real = fs[name];
   fs[name] = (...args) => {
-    if (process.env.FAULT === "read-only" && String(args[0]).startsWith(process.env.XDG_STATE_HOME))
-      throw Object.assign(new Error("read-only file system"), { code: "EROFS" });
+    if (isReadOnly(args[0]) && !(name === "mkdirSync" && fs.existsSync(args[0]))) throw readOnly();
     const counts = hasJournal() && !String(args[0]).startsWith(path.join(edits, "journal"));
     if (counts) count++;
     if (!counts || (process.env.FAULT === "stay" ? count < at : count !== at)) return real(...args);
