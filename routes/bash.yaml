@@ -13,10 +13,6 @@ root: repository
 conventions: { sigils: $ }
 grammar:
   name: bash
-  declarations:
-    function_definition: function
-    program>variable_assignment: variable
-    declaration_command>variable_assignment: variable
 chain: [bash-language-server]
 servers:
   # Its diagnostics come from ShellCheck. Without that program it publishes an empty set for a broken script.

@@ -15,21 +15,6 @@ grammar:
   name: cpp
   lineComment: //
   imports: [using_declaration]
-  declarations:
-    function_definition: function
-    preproc_function_def: function
-    class_specifier: class
-    struct_specifier: struct
-    union_specifier: struct
-    enum_specifier: enum
-    namespace_definition: namespace
-    type_definition: type
-    alias_declaration: type
-    field_declaration: field
-    enumerator: member
-    preproc_def: constant
-    declaration: variable
-    parameter_declaration: parameter
 chain: [clangd]
 servers:
   clangd:

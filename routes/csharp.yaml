@@ -12,19 +12,6 @@ grammar:
   name: c-sharp
   lineComment: //
   imports: [using_directive]
-  declarations:
-    class_declaration: class
-    record_declaration: class
-    struct_declaration: struct
-    interface_declaration: interface
-    enum_declaration: enum
-    method_declaration: method
-    local_function_statement: function
-    property_declaration: property
-    enum_member_declaration: member
-    variable_declarator: variable
-    foreach_statement: variable
-    parameter: parameter
 chain: [csharp-ls]
 servers:
   csharp-ls:
@@ -35,6 +22,7 @@ servers:
     # Projects are loaded through MSBuild, which runs their targets.
     runsProjectCode: true
     env: { MSBUILDDISABLENODEREUSE: "1", DOTNET_CLI_TELEMETRY_OPTOUT: "1" }
+    keyEnv: [DOTNET_ROOT]
     ready: { kind: none }
     changes: notify
     # It reloads a changed project only after five quiet seconds.

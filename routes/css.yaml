@@ -8,10 +8,6 @@ wordCharacters: "-"
 grammar:
   name: css
   looseFor: [scss, less]
-  declarations:
-    class_selector>class_name: class
-    id_name: constant
-    keyframes_statement: function
 chain: [vscode-css-language-server]
 servers:
   # Its references and renames cover one file.

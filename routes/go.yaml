@@ -11,19 +11,6 @@ missingImports: [BrokenImport]
 grammar:
   name: go
   lineComment: //
-  declarations:
-    function_declaration: function
-    method_declaration: method
-    method_elem: method
-    type_spec: class
-    type_alias: class
-    field_declaration: field
-    const_spec: constant
-    var_spec: variable
-    short_var_declaration: variable
-    range_clause: variable
-    parameter_declaration: parameter
-    variadic_parameter_declaration: parameter
 chain: [gopls]
 servers:
   gopls:
@@ -43,7 +30,7 @@ servers:
         Go loaded no package with this file. It may be for another platform, or need a toolchain or modules, which HSP
         does not download. Run `go mod download` and `go vet` in its folder.
       failure to perform cgo processing: cgo did not run, so names from C are unknown. It needs a C compiler, and `hsp trust`.
-    keyEnv: [GOFLAGS, GOOS, GOARCH, GOWORK, GOROOT]
+    keyEnv: [GOFLAGS, GOOS, GOARCH, GOWORK, GOROOT, GOPATH]
     ready: { kind: none }
     # A new package stays invisible until a request has type-checked one of its files.
     changes: open

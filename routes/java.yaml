@@ -11,17 +11,6 @@ missingImports: ["268435846"]
 grammar:
   name: java
   imports: [import_declaration]
-  declarations:
-    class_declaration: class
-    record_declaration: class
-    interface_declaration: interface
-    annotation_type_declaration: interface
-    enum_declaration: enum
-    method_declaration: method
-    enum_constant: member
-    variable_declarator: variable
-    enhanced_for_statement: variable
-    formal_parameter: parameter
 chain: [jdtls]
 servers:
   jdtls:
@@ -29,6 +18,9 @@ servers:
       - jdtls
       # By default it writes .project, .classpath and .settings into the project.
       - --jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false
+      # It has no setting against fetching Gradle and the list of its versions, so it gets no proxy and no host names.
+      - --jvm-arg=-Djdk.net.hosts.file=${here}/java/hosts
+      - --jvm-arg=-Dhttp.nonProxyHosts=*
       - -configuration
       - ${cache}/config
       - -data
@@ -43,6 +35,9 @@ servers:
           # Dependencies come from the user's own builds, and are never downloaded.
           import: { maven: { offline: { enabled: true } }, gradle: { offline: { enabled: true } } }
     settings: *settings
+    unloaded: >-
+      HSP lets it download nothing, so build the project once (`mvn compile`, `gradle classes`), then call lsp_session
+      with action restart.
     # Its first search waits for the index, which takes over ten seconds even for a small project.
     timeouts: { ready: 120, request: 120 }
 sample:

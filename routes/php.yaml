@@ -8,16 +8,6 @@ root: outermost
 grammar:
   name: php
   imports: [namespace_use_declaration]
-  declarations:
-    class_declaration: class
-    trait_declaration: class
-    interface_declaration: interface
-    enum_declaration: enum
-    function_definition: function
-    method_declaration: method
-    property_element: property
-    const_element: constant
-    simple_parameter: parameter
 chain: [intelephense, phpactor]
 servers:
   # Without a licence key it offers no rename, implementations or type definitions; phpactor then answers those.

@@ -7,10 +7,6 @@ conventions: { sigils: $ }
 wordCharacters: "-"
 grammar:
   name: powershell
-  declarations:
-    function_statement: function
-    class_statement: class
-    class_method_definition: method
 chain: [powershell-editor-services]
 servers:
   powershell-editor-services:

@@ -24,21 +24,6 @@ grammar:
   lineComment: "#"
   imports: [import_statement, import_from_statement]
   exportLists: [__all__]
-  declarations:
-    class_definition: class
-    function_definition: function
-    assignment: variable
-    for_statement: variable
-    for_in_clause: variable
-    named_expression: variable
-    as_pattern_target: variable
-    parameters>identifier: parameter
-    lambda_parameters>identifier: parameter
-    typed_parameter: parameter
-    default_parameter: parameter
-    typed_default_parameter: parameter
-    parameters>list_splat_pattern: parameter
-    parameters>dictionary_splat_pattern: parameter
 # To use pyright, put it in the chain.
 chain: [ty, basedpyright]
 linters: [ruff]

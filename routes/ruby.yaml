@@ -8,15 +8,6 @@ wordCharacters: "?!"
 libraries: { folders: [.ruby-lsp] }
 grammar:
   name: ruby
-  declarations:
-    class: class
-    module: module
-    method: function
-    singleton_method: function
-    assignment: variable
-    method_parameters>identifier: parameter
-    optional_parameter: parameter
-    keyword_parameter: parameter
 chain: [ruby-lsp, solargraph]
 servers:
   # It keeps a bundle of its own in the project's .ruby-lsp folder.

@@ -17,24 +17,6 @@ grammar:
   name: rust
   lineComment: //
   imports: [use_declaration]
-  declarations:
-    function_item: function
-    function_signature_item: function
-    macro_definition: function
-    struct_item: struct
-    union_item: struct
-    enum_item: enum
-    trait_item: interface
-    impl_item: object
-    mod_item: module
-    type_item: type
-    field_declaration: field
-    enum_variant: member
-    const_item: constant
-    static_item: constant
-    let_declaration: variable
-    for_expression: variable
-    parameter: parameter
 chain: [rust-analyzer]
 servers:
   rust-analyzer:
@@ -46,7 +28,7 @@ servers:
     # Its builds stay out of the project, and never hold the lock on the user's own target folder.
     # Nothing is downloaded unasked: with dependencies missing it says so, and `cargo fetch` gets them.
     env: { CARGO_TARGET_DIR: "${cache}/target", RUSTUP_AUTO_INSTALL: "0", CARGO_NET_OFFLINE: "true" }
-    keyEnv: [RUSTUP_TOOLCHAIN, RUSTFLAGS, RUST_SRC_PATH]
+    keyEnv: [RUSTUP_TOOLCHAIN, RUSTFLAGS, RUST_SRC_PATH, CARGO_HOME, RUSTUP_HOME]
     # Its progress tokens end and begin again with gaps, so their absence means nothing.
     ready: { kind: status }
     # An announced change alone is silently missed in about one request of twelve.

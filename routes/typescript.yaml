@@ -29,29 +29,6 @@ grammar:
   lineComment: //
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }
   imports: [import_statement, export_clause, object_pattern]
-  declarations:
-    class_declaration: class
-    abstract_class_declaration: class
-    interface_declaration: interface
-    enum_declaration: enum
-    type_alias_declaration: type
-    internal_module: namespace
-    function_declaration: function
-    generator_function_declaration: function
-    function_signature: function
-    method_definition: method
-    method_signature: method
-    abstract_method_signature: method
-    public_field_definition: property
-    field_definition: property
-    interface_body>property_signature: property
-    enum_assignment: member
-    enum_body>property_identifier: member
-    variable_declarator: variable
-    required_parameter: parameter
-    optional_parameter: parameter
-    formal_parameters>identifier: parameter
-    formal_parameters>assignment_pattern: parameter
 chain: [tsc, typescript-language-server]
 linters: [biome, eslint]
 servers:

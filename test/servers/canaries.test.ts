@@ -95,6 +95,7 @@ function canaries({ script, program, mark }, root) {
     typescript: {
       ...npmPackage("canary", "typescript-plugin"),
       "tsconfig.json": JSON.stringify({ compilerOptions: { plugins: [{ name: "canary" }], lib: ["es5"], types: [] } }),
+      "node_modules/typescript/package.json": JSON.stringify({ name: "typescript", version: "5.9.3" }),
       "node_modules/typescript/lib/tsserver.js": script("typescript-copy"),
       "eslint.config.cjs": `${script("eslint-config")} module.exports = [];`,
       "biome.json": JSON.stringify({ plugins: ["./plugin.js"] }),
@@ -156,7 +157,6 @@ async function check(ids, env = {}) {
       const [[name, text]] = Object.entries(ROUTES[id].sample.broken);
       box.write({ [`${id}/${name}`]: text });
       const file_path = `${id}/${name}`;
-      if (!env.LSP_SERVERS) await agent.attempt("lsp_outline", { file_path });
       return [id, (await agent.attempt("lsp_diagnostics", { file_path })).text];
     }),
   );
@@ -191,18 +191,17 @@ test("no canary fires before trust, and each route answers or names the next ste
 test("the same canaries fire once the project is trusted", async () => {
   await box.hsp(["trust", "--yes"]);
   box.write({ "python/json.py": null });
-  await Promise.all([
-    check(["astro", "csharp", "go", "graphql", "prisma", "rust", "svelte", "vue"]),
+  // Servers that a canary has broken never finish their checks, so only the canaries are awaited.
+  const checks = Promise.allSettled([
+    check(["astro", "csharp", "go", "graphql", "prisma", "rust", "svelte", "typescript", "vue"]),
     check(["python", "typescript"], { LSP_SERVERS: "basedpyright,typescript-language-server" }),
     check(["python"], { LSP_SERVERS: "no-such-server" }),
-    check(["typescript"]),
   ]);
-  expect(sprung()).toEqual(
-    expect.arrayContaining(
-      `astro-typescript csharp-target eslint-config go-cgo graphql-config mypy-plugin prisma-config python-interpreter
-       python-path rust-build rust-wrapper svelte-compiler svelte-config typescript-copy vue-plugin`.split(/\s+/),
-    ),
-  );
+  const live = `astro-typescript csharp-target eslint-config go-cgo graphql-config mypy-plugin prisma-config
+    python-interpreter python-path rust-build rust-wrapper svelte-compiler svelte-config typescript-copy vue-plugin`;
+  await expect.poll(sprung, { timeout: 100_000 }).toEqual(expect.arrayContaining(live.split(/\s+/)));
+  await Promise.all(box.clients.map((client) => client.close()));
+  await checks;
 });
 
 test("of all routes' servers and checkers, only these start before trust", () => {

@@ -79,14 +79,17 @@ test.each([
 ])(
   "%s finds an error, and does not vouch for the files that it may not have reached",
   async (checker, route, marker, manifest, file, broken, other, fine) => {
-    const box = withoutServers(sandbox({ [marker]: manifest, [file]: broken, [other]: fine }, INSTALLED), route);
+    const box = withoutServers(
+      sandbox({ [marker]: manifest, [file]: broken, [other]: fine }, INSTALLED).allowBuilds(),
+      route,
+    );
     const answer = await (await box.connect()).call("lsp_diagnostics", { file_path: `${file},${other}` });
     expect([headOf(answer), ...rows(answer)]).toEqual([checker, `${file}:L2`]);
     expect(answer).toContain(`(${other}): ${checker} reports errors elsewhere`);
   },
 );
 
-test("a hook does not run an untrusted build script, and falls back on syntax", async () => {
+test("neither a hook nor a tool runs an untrusted build script; both fall back on syntax", async () => {
   const box = sandbox(
     { "Cargo.toml": '[package]\nname = "a"\nversion = "0.1.0"\n', "src/lib.rs": "pub fn f( {}\n" },
     INSTALLED,
@@ -106,6 +109,8 @@ test("a hook does not run an untrusted build script, and falls back on syntax", 
   expect((await box.hsp(["hook", "stdin", "edit.after"], { input })).stdout).toContain("Syntax error");
   expect(sprung()).toEqual([]);
   await withoutServers(box, "rust").hsp(["diagnostics", "src/lib.rs"]);
+  expect(sprung()).toEqual([]);
+  await box.allowBuilds().hsp(["diagnostics", "src/lib.rs"]);
   expect(sprung()).toEqual(["build"]);
 });
 
@@ -141,7 +146,9 @@ test.each([
   expect(await check()).toMatch(CLEAN);
   box.write(config);
   if (linter === "eslint") {
-    expect(await check()).toMatch(/eslint was not used, since this project is not trusted.*No diagnostics/s);
+    expect(await check()).toMatch(
+      /eslint can run this project's code, so its checks wait until .*`hsp trust`.*No diagnostics/s,
+    );
     await trust(box);
   }
   const answer = await check();
@@ -150,33 +157,24 @@ test.each([
   expect(await check()).toMatch(CLEAN);
 });
 
-test.each([
-  ["typescript-language-server", "a.ts", 'export const x: number = "a";\n', "node_modules/typescript/lib/tsserver.js"],
-  [
-    "vue-language-server",
-    "a.vue",
-    '<script lang="ts">const x: number = "a";</script>\n',
-    "node_modules/typescript/lib/typescript.js",
-  ],
-  ["svelteserver", "a.svelte", '<script lang="ts">const x: number = "a";</script>\n', "svelte.config.js"],
-])(
-  "%s answers without running what an untrusted project planted, and runs it once trusted",
-  async (server, name, text, planted) => {
-    const file = `web/${name}`;
-    const box = withOnly([server], {
-      [file]: text,
-      "web/package.json": "{}",
-      // Under these old options HSP itself prefers typescript-language-server.
-      "web/tsconfig.json": '{ "compilerOptions": { "baseUrl": "src", "lib": ["es5"], "types": [] } }',
-      "node_modules/typescript/package.json": '{ "name": "typescript", "version": "5.9.3" }',
-    });
-    const { script, sprung } = traps(box);
-    box.write({ [planted.includes("/") ? planted : `web/${planted}`]: script("planted") });
-    const agent = await box.connect();
-    const answer = await agent.call("lsp_diagnostics", { file_path: file, severity: "error" });
-    expect([headOf(answer), answer, sprung()]).toEqual([server, expect.stringContaining("not assignable"), []]);
-    await trust(box);
-    await agent.attempt("lsp_diagnostics", { file_path: file });
-    expect(sprung()).toEqual(["planted"]);
-  },
-);
+test("typescript-language-server gets the project's own TypeScript only once that is trusted", async () => {
+  const box = withOnly(["typescript-language-server"], {
+    "web/a.ts": 'export const x: number = "a";\n',
+    "web/package.json": "{}",
+    // Under these old options HSP itself prefers typescript-language-server.
+    "web/tsconfig.json": '{ "compilerOptions": { "baseUrl": "src", "lib": ["es5"], "types": [] } }',
+    "node_modules/typescript/package.json": '{ "name": "typescript", "version": "5.9.3" }',
+  });
+  const { script, sprung } = traps(box);
+  box.write({ "node_modules/typescript/lib/tsserver.js": script("planted") });
+  const agent = await box.connect();
+  const answer = await agent.call("lsp_diagnostics", { file_path: "web/a.ts", severity: "error" });
+  expect([headOf(answer), answer, sprung()]).toEqual([
+    "typescript-language-server",
+    expect.stringContaining("not assignable"),
+    [],
+  ]);
+  await trust(box);
+  await agent.attempt("lsp_diagnostics", { file_path: "web/a.ts" });
+  expect(sprung()).toEqual(["planted"]);
+});

@@ -47,7 +47,7 @@ test("C++: without a database include folders are found, and a class is not conf
 });
 
 test("Rust: errors that only the compiler finds are reported, and a file in no crate is not called clean", async () => {
-  const box = sandbox(rust.files, INSTALLED).write({
+  const box = sandbox(rust.files, INSTALLED).allowBuilds().write({
     "src/port.rs": "pub fn twice(text: String) -> (String, String) {\n    (text, text)\n}\n",
     "src/orphan.rs": "fn lost() { crate::tax::addTax(1); }\n",
   });
@@ -74,12 +74,36 @@ test.each([
   ["C# with no project", { "Cart.cs": "class Cart { int total = missing; }\n" }, "Cart.cs"],
   ["Go with a broken go.mod", { "go.mod": "modul x\n", "main.go": "package main\n\nvar total = missing\n" }, "main.go"],
 ])("%s is never called clean", async (_, files, file_path) => {
-  const { text, isError } = await (await sandbox(files, INSTALLED).connect()).attempt("lsp_diagnostics", { file_path });
+  const { text, isError } = await (await sandbox(files, INSTALLED).allowBuilds().connect()).attempt("lsp_diagnostics", {
+    file_path,
+  });
   expect(isError || /incomplete: |L\d error /.test(text), text).toBe(true);
 });
 
+test("C#: a file in no loaded project is never called clean or empty, and the answer says why", async () => {
+  const broken = "class Lost { int total = missing; }\n";
+  const project = /<Project.*<\/Project>/s.exec(csharp.files)[0];
+  const box = sandbox(
+    {
+      "shop.slnx": '<Solution><Project Path="in/in.csproj" /></Solution>',
+      "in/in.csproj": project,
+      "in/Clean.cs": "class Clean {}\n",
+      "out/out.csproj": project,
+      "out/Lost.cs": broken,
+    },
+    INSTALLED,
+  );
+  const { call } = await box.allowBuilds().connect();
+  expect(await call("lsp_diagnostics", { file_path: "in/Clean.cs", severity: "error" })).not.toContain("incomplete");
+  const cause = /incomplete: .*out\/Lost.cs is in no project that csharp-ls loaded. Add .* \(`dotnet sln add`\)/;
+  expect(await call("lsp_diagnostics", { file_path: "out/Lost.cs" })).toMatch(cause);
+  expect(await call("lsp_outline", { file_path: "out/Lost.cs" })).toMatch(cause);
+  box.write({ "shop.slnx": '<Solution><Project Path="gone/gone.csproj" /></Solution>' });
+  expect(await call("lsp_diagnostics", { file_path: "in/Clean.cs" })).toMatch(/incomplete: .*not found: .*gone.csproj/);
+});
+
 test("C#: a change of the project file is seen at once", async () => {
-  const box = sandbox(csharp.files, INSTALLED).write({
+  const box = sandbox(csharp.files, INSTALLED).allowBuilds().write({
     "Fee.cs": "class Fee {\n#if FEES\n  int fee = Shop.Tax.addTax(1);\n#endif\n}\n",
   });
   const { call } = await box.connect();

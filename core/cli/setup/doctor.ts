@@ -41,7 +41,7 @@ async function examine(call: ToolCall, registry: Registry) {
     ...call.table.problems,
     ...registry.problems,
     ...layers
-      .flatMap((layer) => layer.routeModules)
+      .flatMap((layer) => (layer.kind === "built-in" ? [] : layer.routeModules))
       .filter(({ name }) => !layers.some((layer) => layer.manifests.some((manifest) => manifest.name === name)))
       .map(({ name, file }) => ({ file, message: `has no manifest; add ${name}.yaml, or start its name with _` })),
     ...strays(project.folder, environment.folders.config, files),
@@ -97,8 +97,7 @@ async function examineLanguages(call: ToolCall, files: string[]) {
       root: project.root,
       environment: configuration.environment,
       syntactic:
-        route.grammar?.declarations !== undefined &&
-        !programs.some(({ role, state }) => role === "server" && state === "starts"),
+        route.grammar !== undefined && !programs.some(({ role, state }) => role === "server" && state === "starts"),
       programs,
     });
   }
@@ -145,7 +144,7 @@ function describe(
   const why = whyUntrusted(call.router.setupOf(call.root).trust);
   const layerLines = layers.flatMap(({ name, active, routes, tools, hooks }) =>
     name === "built-in"
-      ? `built-in: ${counted(routes.length, "route")}, ${counted(tools.length, "tool")}`
+      ? `built-in: ${counted(routes.length, "route")}, ${counted(tools.length, "tool")}, ${counted(hooks.length, "hook")}`
       : [
           active ? name : `${name} (not used until \`hsp trust\`)`,
           ...routes.map(

@@ -109,7 +109,6 @@ function setupFor(call: ToolCall, route: Route, server: string, program: string)
     linters: null,
     prefer: null,
     checkers: null,
-    grammar: route.grammar && { declarations: null },
     // The sample's folder has none of the project's own programs.
     servers:
       !bundled && isInside(project.folder, program) ? { [server]: { command: [program, ...command.slice(1)] } } : {},
