@@ -5,28 +5,12 @@ import { onHostEvent } from "./bus/host-events.ts";
 import { runGated } from "./bus/run.ts";
 import { onStageEvent } from "./bus/stage-events.ts";
 import { watchBus } from "./bus/watch.ts";
+import { HOST_KINDS } from "./shared/host-kinds.ts";
 
 export default defineHook({
   apiVersion: 1,
   description: "Records what each agent does on the agent bus, and tells it what the others did.",
-  on: [
-    "session.start",
-    "session.end",
-    "session.stop",
-    "subagent.start",
-    "subagent.stop",
-    "prompt",
-    "tool.before",
-    "tool.after",
-    "tool.batch",
-    "edit.before",
-    "edit.after",
-    "stage",
-    "discard",
-    "write",
-    "confirm",
-    "undo",
-  ],
+  on: [...HOST_KINDS, "stage", "discard", "write", "confirm", "undo"],
   // A command may wait at the build gate.
   timeoutSeconds: 590,
   run: (event, ctx) => ("stage" in event ? onStageEvent(ctx, event) : onHostEvent(ctx, event)),

@@ -1,22 +1,11 @@
 import { defineHook, switchValue } from "../core/api/index.ts";
 import { Reporter } from "./report/reporter.ts";
+import { HOST_KINDS } from "./shared/host-kinds.ts";
 
 export default defineHook({
   apiVersion: 1,
   description: "Tells an agent which errors its changes introduced.",
-  on: [
-    "session.start",
-    "session.end",
-    "session.stop",
-    "subagent.start",
-    "subagent.stop",
-    "prompt",
-    "tool.before",
-    "tool.after",
-    "tool.batch",
-    "edit.before",
-    "edit.after",
-  ],
+  on: HOST_KINDS,
   // Another hook may hold a command back, and what others change meanwhile is not that command's doing.
   onlyIfAllowed: true,
   // Its waits end at ctx.deadline, which the user sets.

@@ -197,5 +197,5 @@ test("HSP answers about itself", async () => {
     file_path: "core/runtime/dispatch.ts",
     direction: "in",
   });
-  expect(answer).toMatch(/method call — core\/registry\/runtime.ts:L\d+ Runtime::call/);
+  expect(answer).toMatch(/method call — core\/runtime\/runtime.ts:L\d+ Runtime::call/);
 });

@@ -1,9 +1,8 @@
 import type { Stats } from "node:fs";
-import type { Variables } from "./route.ts";
 
 /** For a plugin that keeps state of its own, which several of HSP's processes may use at once. */
 export interface System {
-  readonly env: Variables;
+  readonly env: Record<string, string | undefined>;
   /** The user's private folder for HSP's state. */
   readonly stateFolder: string;
   /** A JSON file in a subfolder of that, for a name of any spelling. Files there that lie unchanged for a day are removed. */

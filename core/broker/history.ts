@@ -15,7 +15,7 @@ const ACTION_LASTS_MS = 15 * 60_000;
 export type Action = { files: string[] } | { command: string };
 
 /** `null` where there was no file. */
-export interface Rewrite {
+export interface ObservedChange {
   path: string;
   before: string | null;
   after: string | null;
@@ -31,7 +31,7 @@ export interface Look {
 
 export interface Seen {
   /** What the closed actions changed. */
-  rewrites: Rewrite[];
+  rewrites: ObservedChange[];
   /** Whether anything else has changed since the agent last looked. Nothing if it never has. */
   disturbed: boolean | undefined;
 }
@@ -139,7 +139,7 @@ function isOnlyBy(agent: string, { suspects }: Entry): boolean {
   return suspects.length > 0 && suspects.every((window) => window.agent === agent);
 }
 
-async function rewritesOf(entries: Entry[]): Promise<Rewrite[]> {
+async function rewritesOf(entries: Entry[]): Promise<ObservedChange[]> {
   const byFile = groupBy(
     entries.toSorted((a, b) => a.serial - b.serial),
     (entry) => entry.path,

@@ -1,4 +1,5 @@
-import { readSync } from "node:fs";
+import { readFileSync, readSync } from "node:fs";
+import path from "node:path";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type * as Main from "../main.ts";
@@ -6,9 +7,6 @@ import { switchValue } from "../model/settings.ts";
 import { isIdle } from "./idle.ts";
 import { hostAnswer, readPayload } from "./payload.ts";
 import { keepNotice } from "./senders.ts";
-
-const REDIRECT =
-  "Use HSP's tools in place of the LSP tool: lsp_goto, lsp_refs, lsp_symbol, lsp_outline, lsp_calls, lsp_types and lsp_diagnostics. They take a plain name, such as Cart.total.";
 
 /**
  * The entry of `hsp hook stdin <kind>` and `hsp-redirect-hook`. It is a bundle of its own, so that an event with
@@ -28,8 +26,10 @@ async function respond(installation: Installation, kind: string, input: string):
   if (switchValue(process.env.HSP_HOOKS) === false) return "";
   const payload = readPayload(kind === "redirect" ? "tool.before" : kind, input);
   if (!payload) return "";
-  if (kind === "redirect")
-    return ["LSP", ""].includes(payload.call?.name ?? "") ? hostAnswer(payload, { deny: REDIRECT }) : "";
+  if (kind === "redirect") {
+    const deny = readFileSync(path.join(installation.root, "hooks", "redirect.txt"), "utf8").trim();
+    return ["LSP", ""].includes(payload.call?.name ?? "") ? hostAnswer(payload, { deny }) : "";
+  }
   const { state } = readEnvironment(process.env).folders;
   if (isIdle(installation, state, payload)) {
     keepNotice(state, payload);
