@@ -32,6 +32,9 @@ test.each(["at once", "when the agent stops"])("Codex, with the report %s", asyn
       `model = "gpt-5.5"\nmodel_provider = "scripted"\n[model_providers.scripted]\nname = "scripted"\nbase_url = "${model.url}/v1"\n`,
   });
   await init(box, "codex");
+  // Codex begins its turn without a server that is still starting, unless that is required.
+  const config = path.join(box.env.HOME, ".codex/config.toml");
+  box.write({ [config]: box.read(config).replace("[mcp_servers.hsp]", "$&\nrequired = true") });
   // A person would trust the hooks in /hooks. Codex's own sandbox needs privileges that containers lack.
   await runHost(
     box,
