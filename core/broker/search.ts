@@ -43,7 +43,8 @@ export class TextSearch {
       ...OPTIONS,
       ...["--files-with-matches", "--null", "--fixed-strings", loose ? "--ignore-case" : "--word-regexp"],
       ...[".git", ...new Set(skipped)].map((name) => `--glob=!${name.replace(/[\\*?[\]{}]/g, "\\$&")}`),
-      ...words.map((word) => `--regexp=${word}`),
+      // In a string a word may follow an escape such as `\n`, whose letter ripgrep takes as part of it.
+      ...words.flatMap((word) => ["", "n", "r", "t"].map((letter) => `--regexp=${letter}${word}`)),
       ".",
     ];
     const options = { cwd: scope.root, maxBuffer: 256 * 1024 * 1024, timeout: 60_000, windowsHide: true };

@@ -5,8 +5,6 @@ export interface Scope {
   git?: string;
   /** For each route, the names of its folders of installed or built code, and globs for the files that show its projects. */
   libraries: { folders: string[]; signs: string[] }[];
-  /** The names in `libraries`, whatever their route. `ToolCall.isLibrary` is exact. */
-  libraryFolders: string[];
   /** Files that mark a folder of any name as installed or built code. */
   libraryMarkers: string[];
 }

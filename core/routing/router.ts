@@ -10,6 +10,7 @@ import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
 import { realPath } from "../os/disk.ts";
+import { mayBeScript } from "../os/file-languages.ts";
 import { isLibraryFolder } from "../os/libraries.ts";
 import type { Repository } from "../os/repository.ts";
 import { Chain } from "./chain.ts";
@@ -87,6 +88,11 @@ export class Router {
       return explicitServers(unnamed, table.routes, this.input.environment).length > 0 ? unnamed : null;
     };
     return remember(this.routes, file, find) ?? undefined;
+  }
+
+  /** A script's route follows from its first line, which is not yet on disk at the path that it moves to. */
+  expectMove(from: string, to: string): void {
+    if (mayBeScript(from) && mayBeScript(to) && !this.routeOf(to)) this.routes.set(to, this.routeOf(from) ?? null);
   }
 
   /** A file of the project's own that would change this file's route, if the project were trusted. */

@@ -1,5 +1,4 @@
 import path from "node:path";
-import { LRUCache } from "lru-cache";
 import type { Route } from "../api/route.ts";
 import type { RouteModule } from "../api/route-module.ts";
 import { contained } from "../config/containment.ts";
@@ -20,9 +19,8 @@ export class RouteTable {
   readonly routes: Route[];
   readonly disabled: Route[];
   readonly problems: Problem[];
-  readonly libraries: Pick<Scope, "libraries" | "libraryFolders" | "libraryMarkers">;
+  readonly libraries: Pick<Scope, "libraries" | "libraryMarkers">;
   readonly codeMarkers: string[];
-  private readonly claims = new LRUCache<string, Route[]>({ max: 5000 });
   private readonly unnamedRoutes = new Map<string, Route>();
   private readonly loader: ModuleLoader;
 
@@ -46,7 +44,6 @@ export class RouteTable {
       libraries: routes.flatMap(({ libraries, markers = [], files }) =>
         libraries?.folders ? { folders: libraries.folders, signs: [...markers, ...Object.keys(files)] } : [],
       ),
-      libraryFolders: all((route) => route.libraries?.folders),
       libraryMarkers: all((route) => route.libraries?.markers),
     };
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));
@@ -54,8 +51,7 @@ export class RouteTable {
 
   /** The routes whose `files` match the file, highest priority first. */
   claiming(file: string): Route[] {
-    const find = () => this.routes.filter((route) => route.languageOf(file));
-    return mayBeScript(file) ? find() : remember(this.claims, file, find);
+    return this.routes.filter((route) => route.languageOf(file));
   }
 
   /** Whether files of one route can use the other's symbols. */
@@ -80,13 +76,14 @@ export class RouteTable {
     let module: Promise<RouteModule> | undefined;
     let matcher: Route["languageOf"] | undefined;
     let words: Words | undefined;
+    const hasScripts = Object.keys(manifest.files).some((key) => key.startsWith("#!"));
     const endings = Object.keys(manifest.files).flatMap(literalEndings);
     return {
       ...manifest,
       id,
       origins,
       languageOf(file) {
-        if (!mayBeScript(file) && !endings.some((ending) => file.endsWith(ending))) return undefined;
+        if (!endings.some((ending) => file.endsWith(ending)) && !(hasScripts && mayBeScript(file))) return undefined;
         matcher ??= languageMatcher(manifest.files);
         return matcher(file);
       },
@@ -99,7 +96,7 @@ export class RouteTable {
   }
 
   /** The highest layer's module that loads. */
-  private async loadModule(id: string): Promise<RouteModule> {
+  async loadModule(id: string): Promise<RouteModule> {
     for (const layer of this.layers.toReversed()) {
       const file = layer.routeModules.find(({ name }) => name === id)?.file;
       if (!file) continue;

@@ -2,11 +2,11 @@ import { homedir } from "node:os";
 import path from "node:path";
 import picomatch from "picomatch";
 import type { Selection } from "../api/files.ts";
-import { globList } from "../config/environment.ts";
 import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
 import { commaList, someOf } from "../model/lists.ts";
 import { fromUri, isInside, relativeTo } from "../model/paths.ts";
+import { globList } from "../model/settings.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
 import type { ToolCall } from "./tool-call.ts";
 

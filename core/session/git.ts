@@ -38,7 +38,3 @@ export async function uncommittedChanges(call: ToolCall, wanted: (file: string) 
     after: call.readable(file)?.text,
   }));
 }
-
-export function findGit(call: ToolCall): string | undefined {
-  return call.router.scopeOf(call.root).git;
-}

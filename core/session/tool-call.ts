@@ -81,10 +81,6 @@ export class ToolCall {
     });
   }
 
-  get unattended(): boolean {
-    return this.options.unattended === true;
-  }
-
   get root(): string {
     return this.agent.roots[0] ?? process.cwd();
   }

@@ -11,7 +11,7 @@ import type { RouteTable } from "../routing/table.ts";
 import { RouteTables } from "../routing/tables.ts";
 import type { Handles } from "./handles.ts";
 import { SourceCache } from "./source-cache.ts";
-import { Syntax } from "./syntax-trees.ts";
+import { SyntaxTrees } from "./syntax-trees.ts";
 import type { ToolCall } from "./tool-call.ts";
 
 export interface Setup {
@@ -54,7 +54,7 @@ export class Workspace {
   readonly tables: RouteTables;
   readonly sources = new SourceCache();
   readonly repositories = new Map<string, Repository>();
-  readonly syntax: Syntax;
+  readonly syntax: SyntaxTrees;
   /** Of several copies of a server on PATH, the one that started: from the first copy's key to its key. */
   readonly workingCopies = new LRUCache<string, string>({ max: 500 });
   /** For a library file, the project file that led to it. That file's servers answer for it. */
@@ -66,7 +66,7 @@ export class Workspace {
     readonly plugins: Plugins,
   ) {
     this.tables = new RouteTables(setup.installation, setup.environment);
-    this.syntax = new Syntax(setup.installation);
+    this.syntax = new SyntaxTrees(setup.installation);
   }
 
   /** The routes that apply outside any project, as of the last call's start. `ToolCall.table` has a project's own too. */
