@@ -1,8 +1,11 @@
 import { hash } from "node:crypto";
+import { parse } from "node:path";
 import type { PreviewOptions, Proposal } from "../api/edits.ts";
 import type { StageEvent } from "../api/hooks.ts";
 import { search } from "../code/text-matches.ts";
+import { describeProblem } from "../config/layers.ts";
 import { cluesOf, dependentsOf } from "../impact/dependents.ts";
+import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
 import { afterMoves } from "../model/moves.ts";
 import { statOf } from "../os/disk.ts";
@@ -67,6 +70,11 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   const likely = changes.every(({ path, to, after }) => after && path === to);
   const trial = await tryPlan(call, plan, proposal.check ?? (await dependentsOf(call, reverse, { likely })), proposal);
   const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
+  // Without its module, a route lacks the rules that correct its servers.
+  for (const problem of call.problems.filter(({ file }) =>
+    own.some(({ id }) => parse(file).name === id && /\.[cm]?[jt]s$/.test(file)),
+  ))
+    call.incomplete(caveatOf({ message: describeProblem(problem) }));
   const watch = {
     words: proposal.watch ?? [...new Set(clues.flatMap(({ names }) => names))],
     routes: call.table.routes

@@ -9,6 +9,8 @@ import { isRelative, pathsOnLine, rewritten, targetOf } from "./written-paths.ts
 
 /** A comment that a compiler reads, such as `//go:embed` or `/// <reference>`. */
 const DIRECTIVE = /^\s*(\/\/\w+:|\/\/\/\s*<reference|#\s*shellcheck\s)/;
+/** A plain word in a program is taken for a folder only on such a line. */
+const BUILDS_PATH = /join|resolve|path|dir|folder|file|root|glob|static|["'`]\s*[+/]|[+/]\s*["'`]/i;
 const LINK = /(\]\(<?|^\s*\[[^\]]+\]:\s*|\b(src|href)=["']|\b(include|image|figure|download)::\s*)$/;
 
 /** A written path that a move affects. A `use` is rewritten; the others are listed. */
@@ -142,6 +144,7 @@ function effectOn(ctx: Context, { moves, checkout, carried }: MoveFacts, one: Wr
   const newBase = base === home && !afterBase ? newHome : afterMoves(moves, base);
   const text = rewritten(fixed, { from: target, to: afterMoves(moves, target) }, newBase);
   const isBareInCode = !looksLikePath && isCodeFile(ctx, one.path);
+  if (isBareInCode && !BUILDS_PATH.test(ctx.source(one.path).line(one.line))) return undefined;
   if (path.resolve(newBase, text) !== path.resolve(newBase, fixed)) {
     // A program that moves may count a path from its own folder, or from where it is run, which is often the top.
     const isAmbiguous =

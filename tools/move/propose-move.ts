@@ -10,7 +10,7 @@ import type {
   Route,
   RouteModule,
 } from "../../core/api/index.ts";
-import { afterMoves, counted, groupBy, isInside, remember, toUri, uniqueBy } from "../../core/api/index.ts";
+import { afterMoves, counted, groupBy, isInside, remember, toUri, uniqueBy, upwards } from "../../core/api/index.ts";
 import { isHistory } from "../edits/file-kinds.ts";
 import { isCodeFile, routeOf } from "../edits/planned.ts";
 import { addEdits, askForEdits, asProposed, noEdits } from "../edits/server-edits.ts";
@@ -44,7 +44,7 @@ export async function moveProposal(ctx: Context, asked: Move[], withMentions: bo
 
   const edits = { ...noEdits(), moves };
   const rewrites: Rewrite[] = [];
-  for (const [rewriter, own] of await rewritersOf(ctx, files, carried)) {
+  for (const [rewriter, own] of await rewritersOf(ctx, moves, files, carried)) {
     const rewrite = await (typeof rewriter === "function" ? rewriter : askEachMove)(requestFor(ctx, moves, own), ctx);
     addEdits(edits, rewrite.edits);
     for (const file of rewrite.created ?? []) edits.created.add(file);
@@ -95,24 +95,37 @@ export async function moveProposal(ctx: Context, asked: Move[], withMentions: bo
 }
 
 /** The files by who rewrites their imports: a function that routes may share, or else the route's server. */
-async function rewritersOf(ctx: Context, files: string[], carried: string[]) {
+async function rewritersOf(ctx: Context, moves: Move[], files: string[], carried: string[]) {
   const rewriters = new Map<NonNullable<RouteModule["move"]> | Route, string[]>();
   for (const [route, own] of groupBy(files, (file) => routeOf(ctx, file)))
     remember(rewriters, (await route.module()).move ?? route, () => []).push(...own);
-  for (const route of new Set(carried.map(ctx.files.route))) {
+  // Code may reach a moved asset through a pattern that names only a folder above it.
+  const foldersAbove = (file: string) =>
+    [...upwards(path.dirname(file), ctx.root)].slice(0, -1).map((one) => path.basename(one));
+  const folders = carried.some((file) => !isCodeFile(ctx, file))
+    ? moves.flatMap(({ from, to }) => [from, to].flatMap(foldersAbove))
+    : [];
+  const readers = await ctx.search.files([...new Set(folders)], { near: moves[0]?.from, optional: true });
+  for (const route of new Set([...carried, ...readers.map((one) => one.path)].map(ctx.files.route))) {
     const { move } = (await route?.module()) ?? {};
     if (move) remember(rewriters, move, () => []);
   }
   return rewriters;
 }
 
-/** Files of other languages in which only a path has changed need no server. */
+/** Files in which only paths have changed, and whose own language is not the one that moves, need no server. */
 async function withoutServer(ctx: Context, changes: FileEdit[], involved: string[]): Promise<string[]> {
-  const others = changes
-    .map((change) => change.path)
-    .filter((file) => isCodeFile(ctx, file) && !involved.includes(file));
-  const servers = await Promise.all(others.map(ctx.servers.of));
-  return others.filter((_, index) => servers[index]?.chain.length === 0);
+  const files = [...new Set([...changes.map((change) => change.path), ...involved])].filter((file) =>
+    isCodeFile(ctx, file),
+  );
+  const unserved: string[] = [];
+  for (const file of files) {
+    const route = routeOf(ctx, file);
+    const isFollowedByRoute = !route.grammar && (await route.module()).move;
+    if ((isFollowedByRoute || !involved.includes(file)) && (await ctx.servers.of(file)).chain.length === 0)
+      unserved.push(file);
+  }
+  return unserved;
 }
 
 /** The source files that move, and those that may import something that does. */

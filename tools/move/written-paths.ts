@@ -7,7 +7,7 @@ import { relativeTo } from "../../core/api/index.ts";
 const RUN = /(?:\$\{[^{}\s]*\}|\{[\w,.]*\}|<\w+>|%s|[\p{L}\p{N}\p{M}_@~$.*/+-])+/gu;
 /** A path with spaces or brackets can only be told by its quotes. */
 const QUOTED = /(?<=(["'`]))[^"'`\\\n]*[/.][^"'`\\\n]*(?=\1)/g;
-const PLACEHOLDER = /\$\{[^{}]*\}|\{\w*\}|%s/g;
+const PLACEHOLDER = /\$\d|\$\{[^{}]*\}|\{\w*\}|%s/g;
 /** A first part that stands for some folder, as in `<rootDir>/src` or `$HERE/run.sh`. */
 const UNKNOWN_BASE = /^(\$\{[^{}]*\}|\{\w*\}|\$\w+|<\w+>|[@~]|%s)?\/(?!\/)/;
 
