@@ -213,3 +213,26 @@ test("decorated, overloaded and attribute names resolve to their identifier", as
   );
   expect(rows(await call("lsp_refs", { target: "Cart.items" }))).toEqual(["shop/cart.py:L8", "shop/cart.py:L11"]);
 });
+
+test("a function that is assigned to an export goes by that name, and Python's special names mean nothing here", async () => {
+  const { call, fail } = await sandbox(`
+    --- package.json
+    {}
+    --- util.js
+    exports.shorten =
+      function (text) {};
+    exports.widen = () => 1;
+    function __init__() {}
+    function $el() {}
+    --- main.js
+    const util = require("./util");
+    util.shorten(util.widen());
+  `).connect();
+  const shorten = await call("lsp_refs", { target: "shorten", file_path: "util.js" });
+  expect(shorten).toMatch(/function shorten — util\.js:L1 .*L2 util\.shorten/s);
+  expect(await call("lsp_refs", { target: "util.js:L3" })).toMatch(/function widen — util\.js:L3 .*L2 util\.shorten/s);
+  expect(await call("lsp_refs", { target: "__init__" })).not.toMatch(/incomplete|note/);
+  expect(rows(await call("lsp_goto", { target: "$el" }))).toEqual(["util.js:L5"]);
+  for (const target of ["util.", "util.widen(", "text) {", "$widen", "util:widen"])
+    expect(await fail("lsp_refs", { target })).toContain(`No symbol ${target} in`);
+});

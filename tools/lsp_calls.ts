@@ -1,9 +1,4 @@
-import type {
-  CallHierarchyIncomingCall,
-  CallHierarchyItem,
-  CallHierarchyOutgoingCall,
-  Range,
-} from "vscode-languageserver-protocol";
+import type { CallHierarchyIncomingCall, CallHierarchyOutgoingCall, Range } from "vscode-languageserver-protocol";
 import {
   type CodeSymbol,
   type Context,
@@ -15,7 +10,6 @@ import {
   enclosing,
   groupBy,
   isCode,
-  isKind,
   type Place,
   placeKey,
   samePlace,
@@ -23,7 +17,7 @@ import {
   symbolOf,
   uniqueBy,
 } from "../core/api/index.ts";
-import { type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
+import { askHierarchy, type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
 import { descendantsOf } from "./shared/hierarchy.ts";
 import { constructedBy, implicitUses } from "./shared/implicit.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
@@ -116,7 +110,7 @@ async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers):
   const references = await ctx.references(symbol);
   left.unresolved.push(...references.unresolved);
   left.uses.push(...references.places.filter((place) => !samePlace(place, symbol.declaration ?? symbol.at)));
-  const listed = await hierarchy<CallHierarchyIncomingCall>(ctx, symbol, INCOMING);
+  const listed = await askHierarchy<CallHierarchyIncomingCall>(ctx, symbol.at, PREPARE, INCOMING);
   if (!listed) ctx.note("callers are derived from references.");
   const edges = await Promise.all(
     (listed ?? []).map(async ({ from, fromRanges }) => {
@@ -148,7 +142,7 @@ async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers):
 
 async function callees(ctx: Context, symbol: CodeSymbol): Promise<Edge[]> {
   const { path } = symbol.declaration ?? symbol.at;
-  const listed = await hierarchy<CallHierarchyOutgoingCall>(ctx, symbol, OUTGOING);
+  const listed = await askHierarchy<CallHierarchyOutgoingCall>(ctx, symbol.at, PREPARE, OUTGOING);
   if (!listed) {
     if (symbol.declared) ctx.note("callees are derived from the definitions of the names that the body calls.");
     return merged(await namesCalled(ctx, symbol, []));
@@ -197,20 +191,6 @@ async function namesCalled(ctx: Context, { declared }: CodeSymbol, known: Range[
       sites: [site],
     })),
   );
-}
-
-/** Nothing when no server can say, so that the caller derives the answer. */
-async function hierarchy<T>(ctx: Context, { at }: CodeSymbol, method: string): Promise<T[] | undefined> {
-  try {
-    const { value: items, server } = await ctx.ask<CallHierarchyItem[] | null>(PREPARE, ctx.at(at));
-    const [item] = items ?? [];
-    return (
-      item && ((await ctx.ask<T[] | null>(method, { file: at.path, params: { item } }, { server })).value ?? undefined)
-    );
-  } catch (error) {
-    if (isKind(error, "unsupported", "failed")) return undefined;
-    throw error;
-  }
 }
 
 /** Whether an argument list follows the name that ends at the column. */

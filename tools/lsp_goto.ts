@@ -14,6 +14,7 @@ import {
   uniqueBy,
 } from "../core/api/index.ts";
 import { labeller } from "./shared/enclosing.ts";
+import { isUnoffered } from "./shared/graph.ts";
 import { descendantsOf } from "./shared/hierarchy.ts";
 import { none, paged, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
@@ -86,7 +87,7 @@ async function destinations(
   if (mode === "implementation") return implementations(ctx, symbol, ask);
   if (mode === "declaration") {
     const places = await ask().catch((error: unknown) => {
-      if (!isKind(error, "unsupported")) throw error;
+      if (!isUnoffered(ctx, error)) throw error;
       ctx.note("the declaration is derived from the definition, which is the same thing to this server.");
       ctx.headline(MODES.definition.method);
       return destinations(ctx, symbol, "definition").then((found) => found.places);
@@ -106,9 +107,7 @@ async function implementations(
   ask: () => Promise<Place[]>,
 ): Promise<{ places: Place[]; unresolved: Place[] }> {
   const references = await ctx.references(symbol);
-  const listed = await ask().catch((error: unknown) =>
-    isKind(error, "unsupported") ? undefined : Promise.reject(error),
-  );
+  const listed = await ask().catch((error: unknown) => (isUnoffered(ctx, error) ? undefined : Promise.reject(error)));
   if (!listed) ctx.note("implementations are derived from references and base lists.");
   const further = await Promise.all(
     (listed ? references.origins.slice(1) : []).map((origin) =>

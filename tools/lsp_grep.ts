@@ -3,9 +3,9 @@ import {
   type Context,
   comparePlaces,
   counted,
+  type Declared,
   defineTool,
   type Place,
-  parseName,
 } from "../core/api/index.ts";
 import { bindAll } from "./grep/bindings.ts";
 import { inFiles, none, paged, unresolvedRows } from "./shared/rows.ts";
@@ -46,11 +46,9 @@ export default defineTool({
       );
     const { bindings, unresolved, mentions } = await bindAll(ctx, hits.slice(0, max_hits));
 
+    const fits = await Promise.all(bindings.map(({ symbol }) => hasOwner(ctx, symbol, text)));
     const groups = bindings
-      .filter(({ symbol: { scope, at, declaration } }) => {
-        const owner = parseName(text, ctx.files.route(at.path)?.conventions).qualifiers.at(-1);
-        return !owner || scope.at(-1) === owner || (scope.length === 0 && declaration?.path.includes(owner));
-      })
+      .filter((_, index) => fits[index])
       .map(({ symbol, references }) => ({ symbol, places: references.sorted }))
       .sort(
         (a, b) =>
@@ -66,7 +64,7 @@ export default defineTool({
       { limit: max_groups, limitName: "max_groups", noun: "symbols" },
       ({ symbol, places }) => [row(ctx, symbol, places)],
     );
-    if (rows.length === 0 && !filtered) await ctx.search.noteUnrouted(parseName(text).name);
+    if (rows.length === 0 && !filtered) await ctx.search.noteUnrouted(ctx.symbols.parseName(text).name);
     const inText =
       mentions.length > 0
         ? [`${counted(mentions.length, "mention")} in comments and strings, in ${inFiles(mentions)}`]
@@ -93,16 +91,26 @@ async function hitsOf(
       "usage",
     );
   const conventions = [undefined, ...(await ctx.registry()).routes.map((route) => route.conventions)];
-  const names = new Set(conventions.map((one) => parseName(text, one).name));
+  const names = new Set(conventions.map((one) => ctx.symbols.parseName(text, one).name));
   const selected = new Set(found);
   const spelling = (await ctx.search.files([...names])).map((file) => file.path);
   const files = filePath || pattern ? [...named, ...spelling.filter((file) => selected.has(file))] : spelling;
   return files.flatMap((file) => {
-    const { name, sigil } = parseName(text, ctx.files.route(file)?.conventions);
+    const { name, sigil } = ctx.symbols.parseName(text, ctx.files.route(file)?.conventions);
     // A match of `Cart:total` as plain text, in a language with no such separator, would bind to `Cart`.
     const hits = ctx.search.inFile(file, name).filter((hit) => ctx.symbols.nameAt(hit) === name);
     return hits.filter(({ line, character }) => ctx.source(file).line(line).endsWith(sigil, character));
   });
+}
+
+/** Whether the query's last qualifier, if it has one, names the symbol's type, its module or its file's namespace. */
+async function hasOwner(ctx: Context, { scope, at, declaration = at }: CodeSymbol, text: string): Promise<boolean> {
+  const owner = ctx.symbols.parseName(text, ctx.files.route(at.path)?.conventions).qualifiers.at(-1);
+  if (!owner || scope.length > 0) return !owner || scope.at(-1) === owner;
+  const outline = await ctx.symbols.outlineIfAny(declaration.path);
+  const isOwner = ({ kind, name, children }: Declared) =>
+    kind === "namespace" && name === owner && children.length === 0;
+  return declaration.path.includes(owner) || outline.some(isOwner);
 }
 
 function row(ctx: Context, symbol: CodeSymbol, places: Place[]): string {

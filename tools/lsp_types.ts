@@ -3,14 +3,13 @@ import {
   type CodeSymbol,
   type Context,
   defineTool,
-  isKind,
   isType,
   type Place,
   placeKey,
   symbolKey,
   uniqueBy,
 } from "../core/api/index.ts";
-import { GRAPH_LIMITS, symbolOfItem, walk } from "./shared/graph.ts";
+import { askHierarchy, GRAPH_LIMITS, symbolOfItem, walk } from "./shared/graph.ts";
 import { directSubtypes, directSupertypes } from "./shared/hierarchy.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
@@ -77,19 +76,8 @@ async function subtypes(ctx: Context, type: CodeSymbol, unresolved: Place[]): Pr
 
 /** Nothing when no server can say, so that the caller derives the answer. */
 async function hierarchy(ctx: Context, at: Place, method: string): Promise<CodeSymbol[] | undefined> {
-  try {
-    const { value: items, server } = await ctx.ask<TypeHierarchyItem[] | null>(PREPARE, ctx.at(at));
-    if (!items?.[0]) return undefined;
-    const { value } = await ctx.ask<TypeHierarchyItem[] | null>(
-      method,
-      { file: at.path, params: { item: items[0] } },
-      { server },
-    );
-    return await Promise.all((value ?? []).map((item) => symbolOfItem(ctx, item, at.path)));
-  } catch (error) {
-    if (isKind(error, "unsupported", "failed")) return undefined;
-    throw error;
-  }
+  const items = await askHierarchy<TypeHierarchyItem>(ctx, at, PREPARE, method);
+  return items === undefined ? undefined : Promise.all((items ?? []).map((item) => symbolOfItem(ctx, item, at.path)));
 }
 
 function sayDerived(ctx: Context, method: string): void {

@@ -10,6 +10,10 @@ export interface Symbols {
   /** The line that a target means. A name means the line that declares it. */
   spot(target: TargetArguments): Promise<Spot>;
   nameAt(place: Place): string | undefined;
+  /** A target's parts, as a language with these conventions writes them. */
+  parseName(text: string, conventions?: Conventions): QualifiedName;
+  /** The words on the line before a member's name. Nothing if no separator joins the name to them. */
+  qualifiersBefore(place: Place): string[] | undefined;
   /** The symbol at a place whose definitions are known. */
   from(place: Place, definitions: Place[]): Promise<CodeSymbol>;
   /** Every name on a line, bound or not. */
@@ -81,19 +85,4 @@ export interface Rows {
   /** A handle for a place. The qualified names of what it declares and lies in let it follow an edit. */
   handle(place: Place, labels?: { declares?: string; inside?: string }): string;
   diagnosticHandle(file: string, finding: Finding): string;
-}
-
-export const SEPARATORS = [".", "::", "->"];
-
-/** Reads `Cart.total`, `Cart::total`, `(*Cart).total` and `total()` alike, and what a language's conventions add. */
-export function parseName(text: string, { separators = [], sigils = "" }: Conventions = {}): QualifiedName {
-  const plain = text.replace(/\(\)$/, "").replace(/^\(\*?(.+?)\)(?=\.)/, "$1");
-  const parts = [...SEPARATORS, ...separators]
-    .reduce((all, separator) => all.flatMap((part) => part.split(separator)), [plain])
-    .map((part) => part.trim());
-  const sigilOf = (part: string) => [...sigils].find((sigil) => part.startsWith(sigil)) ?? "";
-  const names = parts.map((part) => part.slice(sigilOf(part).length));
-  const name = names.pop();
-  if (!name) return { qualifiers: [], name: text, sigil: "" };
-  return { qualifiers: names.filter(Boolean), name, sigil: sigilOf(parts.at(-1) ?? "") };
 }

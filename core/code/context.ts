@@ -4,6 +4,7 @@ import { forCall } from "../session/tool-call.ts";
 import { diagnosticHandle, symbolHandle } from "./anchors.ts";
 import { declarationsIn } from "./find-by-name.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
+import { parseName, qualifiersBefore } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 import { describe } from "./rows.ts";
 import { nameAt, symbolFrom } from "./symbols.ts";
@@ -32,6 +33,8 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
     symbols: {
       spot: forCall(call, resolveSpot),
       nameAt: forCall(call, nameAt),
+      parseName,
+      qualifiersBefore: forCall(call, qualifiersBefore),
       from: forCall(call, symbolFrom),
       onLine: forCall(call, symbolsOnLine),
       outlines: forCall(call, outlinesOf),

@@ -39,12 +39,13 @@ export async function symbolsNamed(
   };
   // Ignored files are often stale copies, so they count only where nothing else declares the name.
   for (const ignored of [false, true]) {
-    const declared = (await outlineEntries(call, await inCode(ignored), wanted.name, named)).filter(
+    const entries = await outlineEntries(call, await inCode(ignored), wanted.name, named);
+    const declared = entries.filter(
       (one) =>
         one.name === wanted.name &&
         one.kind !== "object" &&
-        isQualifiedBy(one, wanted.qualifiers) &&
-        fitsSigil(call, one, one.kind, wanted),
+        fitsSigil(call, one, one.kind, wanted) &&
+        isQualifiedBy(one, wanted.qualifiers, entries),
     );
     // A type's name means the type, although its constructors bear it too.
     const hasType = declared.some(isType);
@@ -160,14 +161,17 @@ function couldDeclare(call: ToolCall, file: string, { qualifiers }: QualifiedNam
   return !owner || file.includes(owner) || call.source(file).text.includes(owner);
 }
 
-/** Qualifiers name what encloses a declaration: its types, and before them its module's path. */
-function isQualifiedBy({ path: file, scope }: { path: string; scope: string[] }, qualifiers: string[]): boolean {
-  const { dir, name } = path.parse(file);
+/** Qualifiers name what encloses a declaration: its types, and before them its module's path or its namespace. */
+function isQualifiedBy(place: Place & { scope: string[] }, qualifiers: string[], outline: Declared[] = []): boolean {
+  const { dir, name } = path.parse(place.path);
   const folders = dir.split(path.sep);
-  return [
-    [...folders, name, ...scope],
-    [...folders, ...scope],
-  ].some((full) => qualifiers.every((qualifier, index) => full.at(index - qualifiers.length) === qualifier));
+  // A statement such as `namespace App;` holds what follows it, although outlines list that beside it.
+  const namespace = outline.findLast(
+    (one) => one.kind === "namespace" && one.children.length === 0 && one.path === place.path && one.line < place.line,
+  );
+  return [[...folders, name], folders, namespace ? [...namespace.scope, namespace.name] : []]
+    .map((outer) => [...outer, ...place.scope])
+    .some((full) => qualifiers.every((qualifier, index) => full.at(index - qualifiers.length) === qualifier));
 }
 
 /** Outlines list imports, forward declarations, overloads and accessors each on their own. */
@@ -240,8 +244,7 @@ async function symbolsUsed(call: ToolCall, wanted: QualifiedName, files: string[
     declaration &&
     name === wanted.name &&
     fitsSigil(call, use, kind, wanted) &&
-    (isQualifiedBy({ path: declaration.path, scope }, wanted.qualifiers) ||
-      isWrittenAfter(call, use, wanted.qualifiers));
+    (isQualifiedBy({ ...declaration, scope }, wanted.qualifiers) || isWrittenAfter(call, use, wanted.qualifiers));
   return uniqueBy(
     symbols.filter((symbol, index) => fits(symbol, uses[index])),
     symbolKey,

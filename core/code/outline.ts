@@ -4,9 +4,8 @@ import type { Answer } from "../model/query.ts";
 import { about } from "../model/query.ts";
 import type { Declared } from "../model/symbols.ts";
 import { isCallable, isNamed, isType, kindName } from "../model/symbols.ts";
-import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
-import { askAll, once } from "./requests.ts";
-import { declarationsBySyntax } from "./syntax-declarations.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { askAll, syntaxAnswerer } from "./requests.ts";
 
 const METHOD = "textDocument/documentSymbol";
 
@@ -32,7 +31,7 @@ export async function outlinesOf(
   files: string[],
   verify = false,
 ): Promise<Map<string, Answer<Declared[]>>> {
-  const known = once(call, "outlines", () => new Map<string, Promise<Answer<Declared[]>>>());
+  const known = call.once("outlines", () => new Map<string, Promise<Answer<Declared[]>>>());
   const unknown = [...new Set(files)].filter((file) => !known.has(file));
   const answers = askAll<DocumentSymbol[] | SymbolInformation[] | null>(
     call,
@@ -57,10 +56,10 @@ export async function outlinesOf(
 
 /** A server that has not loaded a file says that it declares nothing. Every server lists functions and types. */
 async function verifyEmpty(call: ToolCall, file: string, server: string): Promise<void> {
-  const declarations = server === SYNTACTIC ? [] : await declarationsBySyntax(call, file);
-  const missed = declarations.find((one) => !one.scope && !one.memberOf && (isCallable(one) || isType(one)));
+  const parsed = (await (await syntaxAnswerer(call))?.answer(METHOD, about(file))) as DocumentSymbol[] | undefined;
+  const missed = flatten(call, file, parsed ?? []).find((one) => isCallable(one) || isType(one));
   if (!missed) return;
-  const message = `${server} lists nothing in ${call.display(file)}, though its syntax declares ${missed.text} at L${missed.line + 1}; check that the file is part of a project that loads, as with \`hsp doctor\``;
+  const message = `${server} lists nothing in ${call.display(file)}, though its syntax declares ${missed.name} at L${missed.line + 1}; check that the file is part of a project that loads, as with \`hsp doctor\``;
   call.incomplete({ kind: "message", message });
 }
 

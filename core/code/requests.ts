@@ -1,12 +1,10 @@
+import type { Context } from "../api/context.ts";
 import { asFailure } from "../model/errors.ts";
-import { remember } from "../model/lists.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { inParallel } from "../model/waiting.ts";
 import { askServer, byChain, firstAble, NoServer, oneLine } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { SYNTACTIC } from "../session/tool-call.ts";
-import { queriesFor } from "./syntax.ts";
-import { SYNTACTIC_METHODS, SyntaxAnswers } from "./syntax-answers.ts";
 
 /** Asks the file's chain, and throws when no server answers. */
 export async function ask<T>(
@@ -33,34 +31,29 @@ export async function askAll<T>(
       : chain.orderFor(method);
     return firstAble<Answer<T>[]>(call, chain, servers, method, (server) =>
       askServer<T>(call, chain, server, method, batch, options.overlay),
-    ).catch(async (error: unknown) => {
-      const canParse = SYNTACTIC_METHODS.includes(method) && !options.server && !options.overlay;
-      if (!(error instanceof NoServer) || !canParse || !batch[0]) throw error;
-      const queries = await queriesFor(call, batch[0].file, "declarations");
-      if (queries.length === 0 && !chain.route.grammar?.declarations) throw error;
+    ).catch((error: unknown) => {
+      if (!(error instanceof NoServer) || options.server || options.overlay) throw error;
       return askSyntax<T>(call, method, batch, error);
     });
   });
 }
 
-async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
-  call.credit(method, SYNTACTIC);
-  call.incomplete({ kind: "syntactic", cause: oneLine(why) });
-  const syntactic = new SyntaxAnswers(call);
-  return inParallel(queries, 1, (query) =>
-    syntactic
-      .answer(method, query)
-      .then((value): Answer<T> => ({ state: "answered", value: value as T, server: SYNTACTIC }), asFailure),
+/** What answers from syntax trees, in the protocol's shapes. It gives undefined for a request that it cannot answer. */
+export function syntaxAnswerer(call: ToolCall) {
+  type Module = { answerer?(ctx: Context): { answer(method: string, query: Query): Promise<unknown> } };
+  return call.once("syntax answerer", async () =>
+    ((await call.table.loadModule(SYNTACTIC)) as Module).answerer?.(call.context),
   );
 }
 
-const results = new WeakMap<ToolCall, Map<string, unknown>>();
-
-/** Works a value out once in a call. */
-export function once<T>(call: ToolCall, key: string, make: () => T): T {
-  return remember(
-    remember(results, call, () => new Map()),
-    key,
-    make,
-  ) as T;
+async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
+  const answerer = await syntaxAnswerer(call);
+  const answer = async (query: Query): Promise<Answer<T>> => {
+    const value = await answerer?.answer(method, query);
+    if (value === undefined) throw why;
+    call.credit(method, SYNTACTIC);
+    call.incomplete({ kind: "syntactic", cause: oneLine(why) });
+    return { state: "answered", value: value as T, server: SYNTACTIC };
+  };
+  return inParallel(queries, 1, (query) => answer(query).catch(asFailure));
 }

@@ -2,13 +2,14 @@ import type { HspError } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
 import type { ServerPlace } from "../model/place.ts";
 import { contains, type Place, samePlace } from "../model/place.ts";
-import type { Answer } from "../model/query.ts";
+import type { Answer, AskOptions } from "../model/query.ts";
 import { at } from "../model/query.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
 import { declaredAt, enclosing, isCallable } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll } from "./locations.ts";
 import { outlineIfAny } from "./outline.ts";
+import { parseName } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 
 export const DEFINITION = "textDocument/definition";
@@ -17,14 +18,19 @@ export const DEFINITION = "textDocument/definition";
  * Where the name at each place is declared. An import that the server cannot follow counts as unbound, although
  * servers give the import itself as the definition.
  */
-export async function definitionsOf(call: ToolCall, places: Place[]): Promise<Answer<ServerPlace[]>[]> {
+export async function definitionsOf(
+  call: ToolCall,
+  places: Place[],
+  options?: AskOptions,
+): Promise<Answer<ServerPlace[]>[]> {
   const answers = await locateAll(
     call,
     DEFINITION,
     places.map((place) => at(place)),
+    options,
   );
   for (const [index, answer] of answers.entries())
-    if (answer.state === "answered") answer.value = answer.value.map((found) => onMember(call, found, places[index]));
+    if (answer.state === "answered") answer.value = answer.value.map((found) => onName(call, found, places[index]));
   const nearby = answers.flatMap((answer, index) =>
     answer.state === "answered" && answer.value.length === 1
       ? answer.value.filter((found) => found.path === places[index]?.path).map((found) => ({ ...found, index }))
@@ -36,6 +42,7 @@ export async function definitionsOf(call: ToolCall, places: Place[]): Promise<An
     call,
     DEFINITION,
     groups.flatMap(([first]) => (first ? at(first) : [])),
+    options,
   );
   for (const [group, answer] of onward.entries()) {
     for (const found of groups[group] ?? [])
@@ -47,12 +54,14 @@ export async function definitionsOf(call: ToolCall, places: Place[]): Promise<An
   return answers;
 }
 
-/** For a field that an assignment declares, some servers give all of `self.name`. */
-function onMember(call: ToolCall, found: ServerPlace, use: Place | undefined): ServerPlace {
+/** Some servers give all of `self.name` for a field that an assignment declares, or a variable with its sigil. */
+function onName(call: ToolCall, found: ServerPlace, use: Place | undefined): ServerPlace {
   const { path, line, character, end } = found;
   const text = end.line === line ? call.readable(path)?.line(line).slice(character, end.character) : undefined;
-  const name = text?.includes(".") && use ? nameAt(call, use) : undefined;
-  return name && text?.endsWith(`.${name}`) ? { ...found, character: end.character - name.length } : found;
+  const name = use && nameAt(call, use);
+  const isLonger =
+    name && text?.endsWith(name) && parseName(text, call.router.routeOf(path)?.conventions).name === name;
+  return isLonger ? { ...found, character: end.character - name.length } : found;
 }
 
 /** The symbol whose name is at the place. */
@@ -60,6 +69,15 @@ export async function symbolAt(call: ToolCall, place: Place): Promise<CodeSymbol
   const [answer] = await definitionsOf(call, [place]);
   if (answer?.state === "failed" && !["unsupported", "failed"].includes(answer.error.kind)) throw answer.error;
   return symbolFrom(call, place, answer?.state === "answered" ? answer.value : []);
+}
+
+/** Asks the chain's next server about a name that the first left unbound, if the route says that it may know more. */
+export async function bindByNextServer(call: ToolCall, symbol: CodeSymbol): Promise<CodeSymbol> {
+  if (symbol.declaration || !(await call.routeOf(symbol.at.path).module()).asksNextServer) return symbol;
+  const chain = await call.chainOf(symbol.at.path);
+  const [, next] = chain.orderFor(DEFINITION).filter((server) => chain.launchesOf(server).specs.length > 0);
+  const [answer] = next ? await definitionsOf(call, [symbol.at], { server: next.name }) : [];
+  return answer?.state === "answered" ? symbolFrom(call, symbol.at, answer.value) : symbol;
 }
 
 /** The symbols at many places, in one batch. `check` sees the errors of the requests that failed, and may throw. */

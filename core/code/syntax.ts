@@ -33,7 +33,7 @@ export async function capturesIn(call: ToolCall, file: string, name: string): Pr
   return queries.flatMap((query) => known.get(query) ?? []);
 }
 
-export function captureOf(source: Source, { startIndex, endIndex }: Node): Capture {
+function captureOf(source: Source, { startIndex, endIndex }: Node): Capture {
   const range = { start: source.positionAt(startIndex), end: source.positionAt(endIndex) };
   return { path: source.path, ...range.start, range, text: source.text.slice(startIndex, endIndex) };
 }
@@ -42,7 +42,7 @@ export function captureOf(source: Source, { startIndex, endIndex }: Node): Captu
  * A route's query and those that it inherits, compiled. A route with none of its own borrows that of the route which
  * bears its grammar's name. One that does not compile is left out, and the answer says so.
  */
-export async function queriesFor(call: ToolCall, file: string, name: string): Promise<Query[]> {
+async function queriesFor(call: ToolCall, file: string, name: string): Promise<Query[]> {
   const { id, grammar, languageOf } = call.routeOf(file);
   if (!grammar) return [];
   const language = languageOf(file) ?? "";

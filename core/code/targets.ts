@@ -1,6 +1,6 @@
 import type { Route } from "../api/route.ts";
 import type { QualifiedName, Spot, TargetArguments } from "../api/symbols.ts";
-import { isCode, parseName } from "../api/symbols.ts";
+import { isCode } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { comparePlaces, type Place, placeKey, samePlace } from "../model/place.ts";
@@ -12,9 +12,10 @@ import type { ToolCall } from "../session/tool-call.ts";
 import { follow } from "./anchors.ts";
 import { fitsSigil, nearNames, symbolsNamed } from "./find-by-name.ts";
 import { outlineIfAny } from "./outline.ts";
+import { parseName } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 import { symbolRow, where } from "./rows.ts";
-import { nameAt, symbolAt, symbolsAt } from "./symbols.ts";
+import { bindByNextServer, nameAt, symbolAt, symbolsAt } from "./symbols.ts";
 import { isSearched, noteUnrouted } from "./text-matches.ts";
 
 const MAX_CANDIDATES = 30;
@@ -31,8 +32,10 @@ export async function resolveSymbol(
 ): Promise<CodeSymbol> {
   const fitting = (symbols: CodeSymbol[]) => (fits && symbols.some(fits) ? symbols.filter(fits) : symbols);
   const { spot, name, file } = await readTarget(call, args);
-  if (spot)
-    return only(call, fitting(await symbolsFor(call, spot, name)), `${name ? `${name} at ` : ""}${where(call, spot)}`);
+  if (spot) {
+    const asked = `${name ? `${name} at ` : ""}${where(call, spot)}`;
+    return bindByNextServer(call, only(call, fitting(await symbolsFor(call, spot, name)), asked));
+  }
   const readings = readingsOf(call, name, file);
   const search = async (change?: Partial<QualifiedName>) => {
     const wanted = readings.filter(({ parts }) => !change || parts.qualifiers.length > 0);

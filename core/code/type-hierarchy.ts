@@ -6,7 +6,6 @@ import { declaredAt, isType, reachable, symbolKey } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
 import { qualifiersBefore } from "./qualified-names.ts";
-import { once } from "./requests.ts";
 import { symbolsAt } from "./symbols.ts";
 import { capturesIn } from "./syntax.ts";
 
@@ -21,7 +20,7 @@ export function ancestorsOf(call: ToolCall, type: Declared, { inLibraries = true
 
 /** The types that a type's declaration names as its bases, bound by the server. */
 export function basesOf(call: ToolCall, type: Declared): Promise<CodeSymbol[]> {
-  return once(call, `bases ${placeKey(type)}`, async () => {
+  return call.once(`bases ${placeKey(type)}`, async () => {
     const lists = await baseListsIn(call, type.path);
     const own =
       lists?.find(({ name }) => name && samePlace(name, type)) ??

@@ -32,14 +32,14 @@ export class Words {
     return undefined;
   }
 
-  /** Each place that spells the name and is not part of a longer identifier. */
+  /** Each place that spells the name and is not part of a longer identifier. An escape such as `\n` ends a word. */
   occurrences(source: Source, name: string): Position[] {
     const { text } = source;
     const found: Position[] = [];
     for (let at = text.indexOf(name); at >= 0 && name; at = text.indexOf(name, at + name.length)) {
       const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + name.length, at + name.length + 2)];
       const joined =
-        this.inText(before).some((word) => before.endsWith(word)) ||
+        (!/\\[nrt]$/.test(before) && this.inText(before).some((word) => before.endsWith(word))) ||
         this.inText(after).some((word) => after.startsWith(word));
       if (!joined) found.push(source.positionAt(at));
     }

@@ -1,3 +1,5 @@
+(namespace_declaration name: (_) @name) @definition.namespace
+(file_scoped_namespace_declaration name: (_) @name) @definition.namespace
 (class_declaration name: (_) @name) @definition.class
 (record_declaration name: (_) @name) @definition.class
 (struct_declaration name: (_) @name) @definition.struct

@@ -1,3 +1,4 @@
+(namespace_definition name: (_) @name) @definition.namespace
 (class_declaration name: (_) @name) @definition.class
 (trait_declaration name: (_) @name) @definition.class
 (interface_declaration name: (_) @name) @definition.interface

@@ -14,7 +14,7 @@
 (static_item name: (_) @name) @definition.constant
 (impl_item
   type: [
-    [(type_identifier) (primitive_type)] @name
+    (type_identifier) @name (primitive_type) @name
     (scoped_type_identifier name: (_) @name)
     (generic_type type: [(type_identifier) @name (scoped_type_identifier name: (_) @name)])
     (reference_type type: [(type_identifier) @name (generic_type type: (type_identifier) @name)])

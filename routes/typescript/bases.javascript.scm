@@ -1,4 +1,4 @@
 ; inherits: ecmascript
 ; A call is a mixin, as in `extends Timed(Base)`.
 (class_heritage
-  [[(identifier) (member_expression)] @base (call_expression arguments: (arguments [(identifier) (member_expression)] @base))])
+  [(identifier) @base (member_expression) @base (call_expression arguments: (arguments [(identifier) (member_expression)] @base))])

@@ -8,7 +8,9 @@ export function routeSuite(server, language, env = {}) {
   const name = language.taxName ?? "addTax";
   describe(server, () => {
     test.each(["on", "off"])("every reading tool, with HSP_BROKER=%s", async (mode) => {
-      const box = sandbox(language.files, { ...env, HSP_BROKER: mode }).commit();
+      const box = sandbox(language.files, { ...env, HSP_BROKER: mode })
+        .allowBuilds()
+        .commit();
       const transcript = await readingTools(box, language);
       await expect(transcript).toMatchFileSnapshot(
         path.join(import.meta.dirname, "..", "transcripts", `${server}.txt`),
@@ -18,7 +20,7 @@ export function routeSuite(server, language, env = {}) {
     });
 
     test("the first answer is complete on 300 files", async () => {
-      const callers = new Callers(sandbox(language.files, env), language);
+      const callers = new Callers(sandbox(language.files, env).allowBuilds(), language);
       for (let id = 0; id < 300; id++) callers.put(`d${id % 10}`, id, 0, 1);
       const { call } = await callers.box.connect();
       const answer = await call("lsp_refs", { target: name, max_refs: 1 });
@@ -30,7 +32,7 @@ export function routeSuite(server, language, env = {}) {
     });
 
     test("100 changes on disk are each seen by the very next query", async () => {
-      const callers = new Callers(sandbox(language.files, env), language);
+      const callers = new Callers(sandbox(language.files, env).allowBuilds(), language);
       for (let id = 0; id < 3; id++) callers.put("d0", id, 0, 1);
       callers.snapshot();
       const { call } = await callers.box.connect();
@@ -51,7 +53,7 @@ export function routeSuite(server, language, env = {}) {
     });
 
     test("diagnostics describe the text on disk, and reach files that were never opened", async () => {
-      const box = sandbox(language.files, env);
+      const box = sandbox(language.files, env).allowBuilds();
       const [file, broken] = language.broken;
       const callers = new Callers(box, language);
       const caller = callers.put("d0", 0, 0, 1);
@@ -75,8 +77,6 @@ export function routeSuite(server, language, env = {}) {
 
 async function readingTools(box, { cart, pay, total, method, area, broken }) {
   const { attempt } = await box.connect();
-  // ty unpacks a stub on its first use, and answers nothing to a second request that arrives meanwhile.
-  if (pay.endsWith(".py")) await box.hsp(["goto", "int"]);
   const lines = [];
   const show = async (tool, args) => {
     const { text, isError } = await attempt(tool, args);

@@ -1,5 +1,13 @@
 import type { CallHierarchyItem } from "vscode-languageserver-protocol";
-import { type CodeSymbol, type Context, comparePlaces, kindName, type Place, symbolKey } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  comparePlaces,
+  isKind,
+  kindName,
+  type Place,
+  symbolKey,
+} from "../../core/api/index.ts";
 import { paged } from "./rows.ts";
 
 export interface Edge {
@@ -69,6 +77,28 @@ export async function walk(
         ? ["... some rows were not followed; raise max_edges to unfold."]
         : [];
   return [`${title} ${root.mark}`, ...rows, ...more];
+}
+
+/** A server's answer to a call or type hierarchy request. Nothing when none can say, so that the caller derives it. */
+export async function askHierarchy<T>(
+  ctx: Context,
+  at: Place,
+  prepare: string,
+  method: string,
+): Promise<T[] | null | undefined> {
+  try {
+    const { value: items, server } = await ctx.ask<object[] | null>(prepare, ctx.at(at));
+    const [item] = items ?? [];
+    return item && (await ctx.ask<T[] | null>(method, { file: at.path, params: { item } }, { server })).value;
+  } catch (error) {
+    if (isUnoffered(ctx, error) || isKind(error, "failed")) return undefined;
+    throw error;
+  }
+}
+
+/** Whether the method is one that the server lacks, or that tree-sitter lacks where it stands in for a server. */
+export function isUnoffered(ctx: Context, error: unknown): boolean {
+  return isKind(error, "unsupported") || (isKind(error, "unavailable") && ctx.isSyntactic());
 }
 
 /** The symbol that an item of a call or type hierarchy stands for. */

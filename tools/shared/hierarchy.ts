@@ -9,6 +9,7 @@ import {
   isNamed,
   isType,
   type Place,
+  PlaceSet,
   placeKey,
   type References,
   reachable,
@@ -20,6 +21,7 @@ import {
 
 /** Each type that a walk down visits costs a search for its references. */
 const MAX_VISITED = 200;
+const MAX_ALIASES = 2;
 
 /** A subtype, with the declaration that names its base: its own, or a separate block such as `impl Shape for Square`. */
 export interface Subtype {
@@ -37,17 +39,24 @@ export async function directSubtypes(
   type: CodeSymbol,
   { places }: References,
   guess: boolean,
+  depth = 0,
 ): Promise<Subtype[]> {
   const files = groupBy(
     places.filter(({ path }) => ctx.files.readable(path)),
     ({ path }) => path,
   );
+  const listed = new PlaceSet(ctx.files, places);
   const found = [...files].map(async ([file, uses]) => {
     const lists = await ctx.symbols.baseLists(file);
     if (!lists) return guess ? guessedSubtypes(ctx, file, uses) : [];
-    const keys = new Set(uses.map(placeKey));
-    const own = lists.filter(({ bases, isAlias }) => !isAlias && bases.some((base) => keys.has(placeKey(base))));
-    return Promise.all(own.map((list) => subtypeOf(ctx, list)));
+    const throughAlias = async ({ name }: BaseList) => {
+      const alias = name && depth < MAX_ALIASES && (await ctx.symbolAt(name));
+      return alias ? directSubtypes(ctx, type, await ctx.references(alias), guess, depth + 1) : [];
+    };
+    const own = lists.filter(({ bases }) => bases.some((base) => listed.covers(base)));
+    return (
+      await Promise.all(own.map(async (list) => (list.isAlias ? throughAlias(list) : subtypeOf(ctx, list))))
+    ).flat();
   });
   return (await Promise.all(found))
     .flat()

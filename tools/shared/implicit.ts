@@ -1,10 +1,10 @@
 import { type CodeSymbol, type Context, isCallable, isType, symbolOf } from "../../core/api/index.ts";
 
 /** Why a special method's references are not all its uses. Nothing for any other symbol. */
-export function implicitUses(symbol: CodeSymbol, ctx?: Context): string | undefined {
+export function implicitUses(symbol: CodeSymbol, ctx: Context): string | undefined {
   const { name, at } = symbol;
-  const special = ctx?.files.route(at.path)?.conventions?.specialMethods;
-  if (!ctx || !special || !isCallable(symbol) || !new RegExp(special).test(name)) return undefined;
+  const special = ctx.files.route(at.path)?.conventions?.specialMethods;
+  if (!special || !isCallable(symbol) || !new RegExp(special).test(name)) return undefined;
   const type = constructedBy(ctx, symbol);
   return type
     ? `${name} also runs wherever ${type.name} is called; lsp_calls with direction in lists those places`

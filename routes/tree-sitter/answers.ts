@@ -1,43 +1,46 @@
 import type { DocumentSymbol, Location, Position, SymbolKind } from "vscode-languageserver-protocol";
-import { isCode } from "../api/symbols.ts";
-import { HspError } from "../model/errors.ts";
-import { remember } from "../model/lists.ts";
-import { toUri } from "../model/paths.ts";
-import { comparePositions, contains, type Place, positionOf, samePlace } from "../model/place.ts";
-import type { Query } from "../model/query.ts";
-import { kindNumber } from "../model/symbols.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { qualifiersBefore } from "./qualified-names.ts";
-import { withRoles } from "./roles.ts";
-import { capturesIn } from "./syntax.ts";
-import { declarationsBySyntax, type SyntaxDeclaration } from "./syntax-declarations.ts";
-import { filesSpelling, hitsIn } from "./text-matches.ts";
+import {
+  type Context,
+  comparePositions,
+  contains,
+  isCode,
+  kindNumber,
+  type Place,
+  positionOf,
+  type Query,
+  remember,
+  samePlace,
+  toUri,
+} from "../../core/api/index.ts";
+import { declarationsBySyntax, type SyntaxDeclaration } from "./declarations.ts";
 
 const MAX_FILES = 2000;
 
 /** Rename is not among them, and must never be: these answers match names, and know nothing of types or imports. */
-export const SYNTACTIC_METHODS = ["documentSymbol", "definition", "references", "hover"].map(
-  (name) => `textDocument/${name}`,
-);
+const METHODS = ["documentSymbol", "definition", "references", "hover"].map((name) => `textDocument/${name}`);
 
 /** Answers a batch of requests from syntax trees, in the protocol's shapes. */
 export class SyntaxAnswers {
   private readonly byFile = new Map<string, Promise<{ declarations: SyntaxDeclaration[]; receivers: Set<string> }>>();
   private readonly byName = new Map<string, Promise<{ files: string[]; declarations: SyntaxDeclaration[] }>>();
 
-  constructor(private readonly call: ToolCall) {}
+  constructor(private readonly ctx: Context) {}
 
+  /** Undefined for a method that syntax cannot answer, or a route that does not say what its declarations are. */
   async answer(method: string, { file, params }: Query): Promise<unknown> {
+    if (!METHODS.includes(method)) return undefined;
+    const isListed = this.ctx.files.route(file)?.grammar?.declarations;
+    if (!isListed && !(await this.ctx.syntax.captures(file, "declarations"))) return undefined;
     if (method === "textDocument/documentSymbol") return this.outline(file);
-    const { call } = this;
-    const word = call.wordsOf(file).at(call.source(file), (params as { position: Position }).position);
+    const { ctx } = this;
+    const word = ctx.search.words(file).at(ctx.source(file), (params as { position: Position }).position);
     if (!word) return null;
     const place = { path: file, ...positionOf(word) };
     const found = await this.definitions(place, word.name);
     if (method === "textDocument/references") return this.references(place, word.name, found);
     if (method === "textDocument/definition") return found.map((one) => locationOf(one, word.name));
     const [first] = found;
-    return first ? { contents: { language: "", value: call.source(first.path).line(first.line).trim() } } : null;
+    return first ? { contents: { language: "", value: ctx.source(first.path).line(first.line).trim() } } : null;
   }
 
   private async outline(file: string): Promise<DocumentSymbol[]> {
@@ -60,7 +63,7 @@ export class SyntaxAnswers {
     const here = declarations.filter((one) => declares(one, name));
     const itself = here.filter((one) => samePlace(one, place) && !one.isForward);
     if (itself.length > 0) return itself;
-    const qualifiers = qualifiersBefore(this.call, place);
+    const qualifiers = this.ctx.symbols.qualifiersBefore(place);
     const [local] = here
       .filter(({ scope }) => !qualifiers && scope && contains(scope, place))
       .sort((a, b) => comparePositions(b.scope?.start ?? b, a.scope?.start ?? a));
@@ -81,9 +84,9 @@ export class SyntaxAnswers {
   /** The code that spells the name and could mean one of the same declarations. */
   private async references(place: Place, name: string, wanted: SyntaxDeclaration[]): Promise<Location[]> {
     const files = wanted[0]?.scope ? [place.path] : (await this.search(place.path, name)).files;
-    const hits = files.flatMap((file) => hitsIn(this.call, file, name));
+    const hits = files.flatMap((file) => this.ctx.search.inFile(file, name));
     const found: Location[] = [];
-    for (const hit of (await withRoles(this.call, hits)).filter(isCode)) {
+    for (const hit of (await this.ctx.syntax.withRoles(hits)).filter(isCode)) {
       const meant = await this.definitions(hit, name);
       const isSame = wanted.length === 0 ? meant.length === 0 : meant.some((one) => wanted.includes(one));
       if (isSame) found.push(locationOf(hit, name));
@@ -92,13 +95,13 @@ export class SyntaxAnswers {
   }
 
   private search(origin: string, name: string) {
-    const { call } = this;
+    const { ctx } = this;
     return remember(this.byName, name, async () => {
-      const { id } = call.routeOf(origin);
-      const spelling = await filesSpelling(call, [name], { near: origin, inRoute: (other) => other.id === id });
+      const id = ctx.files.route(origin)?.id;
+      const spelling = await ctx.search.files([name], { near: origin, inRoute: (other) => other.id === id });
       const files = [...new Set([origin, ...spelling.flatMap(({ path, ignored }) => (ignored ? [] : path))])];
       if (files.length > MAX_FILES)
-        throw new HspError(`${files.length} files spell ${name}, past the limit of ${MAX_FILES} without a server.`);
+        throw ctx.error(`${files.length} files spell ${name}, past the limit of ${MAX_FILES} without a server.`);
       const declarations: SyntaxDeclaration[] = [];
       for (const file of files)
         declarations.push(...(await this.read(file)).declarations.filter((one) => declares(one, name) && !one.scope));
@@ -109,9 +112,9 @@ export class SyntaxAnswers {
 
   private read(file: string) {
     return remember(this.byFile, file, async () => ({
-      declarations: await declarationsBySyntax(this.call, file),
+      declarations: await declarationsBySyntax(this.ctx, file),
       receivers: new Set(
-        (await capturesIn(this.call, file, "declarations"))?.flatMap((one) => one.receiver?.text ?? []),
+        (await this.ctx.syntax.captures(file, "declarations"))?.flatMap((one) => one.receiver?.text ?? []),
       ),
     }));
   }
