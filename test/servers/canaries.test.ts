@@ -111,7 +111,7 @@ function canaries({ script, program, mark }, root) {
 
 /** Each of these runs the servers or checkers that the usual chain never reaches. */
 const OTHER_CHAINS = [
-  ["basedpyright,typescript-language-server", ["python", "typescript"]],
+  ["basedpyright;typescript-language-server", ["python", "typescript"]],
   ["pyright-langserver", ["python"]],
   ["no-such-server", ["bash", "go", "json", "python", "rust", "typescript"]],
 ];
@@ -194,7 +194,7 @@ test("the same canaries fire once the project is trusted", async () => {
   // Servers that a canary has broken never finish their checks, so only the canaries are awaited.
   const checks = Promise.allSettled([
     check(["astro", "csharp", "go", "graphql", "prisma", "rust", "svelte", "typescript", "vue"]),
-    check(["python", "typescript"], { LSP_SERVERS: "basedpyright,typescript-language-server" }),
+    check(["python", "typescript"], { LSP_SERVERS: "basedpyright;typescript-language-server" }),
     check(["python"], { LSP_SERVERS: "no-such-server" }),
   ]);
   const live = `astro-typescript csharp-target eslint-config go-cgo graphql-config mypy-plugin prisma-config
