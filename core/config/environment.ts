@@ -110,5 +110,3 @@ function explicitChain(text: (name: string) => string | undefined): string[][] {
     return command ? [[command, ...parseArgsStringToArgv(text(`${prefix}_ARGS`) ?? "")]] : [];
   });
 }
-
-export { globList };
