@@ -79,7 +79,13 @@ async function worthAsking(call: ToolCall, files: string[], hitsOf: (file: strin
     const own = group.map(([, file]) => file);
     const [spec] = chain?.servers.flatMap((server) => chain.launchesOf(server).specs) ?? [];
     if (spec && (await call.broker("pool/has", { key: spec.key }))) return own;
-    for (const file of own) if (!(await withRoles(call, hitsOf(file))).every(isText)) return own;
+    // A grammar that does not load is reported by the request that follows, and must not end the search here.
+    const isProse = (file: string) =>
+      withRoles(call, hitsOf(file)).then(
+        (hits) => hits.every(isText),
+        () => false,
+      );
+    for (const file of own) if (!(await isProse(file))) return own;
     return [];
   });
   return (await Promise.all(kept)).flat();

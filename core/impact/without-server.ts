@@ -1,5 +1,4 @@
 import type { FileReport } from "../api/impact.ts";
-import { syntaxErrorsOf } from "../code/syntax-declarations.ts";
 import type { Caveat } from "../model/caveats.ts";
 import type { HspError } from "../model/errors.ts";
 import type { Answer } from "../model/query.ts";
@@ -10,6 +9,7 @@ import { noteWithheld, oneLine } from "../session/chain-requests.ts";
 import { grammarFor } from "../session/syntax-trees.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 import { check } from "./checkers.ts";
+import { syntaxErrorsOf } from "./syntax-errors.ts";
 
 export interface FileVerdicts {
   answers: Answer<Verdict>[];

@@ -65,4 +65,3 @@ export class SyntaxTrees {
 export function grammarFor({ name, file, byLanguage }: Grammar, languageId = ""): string {
   return byLanguage?.[languageId] ?? file ?? name;
 }
-export { SyntaxTrees as Syntax };

@@ -4,11 +4,11 @@ import {
   comparePositions,
   contains,
   isCode,
-  kindNumber,
   type Place,
   positionOf,
   type Query,
   remember,
+  SYMBOL_KINDS,
   samePlace,
   toUri,
 } from "../../core/api/index.ts";
@@ -52,7 +52,13 @@ export class SyntaxAnswers {
       let siblings = top;
       for (let last = top.at(-1); last?.children && holds(last); last = siblings.at(-1)) siblings = last.children;
       const name = qualifier ? `${qualifier}.${text}` : text;
-      siblings.push({ name, kind: kindNumber(kind) as SymbolKind, range: extent, selectionRange: range, children: [] });
+      siblings.push({
+        name,
+        kind: (SYMBOL_KINDS.indexOf(kind) + 1) as SymbolKind,
+        range: extent,
+        selectionRange: range,
+        children: [],
+      });
     }
     return top;
   }
