@@ -42,6 +42,8 @@ export interface Account extends ReferenceOptions {
 
 export interface Spelling extends Place {
   role: Role;
+  /** Git ignores its file, so it may be generated or a stale copy. */
+  ignored?: boolean;
   /** Where a server binds it. Empty if none does, and for all spellings during `screen`. */
   definitions: Place[];
 }

@@ -37,6 +37,7 @@ export async function planOf(call: ToolCall, proposal: Omit<Proposal, "title">):
   );
   assertMovable(call, checkout, moves);
   const carried = await filesMoved(call, moves);
+  for (const file of carried) call.router.expectMove(file, afterMoves(moves, file));
   const edited = new Set([...texts.keys(), ...created.keys(), ...deleted]);
   for (const file of [...edited].filter((file) => isInNestedCheckout(call, checkout, file))) {
     call.notes.add(`${call.display(call.scopeOf(file).root)} is another checkout, so its files are left alone.`);
