@@ -2,7 +2,7 @@ import path from "node:path";
 import { HspError } from "../model/errors.ts";
 import type { Move } from "../model/moves.ts";
 import { isInside, relativeTo, upwards } from "../model/paths.ts";
-import { isFolder } from "../os/disk.ts";
+import { isFolder, listing, realPath } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { grantedRoots } from "./stages.ts";
 import type { Step } from "./steps.ts";
@@ -46,7 +46,7 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
     if (!exists(from)) throw refuse("it does not exist");
     if (from === to) throw refuse("it is there already. Give its new path");
     if (isInside(from, to)) throw refuse("that lies inside it");
-    if (isFolder(from) && exists(path.join(from, ".git"))) throw refuse("it is a checkout of its own. Use git mv");
+    if (holdsCheckout(from)) throw refuse("it is or holds a checkout of its own. Use git mv");
     if (!isFree(move)) throw refuse("that exists, and nothing is overwritten. Choose another path, or move that first");
     const parent = [...upwards(path.dirname(to))].find(exists) ?? checkout;
     if (!isFolder(parent)) throw refuse(`${call.display(parent)} is not a folder`);
@@ -57,6 +57,12 @@ export function assertMovable(call: ToolCall, checkout: string, moves: Move[]): 
         `it overlaps the move of ${call.display(other.from)} to ${call.display(other.to)}. Confirm one first, then preview the other`,
       );
   }
+}
+
+/** Git records where submodules and worktrees are, so a plain move would break them. */
+function holdsCheckout(folder: string): boolean {
+  const names = isFolder(folder) && realPath(folder) === folder ? listing(folder) : [];
+  return names.some((name) => name === ".git" || holdsCheckout(path.join(folder, name)));
 }
 
 /** For the moment of writing. A stored stage is data, and the workspace may have changed since it was made. Steps refuse links themselves. */

@@ -29,8 +29,6 @@ const PLAIN_WORDS = new Words();
 export interface CallOptions {
   signal: AbortSignal;
   onProgress?(message: string): void;
-  /** Set when a hook makes the call, rather than an agent or a person. */
-  unattended?: boolean;
 }
 
 /** One tool call. It reads each file once, and gathers who answered and what was left unfinished. */

@@ -80,6 +80,8 @@ test.each(["a repository", "a plain folder"])(
     const report = await agentIn(box, { connection }).shell("./generate", broken);
     expect(report).toContain("price.ts");
     expect(report).not.toContain("CANARY");
+    box.write({ "secrets.json": "{}" });
+    expect(await agentIn(box, { connection }).write("secrets.json", '{ "total": CANARY }')).toBe("");
   },
 );
 

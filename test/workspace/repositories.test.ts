@@ -71,6 +71,8 @@ test("other worktrees and ignored clones stay apart, also below an ignored folde
   expect(await call("lsp_rename", { target: "total", new_name: "amount" })).toContain("clone is another checkout");
   await call("lsp_confirm");
   expect(["clone/use.ts", "tree/price.ts"].map((name) => box.read(name))).toEqual([using("../price"), TOTAL]);
+  const move = { from_path: "scratch", to_path: "moved" };
+  expect((await attempt("lsp_move", move)).text).toContain("holds a checkout of its own");
   box.write({ ".gitignore": "scratch/\n" });
   expect(await isFound()).toEqual(["clone/own.ts:L1"]);
 
