@@ -21,8 +21,8 @@ export interface Methods {
   "pool/has"(params: { key: string }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;
   "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
-  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. `git` is its path. */
-  "feedback/look"(params: Look & { scope: Scope; git?: string; since: number }): Seen;
+  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed.  */
+  "feedback/look"(params: Look & { scope: Scope; since: number }): Seen;
   /** Starts a server and has it load the file's project. The reply does not wait for that. */
   "feedback/warm"(params: { spec: LaunchSpec; file: string; since: number }): null;
   "broker/stop"(params: object): null;

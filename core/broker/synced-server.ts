@@ -57,9 +57,8 @@ export class SyncedServer {
     const limit = { notify: Number.POSITIVE_INFINITY, open: MAX_OPENED_CHANGES, restart: 0 }[
       this.spec.changes ?? "open"
     ];
-    return (
-      this.pending.size > limit && [...this.pending.keys()].filter(this.server.documents.languageOf).length > limit
-    );
+    const sources = () => [...this.pending.keys()].filter((file) => this.server.documents.languageOf(file));
+    return this.pending.size > limit && sources().length > limit;
   }
 
   /** Runs a task once the server has taken in every change that the tracker has reported. */

@@ -36,7 +36,7 @@ export class Documents {
   overlay: Set<string> | undefined;
   /** Files that were closed, for which the server may still send an empty set of diagnostics. */
   readonly closed = new Set<string>();
-  readonly languageOf: (file: string) => string | undefined;
+  readonly languageOf: (file: string, text?: string) => string | undefined;
   readonly relatedLanguageOf: (file: string) => string | undefined;
   private readonly open = new Map<string, OpenDocument>();
   /** Versions never repeat on one server, so a late publish cannot match a reopened document. */
@@ -148,7 +148,7 @@ export class Documents {
 
   private sendOpen(document: OpenDocument): void {
     const languageId =
-      this.languageOf(document.path) ??
+      this.languageOf(document.path, document.text) ??
       this.relatedLanguageOf(document.path) ??
       (path.extname(document.path).slice(1) || "plaintext");
     this.channel.notify("textDocument/didOpen", {

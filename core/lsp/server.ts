@@ -15,7 +15,7 @@ import { HspError, isKind } from "../model/errors.ts";
 import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import { abortable, inParallel } from "../model/waiting.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { announce, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
@@ -27,7 +27,8 @@ import { type ProgressParams, Readiness, type StatusParams } from "./readiness.t
 
 const REQUESTS_IN_FLIGHT = 16;
 const MAX_ATTEMPTS = 20;
-const CACHED = ["textDocument/definition", "textDocument/documentSymbol"];
+const DEFINITION = "textDocument/definition";
+const CACHED = [DEFINITION, "textDocument/documentSymbol"];
 
 /** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
 export class LanguageServer {
@@ -41,6 +42,7 @@ export class LanguageServer {
     maxSize: 4_000_000,
     sizeCalculation: ({ json }, key) => json.length + key.length,
   });
+  private readonly pendingDefinitions = new Set<Promise<unknown>>();
   private initialized = false;
   /** While a command runs for its edits, those that the server has sent. */
   private captured: WorkspaceEdit[] | undefined;
@@ -132,6 +134,7 @@ export class LanguageServer {
         const document = held.at(-1);
         const send = () => {
           if (method === DIAGNOSTICS && document) return this.diagnostics.of(document, signal);
+          if (method === DEFINITION) return this.definition(query.params, signal);
           if (method === COMMAND_EDITS) return this.editsOf(query.params, signal);
           return this.channel.request(method, query.params, signal);
         };
@@ -144,6 +147,16 @@ export class LanguageServer {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
       throw error;
     }
+  }
+
+  /** A server that is unpacking a library for one request may find nothing for another, so "nothing" is asked again. */
+  private async definition(params: object, signal: AbortSignal): Promise<Response> {
+    const request = this.channel.request(DEFINITION, params, signal);
+    this.pendingDefinitions.add(request);
+    const response = await request.finally(() => this.pendingDefinitions.delete(request));
+    if (response.state !== "answered" || [response.value ?? []].flat().length > 0) return response;
+    await abortable(Promise.allSettled(this.pendingDefinitions), signal);
+    return this.channel.request(DEFINITION, params, signal);
   }
 
   /** The server is told that its edits were not applied, and may fail the command for that. */

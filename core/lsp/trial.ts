@@ -11,7 +11,8 @@ export async function underOverlay(
   ask: () => Promise<Reply>,
 ): Promise<Reply> {
   const { channel, documents, spec } = server;
-  const isOwn = (file: string) => documents.languageOf(file) || Object.keys(spec.languages).length === 0;
+  const isOwn = (file: string) =>
+    documents.languageOf(file, overlay[file] ?? undefined) || Object.keys(spec.languages).length === 0;
   const concerned = Object.keys(overlay).filter((file) => isOwn(file) || documents.isSource(file));
   const files = concerned.filter((file) => isOwn(file) || spec.relatedText === "open");
   const unopened = concerned.filter((file) => !files.includes(file));

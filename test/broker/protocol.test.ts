@@ -70,3 +70,11 @@ test("an outline is asked for again once another file has changed, which it may 
   box.write({ "b.toy": "def other\n" });
   expect(await asked()).toBe(2);
 });
+
+test("an empty definition is confirmed before it is believed", async () => {
+  const box = toySandbox(() => ({ toy: { script: { misses: 1 } } }));
+  const { call } = await box.connect();
+  const answer = await call("lsp_goto", { file_path: "b.toy", line: 1, symbol: "total" });
+  expect(answer).toContain("a.toy:L1");
+  expect(answer).not.toContain("incomplete");
+});

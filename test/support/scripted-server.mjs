@@ -81,7 +81,7 @@ const answers = {
     words(uri)
       .filter((word) => word.declares)
       .map(({ name, range }) => ({ name, kind: 12, range, selectionRange: range })),
-  "textDocument/definition": (params) => namesakes(params).filter((word) => word.declares),
+  "textDocument/definition": (params) => (script.misses-- > 0 ? [] : namesakes(params).filter((word) => word.declares)),
   "textDocument/references": namesakes,
   "textDocument/diagnostic": ({ textDocument: { uri } }) => ({ kind: "full", items: errors(uri) }),
 };
