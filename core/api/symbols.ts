@@ -4,14 +4,13 @@ import type { Place } from "../model/place.ts";
 import type { Answer } from "../model/query.ts";
 import type { CodeSymbol, Declared } from "../model/symbols.ts";
 import type { Finding } from "./impact.ts";
-import type { Conventions } from "./route.ts";
 
 export interface Symbols {
   /** The line that a target means. A name means the line that declares it. */
   spot(target: TargetArguments): Promise<Spot>;
   nameAt(place: Place): string | undefined;
   /** A target's parts, as a language with these conventions writes them. */
-  parseName(text: string, conventions?: Conventions): QualifiedName;
+  parseName(text: string, conventions?: { separators?: string[]; sigils?: string }): QualifiedName;
   /** The words on the line before a member's name. Nothing if no separator joins the name to them. */
   qualifiersBefore(place: Place): string[] | undefined;
   /** The symbol at a place whose definitions are known. */

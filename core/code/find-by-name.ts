@@ -13,7 +13,7 @@ import type { CodeSymbol, Declared } from "../model/symbols.ts";
 import { isCallable, isType, qualifiedName, symbolKey, symbolOf } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll, pathOf } from "./locations.ts";
-import { outlinesOf } from "./outline.ts";
+import { holdAgainstSyntax, outlinesOf } from "./outline.ts";
 import { qualifiersBefore } from "./qualified-names.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
 import { askAll } from "./requests.ts";
@@ -55,7 +55,10 @@ export async function symbolsNamed(
     const symbols = await distinct(call, visible);
     if (symbols.length > 0) return symbols;
   }
-  return symbolsUsed(call, wanted, await inCode(false));
+  const sources = await inCode(false);
+  const used = await symbolsUsed(call, wanted, sources);
+  for (const file of used.length === 0 ? sources : []) await holdAgainstSyntax(call, file, wanted.name);
+  return used;
 }
 
 /** The outlines' entries in files that hold a text in any case. Files that were not `named` may be passed over. */
@@ -113,11 +116,7 @@ async function outlineEntries(call: ToolCall, files: string[], text: string, nam
   // Verifying compiles a query, which a language whose server has found the name is spared.
   const found = entries.filter(({ name }) => name.toLowerCase().includes(text.toLowerCase()));
   const routes = new Set(found.map(({ path }) => call.routeOf(path)));
-  await outlinesOf(
-    call,
-    narrowed.filter((file) => !routes.has(call.routeOf(file))),
-    true,
-  );
+  for (const file of narrowed) if (!routes.has(call.routeOf(file))) await holdAgainstSyntax(call, file);
   return entries;
 }
 

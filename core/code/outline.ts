@@ -49,17 +49,22 @@ export async function outlinesOf(
   const all = await Promise.all(
     files.map(async (file) => [file, await known.get(file)] as [string, Answer<Declared[]>]),
   );
-  for (const [file, answer] of verify ? all : [])
-    if (answer.state === "answered" && answer.value.length === 0) await verifyEmpty(call, file, answer.server);
+  for (const file of verify ? files : []) await holdAgainstSyntax(call, file);
   return new Map(all);
 }
 
-/** A server that has not loaded a file says that it declares nothing. Every server lists functions and types. */
-async function verifyEmpty(call: ToolCall, file: string, server: string): Promise<void> {
+/**
+ * A server that has not loaded a file lists nothing in it, although every server lists functions and types. If the
+ * outline is empty, or lacks `name`, and the syntax tree has such a declaration, the answer is incomplete.
+ */
+export async function holdAgainstSyntax(call: ToolCall, file: string, name?: string): Promise<void> {
+  const answer = (await outlinesOf(call, [file])).get(file);
+  const isWanted = (one: Declared) => name === undefined || one.name === name;
+  if (answer?.state !== "answered" || answer.value.some(isWanted)) return;
   const parsed = (await (await syntaxAnswerer(call))?.answer(METHOD, about(file))) as DocumentSymbol[] | undefined;
-  const missed = flatten(call, file, parsed ?? []).find((one) => isCallable(one) || isType(one));
+  const missed = flatten(call, file, parsed ?? []).find((one) => isWanted(one) && (isCallable(one) || isType(one)));
   if (!missed) return;
-  const message = `${server} lists nothing in ${call.display(file)}, though its syntax declares ${missed.name} at L${missed.line + 1}; check that the file is part of a project that loads, as with \`hsp doctor\``;
+  const message = `${answer.server} does not list ${missed.name}, which ${call.display(file)}:L${missed.line + 1} declares; check that this code is part of a build that loads, as with \`hsp doctor\``;
   call.incomplete({ kind: "message", message });
 }
 

@@ -13,6 +13,8 @@ import {
   uniqueBy,
 } from "../../core/api/index.ts";
 
+const AS_MEMBER = new Map(Object.entries({ function: "method", variable: "field" }));
+
 /** A declaration, going by syntax alone. Its place and text are those of its name. */
 export interface SyntaxDeclaration extends Capture {
   kind: string;
@@ -59,7 +61,7 @@ export async function declarationsBySyntax(ctx: Context, file: string): Promise<
       const local = inner && inner !== holder ? inner.node : definition.kind === "parameter" ? node : undefined;
       const isForward = prototype !== undefined && /^(variable|field)$/.test(definition.kind);
       const plain = isForward ? "function" : definition.kind;
-      const kind = (memberOf && { function: "method", variable: "field" }[plain]) || plain;
+      const kind = (memberOf && AS_MEMBER.get(plain)) || plain;
       const scope = memberOf ? undefined : local?.range;
       return { ...name, kind, extent: node.range, memberOf, qualifier: owner?.text, scope, isForward, node, holder };
     },

@@ -97,6 +97,11 @@ describe("answers by syntax keep namesakes apart", () => {
   });
 });
 
+test("a constructor is listed as one, and is a reference to its type", async () => {
+  expect(await outline("Till.java", "class Till {\n  Till() {}\n}\n")).toBe("class Till, constructor Till");
+  expect(rows(await agent.call("lsp_refs", { target: "Till" }))).toEqual(["Till.java:L1", "Till.java:L2"]);
+});
+
 test("a pack brings a grammar and its query", async () => {
   expect(await outline("a.conf", "[server]\nport = 1\n")).toBe("class server");
 });

@@ -85,10 +85,12 @@ test("an outline follows a change to a header", async () => {
   expect(await names()).toEqual(["on"]);
 });
 
-test("an empty outline is held against the syntax tree", async () => {
+test("an empty outline, or a name that is not found, is held against the syntax tree", async () => {
   box.write({ "c/b.c": "#ifdef NEVER\nvoid hidden() {}\n#endif\n", "c/empty.c": "// Nothing.\n" });
-  const caveat = "incomplete: clangd lists nothing in c/b.c, though its syntax declares hidden at L2";
+  const caveat = "incomplete: clangd does not list hidden, which c/b.c:L2 declares";
   expect(await agent.call("lsp_outline", { file_path: "c/b.c" })).toContain(caveat);
+  expect(await agent.fail("lsp_refs", { target: "hidden" })).toContain(caveat);
+  box.write({ "c/b.c": "#ifdef NEVER\nvoid hidden() {}\n#endif\nvoid shown() {}\n" });
   expect(await agent.fail("lsp_refs", { target: "hidden" })).toContain(caveat);
   expect(await agent.call("lsp_outline", { file_path: "c/empty.c" })).toContain("No symbols for c/empty.c.");
 });
