@@ -43,6 +43,9 @@ describe("a script with no extension", () => {
       await call("lsp_confirm");
       expect(box.read("scripts/report")).toBe(script.replaceAll("load_rows", "read_rows"));
       box.commit();
+      const move = await call("lsp_move", { from_path: "scripts/report", to_path: "scripts/summary" });
+      expect(move).toContain("new errors 0");
+      expect(move).not.toContain("incomplete");
       const agent = agentIn(box);
       const report = await (breaking ? agent.replace(name, ...breaking) : agent.replace("scripts/report", "();", "(;"));
       expect(report).toContain("scripts/report");
