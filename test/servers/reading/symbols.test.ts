@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, expect, test } from "vitest";
-import { INSTALLED, rows, Sandbox } from "../support/sandbox.ts";
+import { pidsIn } from "../../support/processes.ts";
+import { INSTALLED, rows, Sandbox } from "../../support/sandbox.ts";
 
 let box;
 let agent;
@@ -18,7 +19,7 @@ test("a name in a comment or a string starts no server", async () => {
   expect(rows(await agent.call("lsp_refs", { target: "levy" }))).toEqual(["quiet/levy.py:L1"]);
   expect(await agent.call("lsp_grep", { query: "levy" })).toContain("5 mentions in comments and strings");
   expect(rows(await agent.call("lsp_outline", { query: "lev" }))).toEqual(["quiet/levy.py:L1"]);
-  expect(await agent.call("lsp_session")).not.toMatch(/(gopls|lua-language-server).*pid/);
+  expect(pidsIn(await agent.call("lsp_session")).servers).toHaveLength(1);
 });
 
 test("subtypes and overrides that the server's list leaves out are found among the references", async () => {
