@@ -21,6 +21,7 @@ servers:
       run: [dotnet, tool, install, --global, csharp-ls]
     # Projects are loaded through MSBuild, which runs their targets.
     runsProjectCode: true
+    findsProjects: true
     env: { MSBUILDDISABLENODEREUSE: "1", DOTNET_CLI_TELEMETRY_OPTOUT: "1" }
     keyEnv: [DOTNET_ROOT]
     ready: { kind: none }

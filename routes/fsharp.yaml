@@ -16,6 +16,7 @@ servers:
       run: [dotnet, tool, install, --global, fsautocomplete]
     # Projects are loaded through MSBuild, which runs their targets.
     runsProjectCode: true
+    findsProjects: true
     env: { MSBUILDDISABLENODEREUSE: "1", DOTNET_CLI_TELEMETRY_OPTOUT: "1" }
     # Otherwise it loads no project until the client sends a request of its own protocol.
     initializationOptions: { AutomaticWorkspaceInit: true }

@@ -20,7 +20,8 @@ servers:
       - --jvm-arg=-Djava.import.generatesMetadataFilesAtProjectRoot=false
       # It has no setting against fetching Gradle and the list of its versions, so it gets no proxy and no host names.
       - --jvm-arg=-Djdk.net.hosts.file=${here}/java/hosts
-      - --jvm-arg=-Dhttp.nonProxyHosts=*
+      - --jvm-arg=-Dhttp.proxyHost=
+      - --jvm-arg=-Dhttps.proxyHost=
       - -configuration
       - ${cache}/config
       - -data
@@ -28,6 +29,8 @@ servers:
     install: { hint: "install jdtls with your package manager (brew install jdtls); it needs Java 21 or later" }
     # It imports a project by running its Gradle or Maven build.
     runsProjectCode: true
+    findsProjects: true
+    env: { http_proxy: "", https_proxy: "", HTTP_PROXY: "", HTTPS_PROXY: "" }
     keyEnv: [JAVA_HOME]
     initializationOptions:
       settings: &settings

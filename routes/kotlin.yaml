@@ -14,11 +14,13 @@ servers:
       { hint: "brew install JetBrains/utils/kotlin-lsp, or put the launcher from its releases on PATH as kotlin-lsp" }
     # It imports a project by running its build.
     runsProjectCode: true
+    findsProjects: true
     keyEnv: [JAVA_HOME]
   kotlin-language-server:
     command: [kotlin-language-server]
     install: { hint: "put kotlin-language-server from its releases on PATH" }
     # It runs Gradle or Maven to find the class path.
     runsProjectCode: true
+    findsProjects: true
     keyEnv: [JAVA_HOME]
     initializationOptions: { storagePath: "${cache}" }

@@ -30,7 +30,11 @@ export function lacking({ steps }) {
 
 function tables(routes, results) {
   const row = (...cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
-  const files = (route) => route.files.map((glob) => `\`${glob}\``).join(" ");
+  const files = (route) =>
+    route.files
+      .filter((glob) => !glob.startsWith("#!"))
+      .map((glob) => `\`${glob}\``)
+      .join(" ");
   const passed = results.filter(({ state }) => state === "passed");
   const verified = passed.map((result) => {
     const { route, server, version, steps } = result;

@@ -75,6 +75,7 @@ export interface Program {
 export interface ServerEntry extends Program, Quirks {
   keyEnv?: string[];
   caveat?: string;
+  findsProjects?: boolean;
   unloaded?: string;
   advice?: Record<string, string>;
 }

@@ -103,7 +103,7 @@ export class Chain {
     const related = this.input.routes.filter(({ id }) => route.related?.includes(id));
     const specs = copies.map(({ entry, env }): LaunchSpec => {
       const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
-      const { env: ownEnv, keyEnv = [], caveat, withheld, unloaded, advice, ...quirks } = rest;
+      const { env: ownEnv, keyEnv = [], caveat, withheld, unloaded, advice, findsProjects, ...quirks } = rest;
       const shared = {
         ...quirks,
         name,

@@ -1,3 +1,4 @@
+import path from "node:path";
 import type { Program } from "../api/route.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure, HspError, isKind } from "../model/errors.ts";
@@ -74,7 +75,7 @@ export async function firstAble<R>(
       if (!isKind(error, "unavailable", "crashed")) throw error;
       crashed ||= error.kind === "crashed";
       const hint =
-        error.kind === "unavailable" && server.entry.install
+        error.kind === "unavailable" && !(error instanceof NoServer) && server.entry.install
           ? `\nTo install a working copy: ${server.entry.install.hint}`
           : "";
       broken.push(
@@ -159,6 +160,7 @@ export async function onWorkingCopy<R>(
   use: (spec: LaunchSpec) => Promise<R>,
 ): Promise<R> {
   const { specs, ...missing } = chain.launchesOf(server);
+  if (specs[0] && server.entry.findsProjects) await refuseUntrustedProjects(call, chain, specs[0]);
   const { workingCopies } = call.workspace;
   const id = specs[0]?.key ?? "";
   const failures: string[] = [];
@@ -173,6 +175,15 @@ export async function onWorkingCopy<R>(
     }
   }
   throw new HspError(failures.join("\n") || whyMissing(server, missing), "unavailable");
+}
+
+/** A server that builds whatever it finds below its root must not find a repository that has no trust of its own. */
+async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, { name, scope, root }: LaunchSpec) {
+  const projects = await call.broker("files/list", { scope, under: root, globs: route.markers, since: call.since });
+  const other = projects.map((file) => call.router.setupOf(path.dirname(file))).find(({ trust }) => !trust.runsBuilds);
+  if (!other) return;
+  const next = "The user can run `hsp trust` there, or move it away.";
+  throw new NoServer(`${name} would also build ${call.display(other.folder)}, which is not trusted. ${next}`);
 }
 
 /** One line on what `hsp trust` would add for a file, if its servers or linters wait for that. Starts nothing. */

@@ -95,6 +95,24 @@ test("a project's grant covers its submodules' builds, but not those of a clone 
   expect([await starts(agent, "third party/é/a.toy"), await starts(agent, "clone/a.toy")]).toEqual([true, false]);
 });
 
+test("a server that builds all it finds waits for a clone inside the project too", async () => {
+  const files = { "toy.project": "", "clone/toy.project": "" };
+  const box = toySandbox(() => ({ builder: { runsProjectCode: true, findsProjects: true } }), {
+    files,
+    route: { markers: ["toy.project"] },
+  });
+  box.git("init", "-q");
+  box.git("init", "-q", "clone");
+  await trust(box);
+  const agent = await box.connect();
+  expect(await agent.fail("lsp_outline", { file_path: "a.toy" })).toContain(
+    "would also build clone, which is not trusted",
+  );
+  expect(box.logged("")).toEqual([]);
+  await trust(box, { cwd: "clone" });
+  expect(await starts(agent, "a.toy")).toBe(true);
+});
+
 /** As the first release wrote it, but for the path. */
 const VERSION_1_GRANT = `{
  "version": 1,

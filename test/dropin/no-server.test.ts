@@ -126,7 +126,7 @@ test("unsaved text is checked in place of the disk's, or said not to be", async 
   );
   box.write({ "t.go": "package a\n", "t.json": "[]" });
   expect(JSON.parse((await agent.call("trial")).split("\n").at(-1))).toEqual([
-    ["syntax", 1, ["whole cannot see unsaved text"]],
+    ["syntax", 1, [{ kind: "message", message: "whole cannot see unsaved text" }]],
     ["syntax", 2, []],
   ]);
   expect(await agent.call("lsp_diagnostics", { file_path: "t.go" })).toMatch(/^\[whole .*No diagnostics for t\.go/s);

@@ -17,7 +17,7 @@ test("doctor tells a server that starts from a shim and from one that is missing
       "rust-analyzer": "#!/bin/sh\necho \"error: Unknown binary 'rust-analyzer' in official toolchain\" >&2\nexit 1\n",
     },
   );
-  const { status, stdout } = await box.hsp(["doctor"]);
+  const { status, stdout } = await box.allowBuilds().hsp(["doctor"]);
   expect(status).toBe(0);
   expect(stdout).toMatch(
     /Python: 2 files.*\n {2}ty +missing\n.*To install: uv tool install ty\n {2}basedpyright \d[\d.]+ +starts /,
@@ -42,7 +42,10 @@ test("doctor reads an untrusted project's manifests", async () => {
       key: "root",
       message: "must be one of nearest, outermost, repository",
     },
-    { file: box.path(".hsp/python.yaml"), message: "is not read; manifests go in routes/, and tools in tools/" },
+    {
+      file: box.path(".hsp/python.yaml"),
+      message: "is not read; manifests go in routes/, tools in tools/, and hooks in hooks/",
+    },
     { file: box.path("web/.hsp"), message: `is not read; move it to ${box.root}` },
   ]);
 });

@@ -56,7 +56,7 @@ test("in an untrusted clone nothing planted runs, and the answers say what was l
   expect(references).toContain("note: .hsp/routes/python.yaml was not used, since this project is not trusted.");
   expect(references).toContain("note: .venv/bin/ty was not used");
   const diagnostics = await agent.call("lsp_diagnostics", { file_path: "cart.ts,cart.json" });
-  expect(diagnostics).toContain("note: node_modules/.bin/eslint was not used");
+  expect(diagnostics).toContain("note: eslint can run this project's code, so its checks wait until");
   await agent.attempt("lsp_diagnostics");
   expect(await agent.fail("planted")).toContain("note: .hsp/tools/planted.js was not used");
   expect((await box.hsp(["planted"], { env })).stderr).toContain("is not used until this project is trusted");

@@ -27,7 +27,7 @@ test("C++: a project's own compilation database is used, and code that it leaves
   const { call } = await box.write(database("-DFEES")).commit().connect();
   const answer = await call("lsp_refs", { target: "addTax" });
   expect(rows(answer), answer).toEqual(["fee.cpp:L3", "tax.h:L1", "unlisted.cpp:L2"]);
-  expect(answer).toContain("unresolved 1: text matches that no server bound\n  fee.cpp:L5");
+  expect(answer).toMatch(/unresolved 1: text matches that no server bound\n.*does not list it\n {2}fee.cpp:L5/);
   expect(box.git("status", "--porcelain", "--ignored")).toBe("");
   box.write(database("-DOTHER"));
   expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["fee.cpp:L5", "tax.h:L1", "unlisted.cpp:L2"]);
