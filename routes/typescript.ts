@@ -1,6 +1,7 @@
 import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
+import { link, screen } from "./typescript/links/link.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
 
 const CLASSIC = "typescript-language-server";
@@ -40,6 +41,10 @@ export default defineRoute({
   // off also breaks shorthand properties, so the aliases are taken out here, and the rename goes on past them.
   renamedText: (text, name, newName) =>
     text === `${name} as ${newName}` || text === `${newName} as ${name}` ? newName : text,
+
+  screen,
+  link,
+  linkedFiles: ["**/*.snap"],
 
   move: rewriteSpecifiers,
   blindToNewFiles: [CLASSIC],

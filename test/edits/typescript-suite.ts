@@ -190,7 +190,7 @@ export function typescriptEdits(server, env = {}) {
           .read("ui/kit/index.ts")
           .match(/"\..*?"/g)
           .join(" "),
-      ).toBe('"../button.css" "../../icon.svg?raw" "../../data/sizes.json" "../button.css" "./button.css"');
+      ).toBe('"../button.css" "../../icon.svg?raw" "../../data/sizes.json" "../button.css" "../button.css"');
       expect(box.read("button.test.ts")).toContain('vi.mock("./ui/kit/index");\nvi.mock("./ui/kit/index.js");');
       expect(compile()).toBe("");
     });

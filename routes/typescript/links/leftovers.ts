@@ -1,0 +1,159 @@
+import { type Account, type Context, placeKey, type Ruling, type Spelling } from "../../../core/api/index.ts";
+import { isJavaScript } from "./facts.ts";
+import type { Identity } from "./identity.ts";
+import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn } from "./objects.ts";
+import { GLOBAL, type Site } from "./sites.ts";
+
+export interface Findings {
+  identity: Identity;
+  account: Account;
+  /** The site of the symbol's declaration. */
+  own: Site;
+  /** It is a member of a class, a type or an object other than a module. */
+  isMember: boolean;
+  /** Literals that the compiler has seen assigned to some type that declares the name. */
+  typedElsewhere: Set<Site>;
+}
+
+const OTHER: Ruling = { is: "other" };
+
+/** Rules on each spelling that is not known to be the symbol: it is a doubt only if the language could link the two. */
+export async function ruleOnLeftovers(findings: Findings, ctx: Context): Promise<void> {
+  const { identity, account, isMember } = findings;
+  const left = account.open.filter((spelling) => spelling.role !== "comment" && !spelling.ignored);
+  const modules = identity.declaring.flatMap((site) =>
+    identity.holderOf(site)?.isModule ? (identity.holderOf(site)?.providers ?? []) : [],
+  );
+  let escapes: Promise<boolean> | undefined;
+  const mayBeAnywhere = async () => {
+    if (isMember || modules.length === 0) return isMember;
+    escapes ??= identity.objects.escapes(modules, [...new Set(left.map(({ path }) => path))]);
+    return escapes;
+  };
+  const sites = left.flatMap((place) => identity.siteAt(place) ?? []).filter((site) => !identity.has(site));
+  for (const site of account.forEdit && isMember ? sites.filter((one) => mayStandIn(one, findings)) : [])
+    identity.suspects.set(site, "a key of an untyped literal, which may stand for an object that has the member");
+  const meansSuspect = identity.joinedTo([...identity.suspects.keys()]);
+  const lost = sites.filter((site) => identity.holderOf(site)?.id === ANY_MODULE && modules.length > 0);
+  const isLost = identity.joinedTo(lost);
+  for (const spelling of left) {
+    const site = identity.siteAt(spelling);
+    // The general rules have the better explanation for an import that leads nowhere.
+    if (site && (identity.has(site) || (isLost(site) && site.form !== "shorthand"))) continue;
+    const cause =
+      site && meansSuspect(site) && (identity.suspects.get(site) ?? "it means a declaration that is in doubt");
+    const ruling = cause
+      ? doubt(cause)
+      : site
+        ? await rulingFor(site, findings, mayBeAnywhere, ctx)
+        : inSnapshot(spelling, findings, ctx);
+    if (ruling?.is === "doubt" && site?.form === "shorthand") {
+      const isVariable = meansSuspect(site) && !meansSuspect({ ...site, variable: undefined });
+      const { name } = identity;
+      account.rule(spelling, {
+        ...ruling,
+        becomes: (newName) => (isVariable ? `${name}: ${newName}` : `${newName}: ${name}`),
+      });
+    } else if (ruling) account.rule(spelling, ruling);
+  }
+  if (account.forEdit) await noteRisks(findings, ctx);
+}
+
+/** Nothing leaves it to the rules that hold in any language. */
+async function rulingFor(
+  site: Site,
+  findings: Findings,
+  mayBeAnywhere: () => Promise<boolean>,
+  ctx: Context,
+): Promise<Ruling | undefined> {
+  const { identity, own } = findings;
+  if (site.form === "label") return OTHER;
+  if (site.form === "text" || site.form === "string") {
+    if (site.purpose === "snapshot" && isShownInSnapshots(findings)) return doubt("a snapshot may show it");
+    if (site.form === "text" || site.purpose === "prose") return { is: "mention" };
+    if (isNameRead(site, findings, ctx)) return doubt("a string that may be compared with its `name`");
+    return (await mayBeAnywhere()) ? undefined : { is: "mention" };
+  }
+  const { id = ANY_OBJECT, providers = [] } = identity.holderOf(site) ?? {};
+  const definitions = identity.definitions.get(site) ?? [];
+  if (site.objects.length === 0)
+    return site.variable === GLOBAL && own.variable === "program" && identity.declaring.length === 0
+      ? undefined
+      : OTHER;
+  const isBound = definitions.some((place) => identity.siteAt(place) !== site);
+  if (site.body || site.form === "variable" || isBound) return OTHER;
+  if (id === FOREIGN || providers.length > 0) return OTHER;
+  if (id === ANY_MODULE)
+    return identity.declaring.length > 0 && !findings.isMember
+      ? doubt("it comes from a module that could not be found")
+      : OTHER;
+  if (site.form === "specifier" || !(await mayBeAnywhere())) return OTHER;
+  // An ES module has only what it declares, whereas other objects can be given members from afar.
+  if (isOwn(id) && id.endsWith("\0exports") && findings.isMember) return OTHER;
+  return doubt(
+    findings.isMember
+      ? "the type of its object is unknown"
+      : "its object is unknown, and the module is passed around as a value",
+  );
+}
+
+function doubt(cause: string): Ruling {
+  return { is: "doubt", cause };
+}
+
+/** The compiler sees no assignment through `any` or in unchecked JavaScript, so there a literal is judged by its keys. */
+function mayStandIn(site: Site, { identity, typedElsewhere }: Findings): boolean {
+  const { kind, reach, siblings = [] } = site.body ?? {};
+  const isTyped = identity.definitions
+    .get(site)
+    ?.some((place) => placeKey(place) !== placeKey(site) && !isVariableOf(site, identity.siteAt(place)));
+  if (kind !== "literal" || reach === "local" || typedElsewhere.has(site) || identity.holderOf(site)?.isModule)
+    return false;
+  if (isTyped && (site.form !== "shorthand" || identity.hasSubject(site))) return false;
+  const known = identity.declaring.flatMap(({ body }) => body?.siblings ?? []);
+  if (siblings.some((key) => known.includes(key))) return true;
+  const isUnchecked = isJavaScript(site.path) || reach === "passed";
+  return isUnchecked && (siblings.length === 0 || identity.declaring.every(({ body }) => !body));
+}
+
+function isVariableOf(site: Site, definition: Site | undefined): boolean {
+  return site.variable !== undefined && definition?.variable !== undefined;
+}
+
+function isShownInSnapshots({ isMember, identity, account }: Findings): boolean {
+  return isMember || identity.declaring.length > 0 || ["class", "function"].includes(account.symbol.kind);
+}
+
+/** A class or a function knows its own name, and a rename changes that. */
+function isNameRead(site: Site, { account: { symbol, uses }, own }: Findings, ctx: Context): boolean {
+  if (symbol.kind === "class") return true;
+  const isFunction =
+    symbol.kind === "function" || /=>|\bfunction\b/.test(ctx.source(own.path).line(own.line).slice(own.character));
+  const isRead = uses.some(({ path, line, character }) =>
+    ctx.files
+      .readable(path)
+      ?.line(line)
+      .startsWith(".name", character + symbol.name.length),
+  );
+  return isFunction && (isRead || site.purpose === "name");
+}
+
+function inSnapshot({ path, line, character }: Spelling, findings: Findings, ctx: Context): Ruling | undefined {
+  if (!path.endsWith(".snap")) return undefined;
+  const text = ctx.source(path).line(line);
+  const isTitle = text.startsWith("exports[") && character < text.indexOf("`] = ");
+  return !isTitle && isShownInSnapshots(findings) ? doubt("a snapshot may show it") : { is: "mention" };
+}
+
+/** No server sees what a library calls or reads on an object that JavaScript derives from one of its own. */
+async function noteRisks({ identity, account, own }: Findings, ctx: Context): Promise<void> {
+  const lineage =
+    own.form === "access" || own.form === "key"
+      ? await identity.objects.lineage(identity.holderOf(own)?.id ?? ANY_OBJECT)
+      : [];
+  if (lineage.slice(1).includes(FOREIGN) && !account.symbol.declaration)
+    account.rule(own, { is: "risk", cause: "its object inherits from a library's, which may use the name" });
+  for (const site of identity.declaring)
+    if (identity.definitions.get(site)?.some(({ path }) => ctx.files.isLibrary(path)) && site.form !== "shorthand")
+      account.rule(site, { is: "risk", cause: "a library's type has the member too" });
+}

@@ -1,0 +1,135 @@
+import {
+  type Account,
+  type Context,
+  type Place,
+  placeKey,
+  type Replacement,
+  samePlace,
+} from "../../../core/api/index.ts";
+import { linkDefaultExport } from "./default-exports.ts";
+import { isJavaScript, sitesIn } from "./facts.ts";
+import { Identity } from "./identity.ts";
+import { ruleOnLeftovers } from "./leftovers.ts";
+import { bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
+import { GLOBAL, type Site } from "./sites.ts";
+import { linkBuiltCopies, linkTwins } from "./twins.ts";
+
+/** A file that passes names on, or takes them from a module, in a way that servers may not follow. */
+const PASSES_NAMES = /\b(exports|require)\b|\bimport\(|\bexport\s*(type\s*)?[{*]/;
+
+/** A member is never meant by a bare name, and a function's own variable by nothing else. */
+export async function screen({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
+  const spellings = open.filter(({ role }) => role !== "comment");
+  if (spellings.length === 0) return;
+  const siteAt = async (place: Place) =>
+    (await sitesIn(ctx, place.path, symbol.name)).find((site) => samePlace(site, place));
+  const own = await siteAt(symbol.at);
+  if (!own || own.variable || own.form === "text" || own.form === "specifier") return;
+  const files = [...new Set(spellings.map(({ path }) => path))];
+  const bare = new Set<string>();
+  for (const file of files)
+    for (const site of await sitesIn(ctx, file, symbol.name))
+      if (site.form === "variable" && site.objects.length === 0 && (site.variable !== GLOBAL || own.form !== "access"))
+        bare.add(placeKey(site));
+  for (const spelling of spellings) if (bare.has(placeKey(spelling))) rule(spelling, { is: "other" });
+}
+
+/** Joins what JavaScript and TypeScript link by name, and their servers do not. */
+export async function link(account: Account, ctx: Context): Promise<void> {
+  const { symbol, uses, forEdit } = account;
+  if (!forEdit) await linkDefaultExport(account, ctx);
+  const open = account.open.filter(({ role, ignored }) => role !== "comment" && !ignored);
+  if (!forEdit && open.length === 0) return;
+  const identity = new Identity(ctx, symbol.name);
+  const used = [...new Set(uses.map(({ path }) => path))];
+  const wanted = used.filter((file) => forEdit || PASSES_NAMES.test(ctx.files.readable(file)?.text ?? ""));
+  await identity.load(new Set([...[...account.declarations, ...open].map(({ path }) => path), ...wanted]));
+  const own = identity.siteAt(symbol.at);
+  if (!own || own.form === "string" || own.form === "label") return;
+  const listed = uses.flatMap((place) => identity.siteAt(place) ?? []);
+  const unlisted = open.flatMap((place) => identity.siteAt(place) ?? []);
+  const holder = identity.holderOf(own);
+  // Without a declaration, only an object that the workspace makes shows that the member is the workspace's own.
+  if (!symbol.declaration && !holder?.providers.length) return;
+
+  for (const spelling of open) {
+    const site = identity.siteAt(spelling);
+    if (site && spelling.role !== "string") identity.bind(site, spelling.definitions);
+  }
+  const isMember =
+    own.form === "text" ? /@prop/.test(ctx.source(own.path).line(own.line)) : namesMember(own) && !holder?.isModule;
+  const asked = [...(forEdit ? listed : []), ...unlisted].filter(
+    (site) =>
+      namesMember(site, true) && !site.subject?.position.match(/expression|type/) && !identity.definitions.has(site),
+  );
+  for (const [index, answer] of (await ctx.definitions(asked)).entries())
+    identity.bind(asked[index] as Site, answer.state === "answered" ? answer.value : []);
+  seed(identity, account, own, listed, isMember);
+
+  linkTwins(identity, account, ctx);
+  await linkBuiltCopies(identity, account, unlisted, ctx);
+  if (isMember || identity.declaring.length > 0)
+    await bindSubjects(identity, unlisted, isMember && forEdit === true, ctx);
+  if (isMember && forEdit) await linkTypedKeys(identity, unlisted, ctx);
+  const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<Site>();
+  settle(identity, account, own, listed);
+  await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
+}
+
+/** With `anySide`, a shorthand in a pattern counts too, although it declares a variable. */
+function namesMember({ form, declares }: Site, anySide = false): boolean {
+  return ["access", "key", "member"].includes(form) || (form === "shorthand" && (anySide || declares === true));
+}
+
+/**
+ * Servers list both sides of a shorthand, and a call of any variable or member that holds the function. So their word
+ * counts only for sites of the symbol's own kind.
+ */
+function seed(identity: Identity, { declarations, open }: Account, own: Site, listed: Site[], isMember: boolean): void {
+  identity.addVariable(own);
+  if (own.form !== "shorthand" || own.declares) identity.addMember(own);
+  for (const site of declarations.flatMap((place) => identity.siteAt(place) ?? [])) {
+    if (namesMember(site)) identity.addMember(site);
+    else if (site.form !== "shorthand") identity.addVariable(site);
+  }
+  for (const site of listed) {
+    if (site.form === "specifier" && !isMember) identity.addMember(site);
+    else if (site.variable === GLOBAL && (!isMember || site.form === "variable")) identity.addVariable(site);
+    else if (!isMember && site.form === "variable" && site.holds !== "copy") identity.addVariable(site);
+  }
+  for (const site of listed.filter((one) => namesMember(one, true) && !identity.hasVariable(one))) {
+    const isUnexplained =
+      !identity.definitions.get(site)?.some((place) => identity.siteAt(place)) &&
+      !identity.holderOf(site)?.providers.length;
+    if (isMember || (isUnexplained && (identity.definitions.has(site) || site.subject))) identity.addMember(site);
+  }
+  for (const { definitions, ...place } of open) {
+    const site = identity.siteAt(place);
+    const isOurs = (found: Place) => declarations.some((one) => samePlace(one, found));
+    if (site?.holds === "module" && definitions.some(isOurs)) identity.addVariable(site);
+  }
+}
+
+function settle(identity: Identity, { forEdit, rule, uses }: Account, own: Site, listed: Site[]): void {
+  const known = new Set(uses.map(placeKey));
+  for (const site of identity.sites.values()) {
+    const isNew = !known.has(placeKey(site));
+    if (!identity.has(site) || !(isNew || forEdit)) continue;
+    const isBound = identity.definitions.get(site)?.some((place) => samePlace(place, site));
+    // The server is left to speak for the declaration where it knows one, since it may refuse.
+    const isServers = site === own && site.form !== "shorthand" && !isJavaScript(site.path);
+    const isDeclaration = isNew && ((site.declares && isBound) || site.binds);
+    rule(site, { is: isDeclaration ? "declaration" : "use", ...(isServers ? {} : replacementOf(site, identity)) });
+  }
+  if (forEdit && own.form !== "text")
+    for (const site of listed)
+      if (!identity.has(site) && site.form !== "text" && site.form !== "string") rule(site, { is: "other" });
+}
+
+function replacementOf(site: Site, identity: Identity): Replacement {
+  if (site.form !== "shorthand" || identity.hasMember(site) === identity.hasVariable(site))
+    return { becomes: (newName) => newName };
+  return {
+    becomes: (newName) => (identity.hasMember(site) ? `${newName}: ${identity.name}` : `${identity.name}: ${newName}`),
+  };
+}

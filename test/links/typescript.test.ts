@@ -1,0 +1,4 @@
+import { commonJsLinks, typeScriptLinks } from "./typescript-cases.ts";
+
+commonJsLinks("tsc");
+typeScriptLinks("tsc");

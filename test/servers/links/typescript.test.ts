@@ -1,0 +1,8 @@
+import { commonJsLinks, typeScriptLinks } from "../../links/typescript-cases.ts";
+import { INSTALLED } from "../../support/sandbox.ts";
+
+const SERVER = "typescript-language-server";
+const ALONE = { ...INSTALLED, LSP_SERVERS: `${SERVER} --stdio` };
+
+commonJsLinks(SERVER, ALONE);
+typeScriptLinks(SERVER, ALONE);
