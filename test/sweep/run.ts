@@ -1,5 +1,5 @@
 /**
- * Makes seeded renames and moves in a real checkout, one at a time, and runs the project's own checks after each.
+ * Makes seeded edits in a real checkout, one at a time, and runs the project's own checks after each.
  * docs/performance.md has the method. It exits with 1 if an edit that applied without `force` broke anything, or if
  * too few applied with no doubt.
  */
@@ -11,7 +11,6 @@ import { Command } from "commander";
 import { INSTALLED, Sandbox } from "../support/sandbox.ts";
 import { Draw } from "./draw.ts";
 
-const LEAST_CLEAN_SHARE = 0.85;
 /** A test that is no longer found fails nothing, so the counts that test runners print must stay as well. */
 const COUNTS = /\d+ pass(ed|ing)\b|^\W*pass \d+|^ok\s+\S+/gm;
 
@@ -20,12 +19,14 @@ const program = new Command("npm run sweep --")
   .requiredOption("--check <command...>", "shell commands that must pass: the project's compiler and tests")
   .requiredOption("--files <globs...>", "the files to draw symbols and moves from")
   .option("--seed <number>", "the same seed draws the same edits", "1")
-  .option("--count <number>", "how many edits; every fifth is a move", "50")
+  .option("--edits <kind>", "renames, or another file in test/sweep/edits", "renames")
+  .option("--count <number>", "how many edits, if not as many as usual for the kind")
   .option("--only <numbers...>", "make just these edits of the draw")
   .option("--preview", "run no checks, and only count the doubts")
   .option("--log <folder>", "keep the answers and output of each edit that was not clean")
   .parse();
 const options = program.opts();
+const kind = await import(`./edits/${options.edits}.ts`);
 const root = realpathSync(program.args[0]);
 const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" });
 if (git("status", "--porcelain")) program.error(`${root} has uncommitted changes. Commit or stash them first.`);
@@ -40,8 +41,9 @@ try {
   const baseline = options.preview ? undefined : check();
   if (baseline?.failed) throw new Error(`The checks fail before any edit:\n${baseline.output}`);
   const draw = new Draw(agent, root, git("ls-files", "-z").split("\0"), options.files, Number(options.seed));
-  for (let number = 1; number <= Number(options.count); number++) {
-    const edit = number % 5 === 0 ? draw.move() : await draw.rename();
+  for (let number = 1; number <= Number(options.count ?? kind.COUNT); number++) {
+    const edit = await kind.default(draw, number);
+    if (!edit) break;
     if (options.only && !options.only.includes(String(number))) continue;
     const { outcome, log } = await attempt(agent, edit, baseline);
     outcomes.push(outcome);
@@ -57,13 +59,19 @@ try {
   rmSync(process.env.HSP_TEST_SCRATCH, { recursive: true, force: true });
 }
 const count = (outcome) => outcomes.filter((one) => one === outcome).length;
-const totals = ["clean", "doubts", "force", "refused", "BROKEN"].map((outcome) => `${count(outcome)} ${outcome}`);
-console.log(`${path.basename(root)}, seed ${options.seed}: ${totals.join(", ")}`);
-process.exit(count("BROKEN") === 0 && count("clean") >= LEAST_CLEAN_SHARE * outcomes.length ? 0 : 1);
+const totals = ["clean", "doubts", "force", "refused", "cycle", "BROKEN"].map(
+  (outcome) => `${count(outcome)} ${outcome}`,
+);
+console.log(`${path.basename(root)}, ${options.edits}, seed ${options.seed}: ${totals.join(", ")}`);
+process.exit(
+  count("BROKEN") === 0 && count("clean") >= kind.LEAST_CLEAN_SHARE * (outcomes.length - count("cycle")) ? 0 : 1,
+);
 
 async function attempt(agent, { tool, args }, baseline) {
   const preview = await agent.attempt(tool, args);
   const [, call] = /lsp_confirm (\{.*\})/.exec(preview.text) ?? [];
+  if (/import cycle/.test(preview.text) && (!call || JSON.parse(call).force))
+    return { outcome: "cycle", log: preview.text };
   if (!call) return { outcome: "refused", log: preview.text };
   const { stage, force, include } = JSON.parse(call);
   if (force || include !== undefined) return { outcome: include === undefined ? "force" : "doubts", log: preview.text };
