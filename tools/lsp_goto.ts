@@ -114,7 +114,15 @@ async function implementations(
       ctx.servers.locate(MODES.implementation.method, ctx.at(origin)),
     ),
   );
-  const known = [...(listed ?? []), ...further.flat()];
+  // A server lists the implementers in one build, and the route's rules find those in the others.
+  const isAbstract = symbol.declared?.parent?.kind === "interface";
+  const declared = await Promise.all((isAbstract ? references.declarations : []).map(ctx.symbolAt));
+  const linked = declared.flatMap(({ at, declared }) => (declared?.parent?.kind === "interface" ? [] : at));
+  const known = [
+    ...(listed ?? []),
+    ...further.flat().filter((place) => !declared.some(({ at }) => samePlace(at, place))),
+    ...linked,
+  ];
   const derived =
     listed && !isType(symbol)
       ? await overridesAmong(ctx, symbol, references)

@@ -1,3 +1,4 @@
+import type { TextEdit } from "vscode-languageserver-protocol";
 import type { Place, ServerPlace } from "../model/place.ts";
 import type { CodeSymbol } from "../model/symbols.ts";
 import type { Role } from "./symbols.ts";
@@ -6,7 +7,9 @@ import type { Role } from "./symbols.ts";
 export interface References {
   /** Every reference, declarations included, in order: the workspace's before the libraries'. */
   places: ServerPlace[];
-  /** Those among them that a rule of the language found, or has its own replacement for. */
+  /** Every declaration that counts as the symbol's. */
+  declarations: Place[];
+  /** Those references that a rule of the language found, or has its own replacement for. */
   linked: (Place & Replacement)[];
   /** What may mean the symbol, and could be neither bound to it nor ruled out. */
   unresolved: (Place & Reason & Replacement)[];
@@ -66,4 +69,6 @@ export interface Reason {
 export interface Replacement {
   /** What a rename puts in the name's place, if that is not just the new name. `null` if HSP cannot change it. */
   becomes?: ((newName: string) => string) | null;
+  /** A further edit in the same file that the rename of a use needs. */
+  along?: TextEdit;
 }

@@ -3,6 +3,7 @@ import type { Node } from "web-tree-sitter";
 import type { Move } from "../model/moves.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
+import type { Declared } from "../model/symbols.ts";
 import type { Context } from "./context.ts";
 import type { Doubt } from "./edits.ts";
 import type { Account } from "./references.ts";
@@ -11,11 +12,15 @@ import type { ServerEntry, Variables } from "./route.ts";
 /** What a manifest's data cannot say. The default export of a module beside the manifest, with the same name. */
 export interface RouteModule {
   /** Runs once per call and project, so it must be quick. */
-  configure?(project: Project): Configuration | Promise<Configuration>;
+  configure?(project: Project, variant?: string): Configuration | Promise<Configuration>;
+  /** Names the build, such as a set of tags, that has a file which the default one leaves out. It must be quick. */
+  variantOf?(file: string): string | undefined;
   /** Gets a file's diagnostics from a server that offers them outside the protocol. Nothing for any other server. */
   diagnostics?(server: string): DiagnosticsRequest | undefined;
   /** Why an identifier cannot be the symbol's new name, as in "is a keyword". Nothing if it can. */
   refusesName?(newName: string, symbol: { name: string; kind: string }): string | undefined;
+  /** Whether two declarations in one scope can bear one name, as a C function and a struct can. */
+  sharesName?(one: Declared, other: Declared, ctx: Context): boolean;
   /** Corrects the text of one edit in a server's rename. */
   renamedText?(text: string, name: string, newName: string): string;
   /** Rules on spellings by syntax, before a server is asked about each. */

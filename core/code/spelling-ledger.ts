@@ -174,6 +174,7 @@ export class SpellingLedger {
     const isUse = (place: Place) => ["use", "declaration"].includes(this.rulings.get(placeKey(place))?.is ?? "use");
     return {
       places: this.uses.sorted.filter(isUse),
+      declarations: this.declarations,
       linked: rulings.flatMap((one) => (one.is === "use" || one.is === "declaration" ? one : [])),
       unresolved: [...rulings.flatMap((one) => (one.is === "doubt" ? one : [])), ...uniqueBy(this.risks, placeKey)],
       mentions: rulings.filter(({ is }) => is === "mention"),

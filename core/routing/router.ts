@@ -106,16 +106,17 @@ export class Router {
       .find(({ name }) => ids.includes(name))?.file;
   }
 
-  chainOf(file: string, route: Route): Promise<Chain> {
+  async chainOf(file: string, route: Route): Promise<Chain> {
     const { root, nearest } = this.foldersOf(file, route);
-    return remember(this.chains, `${route.id}\0${root}\0${nearest}`, async () => {
+    const variant = (await route.module()).variantOf?.(file);
+    return remember(this.chains, `${route.id}\0${root}\0${nearest}\0${variant}`, async () => {
       const site = this.siteOf(file, route);
       const { boundary } = site.project;
       return new Chain({
         ...site,
         routes: this.tableOf(boundary).routes,
         scope: this.scopeOf(boundary),
-        configuration: (await (await route.module()).configure?.(site.project)) ?? {},
+        configuration: (await (await route.module()).configure?.(site.project, variant)) ?? {},
         environment: this.input.environment,
         meets: (conditions) => this.roots.meets(nearest, conditions),
       });

@@ -108,6 +108,7 @@ async function editsFor(
     if (!known.has(placeKey(place))) dropEditsAt(edits, place, name);
   const doubts: (Place & Reason & Replacement)[] = [];
   for (const place of linked.filter(({ path }) => !ctx.files.isLibrary(path))) {
+    if (place.along) addEdits(edits, [[place.path, [place.along]]]);
     const isSpelled = ctx.source(place.path).line(place.line).startsWith(name, place.character);
     if (!isSpelled || (place.becomes === undefined && covers(edits, place, name))) continue;
     dropEditsAt(edits, place, name);
