@@ -141,7 +141,7 @@ export function typescriptSuite(server, env = {}) {
       expect(await call("lsp_calls", { target: "triple", direction: "in" })).toContain("src/use.ts:L3");
     });
 
-    test("an import that leads to a compiled copy is unresolved rather than dropped", async () => {
+    test("an import that leads to a compiled copy is followed to its source", async () => {
       const box = sandbox(
         `
         --- util/src/index.ts
@@ -155,8 +155,8 @@ export function typescriptSuite(server, env = {}) {
         env,
       );
       const answer = await (await box.connect()).call("lsp_refs", { target: "slugify" });
-      expect(rows(answer)).toEqual(["util/src/index.ts:L1"]);
-      expect(answer).toContain("unresolved 1: text matches that no server bound\n  web/page.ts:L1");
+      expect(rows(answer)).toEqual(["util/src/index.ts:L1", "web/page.ts:L1"]);
+      expect(answer).not.toContain("unresolved");
     });
 
     test("a package installed, and a configuration changed, after the server started are seen", async () => {
