@@ -176,6 +176,8 @@ export function typeScriptLinks(server, env = {}) {
           "secret">;
         type Closed = Omit<Vault, "secret">;
         const shown: Required<Shown> = {};
+        // @ts-expect-error
+        type Hidden = Shown["secret"];
         const key: keyof Account = "secret";
         const get = <K extends keyof Account>(from: Account, name: K) => from[name];
         const labels: Record<keyof Account, string> = { id: "a", secret: "b" };

@@ -10,7 +10,7 @@ import { linkDefaultExport } from "./default-exports.ts";
 import { isJavaScript, sitesIn } from "./facts.ts";
 import { Identity } from "./identity.ts";
 import { ruleOnLeftovers } from "./leftovers.ts";
-import { bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
+import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
 import { GLOBAL, type Site } from "./sites.ts";
 import { linkBuiltCopies, linkTwins } from "./twins.ts";
 
@@ -70,7 +70,10 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   await linkBuiltCopies(identity, account, unlisted, ctx);
   if (isMember || identity.declaring.length > 0)
     await bindSubjects(identity, unlisted, isMember && forEdit === true, ctx);
-  if (isMember && forEdit) await linkTypedKeys(identity, unlisted, ctx);
+  if (isMember && forEdit) {
+    await bindOmitted(identity, unlisted, ctx);
+    await linkTypedKeys(identity, unlisted, ctx);
+  }
   const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<Site>();
   settle(identity, account, own, listed);
   await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);

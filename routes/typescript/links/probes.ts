@@ -50,6 +50,30 @@ export async function bindSubjects(
   }
 }
 
+/** What `Omit` has taken out is bound to nothing, as where a test expects an error. Without the `Omit` it is bound again. */
+export async function bindOmitted(identity: Identity, open: Site[], ctx: Context): Promise<void> {
+  const keys = [...identity.sites.values()].filter(
+    (site) => site.subject?.position === "type" && identity.hasMember(site),
+  );
+  const unbound = open.filter(
+    (site) => site.form === "access" && !identity.hasMember(site) && !identity.definitions.get(site)?.length,
+  );
+  if (keys.length === 0 || unbound.length === 0) return;
+  const { overlay } = new AlteredTexts(
+    ctx,
+    keys.map((site) => hidden(site, identity)),
+  );
+  const answers = await ctx.servers.locateAll(
+    "textDocument/definition",
+    unbound.map((site) => ctx.at(site)),
+    { overlay },
+  );
+  for (const [index, site] of unbound.entries()) {
+    const answer = answers[index];
+    if (answer?.state === "answered" && answer.value.length > 0) identity.bindSubject(site, answer.value);
+  }
+}
+
 /** A string or a key that becomes an error once the member is gone was typed by it, as through `keyof`. */
 export async function linkTypedKeys(identity: Identity, open: Site[], ctx: Context): Promise<void> {
   const isUnbound = (site: Site) => site.form === "access" && !identity.definitions.get(site)?.length;
