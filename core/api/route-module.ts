@@ -43,6 +43,8 @@ export interface RouteModule {
   companions?(move: Move): Move[];
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
+  /** What a code action's new text for a file may break that no compiler sees. */
+  fixDoubts?(file: string, after: string, ctx: Context): Promise<Doubt[]>;
   /** Whether a code action's command does nothing but send edits, so that a preview may run it. */
   onlyEdits?(command: string, kind: string): boolean;
 }
@@ -74,8 +76,8 @@ export interface Rewrite {
   followed?: (Place & { length: number; bySetting?: boolean })[];
   /** Other places that the move may break. */
   doubts?: Doubt[];
-  /** How strings and documents spell what is moved, besides its file name. */
-  spellings?: string[];
+  /** How strings and documents spell what is moved, besides its file name, and if known how they must. */
+  spellings?: (string | { from: string; to: string })[];
 }
 
 export interface Project {

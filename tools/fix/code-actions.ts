@@ -1,5 +1,5 @@
 import type { CodeAction, Command, Range } from "vscode-languageserver-protocol";
-import type { Context, Finding, HspError, Proposal, Query, Spot } from "../../core/api/index.ts";
+import type { Context, Doubt, Finding, HspError, Proposal, Query, Spot } from "../../core/api/index.ts";
 import { asFailure, clip, overlayOf, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
 import type { ServerEdits } from "../edits/server-edits.ts";
@@ -166,7 +166,12 @@ async function planFor(
   if (open.length > 0) found = await editsOf(ctx, { file, params: {}, open }, offer);
   const changes = await ctx.edits.plan(asProposed(found));
   if (changes.length === 0) throw ctx.error("it changes nothing");
-  return { edits: asProposed(found), outcome: JSON.stringify(overlayOf(changes)) };
+  const doubts: Doubt[] = [];
+  for (const { path, before, after } of changes) {
+    const rules = await ctx.files.route(path)?.module();
+    if (before && after) doubts.push(...((await rules?.fixDoubts?.(path, after.text, ctx)) ?? []));
+  }
+  return { edits: { ...asProposed(found), doubts }, outcome: JSON.stringify(overlayOf(changes)) };
 }
 
 /** An action carries its edit, or gets it when it is resolved, or has a command that sends it. */

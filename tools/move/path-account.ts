@@ -24,7 +24,7 @@ interface MoveFacts {
   /** The files that move. */
   carried: string[];
   /** How the routes say that strings spell what is moved, as in `shop.cart`. */
-  names: string[];
+  names: NonNullable<Rewrite["spellings"]>;
   /** What the routes have found to be right as it is, and what they have rewritten. */
   followed: Followed;
   changes: FileEdit[];
@@ -70,26 +70,32 @@ export async function accountForPaths(ctx: Context, facts: MoveFacts): Promise<P
         });
     }
   }
-  const named = (
-    await Promise.all(
-      [...new Set(facts.names)].map(async (name) =>
-        (
-          await ctx.search.everywhere([name], facts.checkout)
-        ).filter((hit) => !isEdited(ctx, facts.changes, hit, name.length)),
-      ),
-    )
-  ).flat();
-  for (const hit of await ctx.syntax.withRoles(named.filter((one) => !isGenerated(ctx, one)))) {
-    const isData =
-      !isProse(hit.path) && !isCodeFile(ctx, hit.path) && !/^\s*(#|;|\/\/)/.test(ctx.source(hit.path).line(hit.line));
-    const isName = hit.role === "string" && /["']$/.test(ctx.source(hit.path).line(hit.line).slice(0, hit.character));
-    uses.push(
-      isData || isName
-        ? { ...hit, is: "doubt", cause: "it names the module, and the program may load it by that name" }
-        : { ...hit, is: "mention", cause: mentionCause(ctx, hit.path) },
-    );
+  return uniqueBy([...uses, ...(await namesLeft(ctx, facts))], placeKey);
+}
+
+/** What goes on spelling a moved module's name, as the routes say that it is written. */
+async function namesLeft(ctx: Context, { names, checkout, changes }: MoveFacts): Promise<PathUse[]> {
+  const uses: PathUse[] = [];
+  for (const name of names) {
+    const { from, to } = typeof name === "string" ? { from: name, to: undefined } : name;
+    const hits = await ctx.search.everywhere([from], checkout);
+    const left = hits.filter((hit) => !isGenerated(ctx, hit) && !isEdited(ctx, changes, hit, from.length));
+    for (const { role, ...hit } of await ctx.syntax.withRoles(left)) {
+      const before = ctx.source(hit.path).line(hit.line).slice(0, hit.character);
+      const isData = !isProse(hit.path) && !isCodeFile(ctx, hit.path) && !/^\s*(#|;|\/\/)/.test(before);
+      const isLoaded = isData || (role === "string" && /["']$/.test(before));
+      const cause = isLoaded
+        ? "it names the module, and the program may load it by that name"
+        : mentionCause(ctx, hit.path);
+      uses.push({
+        ...hit,
+        is: isLoaded ? "doubt" : "mention",
+        cause,
+        edit: to === undefined ? undefined : replacing(hit, from.length, to),
+      });
+    }
   }
-  return uniqueBy(uses, placeKey);
+  return uses;
 }
 
 export function isFollowed(followed: Followed, { path: file, line, character }: Place): boolean {
