@@ -11,8 +11,17 @@ servers:
     # By default it writes logs and generated definitions beside its own program.
     command: [lua-language-server, "--logpath=${cache}/log", "--metapath=${cache}/meta"]
     install: { hint: "install lua-language-server with your package manager (brew install lua-language-server)" }
-    # A project's .luarc.json can name a plugin for it to run.
-    runsProjectCode: true
+    initializationOptions: { trustByClient: true }
+    # A project's .luarc.json can name plugins and add-ons for it to run. A config on the command line outweighs that.
+    untrusted:
+      command:
+        [
+          lua-language-server,
+          "--logpath=${cache}/log",
+          "--metapath=${cache}/meta",
+          "--configpath=${here}/lua/untrusted.json",
+        ]
+      initializationOptions: null
     # A deleted file stays in its references for a while after the announcement.
     emptyDeleted: true
     # It publishes nothing while a file stays clean.

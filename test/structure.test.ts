@@ -7,7 +7,14 @@ import { REPOSITORY } from "./support/sandbox.ts";
 const KERNEL = ["model", "api", "config", "routing", "registry"];
 const FRONTS = ["runtime", "mcp", "cli", "hosts", "main.ts"];
 const BASE = ["core/model", "core/api", "core/os"];
-const SESSION = [...BASE, "core/config", "core/routing", "core/broker/client.ts", "core/broker/protocol.ts"];
+const SESSION = [
+  ...BASE,
+  "core/config",
+  "core/routing",
+  "core/broker/client.ts",
+  "core/broker/protocol.ts",
+  "core/lsp/replies.ts",
+];
 const PUBLIC = ["core/api/index.ts"];
 
 /** What each part may import besides itself. A part or an import that is not listed is denied. */

@@ -1,5 +1,14 @@
-import type { EditResult, StageSummary } from "../core/api/index.ts";
-import { type Context, counted, defineTool, findingText, severityOf, someOf } from "../core/api/index.ts";
+import {
+  type Context,
+  counted,
+  defineTool,
+  type EditResult,
+  findingText,
+  type StageSummary,
+  severityOf,
+  someOf,
+} from "../core/api/index.ts";
+import { settle } from "./confirm/selection.ts";
 import { paged, underFile } from "./shared/rows.ts";
 
 const MAX_ROWS = 40;
@@ -23,17 +32,17 @@ export default defineTool({
       action: { type: "string", enum: ["apply", "discard", "undo"], default: "apply" },
     },
   },
-  async run({ stage: named, index, action, ...options }, ctx) {
+  async run({ stage: given, index, action, force, ...named }, ctx) {
     ctx.headline("textDocument/diagnostic");
-    const stage = find(ctx, named?.trim().replace(/^\d+$/, "s$&"), action);
+    const stage = find(ctx, given?.trim().replace(/^\d+$/, "s$&"), action);
     const { id } = stage;
     if (action === "discard") {
       await ctx.edits.discard(id);
       return `Discarded ${id}: ${titleOf(stage)}. Nothing was written.`;
     }
-    const result = await (action === "undo"
-      ? ctx.edits.undo(id)
-      : ctx.edits.apply(id, { ...options, index: chosen(ctx, stage, index) }));
+    const apply = (option: number) =>
+      ctx.edits.apply(id, { index: option, force, ...settle(ctx, stage.options[option]?.leftovers ?? [], named) });
+    const result = await (action === "undo" ? ctx.edits.undo(id) : apply(chosen(ctx, stage, index)));
     const files = `${counted(result.files.length, "file")}: ${someOf(result.files.map(ctx.display), 8)}`;
     if (action === "undo")
       return [`Undid ${id}: ${result.title} — restored ${files}`, ...report(ctx, result)].join("\n");
@@ -76,7 +85,7 @@ function find(ctx: Context, named: string | undefined, action: string): StageSum
 
 function chosen(ctx: Context, { id, options }: StageSummary, index: number | undefined): number {
   if (index === undefined ? options.length <= 1 : index < options.length) return index ?? 0;
-  const rows = options.map((title, number) => `  index ${number}: ${title}`);
+  const rows = options.map(({ title }, number) => `  index ${number}: ${title}`);
   throw ctx.error(
     [`Stage ${id} holds ${counted(options.length, "action")}. Send the index of one:`, ...rows].join("\n"),
     "usage",
@@ -84,7 +93,7 @@ function chosen(ctx: Context, { id, options }: StageSummary, index: number | und
 }
 
 function titleOf({ subject, options }: StageSummary): string {
-  return options.length > 1 ? `${subject} (${options.length} actions)` : (options[0] ?? subject);
+  return options.length > 1 ? `${subject} (${options.length} actions)` : (options[0]?.title ?? subject);
 }
 
 function report(ctx: Context, { checked, arisen, resolved }: EditResult): string[] {

@@ -35,6 +35,8 @@ export interface Proposal {
   doubts?: Doubt[];
   /** Prose that goes on spelling what was changed. */
   mentions?: Doubt[];
+  /** What the edit would break and no server reports. Each counts as a new error. */
+  errors?: (Place & { message: string })[];
   /** The preview's first line. Default: the title. */
   heading?: string;
   /** What the bus is told that it is about. */
@@ -80,16 +82,16 @@ export interface FileEdit {
 export interface StageSummary {
   id: string;
   subject: string;
-  /** The titles of its alternatives. */
-  options: string[];
+  /** Its alternatives. */
+  options: { title: string; leftovers: Leftover[] }[];
 }
 
 export interface ApplyOptions {
   index: number;
   force?: boolean;
-  /** Comma lists of doubts and mentions: handles, ranges of them, path globs, `unresolved` or `mentions`. */
-  include?: string;
-  skip?: string;
+  /** Indexes of leftovers. */
+  include?: number[];
+  skip?: number[];
 }
 
 /** What was written, and how the errors and warnings on disk changed. */
@@ -108,4 +110,11 @@ export function overlayOf(edits: FileEdit[]): Overlay {
     before && (!after || path !== to) ? [[path, null]] : [],
   );
   return Object.fromEntries([...gone, ...edits.flatMap(({ to, after }) => (after ? [[to, after.text]] : []))]);
+}
+
+/** A doubt or a mention in a stage. Its handle is `u` and its index. */
+export interface Leftover extends Doubt {
+  isDoubt: boolean;
+  /** A digest of its line as the preview saw it. */
+  text: string;
 }

@@ -9,7 +9,7 @@ export interface Files {
   resolve(path: string): Promise<string>;
   /** Nothing for a file that is gone, binary or too large, or that git ignores and is not source. */
   readable(file: string): Source | undefined;
-  /** False for a URI with no file behind it, as some servers give for a library. */
+  /** False for a library's URI that has no file behind it. */
   isGone(file: string): boolean;
   isFolder(path: string): boolean;
   /** Resolves links in as much of the path as exists. */

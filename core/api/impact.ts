@@ -57,6 +57,6 @@ export function findingText(finding: Finding): string {
   const origin = [source && source !== "lsp" ? source : server, code]
     .filter((part) => part !== undefined && part !== "")
     .join(" ");
-  const text = clip(message.replace(/\s+/g, " ").trim(), 400);
+  const text = clip(message.replace(/\s+/g, " ").trim(), server === "hsp" ? 800 : 400);
   return `L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`;
 }

@@ -4,13 +4,13 @@ import type { Move } from "../model/moves.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
 import type { Declared } from "../model/symbols.ts";
-import type { Context } from "./context.ts";
 import type { Doubt } from "./edits.ts";
+import type { ServerEntry, Variables } from "./manifest.ts";
+import type { ModuleSystem } from "./modules.ts";
 import type { Account } from "./references.ts";
-import type { ServerEntry, Variables } from "./route.ts";
 
-/** What a manifest's data cannot say. The default export of a module beside the manifest, with the same name. */
-export interface RouteModule {
+/** What a manifest's data cannot say. `Ctx` is the call's `Context`. */
+export interface RouteRules<Ctx = unknown> {
   /** Runs once per call and project, so it must be quick. */
   configure?(project: Project, variant?: string): Configuration | Promise<Configuration>;
   /** Names the build, such as a set of tags, that has a file which the default one leaves out. It must be quick. */
@@ -20,13 +20,13 @@ export interface RouteModule {
   /** Why an identifier cannot be the symbol's new name, as in "is a keyword". Nothing if it can. */
   refusesName?(newName: string, symbol: { name: string; kind: string }): string | undefined;
   /** Whether two declarations in one scope can bear one name, as a C function and a struct can. */
-  sharesName?(one: Declared, other: Declared, ctx: Context): boolean;
+  sharesName?(one: Declared, other: Declared, ctx: Ctx): boolean;
   /** Corrects the text of one edit in a server's rename. */
   renamedText?(text: string, name: string, newName: string): string;
   /** Rules on spellings by syntax, before a server is asked about each. */
-  screen?(account: Account, ctx: Context): void | Promise<void>;
+  screen?(account: Account, ctx: Ctx): void | Promise<void>;
   /** Rules on what the language links by name, once the spellings are bound. Runs again after it adds a declaration. */
-  link?(account: Account, ctx: Context): void | Promise<void>;
+  link?(account: Account, ctx: Ctx): void | Promise<void>;
   /** Globs of other kinds of file in which `screen` and `link` want to see spellings, as strings. */
   linkedFiles?: string[];
   /** Calls can name a parameter, so its spellings are looked for outside its function too. */
@@ -38,13 +38,15 @@ export interface RouteModule {
   /** Whether a name in a string is a use of a variable, given its line on either side. One that a rename leaves is unresolved. */
   isInterpolated?(before: string, after: string): boolean;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
-  move?(request: MoveRequest, ctx: Context): Promise<Rewrite>;
+  move?(request: MoveRequest, ctx: Ctx): Promise<Rewrite>;
+  /** Reads and rewrites the declarations and imports of a file and its neighbours, to move or delete symbols. */
+  modules?(file: string, ctx: Ctx): ModuleSystem;
   /** The files that must move along with one, such as its type declarations. */
   companions?(move: Move): Move[];
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
   /** What a code action's new text for a file may break that no compiler sees. */
-  fixDoubts?(file: string, after: string, ctx: Context): Promise<Doubt[]>;
+  fixDoubts?(file: string, after: string, ctx: Ctx): Promise<Doubt[]>;
   /** Whether a code action's command does nothing but send edits, so that a preview may run it. */
   onlyEdits?(command: string, kind: string): boolean;
 }
@@ -111,8 +113,4 @@ export interface DiagnosticsRequest {
   /** The parameters of each request that one file needs. */
   params(uri: string): object[];
   read(results: unknown[]): Diagnostic[];
-}
-
-export function defineRoute(module: RouteModule): RouteModule {
-  return module;
 }

@@ -1,11 +1,13 @@
 import type { WorkspaceEdit } from "vscode-languageserver-protocol";
-import type { ServerPlace } from "../model/place.ts";
+import type { Place, ServerPlace } from "../model/place.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 
 export interface Servers {
   /** Requests whose result is locations. `locate` throws when no server answers. */
   locate(method: string, query: Query): Promise<ServerPlace[]>;
   locateAll(method: string, queries: Query[], options?: AskOptions): Promise<Answer<ServerPlace[]>[]>;
+  /** Collects places that servers gave. One whose range holds a word covers that word. */
+  places(given?: ServerPlace[]): Places;
   /** The path of a URI that a server gave when asked about `origin`. */
   pathOf(uri: string, origin: string): string;
   /** The names of the installed servers in a file's chain, in order, and of those that only add diagnostics. */
@@ -22,4 +24,12 @@ export interface Servers {
   describe(options?: { traffic?: boolean }): Promise<string[]>;
   warm(folder: string, server?: string): Promise<string[]>;
   stop(options: { under: string[]; server?: string; restart?: boolean }): Promise<string[]>;
+}
+
+export interface Places {
+  readonly all: ServerPlace[];
+  /** The workspace's before the libraries'. */
+  readonly sorted: ServerPlace[];
+  add(places: ServerPlace[]): void;
+  covers(place: Place): boolean;
 }

@@ -1,8 +1,8 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import type { FileChange } from "../lsp/replies.ts";
 import { groupBy, remember } from "../model/lists.ts";
-import type { FileChange } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { type Text, Texts } from "./texts.ts";
 import type { Tracker } from "./tracker.ts";
 

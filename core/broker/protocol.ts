@@ -1,7 +1,8 @@
 import type { FoundFile } from "../api/files.ts";
+import type { Reply } from "../lsp/replies.ts";
 import type { Caveat } from "../model/caveats.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
-import type { Overlay, Query, Reply } from "../model/query.ts";
+import type { Overlay, Query } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
 import type { Look, Seen } from "./history.ts";
 

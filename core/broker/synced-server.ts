@@ -1,10 +1,11 @@
 import path from "node:path";
 import picomatch from "picomatch";
+import type { FileChange, Reply } from "../lsp/replies.ts";
 import { LanguageServer } from "../lsp/server.ts";
 import { underOverlay } from "../lsp/trial.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import { relativeTo } from "../model/paths.ts";
-import type { FileChange, Overlay, Reply } from "../model/query.ts";
+import type { Overlay } from "../model/query.ts";
 import { abortable, now } from "../model/waiting.ts";
 import { stampOf, statOf } from "../os/disk.ts";
 import { ReadWriteLock } from "./read-write-lock.ts";

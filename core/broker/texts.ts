@@ -1,6 +1,6 @@
 import path from "node:path";
 import { isInside, relativeTo } from "../model/paths.ts";
-import { inParallel } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { readSource, statOf } from "../os/disk.ts";
 import { gitStatus, runGit } from "../os/git.ts";
 import type { Tree } from "./tree.ts";

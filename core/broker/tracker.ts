@@ -1,8 +1,8 @@
 import { type FSWatcher, watch } from "node:fs";
 import path from "node:path";
 import { setImmediate as nextTurn } from "node:timers/promises";
+import type { FileChange } from "../lsp/replies.ts";
 import { codeOf } from "../model/errors.ts";
-import type { FileChange } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
 import { now } from "../model/waiting.ts";
 import { whyUnwatchable } from "../os/disk.ts";

@@ -1,9 +1,9 @@
 import { type Dirent, type FSWatcher, lstatSync, readdirSync, type Stats } from "node:fs";
 import path from "node:path";
+import type { FileChange } from "../lsp/replies.ts";
 import { HspError } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
-import type { FileChange } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
 import { isOlderThan, isRacy, stampOf, statOf } from "../os/disk.ts";
 import { isLibraryFolder } from "../os/libraries.ts";

@@ -1,7 +1,7 @@
 import type { Context } from "../api/context.ts";
-import { describeBroker } from "../broker/report.ts";
 import { messageOf } from "../model/errors.ts";
 import type { RegisteredHook } from "../registry/registry.ts";
+import { describeBroker } from "../runtime/broker-status.ts";
 import type { Runtime } from "../runtime/runtime.ts";
 import { withShellContext } from "./hook-commands.ts";
 import { shellRoot } from "./shell-agent.ts";

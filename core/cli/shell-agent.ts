@@ -1,6 +1,6 @@
 import { hash } from "node:crypto";
 import path from "node:path";
-import type { Variables } from "../api/route.ts";
+import type { Variables } from "../api/manifest.ts";
 import { type Environment, readEnvironment } from "../config/environment.ts";
 import { agentId, hostPid, sessionOf } from "../hosts/identity.ts";
 import { senderOfCommand } from "../hosts/senders.ts";
@@ -9,7 +9,7 @@ import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath, statOf } from "../os/disk.ts";
 import { readDisposable } from "../os/json.ts";
 import { lockBlocking } from "../os/lock.ts";
-import { Roots } from "../routing/roots.ts";
+import { Roots } from "../os/project-roots.ts";
 import { SharedHandles } from "../runtime/shared-handles.ts";
 import { tidyFolder } from "../runtime/state-files.ts";
 import { type Anchor, type HandleState, Handles } from "../session/handles.ts";

@@ -1,6 +1,5 @@
 import type { Context } from "../api/context.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { forCall } from "../session/tool-call.ts";
+import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { diagnosticHandle, symbolHandle } from "./anchors.ts";
 import { declarationsIn } from "./find-by-name.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";

@@ -7,13 +7,20 @@ import { caveatOf, skippedFiles } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { contains, type Place, placeKey, samePlace } from "../model/place.ts";
-import { PlaceSet } from "../model/place-set.ts";
 import { at } from "../model/query.ts";
-import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { isCallable, isType, qualifiedName, symbolKey, symbolOf } from "../model/symbols.ts";
+import {
+  type CodeSymbol,
+  type Declared,
+  isCallable,
+  isType,
+  qualifiedName,
+  symbolKey,
+  symbolOf,
+} from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll, pathOf } from "./locations.ts";
 import { holdAgainstSyntax, outlinesOf } from "./outline.ts";
+import { PlaceSet } from "./place-set.ts";
 import { qualifiersBefore } from "./qualified-names.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
 import { askAll } from "./requests.ts";

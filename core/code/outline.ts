@@ -1,9 +1,7 @@
 import type { DocumentSymbol, Position, SymbolInformation } from "vscode-languageserver-protocol";
 import { comparePositions, contains, positionOf } from "../model/place.ts";
-import type { Answer } from "../model/query.ts";
-import { about } from "../model/query.ts";
-import type { Declared } from "../model/symbols.ts";
-import { isCallable, isNamed, isType, kindName } from "../model/symbols.ts";
+import { type Answer, about } from "../model/query.ts";
+import { type Declared, isCallable, isNamed, isType, kindName } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { askAll, syntaxAnswerer } from "./requests.ts";
 

@@ -1,4 +1,4 @@
-import type { Conventions } from "../api/route.ts";
+import type { Conventions } from "../api/manifest.ts";
 import type { QualifiedName } from "../api/symbols.ts";
 import type { Place } from "../model/place.ts";
 import type { ToolCall } from "../session/tool-call.ts";

@@ -1,22 +1,19 @@
 import type { Node } from "web-tree-sitter";
 import type { ReferenceOptions, References } from "../api/references.ts";
 import type { Route } from "../api/route.ts";
-import type { RouteModule } from "../api/route-module.ts";
+import type { RouteRules } from "../api/route-module.ts";
 import { isCode } from "../api/symbols.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { groupBy } from "../model/lists.ts";
 import { fileMatcher } from "../model/paths.ts";
-import type { Place, ServerPlace } from "../model/place.ts";
-import { contains } from "../model/place.ts";
-import { PlaceSet } from "../model/place-set.ts";
-import type { Query } from "../model/query.ts";
-import { at } from "../model/query.ts";
+import { contains, type Place, type ServerPlace } from "../model/place.ts";
+import { at, type Query } from "../model/query.ts";
 import type { CodeSymbol } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locate, locateAll } from "./locations.ts";
+import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
-import type { Match } from "./spelling-ledger.ts";
-import { SpellingLedger } from "./spelling-ledger.ts";
+import { type Match, SpellingLedger } from "./spelling-ledger.ts";
 import { parseFile } from "./syntax.ts";
 import { filesSpelling, hitsIn, search } from "./text-matches.ts";
 import { relatedMethods } from "./type-hierarchy.ts";
@@ -68,7 +65,7 @@ export async function referencesOf(
   return { ...(await ledger.close(rules)), origins, overrides };
 }
 
-async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules: RouteModule): Promise<Match[]> {
+async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules: RouteRules): Promise<Match[]> {
   const { at: place, within, declaration, kind } = symbol;
   const inFile = (file: string, ignored = false) => hitsIn(call, file, name).map((hit) => ({ ...hit, ignored }));
   if (within && declaration && !(kind === "parameter" && rules.namedArguments))
@@ -114,7 +111,7 @@ async function overridesOf(
 async function linkVariables(
   call: ToolCall,
   ledger: SpellingLedger,
-  isSame: NonNullable<RouteModule["sameVariable"]>,
+  isSame: NonNullable<RouteRules["sameVariable"]>,
 ): Promise<void> {
   for (const [file, own] of groupBy(ledger.open.filter(isCode), ({ path }) => path)) {
     const source = call.source(file);
@@ -163,7 +160,7 @@ async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Plac
 }
 
 /** What is imported under another name is used under that name, which some servers leave out. */
-async function addAliasUses(call: ToolCall, ledger: SpellingLedger, rules: RouteModule): Promise<void> {
+async function addAliasUses(call: ToolCall, ledger: SpellingLedger, rules: RouteRules): Promise<void> {
   const { symbol, uses } = ledger;
   const { aliasKeyword, defaultExport } = call.routeOf(symbol.at.path).conventions ?? {};
   const aliasAt = ({ path, end }: ServerPlace) => {

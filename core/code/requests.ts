@@ -1,10 +1,9 @@
 import type { Context } from "../api/context.ts";
 import { asFailure } from "../model/errors.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { askServer, byChain, firstAble, NoServer, oneLine } from "../session/chain-requests.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { SYNTACTIC } from "../session/tool-call.ts";
+import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 
 /** Asks the file's chain, and throws when no server answers. */
 export async function ask<T>(

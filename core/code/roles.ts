@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Grammar } from "../api/route.ts";
+import type { Grammar } from "../api/manifest.ts";
 import type { Role } from "../api/symbols.ts";
 import { groupBy } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";

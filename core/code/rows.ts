@@ -1,6 +1,5 @@
 import type { Place } from "../model/place.ts";
-import type { CodeSymbol } from "../model/symbols.ts";
-import { qualifiedName } from "../model/symbols.ts";
+import { type CodeSymbol, qualifiedName } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { symbolHandle } from "./anchors.ts";
 

@@ -1,15 +1,14 @@
 import type { Account, ReferenceOptions, References, Ruling, Spelling } from "../api/references.ts";
-import type { RouteModule } from "../api/route-module.ts";
+import type { RouteRules } from "../api/route-module.ts";
 import { isCode } from "../api/symbols.ts";
 import { caveatOf, skippedFiles } from "../model/caveats.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
-import type { Place, ServerPlace } from "../model/place.ts";
-import { comparePlaces, contains, placeKey, samePlace } from "../model/place.ts";
-import { PlaceSet } from "../model/place-set.ts";
+import { comparePlaces, contains, type Place, placeKey, type ServerPlace, samePlace } from "../model/place.ts";
 import { at } from "../model/query.ts";
 import type { CodeSymbol } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll } from "./locations.ts";
+import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { DEFINITION, definitionsOf } from "./symbols.ts";
 import { isBuildOutput } from "./text-matches.ts";
@@ -158,7 +157,7 @@ export class SpellingLedger {
   }
 
   /** Settles what is still open by the rules that hold in any language. */
-  async close(rules: RouteModule): Promise<Omit<References, "origins" | "overrides">> {
+  async close(rules: RouteRules): Promise<Omit<References, "origins" | "overrides">> {
     const ruled = (is: Ruling["is"]) => [...this.rulings.values()].filter((ruling) => ruling.is === is);
     const [ruledOut, copies] = [ruled("other"), ruled("copy")];
     const unbound: Entry[] = [];
@@ -184,7 +183,7 @@ export class SpellingLedger {
   }
 
   /** Nothing for code that no server bound. */
-  private defaultRuling(entry: Entry, { isInterpolated }: RouteModule): Ruling | undefined {
+  private defaultRuling(entry: Entry, { isInterpolated }: RouteRules): Ruling | undefined {
     const { name, kind, within } = this.symbol;
     const text = this.call.source(entry.path).line(entry.line);
     const [before, after] = [

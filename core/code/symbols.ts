@@ -1,11 +1,8 @@
 import type { HspError } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
-import type { ServerPlace } from "../model/place.ts";
-import { contains, type Place, samePlace } from "../model/place.ts";
-import type { Answer, AskOptions } from "../model/query.ts";
-import { at } from "../model/query.ts";
-import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { declaredAt, enclosing, isCallable } from "../model/symbols.ts";
+import { contains, type Place, type ServerPlace, samePlace } from "../model/place.ts";
+import { type Answer, type AskOptions, at } from "../model/query.ts";
+import { type CodeSymbol, type Declared, declaredAt, enclosing, isCallable } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll } from "./locations.ts";
 import { outlineIfAny } from "./outline.ts";

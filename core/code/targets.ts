@@ -1,11 +1,9 @@
 import type { Route } from "../api/route.ts";
-import type { QualifiedName, Spot, TargetArguments } from "../api/symbols.ts";
-import { isCode } from "../api/symbols.ts";
+import { isCode, type QualifiedName, type Spot, type TargetArguments } from "../api/symbols.ts";
 import { HspError } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { comparePlaces, type Place, placeKey, samePlace } from "../model/place.ts";
-import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { isCallable, isNamed, isType, symbolKey, symbolOf } from "../model/symbols.ts";
+import { type CodeSymbol, type Declared, isCallable, isNamed, isType, symbolKey, symbolOf } from "../model/symbols.ts";
 import { resolveFile } from "../session/file-arguments.ts";
 import { handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";

@@ -1,4 +1,4 @@
-import type { Manifest } from "../api/route.ts";
+import type { Manifest } from "../api/manifest.ts";
 import type { Role } from "../api/symbols.ts";
 import { remember } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";

@@ -1,8 +1,7 @@
 import type { BaseList, Capture } from "../api/symbols.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { comparePlaces, contains, type Place, placeKey, samePlace } from "../model/place.ts";
-import type { CodeSymbol, Declared } from "../model/symbols.ts";
-import { declaredAt, isType, reachable, symbolKey } from "../model/symbols.ts";
+import { type CodeSymbol, type Declared, declaredAt, isType, reachable, symbolKey } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
 import { qualifiersBefore } from "./qualified-names.ts";

@@ -1,7 +1,7 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import { parseArgsStringToArgv } from "string-argv";
-import type { Variables } from "../api/route.ts";
+import type { Variables } from "../api/manifest.ts";
 import { commaList } from "../model/lists.ts";
 import { globList, switchValue } from "../model/settings.ts";
 import { socketAddress } from "../os/platform.ts";

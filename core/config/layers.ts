@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Stamps } from "./stamps.ts";
+import type { Stamps } from "../os/stamps.ts";
 
 const MANIFEST_EXTENSIONS = [".yaml", ".yml"];
 const MODULE_EXTENSIONS = [".ts", ".mts", ".cts", ".js", ".mjs", ".cjs"];

@@ -2,7 +2,7 @@ import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { isMap } from "../model/merge.ts";
 import { LATE, within } from "../model/waiting.ts";
-import { contained } from "./containment.ts";
+import { contained } from "../os/containment.ts";
 import type { Installation } from "./installation.ts";
 import type { Layer, Problem } from "./layers.ts";
 

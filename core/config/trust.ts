@@ -6,13 +6,10 @@ import { remember, someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { relativeTo, upwards } from "../model/paths.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
-import { realPath, stampOf, statOf } from "../os/disk.ts";
-import type { Stamps } from "./stamps.ts";
-
-const MAX_FILES = 5000;
-
-/** By path from the project's folder, the hash of the content. */
-export type Digests = Record<string, string>;
+import { type Digests, digestOf } from "../os/digests.ts";
+import { stampOf, statOf } from "../os/disk.ts";
+import { mainWorktree, superproject } from "../os/repository.ts";
+import type { Stamps } from "../os/stamps.ts";
 
 /** What `hsp trust` recorded. */
 export interface Grant {
@@ -115,50 +112,4 @@ export function whyUntrusted({ state, changes, runsBuilds }: Trust): string {
   if (state === "untrusted")
     return runsBuilds ? "only this project's builds are trusted" : "this project is not trusted";
   return `${state === "changed" ? someOf(changes, 2) : "it"} changed after this project was trusted`;
-}
-
-/** Hashes files, and all that lies in folders, through links. `skip` names subfolders to leave out. */
-export function digestTrees(project: string, tops: string[], stamps: Stamps, skip: string[] = []): Digests {
-  const digests = new Map<string, string>();
-  const visit = (file: string, above: string[]) => {
-    const stats = stamps.stat(file);
-    if (stats?.isFile()) digests.set(relativeTo(project, file), digestOf(file));
-    if (digests.size > MAX_FILES)
-      throw new HspError(`${above[0]} holds over ${MAX_FILES} files, too many to trust. Move what HSP does not need.`);
-    if (!stats?.isDirectory() || above.includes(realPath(file))) return;
-    for (const entry of stamps.list(file))
-      if (!skip.includes(path.basename(entry))) visit(entry, [...above, realPath(file)]);
-  };
-  for (const top of tops) visit(top, []);
-  return Object.fromEntries(digests);
-}
-
-export function digestOf(file: string): string {
-  return hash("sha256", readFileSync(file));
-}
-
-/** Anyone can write a `.git` file, so the repository must name this folder as its worktree too. */
-function mainWorktree(folder: string, stamps?: Stamps): string | undefined {
-  const link = path.join(folder, ".git");
-  const [, target] = /^gitdir: (.+)$/.exec(textOf(link)) ?? [];
-  if (!target) return undefined;
-  const record = realPath(path.resolve(folder, target));
-  const repository = path.resolve(record, "../../..");
-  const backLink = path.join(record, "gitdir");
-  const isListed =
-    path.dirname(record) === path.join(repository, ".git", "worktrees") &&
-    realPath(path.resolve(record, textOf(backLink, stamps))) === link;
-  return isListed ? repository : undefined;
-}
-
-/** The repository that lists this folder as a submodule. A clone that merely lies inside another has none. */
-function superproject(folder: string, stamps?: Stamps): string | undefined {
-  return [...upwards(folder)].slice(1).find((above) => {
-    const listed = textOf(path.join(above, ".gitmodules"), stamps).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
-    return [...listed].some(([, name]) => name === relativeTo(above, folder));
-  });
-}
-
-function textOf(file: string, stamps?: Stamps): string {
-  return (stamps ? stamps.stat(file) : statOf(file))?.isFile() ? readFileSync(file, "utf8").trim() : "";
 }

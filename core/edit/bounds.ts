@@ -5,8 +5,7 @@ import { isInside, relativeTo, upwards } from "../model/paths.ts";
 import { isFolder, listing, realPath } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { grantedRoots } from "./stages.ts";
-import type { Step } from "./steps.ts";
-import { exists, isFree } from "./steps.ts";
+import { exists, isFree, type Step } from "./steps.ts";
 
 /** The one tree that an edit of this file may write in. A root that was added only by naming a file in it is for reading. */
 export function checkoutOf(call: ToolCall, file: string): string {

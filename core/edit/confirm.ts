@@ -1,21 +1,17 @@
-import type { ApplyOptions, EditResult, Proposal } from "../api/edits.ts";
+import type { ApplyOptions, EditResult, Leftover, Proposal } from "../api/edits.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { HspError } from "../model/errors.ts";
 import { counted, groupBy, someOf } from "../model/lists.ts";
-import type { Move } from "../model/moves.ts";
-import { afterMoves, reversed } from "../model/moves.ts";
+import { afterMoves, type Move, reversed } from "../model/moves.ts";
 import { ToolCall } from "../session/tool-call.ts";
 import { assertInBounds } from "./bounds.ts";
 import { transact } from "./journal.ts";
-import type { Leftover } from "./leftovers.ts";
-import { lineDigest, settle } from "./leftovers.ts";
+import { lineDigest } from "./leftovers.ts";
 import { digestOnDisk, filesMoved } from "./plan.ts";
 import { errorRows, faultsOf } from "./preview.ts";
-import type { TriedEdit } from "./propose.ts";
-import { fingerprintOf, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
+import { fingerprintOf, type TriedEdit, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
 import { resultOf, surveyOf } from "./result.ts";
-import type { Stage, StagedEdit } from "./stages.ts";
-import { Stages } from "./stages.ts";
+import { type Stage, type StagedEdit, Stages } from "./stages.ts";
 import { inverse, obstacles } from "./steps.ts";
 
 /** Writes one option of a pending stage with the leftovers that are included, unless the code has moved on since its preview. */
@@ -24,7 +20,11 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   const stage = stages.get(id, "pending");
   const previewed = stage.options[options.index];
   if (!previewed) throw new HspError(`Stage ${id} has no action with index ${options.index}.`, "usage");
-  const { included, open } = settle(call, previewed.leftovers, options);
+  const { include = [], skip = [] } = options;
+  const included = previewed.leftovers.filter((_, index) => include.includes(index));
+  const open = previewed.leftovers.flatMap(({ isDoubt }, index) =>
+    isDoubt && ![...include, ...skip].includes(index) ? index : [],
+  );
   const assertUntouched = async (now: ToolCall, staged: StagedEdit) => {
     const stale = included.find((one) => lineDigest(now, one) !== one.text);
     const changed = (await changedFiles(now, staged, "before")) || (stale && now.display(stale.path));
@@ -36,14 +36,7 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   const tried = included.length > 0 ? await tryProposal(call, await withIncluded(call, current, included)) : undefined;
   const staged = { ...(tried?.staged ?? current), leftovers: [], proposal: undefined };
   staged.incomplete ||= previewed.incomplete;
-  if (!options.force)
-    assertSafe(
-      call,
-      id,
-      staged,
-      open.map((one) => previewed.leftovers.indexOf(one)),
-      tried,
-    );
+  if (!options.force) assertSafe(call, id, staged, open, tried);
   assertInBounds(call, staged.checkout, staged.steps);
   const before = await surveyOf(call, staged.checked);
   await transact(call, { ...staged, steps: [...staged.steps, stages.applying(id)] }, async () => {

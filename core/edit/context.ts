@@ -1,6 +1,5 @@
 import type { Edits } from "../api/edits.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { forCall } from "../session/tool-call.ts";
+import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { applyStage, discardStage, undoStage } from "./confirm.ts";
 import { planOf } from "./plan.ts";
 import { propose } from "./propose.ts";
@@ -14,7 +13,7 @@ export function editsContext(call: ToolCall): Edits {
       const stages = new Stages(call);
       return stages.ids(status).map((id) => {
         const { subject = "(cannot be read)", options = [] } = stages.readable(id, status) ?? {};
-        return { id, subject, options: options.map(({ title }) => title) };
+        return { id, subject, options: options.map(({ title, leftovers }) => ({ title, leftovers })) };
       });
     },
     apply: forCall(call, applyStage),

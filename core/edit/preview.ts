@@ -1,11 +1,10 @@
 import { structuredPatch } from "diff";
-import type { FileEdit, Proposal } from "../api/edits.ts";
+import type { FileEdit, Leftover, Proposal } from "../api/edits.ts";
 import { findingText } from "../api/impact.ts";
 import { excerpt, where } from "../code/rows.ts";
-import { describeCaveat } from "../model/caveats.ts";
 import { clip, counted, firstRows, groupBy } from "../model/lists.ts";
+import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import type { Leftover } from "./leftovers.ts";
 import type { Plan } from "./plan.ts";
 import type { StagedEdit } from "./stages.ts";
 import type { TrialResult } from "./trial.ts";

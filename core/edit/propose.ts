@@ -11,13 +11,10 @@ import { afterMoves } from "../model/moves.ts";
 import { statOf } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { leftoversOf } from "./leftovers.ts";
-import type { Plan } from "./plan.ts";
-import { digestOnDisk, planOf } from "./plan.ts";
+import { digestOnDisk, type Plan, planOf } from "./plan.ts";
 import { renderPreview } from "./preview.ts";
-import type { Stage, StagedEdit, Watch } from "./stages.ts";
-import { Stages } from "./stages.ts";
-import type { TrialResult } from "./trial.ts";
-import { tryPlan } from "./trial.ts";
+import { type Stage, type StagedEdit, Stages, type Watch } from "./stages.ts";
+import { type TrialResult, tryPlan } from "./trial.ts";
 
 /** A proposal that has been bounded and tried, and that nothing has written. */
 export interface TriedEdit {

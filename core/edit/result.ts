@@ -1,13 +1,10 @@
 import type { EditResult } from "../api/edits.ts";
-import type { CheckedText } from "../api/impact.ts";
-import { severityOf } from "../api/impact.ts";
+import { type CheckedText, severityOf } from "../api/impact.ts";
 import { diagnosticHandle } from "../code/anchors.ts";
 import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
-import type { Caveat } from "../model/caveats.ts";
-import { skippedFiles } from "../model/caveats.ts";
-import type { Move } from "../model/moves.ts";
-import { afterMoves } from "../model/moves.ts";
+import { type Caveat, skippedFiles } from "../model/caveats.ts";
+import { afterMoves, type Move } from "../model/moves.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { StagedEdit } from "./stages.ts";
 

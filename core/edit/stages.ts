@@ -1,13 +1,12 @@
 import { hash } from "node:crypto";
 import { mkdirSync, readdirSync, rmSync } from "node:fs";
 import path from "node:path";
-import type { Proposal } from "../api/edits.ts";
+import type { Leftover, Proposal } from "../api/edits.ts";
 import { codeOf, HspError } from "../model/errors.ts";
 import type { Move } from "../model/moves.ts";
 import { isFolder, statOf } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { ToolRequest } from "../session/workspace.ts";
-import type { Leftover } from "./leftovers.ts";
 import { editsFolder, inStateFolder, readRecord, writeRecord } from "./records.ts";
 import type { Step } from "./steps.ts";
 

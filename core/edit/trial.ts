@@ -1,18 +1,16 @@
 import { basename } from "node:path";
-import type { FileEdit, Proposal } from "../api/edits.ts";
-import { overlayOf } from "../api/edits.ts";
-import type { FileReport, Finding } from "../api/impact.ts";
-import { severityOf } from "../api/impact.ts";
+import { type FileEdit, overlayOf, type Proposal } from "../api/edits.ts";
+import { type FileReport, type Finding, severityOf } from "../api/impact.ts";
 import { moduleNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
-import type { Caveat } from "../model/caveats.ts";
-import { caveatOf, describeCaveat, skippedFiles } from "../model/caveats.ts";
+import { DIAGNOSTICS } from "../lsp/replies.ts";
+import { type Caveat, caveatOf, skippedFiles } from "../model/caveats.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { afterMoves } from "../model/moves.ts";
-import { DIAGNOSTICS } from "../model/query.ts";
 import { Source } from "../model/source.ts";
 import { inverted, touches } from "../model/splices.ts";
+import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { Plan } from "./plan.ts";
 
@@ -47,7 +45,17 @@ export async function tryPlan(
     ({ path, to, after }) => after && (call.isCode(to) || call.isCode(path)),
   );
   const tried = all.slice(0, MAX_CHECKED);
-  const result: TrialResult = { files: tried.map(({ path }) => path), errors: [], gaps: [], limits: [] };
+  const result: TrialResult = {
+    files: tried.map(({ path }) => path),
+    errors: (proposal.errors ?? []).map(({ path, message, line, character }) => ({
+      path,
+      message,
+      server: "hsp",
+      range: { start: { line, character }, end: { line, character } },
+    })),
+    gaps: [],
+    limits: [],
+  };
   if (all.length > tried.length)
     result.gaps.push({
       kind: "limit",

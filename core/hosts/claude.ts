@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import type { HostSetup, InitTarget } from "./init/target.ts";
-import { hookSettings, hooksFile, serverOf } from "./init/target.ts";
+import { type HostSetup, hookSettings, hooksFile, type InitTarget, serverOf } from "./init/target.ts";
 
 /** What the config files of Claude Code must hold. */
 export function claudeSetup({ root, hsp, project, variables }: InitTarget): HostSetup {

@@ -1,7 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import type { HostSetup, InitTarget } from "./init/target.ts";
-import { hookSettings, hooksFile, serverOf } from "./init/target.ts";
+import { type HostSetup, hookSettings, hooksFile, type InitTarget, serverOf } from "./init/target.ts";
 
 /** Codex gives a server only the variables that are named. Without these it would not share its shell's broker and journal. */
 const FORWARDED = `

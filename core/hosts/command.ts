@@ -1,9 +1,9 @@
 import { spawn } from "node:child_process";
 import path from "node:path";
 import type { Installation } from "../config/installation.ts";
-import { Stamps } from "../config/stamps.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath } from "../os/disk.ts";
+import { Stamps } from "../os/stamps.ts";
 import type { HookCaller } from "../runtime/hook-context.ts";
 import { resumeHook } from "../runtime/hooks.ts";
 import { Runtime } from "../runtime/runtime.ts";

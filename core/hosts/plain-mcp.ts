@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { HostSetup, InitTarget } from "./init/target.ts";
-import { serverOf } from "./init/target.ts";
+import { type HostSetup, type InitTarget, serverOf } from "./init/target.ts";
 
 /** What the config files of any MCP client must hold. */
 export function mcpSetup({ hsp, project }: InitTarget): HostSetup {

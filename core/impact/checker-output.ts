@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic, DiagnosticSeverity } from "vscode-languageserver-protocol";
-import type { Checker } from "../api/route.ts";
+import type { Checker } from "../api/manifest.ts";
 import { remember } from "../model/lists.ts";
 
 const SEVERITIES: [RegExp, DiagnosticSeverity][] = [

@@ -1,12 +1,12 @@
 import path from "node:path";
 import type { Diagnostic } from "vscode-languageserver-protocol";
+import { DIAGNOSTICS, type Verdict } from "../lsp/replies.ts";
 import type { Caveat } from "../model/caveats.ts";
 import { asFailure, HspError } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
-import type { Answer } from "../model/query.ts";
-import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import type { Answer, Overlay } from "../model/query.ts";
 import { runCommand, tailOf } from "../os/commands.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { realPath } from "../os/disk.ts";
 import type { Chain, NamedChecker } from "../routing/chain.ts";
 import { fill } from "../routing/placeholders.ts";

@@ -5,8 +5,7 @@ import type { Route } from "../api/route.ts";
 import { outlineIfAny } from "../code/outline.ts";
 import { filesSpelling } from "../code/text-matches.ts";
 import { groupBy } from "../model/lists.ts";
-import type { Declared } from "../model/symbols.ts";
-import { isCallable, isNamed } from "../model/symbols.ts";
+import { type Declared, isCallable, isNamed } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
 /** What other files may spell if a change breaks them. */

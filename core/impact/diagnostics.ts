@@ -1,11 +1,11 @@
 import type { FileReport } from "../api/impact.ts";
+import { DIAGNOSTICS, type Verdict } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
 import { comparePositions } from "../model/place.ts";
-import type { Answer } from "../model/query.ts";
-import { about, DIAGNOSTICS, type Overlay, type Query, type Verdict } from "../model/query.ts";
+import { type Answer, about, type Overlay, type Query } from "../model/query.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { adviceOn, askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";

@@ -1,10 +1,9 @@
 import { diffArrays, diffWordsWithSpace } from "diff";
-import type { CheckedText, Finding } from "../api/impact.ts";
-import { severityOf } from "../api/impact.ts";
+import { type CheckedText, type Finding, severityOf } from "../api/impact.ts";
+import { splicesOf } from "../code/text-edits.ts";
 import { groupBy } from "../model/lists.ts";
 import { Source } from "../model/source.ts";
 import type { Splice } from "../model/splices.ts";
-import { splicesOf } from "../model/splices.ts";
 
 /**
  * The findings of `after` that `before` did not have. One that only moved to another line is old. With `keepsMeaning`,

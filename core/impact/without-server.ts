@@ -1,8 +1,8 @@
 import type { FileReport } from "../api/impact.ts";
+import { DIAGNOSTICS, type Verdict } from "../lsp/replies.ts";
 import type { Caveat } from "../model/caveats.ts";
 import type { HspError } from "../model/errors.ts";
-import type { Answer } from "../model/query.ts";
-import { DIAGNOSTICS, type Overlay, type Verdict } from "../model/query.ts";
+import type { Answer, Overlay } from "../model/query.ts";
 import { Source } from "../model/source.ts";
 import type { Chain, NamedChecker } from "../routing/chain.ts";
 import { noteWithheld, oneLine } from "../session/chain-requests.ts";

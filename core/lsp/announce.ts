@@ -1,10 +1,11 @@
 import { HspError } from "../model/errors.ts";
 import { fileMatcher, toUri } from "../model/paths.ts";
-import type { FileChange } from "../model/query.ts";
-import { inParallel, now } from "../model/waiting.ts";
+import { now } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
+import type { FileChange } from "./replies.ts";
 
 const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
 

@@ -1,9 +1,11 @@
 import { CancellationTokenSource, ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { HspError } from "../model/errors.ts";
-import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
-import type { Outcome } from "../model/query.ts";
-import { LATE, Monitor, now, within } from "../model/waiting.ts";
+import type { LaunchSpec } from "../model/launch.ts";
+import { LATE, now, within } from "../model/waiting.ts";
+import { Monitor } from "../os/concurrency.ts";
 import { ServerProcess } from "./process.ts";
+import type { Outcome } from "./replies.ts";
+import { timeoutMs } from "./timeouts.ts";
 import { Watchdog } from "./watchdog.ts";
 
 /** ContentModified, ServerCancelled and RequestCancelled: a change overtook the request. */

@@ -4,15 +4,15 @@ import type {
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
-import { timeoutMs } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
-import { DIAGNOSTICS, type Verdict } from "../model/query.ts";
 import { now } from "../model/waiting.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
 import type { ProgressParams, Readiness } from "./readiness.ts";
+import { DIAGNOSTICS, type Verdict } from "./replies.ts";
+import { timeoutMs } from "./timeouts.ts";
 
 /** How long a check that starts on save may take to announce itself. */
 const CHECK_BEGINS_WITHIN_MS = 3000;

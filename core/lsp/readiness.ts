@@ -1,8 +1,8 @@
 import type { LogMessageParams } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
-import { timeoutMs } from "../model/launch.ts";
 import { now } from "../model/waiting.ts";
 import type { Channel } from "./channel.ts";
+import { timeoutMs } from "./timeouts.ts";
 
 /** How long after the first question the start-up work that a manifest names may take to be announced. */
 const ANNOUNCED_WITHIN_MS = 5000;

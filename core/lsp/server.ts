@@ -10,12 +10,12 @@ import type {
   WorkspaceEdit,
 } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
-import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
-import { type LaunchSpec, timeoutMs } from "../model/launch.ts";
+import type { LaunchSpec } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
-import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Query, type Reply } from "../model/query.ts";
-import { abortable, inParallel } from "../model/waiting.ts";
+import type { Query } from "../model/query.ts";
+import { abortable } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { announce, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
@@ -24,6 +24,8 @@ import { Diagnostics } from "./diagnostics.ts";
 import { Documents } from "./documents.ts";
 import { initializeParams, valueAt, workspaceFolders } from "./handshake.ts";
 import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
+import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Reply } from "./replies.ts";
+import { timeoutMs } from "./timeouts.ts";
 
 const REQUESTS_IN_FLIGHT = 16;
 const MAX_ATTEMPTS = 20;
@@ -111,7 +113,7 @@ export class LanguageServer {
     );
     const outcomes = responses.filter((response) => response.state !== "unsupported");
     if (outcomes.length === responses.length)
-      return { state: "supported", outcomes, caveats: uniqueBy(caveats, describeCaveat) };
+      return { state: "supported", outcomes, caveats: uniqueBy(caveats, (caveat) => JSON.stringify(caveat)) };
     this.capabilities.refused.add(method);
     return { state: "unsupported" };
   }

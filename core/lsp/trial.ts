@@ -1,7 +1,8 @@
 import { fileMatcher, toUri } from "../model/paths.ts";
-import type { Overlay, Reply } from "../model/query.ts";
+import type { Overlay } from "../model/query.ts";
 import { statOf } from "../os/disk.ts";
 import { reload, settle } from "./announce.ts";
+import type { Reply } from "./replies.ts";
 import type { LanguageServer } from "./server.ts";
 
 /** Asks a server about text that is not on disk, then puts the disk's text back. The caller must have the server alone. */

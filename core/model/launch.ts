@@ -43,11 +43,5 @@ export interface Quirks {
   checkOnSave?: string;
   costlyOpen?: boolean;
   locksUp?: boolean;
-  timeouts?: Partial<typeof DEFAULT_TIMEOUTS>;
-}
-
-const DEFAULT_TIMEOUTS = { start: 60, ready: 45, request: 60, diagnostics: 15 };
-
-export function timeoutMs(spec: Quirks, step: keyof typeof DEFAULT_TIMEOUTS): number {
-  return (spec.timeouts?.[step] ?? DEFAULT_TIMEOUTS[step]) * 1000;
+  timeouts?: { start?: number; ready?: number; request?: number; diagnostics?: number };
 }

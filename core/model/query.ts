@@ -1,9 +1,6 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
-import type { Caveat } from "./caveats.ts";
 import type { HspError } from "./errors.ts";
 import { toUri } from "./paths.ts";
-import type { Place } from "./place.ts";
-import { positionOf } from "./place.ts";
+import { type Place, positionOf } from "./place.ts";
 
 /** One LSP request. */
 export interface Query {
@@ -12,37 +9,6 @@ export interface Query {
   params: object;
   /** Further files that must be open while it runs. */
   open?: string[];
-}
-
-export type Outcome<T = unknown> =
-  | { state: "answered"; value: T }
-  /** The server, or the file itself, turned this one request down. */
-  | { state: "refused"; reason: string };
-
-/** What a server said to a batch of queries for one method. */
-export type Reply<T = unknown> =
-  | { state: "unsupported" }
-  /** Each caveat is a reason why the outcomes may be incomplete. */
-  | { state: "supported"; outcomes: Outcome<T>[]; caveats: Caveat[] };
-
-/** The outcome of DIAGNOSTICS. Silence must never read as a clean file. */
-export type Verdict =
-  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: Caveat };
-
-/** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
-export const DIAGNOSTICS = "textDocument/diagnostic";
-
-/**
- * The broker answers this method, whose parameters are those of `workspace/executeCommand`, with the edits that the
- * server asked to have applied while the command ran. It must be asked under an overlay, so that no other runs.
- */
-export const COMMAND_EDITS = "hsp/commandEdits";
-
-export interface FileChange {
-  path: string;
-  type: "created" | "changed" | "deleted";
-  /** Set for a folder, whose files each have a change of their own. */
-  folder?: true;
 }
 
 /**

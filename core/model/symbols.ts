@@ -1,7 +1,6 @@
 import type { Range } from "vscode-languageserver-protocol";
 import { remember } from "./lists.ts";
-import type { Place } from "./place.ts";
-import { contains, placeKey, samePlace } from "./place.ts";
+import { contains, type Place, placeKey, samePlace } from "./place.ts";
 
 /** A declaration in a file's outline. Its place is that of its name. */
 export interface Declared extends Place {

@@ -1,7 +1,9 @@
 import type { Stats } from "node:fs";
+import { homedir } from "node:os";
 import path from "node:path";
 import which from "which";
-import { statOf } from "./disk.ts";
+import { isInside } from "../model/paths.ts";
+import { realPath, statOf } from "./disk.ts";
 export const IS_WINDOWS = process.platform === "win32";
 
 /** The names that a manifest's `${platform}` and `${arch}` stand for. */
@@ -27,4 +29,23 @@ export function findExecutables(name: string, folders: string[]): string[] {
   // A miss costs `which` an exception, and most candidates are misses.
   const possible = IS_WINDOWS ? candidates : candidates.filter(statOf);
   return possible.flatMap((file) => which.sync(file, { nothrow: true }) ?? []);
+}
+
+/**
+ * PATH's folders inside the project, as npx or an activated virtualenv adds them, and the others. A relative entry
+ * would resolve inside whichever project is open, so it is neither.
+ */
+export function splitPath(env: NodeJS.ProcessEnv, boundary: string): { inside: string[]; outside: string[] } {
+  const folders = pathFolders(env);
+  // An agent that is started in the home folder has no project, and the programs below it are the user's own.
+  if (isInside(boundary, realPath(homedir()))) return { inside: [], outside: folders };
+  const ownSpelling = (folder: string) => [folder, realPath(folder)].find((one) => isInside(boundary, one));
+  return {
+    inside: folders.flatMap((folder) => ownSpelling(folder) ?? []),
+    outside: folders.filter((folder) => !ownSpelling(folder)),
+  };
+}
+
+export function pathFolders(env: NodeJS.ProcessEnv): string[] {
+  return (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 }

@@ -5,6 +5,7 @@ import { HspError } from "../model/errors.ts";
 import { isInside, relativeTo, upwards } from "../model/paths.ts";
 import { isRacy, realPath, stampOf, statOf } from "./disk.ts";
 import { runGitSync } from "./git.ts";
+import type { Stamps } from "./stamps.ts";
 
 /**
  * What git says about the files of one repository. A folder that is none, or that git refuses to open, is taken as an
@@ -108,14 +109,36 @@ export function gitFolders(root: string): { own: string; common: string } {
   return { own, common: common ? realPath(path.resolve(own, common)) : own };
 }
 
-function textOf(file: string): string {
-  return statOf(file)?.isFile() ? readFileSync(file, "utf8").trim() : "";
-}
-
 /** A file too new for its stamp to vouch for it gets one that never comes again. */
 function stampOfAll(files: string[]): string {
   return files
     .map(statOf)
     .map((stats) => (isRacy(stats) ? Math.random() : stampOf(stats)))
     .join();
+}
+
+/** Anyone can write a `.git` file, so the repository must name this folder as its worktree too. */
+export function mainWorktree(folder: string, stamps?: Stamps): string | undefined {
+  const link = path.join(folder, ".git");
+  const [, target] = /^gitdir: (.+)$/.exec(textOf(link)) ?? [];
+  if (!target) return undefined;
+  const record = realPath(path.resolve(folder, target));
+  const repository = path.resolve(record, "../../..");
+  const backLink = path.join(record, "gitdir");
+  const isListed =
+    path.dirname(record) === path.join(repository, ".git", "worktrees") &&
+    realPath(path.resolve(record, textOf(backLink, stamps))) === link;
+  return isListed ? repository : undefined;
+}
+
+/** The repository that lists this folder as a submodule. A clone that merely lies inside another has none. */
+export function superproject(folder: string, stamps?: Stamps): string | undefined {
+  return [...upwards(folder)].slice(1).find((above) => {
+    const listed = textOf(path.join(above, ".gitmodules"), stamps).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
+    return [...listed].some(([, name]) => name === relativeTo(above, folder));
+  });
+}
+
+function textOf(file: string, stamps?: Stamps): string {
+  return (stamps ? stamps.stat(file) : statOf(file))?.isFile() ? readFileSync(file, "utf8").trim() : "";
 }

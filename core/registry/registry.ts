@@ -1,13 +1,13 @@
 import toolSchema from "../../schemas/tool.schema.json" with { type: "json" };
 import type { Hook } from "../api/hooks.ts";
 import type { Tool } from "../api/index.ts";
-import { contained } from "../config/containment.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { addProblem, type Layer, type LayerFile, type Problem } from "../config/layers.ts";
 import { ModuleLoader } from "../config/modules.ts";
 import { nearest, type Validator, validator } from "../config/validation.ts";
 import { switchValue } from "../model/settings.ts";
+import { contained } from "../os/containment.ts";
 import { conforms, failureOf } from "./modules.ts";
 
 /** The shell's own commands, which no tool may hide. */

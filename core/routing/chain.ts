@@ -1,5 +1,6 @@
 import { createHash } from "node:crypto";
-import type { Checker, Route, ServerEntry } from "../api/route.ts";
+import type { Checker, ServerEntry } from "../api/manifest.ts";
+import type { Route } from "../api/route.ts";
 import type { Configuration, Project } from "../api/route-module.ts";
 import type { Environment } from "../config/environment.ts";
 import type { LaunchSpec } from "../model/launch.ts";

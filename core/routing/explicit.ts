@@ -1,5 +1,6 @@
 import path from "node:path";
-import { needsTrust, type Route, type ServerEntry } from "../api/route.ts";
+import { needsTrust, type ServerEntry } from "../api/manifest.ts";
+import type { Route } from "../api/route.ts";
 import type { Environment } from "../config/environment.ts";
 import { programName } from "../model/paths.ts";
 

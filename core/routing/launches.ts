@@ -1,14 +1,16 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
-import { needsTrust, type Program, type Route } from "../api/route.ts";
+import { needsTrust, type Program } from "../api/manifest.ts";
+import type { Route } from "../api/route.ts";
 import type { Project } from "../api/route-module.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { merge } from "../model/merge.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
+import { pathFolders, splitPath } from "../os/platform.ts";
 import { fill } from "./placeholders.ts";
-import { findPrograms, localBinsIn, pathFolders, splitPath } from "./programs.ts";
+import { findPrograms, localBinsIn } from "./programs.ts";
 
 export interface Site {
   route: Route;

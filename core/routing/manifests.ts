@@ -1,6 +1,7 @@
 import path from "node:path";
 import routeSchema from "../../schemas/route.schema.json" with { type: "json" };
-import type { Manifest, Origin } from "../api/route.ts";
+import type { Manifest } from "../api/manifest.ts";
+import type { Origin } from "../api/route.ts";
 import { locateViolations, readData } from "../config/documents.ts";
 import type { Layer, ManifestSource, Problem } from "../config/layers.ts";
 import { nearest, type Violation, validator } from "../config/validation.ts";

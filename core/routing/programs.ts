@@ -1,13 +1,12 @@
 import { createRequire } from "node:module";
-import { homedir } from "node:os";
 import path from "node:path";
-import type { Program, Route, Variables } from "../api/route.ts";
+import type { Program, Variables } from "../api/manifest.ts";
+import type { Route } from "../api/route.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { uniqueBy } from "../model/lists.ts";
-import { isInside } from "../model/paths.ts";
 import { listing, realPath, statOf } from "../os/disk.ts";
-import { findExecutables, PLATFORM } from "../os/platform.ts";
+import { findExecutables, PLATFORM, splitPath } from "../os/platform.ts";
 import { fill } from "./placeholders.ts";
 
 export interface Programs {
@@ -55,21 +54,6 @@ export function findPrograms(
   };
 }
 
-/**
- * PATH's folders inside the project, as npx or an activated virtualenv adds them, and the others. A relative entry
- * would resolve inside whichever project is open, so it is neither.
- */
-export function splitPath(env: Variables, boundary: string): { inside: string[]; outside: string[] } {
-  const folders = pathFolders(env);
-  // An agent that is started in the home folder has no project, and the programs below it are the user's own.
-  if (isInside(boundary, realPath(homedir()))) return { inside: [], outside: folders };
-  const ownSpelling = (folder: string) => [folder, realPath(folder)].find((one) => isInside(boundary, one));
-  return {
-    inside: folders.flatMap((folder) => ownSpelling(folder) ?? []),
-    outside: folders.filter((folder) => !ownSpelling(folder)),
-  };
-}
-
 /** The folders of a project's own programs that lie directly in this one. */
 export function localBinsIn(folder: string, { localBins = [], libraries }: Route): string[] {
   const isLibrary = (name: string) => libraries?.markers?.some((marker) => statOf(path.join(folder, name, marker)));
@@ -80,10 +64,6 @@ export function localBinsIn(folder: string, { localBins = [], libraries }: Route
           .map((name) => fill(bin, { library: () => name }))
       : bin;
   return localBins.flatMap(spellings).map((bin) => path.join(folder, bin));
-}
-
-export function pathFolders(env: Variables): string[] {
-  return (env.PATH ?? env.Path ?? "").split(path.delimiter).filter((folder) => path.isAbsolute(folder));
 }
 
 function shippedProgram(file: string, { installation, manifests }: ProgramSearch): string[][] {

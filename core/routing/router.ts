@@ -12,12 +12,12 @@ import type { Scope } from "../model/scope.ts";
 import { realPath } from "../os/disk.ts";
 import { mayBeScript } from "../os/file-languages.ts";
 import { isLibraryFolder } from "../os/libraries.ts";
+import { pathFolders } from "../os/platform.ts";
+import { Roots } from "../os/project-roots.ts";
 import type { Repository } from "../os/repository.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
-import { pathFolders } from "./programs.ts";
-import { Roots } from "./roots.ts";
 import type { RouteTable } from "./table.ts";
 
 export interface RouterInput {

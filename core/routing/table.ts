@@ -1,7 +1,6 @@
 import path from "node:path";
+import type { RouteModule } from "../api/define-route.ts";
 import type { Route } from "../api/route.ts";
-import type { RouteModule } from "../api/route-module.ts";
-import { contained } from "../config/containment.ts";
 import type { Installation } from "../config/installation.ts";
 import { addProblem, type Layer, type Problem } from "../config/layers.ts";
 import { ModuleLoader } from "../config/modules.ts";
@@ -10,6 +9,7 @@ import { remember } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import type { Scope } from "../model/scope.ts";
 import { Words } from "../model/words.ts";
+import { contained } from "../os/containment.ts";
 import { languageMatcher, mayBeScript } from "../os/file-languages.ts";
 import type { Merged } from "./manifests.ts";
 

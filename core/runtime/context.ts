@@ -3,10 +3,10 @@ import type { Context } from "../api/context.ts";
 import type { Files } from "../api/files.ts";
 import type { Servers } from "../api/servers.ts";
 import type { System } from "../api/system.ts";
-import { describeBroker, describeServer } from "../broker/report.ts";
 import { codeContext } from "../code/context.ts";
 import { locate, locateAll, pathOf } from "../code/locations.ts";
 import { outlineOf } from "../code/outline.ts";
+import { PlaceSet } from "../code/place-set.ts";
 import { referencesOf } from "../code/references.ts";
 import { ask, askAll } from "../code/requests.ts";
 import { excerpt, handleOf, symbolRow, where } from "../code/rows.ts";
@@ -18,9 +18,10 @@ import { grantRoot } from "../edit/stages.ts";
 import { dependentsOf, moduleNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
+import { COMMAND_EDITS, DIAGNOSTICS } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
-import { about, at, COMMAND_EDITS, DIAGNOSTICS } from "../model/query.ts";
+import { about, at } from "../model/query.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
 import { readDisposable } from "../os/json.ts";
@@ -31,10 +32,10 @@ import type { NamedServer } from "../routing/explicit.ts";
 import { heldBack } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/file-arguments.ts";
 import { uncommittedChanges } from "../session/git.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { forCall } from "../session/tool-call.ts";
-import { warmServers } from "../session/warm-up.ts";
+import { forCall, type ToolCall } from "../session/tool-call.ts";
+import { describeBroker, describeServer } from "./broker-status.ts";
 import { temporaryFile } from "./state-files.ts";
+import { warmServers } from "./warm-up.ts";
 
 /** Puts the engine behind the public API, for one call. */
 export function createContext(call: ToolCall): Context {
@@ -114,6 +115,7 @@ function serversContext(call: ToolCall): Servers {
   return {
     locate: forCall(call, locate),
     locateAll: forCall(call, locateAll),
+    places: (given = []) => new PlaceSet(call, given),
     pathOf: forCall(call, pathOf),
     async of(file) {
       const chain = await call.chainOf(file);

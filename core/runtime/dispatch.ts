@@ -1,14 +1,14 @@
 import { describeProblem, type Layer } from "../config/layers.ts";
 import { nearest } from "../config/validation.ts";
 import { recoverEdits } from "../edit/journal.ts";
-import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { abortable } from "../model/waiting.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
-import { type CallOptions, ToolCall } from "../session/tool-call.ts";
-import type { Agent, Workspace } from "../session/workspace.ts";
+import { describeCaveat } from "../session/caveat-words.ts";
+import { type CallOptions, ToolCall, type Workspace } from "../session/tool-call.ts";
+import type { Agent } from "../session/workspace.ts";
 
 const MAX_ANSWER_LENGTH = 20_000;
 const MAX_ARGUMENTS_LENGTH = 100_000;

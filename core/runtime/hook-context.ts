@@ -1,16 +1,16 @@
 import { homedir } from "node:os";
 import path from "node:path";
 import type { HookContext, HookEvent, HostEvent, ToolUse } from "../api/hooks.ts";
-import type { Variables } from "../api/route.ts";
+import type { Variables } from "../api/manifest.ts";
 import type { Method, Params, Result } from "../broker/protocol.ts";
+import { DIAGNOSTICS } from "../lsp/replies.ts";
 import { asFailure, isKind, messageOf } from "../model/errors.ts";
 import { isInside } from "../model/paths.ts";
-import { DIAGNOSTICS } from "../model/query.ts";
 import { cancelled, LATE, now, within } from "../model/waiting.ts";
 import { statOf } from "../os/disk.ts";
 import { firstAble, onWorkingCopy } from "../session/chain-requests.ts";
-import { ToolCall } from "../session/tool-call.ts";
-import type { Agent, Workspace } from "../session/workspace.ts";
+import { ToolCall, type Workspace } from "../session/tool-call.ts";
+import type { Agent } from "../session/workspace.ts";
 
 const DEFAULT_BUDGET_MS = 3000;
 /** The broker says only once what a command changed, so that answer is waited for even with no budget. */

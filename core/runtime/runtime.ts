@@ -1,26 +1,24 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import type { Variables } from "../api/route.ts";
+import type { Variables } from "../api/manifest.ts";
 import { BrokerClient } from "../broker/client.ts";
-import { uncontained } from "../config/containment.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { type HostManifests, type ProjectSetup, Projects } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
 import { cancelled } from "../model/waiting.ts";
+import { uncontained } from "../os/containment.ts";
 import { realPath, stampOf, statOf } from "../os/disk.ts";
+import { Roots } from "../os/project-roots.ts";
 import { defaultSocket } from "../os/socket.ts";
-import type { RegisteredHook } from "../registry/registry.ts";
-import { loadRegistry, type RegisteredTool, type Registry } from "../registry/registry.ts";
-import { Roots } from "../routing/roots.ts";
-import { ToolCall } from "../session/tool-call.ts";
-import { probeMethods } from "../session/warm-up.ts";
-import type { Plugins } from "../session/workspace.ts";
-import { type Agent, type Setup, Workspace } from "../session/workspace.ts";
+import { loadRegistry, type RegisteredHook, type RegisteredTool, type Registry } from "../registry/registry.ts";
+import { type Plugins, ToolCall, type Workspace } from "../session/tool-call.ts";
+import { type Agent, type Setup, SharedState } from "../session/workspace.ts";
 import { createContext } from "./context.ts";
 import { dispatch, type ToolAnswer, type ToolInvocation } from "./dispatch.ts";
 import { runHooks } from "./hooks.ts";
 import { loadHooks } from "./load-hooks.ts";
+import { probeMethods } from "./warm-up.ts";
 
 const WATCH_INTERVAL_MS = 1000;
 
@@ -40,13 +38,12 @@ export class Runtime {
   private watcher: NodeJS.Timeout | undefined;
 
   private constructor(readonly setup: Setup) {
-    this.workspace = new Workspace(
-      setup,
-      pluginsOf(
+    this.workspace = Object.assign(new SharedState(setup), {
+      plugins: pluginsOf(
         async (root) => (await this.registryAt(root)).tools,
         async (root) => [...(await this.registryAt(root)).hooks.values()],
       ),
-    );
+    });
   }
 
   static async open(

@@ -1,12 +1,13 @@
 import path from "node:path";
-import type { Program } from "../api/route.ts";
+import type { Program } from "../api/manifest.ts";
+import { DIAGNOSTICS, type Outcome, type Reply } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure, HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { groupBy } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
-import { type Answer, about, DIAGNOSTICS, type Outcome, type Overlay, type Query, type Reply } from "../model/query.ts";
-import { inParallel } from "../model/waiting.ts";
+import { type Answer, about, type Overlay, type Query } from "../model/query.ts";
+import { inParallel } from "../os/concurrency.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import type { Copies } from "../routing/launches.ts";

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { TextChange } from "../api/impact.ts";
 import { HspError, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
-import { inParallel } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { gitStatus, runGit } from "../os/git.ts";
 import { isRepository } from "../os/repository.ts";
 import { listFiles } from "./file-arguments.ts";

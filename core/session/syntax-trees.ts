@@ -1,7 +1,7 @@
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Language, Node, Query } from "web-tree-sitter";
-import type { Grammar } from "../api/route.ts";
+import type { Grammar } from "../api/manifest.ts";
 import type { Installation } from "../config/installation.ts";
 import { HspError, messageOf } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";

@@ -1,12 +1,12 @@
 import path from "node:path";
 import type { Context } from "../api/context.ts";
 import type { Proposal } from "../api/edits.ts";
+import type { StageEvent } from "../api/hooks.ts";
 import type { Route } from "../api/route.ts";
 import type { Method, Params, Result } from "../broker/protocol.ts";
 import type { Problem } from "../config/layers.ts";
 import { whyUntrusted } from "../config/trust.ts";
 import type { Caveat } from "../model/caveats.ts";
-import { describeCaveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import { remember, uniqueBy } from "../model/lists.ts";
 import { isInside, relativeTo } from "../model/paths.ts";
@@ -18,8 +18,9 @@ import { stampOf, statOf } from "../os/disk.ts";
 import type { Chain } from "../routing/chain.ts";
 import { Router } from "../routing/router.ts";
 import type { RouteTable } from "../routing/table.ts";
+import { describeCaveat } from "./caveat-words.ts";
 import type { Reading } from "./source-cache.ts";
-import type { Agent, ToolRequest, Workspace } from "./workspace.ts";
+import type { Agent, SharedState, ToolRequest } from "./workspace.ts";
 
 /** Stands in an answer's `server` when none was there to ask. */
 export const SYNTACTIC = "tree-sitter";
@@ -269,3 +270,14 @@ export function forCall<A extends unknown[], R>(
 ): (...args: A) => R {
   return (...args) => action(call, ...args);
 }
+
+/** The engine's way to the tools and hooks above it. */
+export interface Plugins {
+  contextOf(call: ToolCall): Context;
+  toolNames(call: ToolCall): Promise<string[]>;
+  runTool(call: ToolCall, request: ToolRequest): Promise<unknown>;
+  /** Returns why the edit may not be written, if a hook denies it. */
+  tellHooks(call: ToolCall, event: StageEvent): Promise<string | undefined>;
+}
+
+export type Workspace = SharedState & { plugins: Plugins };

@@ -1,7 +1,5 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import type { Context } from "../api/context.ts";
-import type { StageEvent } from "../api/hooks.ts";
 import type { BrokerClient } from "../broker/client.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
@@ -12,7 +10,6 @@ import { RouteTables } from "../routing/tables.ts";
 import type { Handles } from "./handles.ts";
 import { SourceCache } from "./source-cache.ts";
 import { SyntaxTrees } from "./syntax-trees.ts";
-import type { ToolCall } from "./tool-call.ts";
 
 export interface Setup {
   installation: Installation;
@@ -24,15 +21,6 @@ export interface Setup {
 export interface ToolRequest {
   name: string;
   args: Record<string, unknown>;
-}
-
-/** The engine's way to the tools and hooks above it. */
-export interface Plugins {
-  contextOf(call: ToolCall): Context;
-  toolNames(call: ToolCall): Promise<string[]>;
-  runTool(call: ToolCall, request: ToolRequest): Promise<unknown>;
-  /** Returns why the edit may not be written, if a hook denies it. */
-  tellHooks(call: ToolCall, event: StageEvent): Promise<string | undefined>;
 }
 
 /** One agent. Several may share a connection, and then share its handles. */
@@ -50,7 +38,7 @@ export interface Agent {
 }
 
 /** What the calls of one client process share: the routes, the way to the broker, and caches. */
-export class Workspace {
+export class SharedState {
   readonly tables: RouteTables;
   readonly sources = new SourceCache();
   readonly repositories = new Map<string, Repository>();
@@ -61,10 +49,7 @@ export class Workspace {
   readonly origins = new LRUCache<string, string>({ max: 5000 });
   private baseTable: RouteTable | undefined;
 
-  constructor(
-    readonly setup: Setup,
-    readonly plugins: Plugins,
-  ) {
+  constructor(readonly setup: Setup) {
     this.tables = new RouteTables(setup.installation, setup.environment);
     this.syntax = new SyntaxTrees(setup.installation);
   }

@@ -16,7 +16,7 @@ export function configure(project: Project): Configuration {
 
   // Pyright runs the interpreter that it is given, which imports sitecustomize from its search path. So an untrusted
   // project's virtualenv, and the folders on PYTHONPATH, are only named as places to read.
-  const interpreter = process.platform === "win32" ? "Scripts/python.exe" : "bin/python";
+  const interpreter = existsSync(path.join(virtualenv ?? "", "Scripts")) ? "Scripts/python.exe" : "bin/python";
   const runsVirtualenv = virtualenv !== undefined && (project.trusted || !isInside(project.boundary, virtualenv));
   const pythonPath = runsVirtualenv ? path.join(virtualenv, interpreter) : systemPython(project);
   const inherited = project.trusted || !project.env.PYTHONPATH ? [] : project.env.PYTHONPATH.split(path.delimiter);

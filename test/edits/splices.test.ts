@@ -1,8 +1,10 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { splicesOf } from "../../core/code/text-edits.ts";
+import { splicedBytes } from "../../core/edit/spliced-bytes.ts";
 import { newErrors } from "../../core/impact/new-errors.ts";
 import { Source } from "../../core/model/source.ts";
-import { inverted, spliced, splicedBytes, splicesOf } from "../../core/model/splices.ts";
+import { inverted, spliced } from "../../core/model/splices.ts";
 
 const RUNS = { seed: 11, numRuns: 400 };
 const word = fc.string({ unit: fc.constantFrom("a", "b", " ", "\t", "é", "😀", "😁", "𝒳", "\u2028"), maxLength: 4 });

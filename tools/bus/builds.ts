@@ -1,7 +1,14 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import type { Context, Route } from "../../core/api/index.ts";
-import { fileMatcher, globList, isInside, programName, upwards } from "../../core/api/index.ts";
+import {
+  type Context,
+  fileMatcher,
+  globList,
+  isInside,
+  programName,
+  type Route,
+  upwards,
+} from "../../core/api/index.ts";
 
 export interface BuildCommand {
   kind: "build" | "test";

@@ -1,6 +1,5 @@
 import { appendFileSync, readFileSync, renameSync } from "node:fs";
-import type { System } from "../../core/api/index.ts";
-import { HspError } from "../../core/api/index.ts";
+import { HspError, type System } from "../../core/api/index.ts";
 import { type BusEvent, FORMAT_VERSION } from "./events.ts";
 
 const ROTATE_BYTES = 4 * 1024 * 1024;

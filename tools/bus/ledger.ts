@@ -1,6 +1,5 @@
 import { readFileSync } from "node:fs";
-import type { System } from "../../core/api/index.ts";
-import { codeOf, HspError } from "../../core/api/index.ts";
+import { codeOf, HspError, type System } from "../../core/api/index.ts";
 import { apply, type Board, emptyBoard, isWhole } from "./board.ts";
 import { type BusEvent, type BusWorktree, type EventDraft, FORMAT_VERSION } from "./events.ts";
 import { BusJournal, parseLine, unknownVersion } from "./journal.ts";

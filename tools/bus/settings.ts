@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { System } from "../../core/api/index.ts";
-import { HspError, switchValue } from "../../core/api/index.ts";
+import { HspError, type System, switchValue } from "../../core/api/index.ts";
 import { parseDuration } from "./durations.ts";
 import { repositoryOf } from "./repository.ts";
 import type { BusLocation } from "./types.ts";

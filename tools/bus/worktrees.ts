@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { Context } from "../../core/api/index.ts";
-import { groupBy, isInside } from "../../core/api/index.ts";
+import { type Context, groupBy, isInside } from "../../core/api/index.ts";
 import { Bus } from "./bus.ts";
 import { requiresTicket } from "./settings.ts";
 

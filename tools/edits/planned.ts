@@ -1,6 +1,13 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import type { Context, FileEdit, Place, Route } from "../../core/api/index.ts";
-import { isKind, overlayOf, touches } from "../../core/api/index.ts";
+import {
+  type Context,
+  type FileEdit,
+  isKind,
+  overlayOf,
+  type Place,
+  type Route,
+  touches,
+} from "../../core/api/index.ts";
 
 /** Whether the edits change the text of that length at a place, or right beside it. */
 export function isEdited(ctx: Context, changes: FileEdit[], place: Place, length: number): boolean {

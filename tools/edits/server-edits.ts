@@ -1,16 +1,21 @@
 import { existsSync } from "node:fs";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
-import type { Answer, AskOptions, Context, Move, Proposal, Query } from "../../core/api/index.ts";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import {
+  type Answer,
+  type AskOptions,
   afterMoves,
   asFailure,
+  type Context,
   fromUri,
+  type Move,
   ODD_BREAKS,
+  type Proposal,
+  type Query,
   remember,
   reversed,
   Source,
-  spliced,
-  splicesOf,
+  uniqueBy,
 } from "../../core/api/index.ts";
 
 /** What a server or a route wants changed. Each path is real, and names a file by where it is now. */
@@ -90,7 +95,14 @@ function append(ctx: Context, { texts, created }: ServerEdits, file: string, edi
   if (edits.length === 0 || JSON.stringify(earlier) === JSON.stringify(edits)) return;
   if (!earlier) return void texts.set(file, edits);
   const original = created.has(file) ? new Source(file, "") : ctx.source(file);
-  const apply = (source: Source, own: TextEdit[]) => new Source(file, spliced(source.text, splicesOf(source, own)));
+  const apply = (source: Source, own: TextEdit[]) =>
+    new Source(
+      file,
+      TextDocument.applyEdits(
+        TextDocument.create(file, "", 0, source.text),
+        uniqueBy(own, (edit) => JSON.stringify(edit)),
+      ),
+    );
   const range = { start: original.positionAt(0), end: original.positionAt(original.text.length) };
   texts.set(file, [{ range, newText: apply(apply(original, earlier), edits).text }]);
 }

@@ -1,9 +1,19 @@
 import type { CodeAction, Command, Range } from "vscode-languageserver-protocol";
-import type { Context, Doubt, Finding, HspError, Proposal, Query, Spot } from "../../core/api/index.ts";
-import { asFailure, clip, overlayOf, uniqueBy } from "../../core/api/index.ts";
+import {
+  asFailure,
+  type Context,
+  clip,
+  type Doubt,
+  type Finding,
+  type HspError,
+  overlayOf,
+  type Proposal,
+  type Query,
+  type Spot,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
-import type { ServerEdits } from "../edits/server-edits.ts";
-import { asProposed, oddFiles, readEdits } from "../edits/server-edits.ts";
+import { asProposed, oddFiles, readEdits, type ServerEdits } from "../edits/server-edits.ts";
 
 const CODE_ACTION = "textDocument/codeAction";
 

@@ -1,5 +1,14 @@
-import type { CodeSymbol, Context, Place } from "../../core/api/index.ts";
-import { caveatOf, isCode, isText, PlaceSet, placeKey, remember } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  caveatOf,
+  isCode,
+  isText,
+  type Place,
+  type Places,
+  placeKey,
+  remember,
+} from "../../core/api/index.ts";
 import { reportSkipped } from "../shared/selection.ts";
 
 const MAX_BATCH = 64;
@@ -7,7 +16,7 @@ const MAX_BATCH = 64;
 export interface Binding {
   symbol: CodeSymbol;
   /** All that the servers list for it, which may be more than the hits. */
-  references: PlaceSet;
+  references: Places;
 }
 
 export interface Bindings {
@@ -22,7 +31,7 @@ export interface Bindings {
  */
 export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
   const bindings = new Map<string, Binding>();
-  const covered = new PlaceSet(ctx.files, []);
+  const covered = ctx.servers.places();
   const [unresolved, mentions]: [Place[], Place[]] = [[], []];
   let rest = hits;
   // Batches grow only while each question settles few matches.
@@ -58,7 +67,7 @@ export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
     for (const [index, { hit, symbol, key }] of fresh.entries()) {
       const list = lists[index];
       if (list?.state !== "answered") throw list?.error;
-      const listed = new PlaceSet(ctx.files, list.value);
+      const listed = ctx.servers.places(list.value);
       if (!listed.covers(hit)) unresolved.push(hit);
       if (!listed.covers(hit)) continue;
       // A forward declaration and its definition are one symbol.
@@ -69,7 +78,7 @@ export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
           symbol.declaration &&
           references.covers(symbol.declaration),
       );
-      (known ?? remember(bindings, key, () => ({ symbol, references: new PlaceSet(ctx.files, []) }))).references.add(
+      (known ?? remember(bindings, key, () => ({ symbol, references: ctx.servers.places() }))).references.add(
         listed.all,
       );
       covered.add(listed.all);

@@ -1,11 +1,24 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { Context, Doubt, FileEdit, Move, Place, Rewrite, Role } from "../../core/api/index.ts";
-import { afterMoves, isInside, placeKey, relativeTo, remember, uniqueBy, upwards } from "../../core/api/index.ts";
+import {
+  afterMoves,
+  type Context,
+  type Doubt,
+  type FileEdit,
+  isInside,
+  type Move,
+  type Place,
+  placeKey,
+  type Rewrite,
+  type Role,
+  relativeTo,
+  remember,
+  uniqueBy,
+  upwards,
+} from "../../core/api/index.ts";
 import { isGenerated, isHistory, isProse } from "../edits/file-kinds.ts";
 import { isCodeFile, isEdited, replacing } from "../edits/planned.ts";
-import type { WrittenPath } from "./written-paths.ts";
-import { isRelative, pathsOnLine, rewritten, targetOf } from "./written-paths.ts";
+import { isRelative, pathsOnLine, rewritten, targetOf, type WrittenPath } from "./written-paths.ts";
 
 /** A comment that a compiler reads, such as `//go:embed` or `/// <reference>`. */
 const DIRECTIVE = /^\s*(\/\/\w+:|\/\/\/\s*<reference|#\s*shellcheck\s)/;

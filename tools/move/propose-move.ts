@@ -1,21 +1,27 @@
 import path from "node:path";
-import type {
-  Context,
-  FileEdit,
-  Move,
-  MoveRequest,
-  Place,
-  Proposal,
-  Rewrite,
-  Route,
-  RouteModule,
+import {
+  afterMoves,
+  type Context,
+  counted,
+  type FileEdit,
+  groupBy,
+  isInside,
+  type Move,
+  type MoveRequest,
+  type Place,
+  type Proposal,
+  type Rewrite,
+  type Route,
+  type RouteModule,
+  remember,
+  toUri,
+  uniqueBy,
+  upwards,
 } from "../../core/api/index.ts";
-import { afterMoves, counted, groupBy, isInside, remember, toUri, uniqueBy, upwards } from "../../core/api/index.ts";
 import { isHistory } from "../edits/file-kinds.ts";
 import { isCodeFile, routeOf } from "../edits/planned.ts";
 import { addEdits, askForEdits, asProposed, noEdits } from "../edits/server-edits.ts";
-import type { PathUse } from "./path-account.ts";
-import { accountForPaths, isFollowed } from "./path-account.ts";
+import { accountForPaths, isFollowed, type PathUse } from "./path-account.ts";
 import { reportBrokenLinks, strandedImports } from "./stranded.ts";
 
 const WILL_RENAME = "workspace/willRenameFiles";

@@ -1,7 +1,16 @@
 import { existsSync, readlinkSync } from "node:fs";
 import path from "node:path";
-import type { Context, FileEdit, Move, Place, ServerPlace } from "../../core/api/index.ts";
-import { afterMoves, counted, isCode, someOf } from "../../core/api/index.ts";
+import {
+  afterMoves,
+  type Context,
+  counted,
+  type FileEdit,
+  isCode,
+  type Move,
+  type Place,
+  type ServerPlace,
+  someOf,
+} from "../../core/api/index.ts";
 import { definitionsAfter, isOnEditedLine, routeOf } from "../edits/planned.ts";
 /**
  * Imports that lead to a moved file today, that no edit touches, and that would not lead to its new path. A server

@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, statSync } from "node:fs";
 import path from "node:path";
-import type { Move, Place, Source } from "../../core/api/index.ts";
-import { relativeTo } from "../../core/api/index.ts";
+import { type Move, type Place, relativeTo, type Source } from "../../core/api/index.ts";
 
 /** A run of the characters that paths and globs are made of, with any placeholders in it. */
 const RUN = /(?:\$\{[^{}\s]*\}|\{[\w,.]*\}|<\w+>|%s|[\p{L}\p{N}\p{M}_@~$.*/+-])+/gu;

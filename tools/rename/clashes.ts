@@ -1,6 +1,20 @@
 import path from "node:path";
-import type { CodeSymbol, Context, Declared, FileEdit, HspError, Place, Source, Splice } from "../../core/api/index.ts";
-import { inverted, isType, placeKey, qualifiedName, symbolOf, touches } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  type Declared,
+  type FileEdit,
+  type HspError,
+  inverted,
+  isType,
+  type Place,
+  placeKey,
+  qualifiedName,
+  type Source,
+  type Splice,
+  symbolOf,
+  touches,
+} from "../../core/api/index.ts";
 import { definitionsAfter, isEdited, routeOf } from "../edits/planned.ts";
 
 const MAX_NAME_LENGTH = 255;

@@ -1,5 +1,4 @@
-import type { CodeSymbol, Context, Doubt, Place } from "../../core/api/index.ts";
-import { isCode } from "../../core/api/index.ts";
+import { type CodeSymbol, type Context, type Doubt, isCode, type Place } from "../../core/api/index.ts";
 import { isGenerated, isHistory } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 

@@ -1,5 +1,12 @@
-import type { CodeSymbol, Context, Place, Reason, Role } from "../../core/api/index.ts";
-import { isText, placeKey } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  isText,
+  type Place,
+  placeKey,
+  type Reason,
+  type Role,
+} from "../../core/api/index.ts";
 import { isGenerated, isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 

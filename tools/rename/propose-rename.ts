@@ -1,17 +1,24 @@
 import { dirname } from "node:path";
-import type {
-  CodeSymbol,
-  Context,
-  Doubt,
-  FileEdit,
-  Overlay,
-  Place,
-  Proposal,
-  Reason,
-  References,
-  Replacement,
+import {
+  type CodeSymbol,
+  type Context,
+  type Doubt,
+  type FileEdit,
+  fileMatcher,
+  groupBy,
+  isCode,
+  type Overlay,
+  type Place,
+  type Proposal,
+  placeKey,
+  type Reason,
+  type References,
+  type Replacement,
+  samePlace,
+  someOf,
+  spliced,
+  uniqueBy,
 } from "../../core/api/index.ts";
-import { fileMatcher, groupBy, isCode, placeKey, samePlace, someOf, spliced, uniqueBy } from "../../core/api/index.ts";
 import { isCodeFile, isEdited, replacing, routeOf } from "../edits/planned.ts";
 import { addEdits, asProposed } from "../edits/server-edits.ts";
 import { assertNoCapture, assertRenamable } from "./clashes.ts";

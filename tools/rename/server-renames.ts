@@ -1,9 +1,7 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import type { CodeSymbol, Context, Place } from "../../core/api/index.ts";
-import { comparePositions, uniqueBy } from "../../core/api/index.ts";
+import { type CodeSymbol, type Context, comparePositions, type Place, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
-import type { ServerEdits } from "../edits/server-edits.ts";
-import { addEdits, askForEdits, noEdits } from "../edits/server-edits.ts";
+import { addEdits, askForEdits, noEdits, type ServerEdits } from "../edits/server-edits.ts";
 
 const RENAME = "textDocument/rename";
 

@@ -1,5 +1,4 @@
-import type { Context, Finding } from "../../core/api/index.ts";
-import { findingText } from "../../core/api/index.ts";
+import { type Context, type Finding, findingText } from "../../core/api/index.ts";
 import { underFile } from "./rows.ts";
 
 export interface FileFinding extends Finding {

@@ -9,7 +9,6 @@ import {
   isNamed,
   isType,
   type Place,
-  PlaceSet,
   placeKey,
   type References,
   reachable,
@@ -45,7 +44,7 @@ export async function directSubtypes(
     places.filter(({ path }) => ctx.files.readable(path)),
     ({ path }) => path,
   );
-  const listed = new PlaceSet(ctx.files, places);
+  const listed = ctx.servers.places(places);
   const found = [...files].map(async ([file, uses]) => {
     const lists = await ctx.symbols.baseLists(file);
     if (!lists) return guess ? guessedSubtypes(ctx, file, uses) : [];

@@ -1,5 +1,4 @@
-import type { Reason } from "../../core/api/index.ts";
-import { type Context, counted, groupBy, type Place } from "../../core/api/index.ts";
+import { type Context, counted, groupBy, type Place, type Reason } from "../../core/api/index.ts";
 
 /** Leaves room in an answer for its frame and for what follows the rows. */
 const ROWS_LENGTH = 15_000;

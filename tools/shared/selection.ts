@@ -1,5 +1,4 @@
-import type { Caveat } from "../../core/api/index.ts";
-import { type Context, counted, skippedFiles, someOf } from "../../core/api/index.ts";
+import { type Caveat, type Context, counted, skippedFiles, someOf } from "../../core/api/index.ts";
 
 const MAX_FILES = 3000;
 

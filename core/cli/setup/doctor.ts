@@ -1,10 +1,10 @@
 import path from "node:path";
 import { describeProblem, type Problem } from "../../config/layers.ts";
 import { hasContent } from "../../config/projects.ts";
-import { Stamps } from "../../config/stamps.ts";
 import { whyUntrusted } from "../../config/trust.ts";
 import { counted, groupBy, someOf, uniqueBy } from "../../model/lists.ts";
 import { relativeTo } from "../../model/paths.ts";
+import { Stamps } from "../../os/stamps.ts";
 import type { Registry } from "../../registry/registry.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";

@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import type { Program } from "../../api/route.ts";
+import type { Program } from "../../api/manifest.ts";
 import { asFailure } from "../../model/errors.ts";
 import type { LaunchSpec } from "../../model/launch.ts";
 import { upwards } from "../../model/paths.ts";

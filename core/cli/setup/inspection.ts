@@ -5,7 +5,7 @@ import { isFolder, realPath } from "../../os/disk.ts";
 import { pluginsOf } from "../../runtime/runtime.ts";
 import { Handles } from "../../session/handles.ts";
 import { ToolCall } from "../../session/tool-call.ts";
-import { type Setup, Workspace } from "../../session/workspace.ts";
+import { type Setup, SharedState } from "../../session/workspace.ts";
 
 /** Looks at a folder with servers of its own, so that a set-up command leaves nothing running and sees no stale failure. */
 export async function inspect<T>(
@@ -24,10 +24,7 @@ export async function inspect<T>(
     name: "set-up",
     daemon: [],
   });
-  const workspace = new Workspace(
-    { ...setup, broker },
-    pluginsOf(async () => new Map()),
-  );
+  const workspace = Object.assign(new SharedState({ ...setup, broker }), { plugins: pluginsOf(async () => new Map()) });
   const agent = { id: "set-up", roots: [root], added: [], handles: new Handles(), lastRows: [] };
   const interrupt = new AbortController();
   const abort = () => interrupt.abort();

@@ -1,12 +1,12 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { type Program, programsOf, type Route } from "../../api/route.ts";
+import type { Manifest, Program } from "../../api/manifest.ts";
+import type { Route } from "../../api/route.ts";
 import { nearest } from "../../config/validation.ts";
 import { HspError } from "../../model/errors.ts";
 import { runCommand, tailOf } from "../../os/commands.ts";
-import { findExecutables } from "../../os/platform.ts";
+import { findExecutables, splitPath } from "../../os/platform.ts";
 import { resolveProgram } from "../../routing/launches.ts";
-import { splitPath } from "../../routing/programs.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 const INSTALL_SECONDS = 1800;
@@ -75,4 +75,9 @@ export function recipeFor(call: ToolCall, wanted: string): Recipe {
 export function copiesOf(call: ToolCall, route: Route, entry: Program) {
   const unconditional = { ...entry, runsProjectCode: false, needsTrust: false, withheld: undefined };
   return resolveProgram<Program>(unconditional, call.router.siteOf(path.join(call.root, "file"), route));
+}
+
+/** A route's servers and checkers that are not disabled, by name. */
+export function programsOf({ servers, checkers = {} }: Manifest): [string, Program][] {
+  return [...Object.entries(servers), ...Object.entries(checkers)].filter(([, entry]) => !entry.disabled);
 }

@@ -1,36 +1,36 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
-import type { Route, Sample } from "../../api/route.ts";
+import type { Sample } from "../../api/manifest.ts";
+import type { Route } from "../../api/route.ts";
 import { locate } from "../../code/locations.ts";
 import { outlineOf } from "../../code/outline.ts";
+import { PlaceSet } from "../../code/place-set.ts";
 import { REFERENCES, referencesOf, referencesQuery } from "../../code/references.ts";
 import { ask } from "../../code/requests.ts";
 import { symbolAt } from "../../code/symbols.ts";
 import { hitsIn } from "../../code/text-matches.ts";
 import { diagnose } from "../../impact/diagnostics.ts";
-import { describeCaveat } from "../../model/caveats.ts";
 import { asFailure, HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { isInside, toUri } from "../../model/paths.ts";
 import type { Place } from "../../model/place.ts";
-import { PlaceSet } from "../../model/place-set.ts";
-import type { Query } from "../../model/query.ts";
-import { about, at } from "../../model/query.ts";
+import { about, at, type Query } from "../../model/query.ts";
 import { now } from "../../model/waiting.ts";
+import { describeCaveat } from "../../session/caveat-words.ts";
 import { onWorkingCopy } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 const LATE_ERRORS_MS = 15_000;
 
-export interface Step {
+export interface SampleStep {
   name: string;
   /** `offered`: it answered, and the sample gives it nothing to show. `partly`: right, but it cannot confirm that a file is clean. */
   state: "works" | "partly" | "offered" | "not offered" | "not tried" | "fails";
   detail: string;
 }
 
-type Result = [Step["state"], string?];
+type Result = [SampleStep["state"], string?];
 
 /** Puts a route's sample project in a folder, and tries one server on it as an agent's calls would. */
 export class SampleRun {
@@ -43,7 +43,7 @@ export class SampleRun {
     private readonly newCall: () => ToolCall,
   ) {}
 
-  async run(): Promise<Step[]> {
+  async run(): Promise<SampleStep[]> {
     this.write({});
     const start = await this.step("starts", (call) => this.start(call));
     if (start.state === "fails") return [start];
@@ -60,7 +60,7 @@ export class SampleRun {
     return steps;
   }
 
-  private async step(name: string, attempt: (call: ToolCall) => Promise<Result>): Promise<Step> {
+  private async step(name: string, attempt: (call: ToolCall) => Promise<Result>): Promise<SampleStep> {
     const result = await attempt(this.newCall()).catch(asFailure);
     this.write({});
     if (Array.isArray(result)) return { name, state: result[0], detail: result[1] ?? "" };

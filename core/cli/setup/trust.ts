@@ -1,20 +1,23 @@
 import path from "node:path";
-import { needsTrust, type Program, programsOf, type Route } from "../../api/route.ts";
+import { needsTrust, type Program } from "../../api/manifest.ts";
+import type { Route } from "../../api/route.ts";
 import type { BrokerClient } from "../../broker/client.ts";
 import type { ProjectSetup } from "../../config/projects.ts";
-import { Stamps } from "../../config/stamps.ts";
-import { digestOf, type Grant, type Grants } from "../../config/trust.ts";
+import type { Grant, Grants } from "../../config/trust.ts";
 import { HspError } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
+import { digestOf } from "../../os/digests.ts";
 import { isFolder, realPath, stampOf, statOf } from "../../os/disk.ts";
-import { isExecutable } from "../../os/platform.ts";
-import { localBinsIn, splitPath } from "../../routing/programs.ts";
+import { isExecutable, splitPath } from "../../os/platform.ts";
+import { Stamps } from "../../os/stamps.ts";
+import { localBinsIn } from "../../routing/programs.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import type { Setup } from "../../session/workspace.ts";
 import { print } from "../terminal.ts";
 import { commandLine, confirm, visible } from "./consent.ts";
+import { programsOf } from "./recipes.ts";
 
 /** Shows what trusting the project would let run, and records the grant. Returns the exit status. */
 export async function trust(call: ToolCall, yes: boolean): Promise<number> {

@@ -1,14 +1,15 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import path from "node:path";
-import type { Route, ServerEntry } from "../../api/route.ts";
+import type { ServerEntry } from "../../api/manifest.ts";
+import type { Route } from "../../api/route.ts";
 import { describeProblem, hostLayer, type Layer } from "../../config/layers.ts";
 import { nearest } from "../../config/validation.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { isInside } from "../../model/paths.ts";
 import { realPath } from "../../os/disk.ts";
-import { splitPath } from "../../routing/programs.ts";
+import { splitPath } from "../../os/platform.ts";
 import { whyMissing } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import type { Setup } from "../../session/workspace.ts";
@@ -17,7 +18,7 @@ import { identify } from "./health.ts";
 import { inspect } from "./inspection.ts";
 import { copiesOf } from "./recipes.ts";
 import { aligned } from "./routes.ts";
-import { SampleRun, type Step } from "./sample-run.ts";
+import { SampleRun, type SampleStep } from "./sample-run.ts";
 
 export interface Verification {
   route: string;
@@ -25,7 +26,7 @@ export interface Verification {
   state: "passed" | "failed" | "not installed" | "no sample";
   version?: string;
   detail?: string;
-  steps: Step[];
+  steps: SampleStep[];
 }
 
 /** Runs each route's sample project through each of its installed servers, and prints what works. */

@@ -4,7 +4,7 @@ import { HspError, messageOf } from "../../model/errors.ts";
 import { groupBy } from "../../model/lists.ts";
 import { writeAtomically } from "../../os/atomic-write.ts";
 import { realPath } from "../../os/disk.ts";
-import type { Workspace } from "../../session/workspace.ts";
+import type { Workspace } from "../../session/tool-call.ts";
 import { type ConfigFilePlan, planFile, showSettings } from "./files.ts";
 import { HOSTS } from "./hosts.ts";
 import type { InitTarget } from "./target.ts";

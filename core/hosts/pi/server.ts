@@ -1,5 +1,3 @@
-import { describeCaveat } from "../../api/index.ts";
-import { describeBroker } from "../../broker/report.ts";
 import { installServer, recipeFor } from "../../cli/setup/recipes.ts";
 import { readEnvironment } from "../../config/environment.ts";
 import type { Installation } from "../../config/installation.ts";
@@ -9,8 +7,10 @@ import { serveMcp } from "../../mcp/server.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { RouteTables } from "../../routing/tables.ts";
+import { describeBroker } from "../../runtime/broker-status.ts";
+import { warmServers } from "../../runtime/warm-up.ts";
+import { describeCaveat } from "../../session/caveat-words.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
-import { warmServers } from "../../session/warm-up.ts";
 import { piServers } from "./servers.ts";
 
 /** The process behind the pi extension: the MCP server, with pi's own server settings and what `/lsp` asks for. */

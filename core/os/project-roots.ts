@@ -1,13 +1,13 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { ServerEntry } from "../api/route.ts";
+import type { ServerEntry } from "../api/manifest.ts";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
-import { listing, statOf } from "../os/disk.ts";
-import { gitOutside } from "../os/git.ts";
-import { isShared } from "../os/platform.ts";
-import { isRepository, Repository, standsApart } from "../os/repository.ts";
+import { listing, statOf } from "./disk.ts";
+import { gitOutside } from "./git.ts";
+import { isShared } from "./platform.ts";
+import { isRepository, Repository, standsApart } from "./repository.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
 const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.json"];

@@ -1,6 +1,5 @@
 import { AsyncLocalStorage } from "node:async_hooks";
 import { messageOf } from "../model/errors.ts";
-import type { Problem } from "./layers.ts";
 
 /** Set while dropped-in code runs, or anything that it scheduled. */
 const offender = new AsyncLocalStorage<(message: string) => void>();
@@ -9,7 +8,11 @@ const offender = new AsyncLocalStorage<(message: string) => void>();
  * Runs dropped-in code so that its accidents are reported and harm nothing else: output on stdout, which carries the
  * protocol, a call to process.exit, and errors that nothing catches. This is no sandbox.
  */
-export function contained<T>(file: string, report: (problem: Problem) => void, action: () => T): T {
+export function contained<T>(
+  file: string,
+  report: (problem: { file: string; message: string }) => void,
+  action: () => T,
+): T {
   if (!process.listeners("uncaughtException").includes(onUncaught)) guardProcess();
   return offender.run((message) => report({ file, message }), action);
 }

@@ -1,7 +1,7 @@
+import type { BrokerClient } from "../broker/client.ts";
+import type { ServerStatus } from "../broker/protocol.ts";
 import { messageOf } from "../model/errors.ts";
 import { counted } from "../model/lists.ts";
-import type { BrokerClient } from "./client.ts";
-import type { ServerStatus } from "./protocol.ts";
 
 /** The broker and its servers in words, for agents and people alike. It starts nothing. */
 export async function describeBroker(broker: BrokerClient, { traffic = false } = {}): Promise<string[]> {

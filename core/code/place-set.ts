@@ -1,19 +1,15 @@
-import { remember } from "./lists.ts";
-import type { ServerPlace } from "./place.ts";
-import { comparePositions, contains, type Place } from "./place.ts";
-import type { Source } from "./source.ts";
+import type { Places } from "../api/servers.ts";
+import { remember } from "../model/lists.ts";
+import { comparePositions, contains, type Place, type ServerPlace } from "../model/place.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 
 /** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */
-export class PlaceSet {
+export class PlaceSet implements Places {
   /** By file, then by line. */
   private readonly files = new Map<string, Map<number, ServerPlace[]>>();
 
   constructor(
-    private readonly disk: {
-      readable(file: string): Source | undefined;
-      isGone(file: string): boolean;
-      isLibrary(file: string): boolean;
-    },
+    private readonly call: ToolCall,
     places: ServerPlace[],
   ) {
     this.add(places);
@@ -32,7 +28,7 @@ export class PlaceSet {
     for (const file of [...this.files.keys()].sort()) {
       const places: ServerPlace[] = [];
       for (const onLine of this.files.get(file)?.values() ?? []) for (const place of onLine) places.push(place);
-      const side = this.disk.isLibrary(file) ? libraries : own;
+      const side = this.call.isLibrary(file) ? libraries : own;
       for (const place of places.sort(comparePositions)) side.push(place);
     }
     return own.concat(libraries);
@@ -57,7 +53,7 @@ export class PlaceSet {
 
   /** An index can outlive a file that was deleted or cut short while its server was not running. */
   private exists(place: Place): boolean {
-    const source = this.disk.readable(place.path);
-    return source ? place.line < source.lineCount : !this.disk.isGone(place.path);
+    const source = this.call.readable(place.path);
+    return source ? place.line < source.lineCount : !this.call.isGone(place.path);
   }
 }

@@ -2,11 +2,11 @@ import { isSearched } from "../code/text-matches.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
 import { counted, groupBy, uniqueBy } from "../model/lists.ts";
-import { inParallel } from "../model/waiting.ts";
+import { inParallel } from "../os/concurrency.ts";
 import { type Chain, warmupGlobs } from "../routing/chain.ts";
-import { firstAble, onWorkingCopy } from "./chain-requests.ts";
-import { listFiles } from "./file-arguments.ts";
-import type { ToolCall } from "./tool-call.ts";
+import { firstAble, onWorkingCopy } from "../session/chain-requests.ts";
+import { listFiles } from "../session/file-arguments.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 
 const MAX_CHAINS = 8;
 
