@@ -6,6 +6,7 @@ import {
   type FileEdit,
   type HspError,
   inverted,
+  isCode,
   isType,
   type Place,
   placeKey,
@@ -42,7 +43,10 @@ export async function assertRenamable(ctx: Context, symbol: CodeSymbol, newName:
     );
   const outline = declared && !declared.local ? await ctx.symbols.outlineIfAny(declared.path) : [];
   const taken = qualifiedName({ scope: symbol.scope, name: newName });
-  const twin = outline.find((other) => qualifiedName(other) === taken && other.parent?.kind === declared?.parent?.kind);
+  const { sharesName } = await route.module();
+  const twin = outline
+    .filter((other) => qualifiedName(other) === taken && other.parent?.kind === declared?.parent?.kind)
+    .find((other) => !declared || !sharesName?.(declared, other, ctx));
   if (twin) throw clash(ctx, name, newName, `it is taken by ${ctx.rows.describe(symbolOf(twin))}`);
 }
 
@@ -60,7 +64,11 @@ export async function assertNoCapture(
   if (namesakes.length === 0) return;
   const texts = new EditedTexts(ctx, changes, newName);
   const files = new Set([...changes.map(({ to }) => to), ...namesakes.map((place) => place.path)]);
-  const uses = [...files].flatMap((file) => texts.uses(file));
+  // Some servers guess a definition for a word in a comment or a string.
+  const spelled = [...files].flatMap((file) => texts.uses(file)).map((use) => ({ ...texts.original(use), use }));
+  const uses = (await ctx.syntax.withRoles(spelled))
+    .filter((word) => isCode(word) || (word.role === "string" && texts.isRenamed(word.use)))
+    .map(({ use }) => use);
   const definitions = await definitionsAfter(ctx, changes, uses);
   for (const [index, use] of uses.entries()) {
     const isRenamed = texts.isRenamed(use);
