@@ -1,9 +1,8 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
-import { link } from "./python/links.ts";
+import { link, screen } from "./python/links/rules.ts";
 import { KEYWORDS } from "./python/modules.ts";
 import { rewriteImports } from "./python/move.ts";
-import { sameVariable } from "./python/scopes.ts";
 
 export default defineRoute({
   configure,
@@ -14,8 +13,10 @@ export default defineRoute({
     return isSpecial ? `cannot replace ${name}, which has a meaning of its own` : undefined;
   },
 
-  sameVariable,
+  screen,
   link,
+  linkedFiles: ["*.ipynb", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"],
+  namedArguments: true,
   asksNextServer: true,
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
