@@ -2,7 +2,7 @@ import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
 import { link, screen } from "./python/links/rules.ts";
 import { KEYWORDS } from "./python/modules.ts";
-import { rewriteImports } from "./python/move.ts";
+import { companions, rewriteImports } from "./python/moves/move.ts";
 
 export default defineRoute({
   configure,
@@ -20,6 +20,7 @@ export default defineRoute({
   asksNextServer: true,
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
+  companions,
   blindToNewFiles: ["basedpyright", "pyright"],
   onlyEdits: (command) => /^(basedpyright\.organizeimports|ruff\.apply\w+)$/.test(command),
 });

@@ -47,6 +47,12 @@ export class Modules {
     return this.moves.some(({ from }) => fileOf(moduleOf(from)) && isIt(moduleOf(from)));
   }
 
+  /** Whether a dotted name has a moved file's or folder's name as a part. It spares the look at the disk. */
+  spellsMoved(name: string): boolean {
+    const parts = name.split(".");
+    return this.moves.some(({ from }) => parts.includes(path.basename(moduleOf(from))));
+  }
+
   /** Where the module lies after the move. */
   moved(module: string): string {
     const file = fileOf(module);

@@ -19,7 +19,13 @@ export async function leadsToSymbol(subject: Subject, path: string, from: Node |
     let owners: Found[] = [module];
     for (const part of parts.slice(count)) {
       const members = await gather(owners, (owner) => values.member(owner, part));
-      owners = await gather(members, (one) => (isOutside(one) || one.type === "module" ? [one] : definitionNamed(one) ? [definitionNamed(one) ?? one] : values.of(one)));
+      owners = await gather(members, (one) =>
+        isOutside(one) || one.type === "module"
+          ? [one]
+          : definitionNamed(one)
+            ? [definitionNamed(one) ?? one]
+            : values.of(one),
+      );
     }
     return owners.length === 0 ? undefined : hasSymbol(subject, owners, name);
   }
@@ -49,6 +55,8 @@ export async function ruleOnSettings(subject: Subject, place: Place): Promise<Ve
   const [path] = PATH_BEFORE.exec(before) ?? [];
   if (!path || /^\s*\[/.test(before) || text[place.character + name.length] === "-") return MENTION;
   // A warning filter is `action:message:category`.
-  const leads = (await leadsToSymbol(subject, path, place.path)) ?? (await leadsToSymbol(subject, path.replace(/.*:/, ""), place.path));
+  const leads =
+    (await leadsToSymbol(subject, path, place.path)) ??
+    (await leadsToSymbol(subject, path.replace(/.*:/, ""), place.path));
   return leads ? USE : leads === false ? OTHER : doubt("a dotted path that may lead to it");
 }

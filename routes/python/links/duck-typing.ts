@@ -1,6 +1,15 @@
 import type { Node } from "web-tree-sitter";
 import { classAround, classDeclaring, isBinding, membersIn } from "../reading/bindings.ts";
-import { assignmentOf, basesOf, childrenOf, expressionOf, field, nameOf, parameterAt, receiverOf } from "../reading/nodes.ts";
+import {
+  assignmentOf,
+  basesOf,
+  childrenOf,
+  expressionOf,
+  field,
+  nameOf,
+  parameterAt,
+  receiverOf,
+} from "../reading/nodes.ts";
 import { gather, keyOf, ownNodes, placeOf } from "../reading/program.ts";
 import { isDeclarative } from "./class-kinds.ts";
 import { callablesOf, isConstructor } from "./parameters.ts";
@@ -52,7 +61,9 @@ async function standsIn(subject: Subject, fake: Node, real: Node): Promise<boole
 /** Whether any code is bound to the class's member of the symbol's name. */
 async function isUsed({ program, name }: Subject, type: Node): Promise<boolean> {
   const members = membersIn(type, name).map(keyOf);
-  const uses = (await program.spellings(name, type)).filter((one) => receiverOf(expressionOf(one)) && !classDeclaring(one));
+  const uses = (await program.spellings(name, type)).filter(
+    (one) => receiverOf(expressionOf(one)) && !classDeclaring(one),
+  );
   return (await gather(uses, (one) => program.definitions(one))).some((one) => members.includes(keyOf(one)));
 }
 
@@ -63,7 +74,9 @@ function isProtocol(type: Node): boolean {
 /** Whether a class has each public method and declared field of another. */
 async function hasAllOf({ values, name, kind }: Subject, type: Node, model: Node): Promise<boolean> {
   const statements = childrenOf(field(model, "body"));
-  const declared = statements.map((one) => nameOf(field(one, "definition") ?? field(one.firstNamedChild, "left") ?? one));
+  const declared = statements.map((one) =>
+    nameOf(field(one, "definition") ?? field(one.firstNamedChild, "left") ?? one),
+  );
   const wanted = declared.filter((one) => /^[^_]/.test(one));
   const lineage = ownNodes(await values.lineage(type));
   const has = (member: string) => lineage.some((one) => membersIn(one, member).length > 0);

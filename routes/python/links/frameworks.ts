@@ -32,12 +32,16 @@ const SETTINGS_FILE = /(^|[\\/])(settings([\\/]\w+)?|conf|gunicorn\.conf|\w*sett
 const DUCK_TYPED =
   /^(read|readline|readinto|write|writelines|flush|close|seek|tell|fileno|isatty|readable|writable|seekable|closed|encoding|keys|find_spec|create_module|exec_module|_\w+_)$/;
 /** Prefixes by which libraries' base classes find their subclasses' methods. */
-const DISPATCHED = /^(visit|depart|leave|do|help|complete|on|clean|validate|get|resolve|handle|action|watch|http|https|repr)_/;
+const DISPATCHED =
+  /^(visit|depart|leave|do|help|complete|on|clean|validate|get|resolve|handle|action|watch|http|https|repr)_/;
 /** Decorators that register a function under its name, unless they are given one. */
-const REGISTERS = /^(command|group|task|shared_task|tool|session|hookimpl|hookspec|filter|tag|simple_tag|template_filter|template_global|event|action)$/;
+const REGISTERS =
+  /^(command|group|task|shared_task|tool|session|hookimpl|hookspec|filter|tag|simple_tag|template_filter|template_global|event|action)$/;
 /** Decorators that pass arguments by their parameters' names. */
-const INJECTS = /^(command|group|callback|option|argument|route|get|post|put|patch|delete|websocket|tool|given|hookimpl|hookspec|inject)$/;
-const READS_NO_NAME = /^(fixture|parametrize|skip|skipif|xfail|usefixtures|filterwarnings|asyncio|patch|object|dict|define|frozen|s|dataclass|\w*validator|\w+_serializer|setter|getter|deleter|register|override|deprecated|route|get|post|put|delete|given|freeze_time|option|argument|pass_\w+)$/;
+const INJECTS =
+  /^(command|group|callback|option|argument|route|get|post|put|patch|delete|websocket|tool|given|hookimpl|hookspec|inject)$/;
+const READS_NO_NAME =
+  /^(fixture|parametrize|skip|skipif|xfail|usefixtures|filterwarnings|asyncio|patch|object|dict|define|frozen|s|dataclass|\w*validator|\w+_serializer|setter|getter|deleter|register|override|deprecated|route|get|post|put|delete|given|freeze_time|option|argument|pass_\w+)$/;
 
 /** Warns where something reads the symbol's name without spelling it, so that a rename changes what the program does. */
 export async function warnOfReaders(subject: Subject): Promise<void> {
@@ -63,7 +67,8 @@ function byConvention({ kind }: Subject, name: Node): string | undefined {
   if (kind !== "global" && kind !== "member") return undefined;
   const isOption = /^(Meta|Config)$/.test(nameOf(classAround(name))) && classAround(classAround(name) ?? name);
   const isSetup = /^(setup|teardown)/.test(name.text);
-  const isKnown = WELL_KNOWN.test(name.text) && (!isSetup || (isTestFile(fileOfNode(name)) && !fixtureName(definitionNamed(name))));
+  const isKnown =
+    WELL_KNOWN.test(name.text) && (!isSetup || (isTestFile(fileOfNode(name)) && !fixtureName(definitionNamed(name))));
   if (isOption || isKnown) return "a framework looks for this name";
   const isSetting = kind === "global" && assignmentOf(name) && SETTINGS_FILE.test(fileOfNode(name));
   const isRead = isSetting && (path.basename(fileOfNode(name)).includes("conf") || /^[A-Z\d_]+$/.test(name.text));
@@ -77,7 +82,10 @@ async function byDecorator(subject: Subject, name: Node): Promise<string | undef
     const [last, callee] = [calleeName(decorator), field(decorator, "function") ?? decorator];
     if (/\b(mock|mark)\./.test(callee.text) || /^patch\b/.test(callee.text)) return [];
     if (parameter) {
-      const isPassedFirst = decorators.some((one) => /^pass_/.test(calleeName(one))) && !name.previousNamedSibling && !name.parent?.previousNamedSibling?.type.includes("parameter");
+      const isPassedFirst =
+        decorators.some((one) => /^pass_/.test(calleeName(one))) &&
+        !name.previousNamedSibling &&
+        !name.parent?.previousNamedSibling?.type.includes("parameter");
       return INJECTS.test(last) && parameter.kind === "named" && !isPassedFirst ? [callee] : [];
     }
     const isGivenName = stringText(keywordValue(decorator, "name") ?? positionals(decorator)[0]) !== undefined;
@@ -87,7 +95,8 @@ async function byDecorator(subject: Subject, name: Node): Promise<string | undef
     const isForeign = found.length === 0 || found.some((one) => isOutside(one) && !isStandardLibrary(one));
     return readsName || (isForeign && !READS_NO_NAME.test(last)) ? [callee] : [];
   });
-  if (reading[0]) return `the decorator ${reading[0].text} may read ${parameter ? "its parameters' names" : "its name"}`;
+  if (reading[0])
+    return `the decorator ${reading[0].text} may read ${parameter ? "its parameters' names" : "its name"}`;
   return parameter?.kind === "named" ? byInjector(subject) : undefined;
 }
 
@@ -95,23 +104,36 @@ async function byDecorator(subject: Subject, name: Node): Promise<string | undef
 async function byInjector(subject: Subject): Promise<string | undefined> {
   const spellings = await gather(callablesOf(subject), (one) => subject.program.spellings(nameOf(one), one));
   const callees = spellings.flatMap((one) => field(callTaking(expressionOf(one)), "function")?.text ?? []);
-  const injector = callees.find((one) => /^typer\.run$|\b(Depends|Fire|add_api_route|add_url_rule|signature)$|^(re_)?path$/.test(one));
+  const injector = callees.find((one) =>
+    /^typer\.run$|\b(Depends|Fire|add_api_route|add_url_rule|signature)$|^(re_)?path$/.test(one),
+  );
   return injector && `${injector} reads its function's parameters by name`;
 }
 
 async function byClass(subject: Subject, name: Node): Promise<string | undefined> {
   const { values } = subject;
   const own = definitionNamed(name);
-  if (own?.type === "class_definition" && (await frameworkBases(values, own)).some((base) => /Model$|^(Base|DeclarativeBase|Command)$/.test(base.name)))
+  if (
+    own?.type === "class_definition" &&
+    (await frameworkBases(values, own)).some((base) => /Model$|^(Base|DeclarativeBase|Command)$/.test(base.name))
+  )
     return "its base class may name a table or a command after it";
   const type = subject.kind === "member" ? classAround(name) : undefined;
   if (!type) return undefined;
   const [bases, frameworks] = [await libraryBases(values, type), await frameworkBases(values, type)];
-  if (DUCK_TYPED.test(name.text) && (await isHandedToLibrary(subject, type))) return "a library may call it by this name, on an object that it is given";
-  if (decoratorsOf(type).some((one) => /^(attrs?\.\w+|define|frozen|mutable)\b/.test(one.text)) && name.text.startsWith("_") && !own)
+  if (DUCK_TYPED.test(name.text) && (await isHandedToLibrary(subject, type)))
+    return "a library may call it by this name, on an object that it is given";
+  if (
+    decoratorsOf(type).some((one) => /^(attrs?\.\w+|define|frozen|mutable)\b/.test(one.text)) &&
+    name.text.startsWith("_") &&
+    !own
+  )
     return "attrs derives a constructor keyword from a private field's name";
   if (name.text.startsWith("_")) return undefined;
-  if (!own) return (await isDeclarative(values, type)) ? "its class's metaclass or framework may read its fields by name" : undefined;
+  if (!own)
+    return (await isDeclarative(values, type))
+      ? "its class's metaclass or framework may read its fields by name"
+      : undefined;
   const missing = frameworks.find(isMissing);
   if (missing) return `it may override a method of ${missing.name}, which is not installed`;
   const dispatches = frameworks.length > 0 || bases.some((base) => /Visitor|Transformer|Cmd|Handler|Repr/.test(base));
@@ -120,13 +142,19 @@ async function byClass(subject: Subject, name: Node): Promise<string | undefined
 
 /** Whether an instance may leave the workspace's code: it is made in an argument, or assigned to something. */
 async function isHandedToLibrary({ program, values }: Subject, type: Node): Promise<boolean> {
-  const made = (await program.spellings(nameOf(type), type)).flatMap((one) => holder(expressionOf(one), "call", "function") ?? []);
+  const made = (await program.spellings(nameOf(type), type)).flatMap(
+    (one) => holder(expressionOf(one), "call", "function") ?? [],
+  );
   const takers = made.flatMap((call) => {
     const target = field(holder(call, "assignment", "right"), "left");
     const holders = target?.type === "identifier" ? spellingsIn(scopeOf(target), target.text) : [call];
-    return [...holders.flatMap((one) => field(callTaking(one), "function") ?? []), ...(target?.text.startsWith("sys.") ? [target] : [])];
+    return [
+      ...holders.flatMap((one) => field(callTaking(one), "function") ?? []),
+      ...(target?.text.startsWith("sys.") ? [target] : []),
+    ];
   });
-  const isLibrary = async (callee: Node) => !/^(isinstance|len|repr|str)$/.test(callee.text) && ownNodes(await values.of(callee)).length === 0;
+  const isLibrary = async (callee: Node) =>
+    !/^(isinstance|len|repr|str)$/.test(callee.text) && ownNodes(await values.of(callee)).length === 0;
   return (await Promise.all(takers.map(isLibrary))).includes(true);
 }
 
@@ -135,25 +163,39 @@ async function byEnum({ values, program, kind }: Subject, name: Node): Promise<s
   const type = kind === "member" && assignmentOf(name) ? classAround(name) : undefined;
   const bases = type ? await libraryBases(values, type) : [];
   if (!type || !bases.some((base) => /(Enum|Flag)$/.test(base))) return undefined;
-  if (bases.includes("StrEnum") && /auto\(/.test(assignmentOf(name)?.text ?? "")) return "auto() makes its value from its name";
-  const uses = (await program.spellings(nameOf(type), type)).filter((one) => !isBinding(one) && !importOf(one) && !above(one, "type")).map(expressionOf);
+  if (bases.includes("StrEnum") && /auto\(/.test(assignmentOf(name)?.text ?? ""))
+    return "auto() makes its value from its name";
+  const uses = (await program.spellings(nameOf(type), type))
+    .filter((one) => !isBinding(one) && !importOf(one) && !above(one, "type"))
+    .map(expressionOf);
   const isSearched = uses.some((use) => {
     const key = field(holder(use, "subscript", "value"), "subscript");
-    return key ? stringText(key) === undefined : nameOf(use.parent) === "__members__" || (callTaking(use) && !/^(isinstance|list|len|set|tuple)$/.test(calleeName(callTaking(use))));
+    return key
+      ? stringText(key) === undefined
+      : nameOf(use.parent) === "__members__" ||
+          (callTaking(use) && !/^(isinstance|list|len|set|tuple)$/.test(calleeName(callTaking(use))));
   });
-  const reads = (await program.rootsSpelling([nameOf(type)], type)).flatMap((root) => spellingsIn(root, "name")).flatMap((one) => field(holder(one, "attribute", "attribute"), "object") ?? []);
+  const reads = (await program.rootsSpelling([nameOf(type)], type))
+    .flatMap((root) => spellingsIn(root, "name"))
+    .flatMap((one) => field(holder(one, "attribute", "attribute"), "object") ?? []);
   const isOwn = async (object: Node) => {
     const found = await values.of(object);
-    return found.length === 0 || ownNodes(found).some((one) => nameOf(one) === nameOf(type) || nameOf(one) === name.text);
+    return (
+      found.length === 0 || ownNodes(found).some((one) => nameOf(one) === nameOf(type) || nameOf(one) === name.text)
+    );
   };
-  return isSearched || (await Promise.all(reads.map(isOwn))).includes(true) ? "the program reads or looks up the enum's members by name" : undefined;
+  return isSearched || (await Promise.all(reads.map(isOwn))).includes(true)
+    ? "the program reads or looks up the enum's members by name"
+    : undefined;
 }
 
 function byLocals({ kind }: Subject, name: Node): string | undefined {
   if (kind !== "local" && kind !== "parameter") return undefined;
   const calls = spellingsIn(scopeOf(name), "locals").flatMap((one) => holder(one, "call", "function") ?? []);
   const isFormatted = (call: Node) => /^\w?["']/.test(above(call, "call", "binary_operator")?.text ?? "");
-  return calls.some((call) => !isFormatted(call)) ? "its function hands out locals(), where the name is a key" : undefined;
+  return calls.some((call) => !isFormatted(call))
+    ? "its function hands out locals(), where the name is a key"
+    : undefined;
 }
 
 /** As in `getattr(self, "visit_" + kind)`, and a lookup by any name on the symbol's own class or module. */

@@ -1,5 +1,14 @@
 import type { Node } from "web-tree-sitter";
-import { bindingsIn, classAround, isBinding, isVariable, membersIn, scopeAround, scopeOf, variableIn } from "../reading/bindings.ts";
+import {
+  bindingsIn,
+  classAround,
+  isBinding,
+  isVariable,
+  membersIn,
+  scopeAround,
+  scopeOf,
+  variableIn,
+} from "../reading/bindings.ts";
 import {
   above,
   assignmentOf,
@@ -51,18 +60,31 @@ export class KeywordFlow {
     const isLibrary = ownNodes(found).length === 0;
     if (isLibrary && name === "update") return this.ofVariable(receiverOf(callee), path);
     if (isLibrary && kind === "member" && (COPIES.test(name) || VALIDATES.test(name))) {
-      const owners = ownNodes(await values.of(/^(replace|evolve|assoc)$/.test(name) ? (given[0] ?? receiverOf(callee)) : receiverOf(callee)));
+      const owners = ownNodes(
+        await values.of(/^(replace|evolve|assoc)$/.test(name) ? (given[0] ?? receiverOf(callee)) : receiverOf(callee)),
+      );
       return owners.length > 0 ? this.intoFields(owners) : ["maybe"];
     }
-    if (isLibrary && kind === "member" && /Mock$|^(SimpleNamespace|create_autospec|configure_mock|multiple)$/.test(name)) return ["maybe"];
-    if (isLibrary && /^assert_(any_call|called|awaited)|^call$/.test(name)) return [kind === "parameter" ? "unknown" : "other"];
+    if (
+      isLibrary &&
+      kind === "member" &&
+      /Mock$|^(SimpleNamespace|create_autospec|configure_mock|multiple)$/.test(name)
+    )
+      return ["maybe"];
+    if (isLibrary && /^assert_(any_call|called|awaited)|^call$/.test(name))
+      return [kind === "parameter" ? "unknown" : "other"];
     const ends = await this.intoCallee(callee, found, path);
     if (!isLibrary && !ends.some((end) => end === "unknown" || end === "kept")) return ends;
     // The callee may call what it is given.
-    const callbacks = await gather(given.filter((one) => nameNode(one)), async (one) => {
-      const callables = ownNodes(await values.of(one)).filter((value) => nameOf(value) === nameOf(one) || FORWARDS.test(name));
-      return gather(callables, (callable) => this.intoCallable(callable, path));
-    });
+    const callbacks = await gather(
+      given.filter((one) => nameNode(one)),
+      async (one) => {
+        const callables = ownNodes(await values.of(one)).filter(
+          (value) => nameOf(value) === nameOf(one) || FORWARDS.test(name),
+        );
+        return gather(callables, (callable) => this.intoCallable(callable, path));
+      },
+    );
     if (callbacks.includes("symbol")) return FORWARDS.test(name) ? callbacks : ["maybe"];
     return FORWARDS.test(name) && isLibrary && callbacks.length === 0 ? ["unknown"] : ends;
   }
@@ -74,12 +96,18 @@ export class KeywordFlow {
     if (!parent) return [];
     if (/^(list|tuple|set)$/.test(parent.type) || holder(dict, "pair", "value"))
       return this.ofDict(parent.type === "pair" ? (parent.parent ?? parent) : parent, path, nesting + 1);
-    if (/^(parenthesized_expression|binary_operator|boolean_operator|conditional_expression|list_comprehension)$/.test(parent.type))
+    if (
+      /^(parenthesized_expression|binary_operator|boolean_operator|conditional_expression|list_comprehension)$/.test(
+        parent.type,
+      )
+    )
       return this.ofDict(parent, path, nesting + Number(parent.type === "list_comprehension"));
     const target = field(holder(dict, "assignment", "right") ?? holder(dict, "augmented_assignment", "right"), "left");
     if (target) return this.ofVariable(target, path, nesting);
     if (parent.type === "return_statement") {
-      const typed = await this.intoTypedDicts(await values.annotated(field(above(dict, "function_definition"), "return_type"), nesting));
+      const typed = await this.intoTypedDicts(
+        await values.annotated(field(above(dict, "function_definition"), "return_type"), nesting),
+      );
       return typed ?? ["kept"];
     }
     const call = callTaking(dict);
@@ -95,7 +123,10 @@ export class KeywordFlow {
       return ONLY_READS.test(nameOf(parent)) ? [] : ["kept"];
     }
     const isTest = parent.type === "comparison_operator" && /^(not in|in|is|is not)$/.test(parent.child(1)?.type ?? "");
-    return isTest || /^(subscript|not_operator|if_statement|elif_clause|delete_statement|interpolation)$/.test(parent.type) ? [] : ["kept"];
+    return isTest ||
+      /^(subscript|not_operator|if_statement|elif_clause|delete_statement|interpolation)$/.test(parent.type)
+      ? []
+      : ["kept"];
   }
 
   /** Where the entries go of the dict that a variable holds. */
@@ -113,8 +144,12 @@ export class KeywordFlow {
     if (path.includes(key)) return [];
     if (scope.type === "class_definition") return ["kept"];
     const all = scope.type === "module" ? await program.spellings(name.text, name) : [];
-    const imported = await gather(all.filter((one) => one.tree !== name.tree && one.parent?.type !== "dotted_name"), async (one) =>
-      ownNodes(await values.declarations(one)).some((found) => found.tree === name.tree) ? [holder(one, "attribute", "attribute") ?? one] : [],
+    const imported = await gather(
+      all.filter((one) => one.tree !== name.tree && one.parent?.type !== "dotted_name"),
+      async (one) =>
+        ownNodes(await values.declarations(one)).some((found) => found.tree === name.tree)
+          ? [holder(one, "attribute", "attribute") ?? one]
+          : [],
     );
     const reads = [...variableIn(scope, name.text).filter((one) => !isBinding(one)), ...imported];
     return gather(reads, (read) => this.ofDict(read, [...path, key]));
@@ -131,7 +166,9 @@ export class KeywordFlow {
 
   /** Nothing unless the classes are TypedDicts. */
   private async intoTypedDicts(found: Found[]): Promise<End[] | undefined> {
-    const classes = await gather(ownNodes(found, "class_definition"), async (type) => ((await isTypedDict(this.subject.values, type)) ? [type] : []));
+    const classes = await gather(ownNodes(found, "class_definition"), async (type) =>
+      (await isTypedDict(this.subject.values, type)) ? [type] : [],
+    );
     return classes.length > 0 && this.subject.kind === "member" ? this.intoFields(classes) : undefined;
   }
 
@@ -148,7 +185,10 @@ export class KeywordFlow {
         const owners = ownNodes(await values.of(receiverOf(callee)));
         return owners.length > 0 ? this.intoFields(owners) : ["maybe"];
       }
-      const target = keyword === "kwargs" ? (keywordValue(call, "target") ?? positionals(call).find((one) => nameNode(one))) : undefined;
+      const target =
+        keyword === "kwargs"
+          ? (keywordValue(call, "target") ?? positionals(call).find((one) => nameNode(one)))
+          : undefined;
       if (target) return this.intoCallee(target, await values.of(target), path);
       if (name === "cast") return (await this.intoTypedDicts(await values.of(positionals(call)[0]))) ?? ["kept"];
       if (/^(len|bool|isinstance)$/.test(name)) return [];
@@ -159,7 +199,9 @@ export class KeywordFlow {
       const all = parametersOf(callable);
       const skipped = Number(classAround(callable) !== undefined && /^(self|cls)$/.test(all[0]?.name.text ?? ""));
       const parameter = keyword ? all.find((one) => one.name.text === keyword) : all[index + skipped];
-      return parameter && /named|positional/.test(parameter.kind) ? this.ofVariable(parameter.name, path, nesting) : ["kept"];
+      return parameter && /named|positional/.test(parameter.kind)
+        ? this.ofVariable(parameter.name, path, nesting)
+        : ["kept"];
     });
   }
 
@@ -169,8 +211,10 @@ export class KeywordFlow {
     if (around && /^__(init|new)__$/.test(nameOf(callee))) return this.intoConstructor(around, path, true);
     const [declaration] = nameNode(callee) ? ownNodes(await values.declarations(nameNode(callee) ?? callee)) : [];
     const made = declaration && field(assignmentOf(declaration), "right");
-    const wrapped = made && /^partial(method)?$/.test(calleeName(made)) && made.type === "call" ? positionals(made)[0] : undefined;
-    if (wrapped && !path.includes(keyOf(wrapped))) return this.intoCallee(wrapped, await values.of(wrapped), [...path, keyOf(wrapped)]);
+    const wrapped =
+      made && /^partial(method)?$/.test(calleeName(made)) && made.type === "call" ? positionals(made)[0] : undefined;
+    if (wrapped && !path.includes(keyOf(wrapped)))
+      return this.intoCallee(wrapped, await values.of(wrapped), [...path, keyOf(wrapped)]);
     if (found.length === 0) return ["unknown"];
     const isVariableCallee = declaration !== undefined && !definitionNamed(declaration);
     return gather(found, async (one): Promise<End[]> => {
@@ -179,7 +223,11 @@ export class KeywordFlow {
       const [call] = ownNodes(await values.member(one, "__call__"));
       const isClass = /^(cls|klass)$|(_cls|_?[cC]lass(__)?|_type)$|^_?[A-Z]/.test(nameOf(callee));
       const method = call && !isClass ? definitionNamed(call) : undefined;
-      if (method) return [...(await this.intoCallable(method, path)), ...(/Protocol/.test(field(one, "superclasses")?.text ?? "") ? ["unknown" as const] : [])];
+      if (method)
+        return [
+          ...(await this.intoCallable(method, path)),
+          ...(/Protocol/.test(field(one, "superclasses")?.text ?? "") ? ["unknown" as const] : []),
+        ];
       // A variable that holds a class may hold any of its subclasses.
       const ends = await this.intoConstructor(one, path);
       if (ends.includes("symbol") || /^_?[A-Z]/.test(nameOf(callee))) return ends;
@@ -209,7 +257,10 @@ export class KeywordFlow {
     const file = fileOfNode(callable);
     const implementation = file.endsWith(".pyi") ? await this.subject.program.root(file.slice(0, -1)) : undefined;
     const owner = nameOf(classAround(callable));
-    const outer = implementation && owner ? bindingsIn(implementation, owner).flatMap((one) => definitionNamed(one) ?? []) : [implementation ?? []].flat();
+    const outer =
+      implementation && owner
+        ? bindingsIn(implementation, owner).flatMap((one) => definitionNamed(one) ?? [])
+        : [implementation ?? []].flat();
     const versions = [scopeAround(callable), ...outer].flatMap((scope) => bindingsIn(scope, nameOf(callable)));
     return distinct([callable, ...versions.flatMap((one) => definitionNamed(one) ?? [])]);
   }
@@ -220,7 +271,8 @@ export class KeywordFlow {
     const lineage = ownNodes(await values.lineage(type));
     const hasFields = await isRecord(values, type);
     for (const next of lineage) {
-      const own = isSuper && next === type ? [] : ["__init__", "__new__"].flatMap((one) => membersIn(next, one).slice(0, 1));
+      const own =
+        isSuper && next === type ? [] : ["__init__", "__new__"].flatMap((one) => membersIn(next, one).slice(0, 1));
       const constructors = own.flatMap((one) => definitionNamed(one) ?? []);
       if (constructors.length > 0) {
         const ends = await gather(constructors, (one) => this.intoCallable(one, path));
@@ -233,9 +285,14 @@ export class KeywordFlow {
     }
     if (isSuper) {
       // In a mixin, `super()` is whichever class comes next in a subclass.
-      const heirs = (await values.descendants(type)).filter((heir) => childrenOf(field(heir, "superclasses")).length > 1);
+      const heirs = (await values.descendants(type)).filter(
+        (heir) => childrenOf(field(heir, "superclasses")).length > 1,
+      );
       const mixed = ownNodes(await gather(heirs, (heir) => values.lineage(heir)));
-      const owners = [...this.subject.classes, ...callablesOf(this.subject).flatMap((one) => classAround(one) ?? [])].map(keyOf);
+      const owners = [
+        ...this.subject.classes,
+        ...callablesOf(this.subject).flatMap((one) => classAround(one) ?? []),
+      ].map(keyOf);
       if (mixed.some((one) => owners.includes(keyOf(one)) && keyOf(one) !== keyOf(type))) return ["symbol"];
     }
     const isOwn = kind === "member" && (await this.intoFields([type]))[0] === "symbol";
@@ -245,7 +302,9 @@ export class KeywordFlow {
   /** A keyword in a class statement goes to a base's `__init_subclass__`. */
   private async intoSubclassHook(type: Node, path: string[]): Promise<End[]> {
     const [, ...bases] = ownNodes(await this.subject.values.lineage(type));
-    const [hook] = bases.flatMap((base) => membersIn(base, "__init_subclass__")).flatMap((one) => definitionNamed(one) ?? []);
+    const [hook] = bases
+      .flatMap((base) => membersIn(base, "__init_subclass__"))
+      .flatMap((one) => definitionNamed(one) ?? []);
     return hook ? this.intoCallable(hook, path) : ["unknown"];
   }
 }

@@ -18,7 +18,9 @@ export async function linkMembers(subject: Subject): Promise<void> {
   const linked = [...subject.classes];
   for (const known of family) {
     const related = await gather(others.splice(0), async (other) => {
-      const isRelated = isMangled ? identityOf(known) === identityOf(other) : await areRelated(values, known, other, account.forEdit);
+      const isRelated = isMangled
+        ? identityOf(known) === identityOf(other)
+        : await areRelated(values, known, other, account.forEdit);
       if (!isRelated) others.push(other);
       return isRelated ? [other] : [];
     });
@@ -30,7 +32,8 @@ export async function linkMembers(subject: Subject): Promise<void> {
     for (const member of members) subject.declare(member);
     // As in `@size.setter`. A class body may read a global of the same name before it binds its own.
     const first = members.find(isVariable)?.parent;
-    for (const one of first ? variableIn(type, name) : []) if (one.startIndex >= (first?.endIndex ?? 0)) subject.use(one);
+    for (const one of first ? variableIn(type, name) : [])
+      if (one.startIndex >= (first?.endIndex ?? 0)) subject.use(one);
   }
   if (account.forEdit && others.length > 0) await linkUnions(subject);
 }

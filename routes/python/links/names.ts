@@ -39,23 +39,36 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict>
   if (kind === "global") {
     const isUnknown = owners.length === 0 || owners.some((one) => isOutside(one) && /Mock$|ModuleType/.test(one.name));
     if (ownNodes(owners, "module").length > 0) return doubt("its module may supply it at run time");
-    return isUnknown && (await isModulePassedAround(subject, receiver)) ? doubt("its receiver may be the module") : OTHER;
+    return isUnknown && (await isModulePassedAround(subject, receiver))
+      ? doubt("its receiver may be the module")
+      : OTHER;
   }
   return ruleOnMember(subject, name, receiver, owners);
 }
 
-async function ruleOnMember(subject: Subject, name: Node, receiver: Node | undefined, owners: Found[]): Promise<Verdict> {
+async function ruleOnMember(
+  subject: Subject,
+  name: Node,
+  receiver: Node | undefined,
+  owners: Found[],
+): Promise<Verdict> {
   const { values, classes } = subject;
   if (owners.length === 0) {
     if (await isOnlyPrivateMember(subject)) return USE;
     return isEmbedded(name) ? doubt("no server bound it") : undefined;
   }
   const types = ownNodes(owners, "class_definition");
-  const related = await gather(types, (type) => gather(classes, async (own) => [await areRelated(values, type, own, true)]));
+  const related = await gather(types, (type) =>
+    gather(classes, async (own) => [await areRelated(values, type, own, true)]),
+  );
   // A mixin or a base class uses what its subclasses declare.
-  if (related.includes(true)) return classOfSelf(receiver) || types.length === owners.length ? USE : doubt("it may also mean another symbol");
+  if (related.includes(true))
+    return classOfSelf(receiver) || types.length === owners.length ? USE : doubt("it may also mean another symbol");
   const lineage = [...owners, ...(await gather(types, (type) => values.lineage(type)))];
-  const answersAll = (one: Found) => (isOutside(one) ? STAND_IN.test(one.name) : one.type === "class_definition" && /def __getattr(ibute)?__\(/.test(one.text));
+  const answersAll = (one: Found) =>
+    isOutside(one)
+      ? STAND_IN.test(one.name)
+      : one.type === "class_definition" && /def __getattr(ibute)?__\(/.test(one.text);
   return lineage.some(answersAll) ? doubt("its receiver answers to any name, and may stand in for this class") : OTHER;
 }
 
@@ -84,19 +97,34 @@ function mayBeOwnModule(subject: Subject, found: Found): boolean {
 async function isModulePassedAround(subject: Subject, receiver: Node | undefined): Promise<boolean> {
   const { program, values, origin } = subject;
   const names = moduleNames(subject);
-  if (receiver && /\b(import_module|__import__|importorskip|module_from_spec|sys\.modules)\b/.test(above(receiver, "module")?.text ?? ""))
+  if (
+    receiver &&
+    /\b(import_module|__import__|importorskip|module_from_spec|sys\.modules)\b/.test(
+      above(receiver, "module")?.text ?? "",
+    )
+  )
     return true;
   return program.once("module passed around", async () => {
     const roots = await program.rootsSpelling(names, origin);
     const loads = /\b(import_module|__import__|importorskip|module_from_spec)\(/;
-    if (roots.some(({ text }) => text.split("\n").some((line) => loads.test(line) && names.some((one) => line.includes(one))))) return true;
+    if (
+      roots.some(({ text }) =>
+        text.split("\n").some((line) => loads.test(line) && names.some((one) => line.includes(one))),
+      )
+    )
+      return true;
     const spellings = await gather(names, (one) => program.spellings(one, origin));
-    const aliases = spellings.flatMap((one) => (one.parent?.parent?.type === "aliased_import" ? (one.parent.nextNamedSibling?.text ?? []) : []));
+    const aliases = spellings.flatMap((one) =>
+      one.parent?.parent?.type === "aliased_import" ? (one.parent.nextNamedSibling?.text ?? []) : [],
+    );
     const all = [...spellings, ...(await gather([...new Set(aliases)], (one) => program.spellings(one, origin)))];
-    const asValues = all.filter((one) => !importOf(one) && !isBinding(one)).map(expressionOf).filter((one) => {
-      const isReceiver = receiverOf(one.parent ?? undefined)?.equals(one) || one.parent?.type === "call";
-      return !isReceiver && !INSPECTS.test(calleeName(callTaking(one)));
-    });
+    const asValues = all
+      .filter((one) => !importOf(one) && !isBinding(one))
+      .map(expressionOf)
+      .filter((one) => {
+        const isReceiver = receiverOf(one.parent ?? undefined)?.equals(one) || one.parent?.type === "call";
+        return !isReceiver && !INSPECTS.test(calleeName(callTaking(one)));
+      });
     const modules = ownNodes(await gather(asValues, (one) => values.of(one)), "module");
     return modules.some((module) => names.includes(path.basename(moduleOf(fileOfNode(module)))));
   });

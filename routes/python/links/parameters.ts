@@ -45,7 +45,9 @@ export async function shareCalls(subject: Subject, one: Node, other: Node): Prom
 async function isMadeDynamically(subject: Subject, classes: Node[]): Promise<boolean> {
   const { program, values, name, origin } = subject;
   const lineages = await gather(classes, async (type) => ownNodes(await values.lineage(type)).map(identityOf));
-  const callees = (await program.spellings(name, origin)).flatMap((one) => (isBinding(one) ? [] : (field(keywordHolder(one), "function") ?? [])));
+  const callees = (await program.spellings(name, origin)).flatMap((one) =>
+    isBinding(one) ? [] : (field(keywordHolder(one), "function") ?? []),
+  );
   const made = await gather(callees, async (callee) =>
     ownNodes(await values.of(callee), "class_definition").filter((type) => nameOf(type) !== nameOf(callee)),
   );

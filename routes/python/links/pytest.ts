@@ -48,7 +48,10 @@ export async function linkPytest(subject: Subject): Promise<void> {
   const [first] = known;
   const isPatched = decoratorsOf(first && requesterOf(first.node)).some((one) => /\b(patch|given)\b/.test(one.text));
   if (first && linked.size === 0 && !isPatched && subject.account.forEdit)
-    subject.risk(first.node, `pytest passes it by name, and no fixture or parametrize in the workspace declares ${name}`);
+    subject.risk(
+      first.node,
+      `pytest passes it by name, and no fixture or parametrize in the workspace declares ${name}`,
+    );
 }
 
 export function isSuppliedByPytest({ origin }: Subject): boolean {
@@ -72,7 +75,8 @@ async function requestAt(subject: Subject, node: Node, add: () => void, offset =
   const { program, name } = subject;
   const string = node.type === "identifier" ? undefined : above(node, "string");
   const spelling = string ?? node;
-  const declared = definitionNamed(node) ?? nameNode(above(node, "decorator")?.parent?.lastNamedChild)?.parent ?? undefined;
+  const declared =
+    definitionNamed(node) ?? nameNode(above(node, "decorator")?.parent?.lastNamedChild)?.parent ?? undefined;
   if (declared && fixtureName(declared)?.equals(spelling))
     return [{ node, add, sources: [declared, ...(await fixturesFor(program, declared, name))] }];
   const requester = requesterOf(node);
@@ -88,9 +92,13 @@ async function requestAt(subject: Subject, node: Node, add: () => void, offset =
 
 async function declaredBelow({ program, name }: Subject, request: Node): Promise<Node[]> {
   const file = fileOfNode(request);
-  const below = (await program.rootsSpelling([name], request)).filter((root) => fileOfNode(root).startsWith(file.replace(/conftest\.py$/, "")));
+  const below = (await program.rootsSpelling([name], request)).filter((root) =>
+    fileOfNode(root).startsWith(file.replace(/conftest\.py$/, "")),
+  );
   return below.flatMap((root) => [
-    ...root.descendantsOfType("function_definition").filter((one) => fixtureName(one)?.text.replace(/["']/g, "") === name),
+    ...root
+      .descendantsOfType("function_definition")
+      .filter((one) => fixtureName(one)?.text.replace(/["']/g, "") === name),
     ...root.descendantsOfType("call").filter((one) => namesIn(one).includes(name)),
   ]);
 }

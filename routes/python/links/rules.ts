@@ -59,5 +59,7 @@ async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Sit
   const string = above(node, "string");
   if (string) return ruleOnString(subject, keywords, place, string);
   if (!isEmbedded(node)) return undefined;
-  return isMagic(node.text) && subject.kind !== "local" ? { is: "doubt", cause: "a notebook's magic or shell command may use it" } : { is: "mention" };
+  return isMagic(node.text) && subject.kind !== "local"
+    ? { is: "doubt", cause: "a notebook's magic or shell command may use it" }
+    : { is: "mention" };
 }

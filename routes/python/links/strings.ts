@@ -3,6 +3,7 @@ import type { Place } from "../../../core/api/index.ts";
 import { contains } from "../../../core/api/index.ts";
 import { bindingsIn, classAround, scopeAround, scopeOf } from "../reading/bindings.ts";
 import { isTestFile } from "../reading/fixtures.ts";
+import { isLoadedPath } from "../reading/loaded-paths.ts";
 import {
   above,
   assignedName,
@@ -30,10 +31,9 @@ import { doubt, MENTION, OTHER, type Subject, USE, type Verdict } from "./subjec
 
 /** These take an object, and then the name of one of its attributes. */
 const LOOKS_UP = /^(getattr|setattr|hasattr|delattr|__setattr__|__getattribute__|object|spy|getattr_static)$/;
-/** These take a dotted path. */
-export const LOADS_PATH = /^(patch|object|dict|multiple|setattr|delattr|import_module|importorskip|__import__|import_string|resolve_name|locate|find_spec|run_module|files|get_data|getLogger)$/;
 /** These are told the name of the variable that their result is assigned to. */
-const NAMES_ITSELF = /^(TypeVar|ParamSpec|TypeVarTuple|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType|(Int|Str)?Enum|(Int)?Flag)$/;
+const NAMES_ITSELF =
+  /^(TypeVar|ParamSpec|TypeVarTuple|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType|(Int|Str)?Enum|(Int)?Flag)$/;
 /** Code that looks attributes or variables up by computed names, and so may use any string near it. */
 const REFLECTS =
   /\b(get|set|has|del)attr\([^,]+,\s*[^"'\s]|\b(vars|globals|locals|dir|attrgetter|methodcaller|getmembers)\(|__dict__|__[gs]etattr__|__name__\s*[=!]=(?!.*__main__)/;
@@ -53,7 +53,9 @@ export async function ruleOnString(subject: Subject, keywords: Keywords, place: 
     text === name
       ? ((await ruleOnLookup(subject, string)) ?? (await ruleOnBareName(subject, keywords, string)))
       : ((await ruleOnPath(subject, string, before, after)) ?? (await ruleOnText(subject, string, before, after)));
-  return verdict ?? (kind === "global" && isType(string) ? ruleOnOwners(subject, [string.tree.rootNode], before) : prose);
+  return (
+    verdict ?? (kind === "global" && isType(string) ? ruleOnOwners(subject, [string.tree.rootNode], before) : prose)
+  );
 }
 
 /** A string that is just the name, in a place where Python or a library is known to look it up. */
@@ -61,7 +63,9 @@ async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
   const { values, kind, name } = subject;
   const list = collectionAround(holder(string, "pair", "key")?.parent ?? string);
   const call = callTaking(list);
-  const listName = assignedName(list)?.text ?? (/^(append|extend)$/.test(calleeName(call)) ? receiverOf(field(call, "function"))?.text : "");
+  const listName =
+    assignedName(list)?.text ??
+    (/^(append|extend)$/.test(calleeName(call)) ? receiverOf(field(call, "function"))?.text : "");
   if (listName === "__all__") {
     const has = kind === "global" && (await hasSymbol(subject, [string.tree.rootNode], name));
     return has === undefined ? doubt("an export that its module may supply at run time") : has ? USE : OTHER;
@@ -69,9 +73,13 @@ async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
   const [first, second] = call ? positionals(call) : [];
   const target = call && first?.equals(string) && NAMES_ITSELF.test(calleeName(call)) ? assignedName(call) : undefined;
   if (target?.text === name) return subject.owns(target) ? USE : OTHER;
-  const isValidator = call && above(call, "decorator") && /^(field_)?(validator|serializer)$|^validates$/.test(calleeName(call));
+  const isValidator =
+    call && above(call, "decorator") && /^(field_)?(validator|serializer)$|^validates$/.test(calleeName(call));
   const isClassList = listName === "__slots__" || listName === "__match_args__";
-  const isLookup = call && LOOKS_UP.test(calleeName(call)) && (second?.equals(string) || (calleeName(call) === "__setattr__" && first?.equals(string)));
+  const isLookup =
+    call &&
+    LOOKS_UP.test(calleeName(call)) &&
+    (second?.equals(string) || (calleeName(call) === "__setattr__" && first?.equals(string)));
   if ((isValidator || isClassList || isLookup) && (kind === "parameter" || kind === "local")) return OTHER;
   if (isValidator || isClassList) {
     const type = above(string, "class_definition");
@@ -82,8 +90,14 @@ async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
   if (isLookup) {
     const object = first?.equals(string) ? receiverOf(field(call, "function")) : first;
     const path = stringText(object);
-    const has = path ? await leadsToSymbol(subject, path, string) : await hasSymbol(subject, await values.of(object), name);
-    return has ? USE : has === false && !(await isOfBroadType(subject, object)) ? OTHER : doubt("a lookup by name, on an object that may have the symbol");
+    const has = path
+      ? await leadsToSymbol(subject, path, string)
+      : await hasSymbol(subject, await values.of(object), name);
+    return has
+      ? USE
+      : has === false && !(await isOfBroadType(subject, object))
+        ? OTHER
+        : doubt("a lookup by name, on an object that may have the symbol");
   }
   const mapping = mappingOf(string);
   if (kind === "member" && mapping?.type !== "call" && /^_?[A-Z]/.test(nameOf(receiverOf(mapping) ?? mapping))) {
@@ -100,7 +114,9 @@ async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
 async function isOfBroadType({ values, classes }: Subject, object: Node | undefined): Promise<boolean> {
   const found = await values.of(object);
   const bases = (await gather(classes, (type) => values.lineage(type))).filter(isOutside).map(({ name }) => name);
-  return found.some((one) => isOutside(one) && (bases.includes(one.name) || /^(Base)?Exception$|IO$|^ModuleType$|Mock$/.test(one.name)));
+  return found.some(
+    (one) => isOutside(one) && (bases.includes(one.name) || /^(Base)?Exception$|IO$|^ModuleType$|Mock$/.test(one.name)),
+  );
 }
 
 /** Any other string that is just the name. */
@@ -113,65 +129,115 @@ async function ruleOnBareName(subject: Subject, keywords: Keywords, string: Node
   if (key && key.is !== "other") return key;
   const file = string.tree.rootNode.text;
   if (kind === "parameter") {
-    const isOwnDecorator = string.tree === origin.tree && above(string, "decorated_definition")?.equals(parameterAt(origin)?.callable.parent ?? origin) && above(string, "decorator");
-    const isInspected = /\b(signature|getfullargspec|get_type_hints)\(|co_varnames|__annotations__/.test(scopeAround(string).text);
+    const isOwnDecorator =
+      string.tree === origin.tree &&
+      above(string, "decorated_definition")?.equals(parameterAt(origin)?.callable.parent ?? origin) &&
+      above(string, "decorator");
+    const isInspected = /\b(signature|getfullargspec|get_type_hints)\(|co_varnames|__annotations__/.test(
+      scopeAround(string).text,
+    );
     return isOwnDecorator || isInspected || (!key && (await keywords.meetsData())) ? lookedUp : OTHER;
   }
   const isKey = holder(string, "pair", "key") ?? mappingOf(string);
-  const isCompared = collectionAround(string).parent?.type === "comparison_operator" && !/name/i.test(collectionAround(string).parent?.text.replace(string.text, "") ?? "");
-  const isPrinted = /^(print|join|split|startswith|endswith|write|echo|debug|info|warning|error|open|\w*(Error|Exception))$/.test(calleeName(callTaking(string)));
+  const isCompared =
+    collectionAround(string).parent?.type === "comparison_operator" &&
+    !/name/i.test(collectionAround(string).parent?.text.replace(string.text, "") ?? "");
+  const isPrinted =
+    /^(print|join|split|startswith|endswith|write|echo|debug|info|warning|error|open|\w*(Error|Exception))$/.test(
+      calleeName(callTaking(string)),
+    );
   const isClass = kind === "global" && definitionNamed(origin)?.type === "class_definition";
-  const isInert = isPrinted || string.parent?.type === "binary_operator" || ((isKey ?? isCompared) && !isClass && !REFLECTS.test(file) && !subject.classes.some(({ text }) => REFLECTS.test(text)));
+  const isInert =
+    isPrinted ||
+    string.parent?.type === "binary_operator" ||
+    ((isKey ?? isCompared) &&
+      !isClass &&
+      !REFLECTS.test(file) &&
+      !subject.classes.some(({ text }) => REFLECTS.test(text)));
   return isInert ? OTHER : lookedUp;
 }
 
 /** A dotted path, as `mock.patch`, entry points and settings take. */
 async function ruleOnPath(subject: Subject, string: Node, before: string, after: string): Promise<Verdict> {
   const { kind, name } = subject;
-  if ((kind !== "global" && kind !== "member") || !/^([.:][\p{L}\p{N}_]+)*(\(\)| \[.*\])?$/u.test(after)) return undefined;
-  const isLoaded = LOADS_PATH.test(calleeName(callTaking(string)));
+  if ((kind !== "global" && kind !== "member") || !/^([.:][\p{L}\p{N}_]+)*(\(\)| \[.*\])?$/u.test(after))
+    return undefined;
+  const isLoaded = isLoadedPath(string);
   const [path] = PATH_BEFORE.exec(before) ?? [];
   const lead = before.slice(0, before.length - (path ? path.length + 1 : 0));
   if (before === "{__name__}." || (before === "." && /^__name__\s*\+/.test(string.parent?.text ?? "")))
     return ruleOnOwners(subject, [string.tree.rootNode], "");
-  if (/^(\{[^{}]*\}|%s)?[.:]([\w]+\.)*$/.test(before) && (lead !== before.slice(-1) || string.parent?.type === "binary_operator"))
+  if (
+    /^(\{[^{}]*\}|%s)?[.:]([\w]+\.)*$/.test(before) &&
+    (lead !== before.slice(-1) || string.parent?.type === "binary_operator")
+  )
     return doubt("the end of a dotted path that is put together at run time");
-  if (before === "" && /^attrgetter$/.test(calleeName(callTaking(string)))) return doubt("a lookup by name, on an object that may have the symbol");
-  if (!path || !/^([\w.-]+\s*=\s*|\w+:.*:|ext:\/\/|)$/.test(lead) || (kind === "global" && isType(string))) return undefined;
+  if (before === "" && /^attrgetter$/.test(calleeName(callTaking(string))))
+    return doubt("a lookup by name, on an object that may have the symbol");
+  if (!path || !/^([\w.-]+\s*=\s*|\w+:.*:|ext:\/\/|)$/.test(lead) || (kind === "global" && isType(string)))
+    return undefined;
   const leads = await leadsToSymbol(subject, path, string);
-  if (leads === false || (leads === undefined && isLoaded && !(await subject.values.module(path.split(".")[0] ?? "", string)) && !subject.account.symbol.at.path.includes(path.split(".").at(-1) ?? name) && kind === "global")) return OTHER;
+  if (
+    leads === false ||
+    (leads === undefined &&
+      isLoaded &&
+      !(await subject.values.module(path.split(".")[0] ?? "", string)) &&
+      !subject.account.symbol.at.path.includes(path.split(".").at(-1) ?? name) &&
+      kind === "global")
+  )
+    return OTHER;
   // Two words with a dot may as well be an event's name or a translation key.
-  return leads && (isLoaded || /[.:]/.test(path) || before.endsWith(":") || /^[A-Z]/.test(name)) ? USE : doubt("a dotted path that may lead to it");
+  return leads && (isLoaded || /[.:]/.test(path) || before.endsWith(":") || /^[A-Z]/.test(name))
+    ? USE
+    : doubt("a dotted path that may lead to it");
 }
 
 /** The name among other text: a format's field, or what a test expects a repr or a message to be. */
 async function ruleOnText(subject: Subject, string: Node, before: string, after: string): Promise<Verdict> {
   const { kind, origin, name, values, account } = subject;
-  const isField = (/(^|[^{])(\{\{)*\{$/.test(before) && /^[}!:.[]/.test(after)) || (before.endsWith("%(") && after.startsWith(")")) || /\$\{?$/.test(before);
+  const isField =
+    (/(^|[^{])(\{\{)*\{$/.test(before) && /^[}!:.[]/.test(after)) ||
+    (before.endsWith("%(") && after.startsWith(")")) ||
+    /\$\{?$/.test(before);
   if (isField && kind !== "member") {
     const user = string.parent?.type === "attribute" ? string.parent.parent : string.parent;
     const source = kind === "global" ? /\b(globals|locals|vars)\(\)/ : /\b(locals|vars)\(\)/;
-    const isOwn = bindingsIn(kind === "global" ? string.tree.rootNode : scopeAround(string), name).some((one) => subject.owns(one));
+    const isOwn = bindingsIn(kind === "global" ? string.tree.rootNode : scopeAround(string), name).some((one) =>
+      subject.owns(one),
+    );
     if (isOwn && /^(call|binary_operator)$/.test(user?.type ?? "") && source.test(user?.text ?? "")) return USE;
     if (source.test(scopeOf(origin).text)) return doubt("a string that may be formatted with it");
   }
-  if (kind === "member" && /\{\w*(\.\w+)*\.$/.test(before) && /^[}!:.[]/.test(after)) return doubt("a format that reads an attribute of this name");
-  if (kind === "member" && isField && /vars\(|__dict__|asdict/.test(scopeAround(string).text)) return doubt("a string that may be formatted with it");
+  if (kind === "member" && /\{\w*(\.\w+)*\.$/.test(before) && /^[}!:.[]/.test(after))
+    return doubt("a format that reads an attribute of this name");
+  if (kind === "member" && isField && /vars\(|__dict__|asdict/.test(scopeAround(string).text))
+    return doubt("a string that may be formatted with it");
   if (/^(eval|exec|timeit|Timer)$/.test(calleeName(callTaking(string)))) return doubt("code in a string may use it");
   if (!account.forEdit || !isExpectation(string)) return undefined;
-  const isInRepr = kind === "member" && assignmentOf(origin) && (after.startsWith("=") || after.startsWith(":") || before.endsWith("."));
-  const isRecordField = isInRepr && (await Promise.all(subject.classes.map((type) => isRecord(values, type)))).includes(true);
+  const isInRepr =
+    kind === "member" &&
+    assignmentOf(origin) &&
+    (after.startsWith("=") || after.startsWith(":") || before.endsWith("."));
+  const isRecordField =
+    isInRepr && (await Promise.all(subject.classes.map((type) => isRecord(values, type)))).includes(true);
   const isEnumMember = isInRepr && before.endsWith(`${nameOf(classAround(origin))}.`);
   const definition = definitionNamed(origin)?.type;
   const isQuoted = /['"]$/.test(before) && /^\\?['"]/.test(after) && /argument|attribute/.test(before + after);
-  const isNamed = definition === "class_definition" || (definition && (/^\\*\(\\*\)/.test(after) || /(function |[.<'])$/.test(before)));
-  return isRecordField || isEnumMember || isNamed || isQuoted ? doubt("a test may expect the name in a repr or a message") : undefined;
+  const isNamed =
+    definition === "class_definition" ||
+    (definition && (/^\\*\(\\*\)/.test(after) || /(function |[.<'])$/.test(before)));
+  return isRecordField || isEnumMember || isNamed || isQuoted
+    ? doubt("a test may expect the name in a repr or a message")
+    : undefined;
 }
 
 async function ruleOnOwners(subject: Subject, owners: Found[], before: string): Promise<Verdict> {
   const [path] = PATH_BEFORE.exec(before) ?? [];
   const [root] = owners;
-  const leads = path && root && !isOutside(root) ? await leadsToSymbol(subject, path, root) : await hasSymbol(subject, owners, subject.name);
+  const leads =
+    path && root && !isOutside(root)
+      ? await leadsToSymbol(subject, path, root)
+      : await hasSymbol(subject, owners, subject.name);
   return leads ? USE : leads === false ? OTHER : doubt("a string that may name it as a type");
 }
 
@@ -179,12 +245,22 @@ async function ruleOnOwners(subject: Subject, owners: Found[], before: string): 
 function isType(string: Node): boolean {
   const subscript = above(string, "subscript", "generic_type");
   const outer = nameOf(subscript?.firstNamedChild);
-  if (outer === "Literal" || (outer === "Annotated" && string.previousNamedSibling?.previousNamedSibling !== null)) return false;
+  if (outer === "Literal" || (outer === "Annotated" && string.previousNamedSibling?.previousNamedSibling !== null))
+    return false;
   const call = callTaking(string);
   const isCast = call !== undefined && calleeName(call) === "cast" && positionals(call)[0]?.equals(string) === true;
-  const isGeneric = /^(Optional|Union|[Ll]ist|[Dd]ict|[Ss]et|[Tt]uple|[Tt]ype|Callable|Sequence|Mapping|Iterable|Iterator)$/.test(outer);
+  const isGeneric =
+    /^(Optional|Union|[Ll]ist|[Dd]ict|[Ss]et|[Tt]uple|[Tt]ype|Callable|Sequence|Mapping|Iterable|Iterator)$/.test(
+      outer,
+    );
   const isAlias = /TypeAlias$/.test(field(holder(string, "assignment", "right"), "type")?.text ?? "");
-  return (above(string, "type") !== undefined && !call) || isCast || isGeneric || isAlias || (calleeName(call) === "TypeVar" && string.previousNamedSibling !== null);
+  return (
+    (above(string, "type") !== undefined && !call) ||
+    isCast ||
+    isGeneric ||
+    isAlias ||
+    (calleeName(call) === "TypeVar" && string.previousNamedSibling !== null)
+  );
 }
 
 function isExpectation(string: Node): boolean {
@@ -193,6 +269,8 @@ function isExpectation(string: Node): boolean {
 
 /** Whether the name follows an example in a docstring, with no empty line between, and is one that a repr shows. */
 function isShownByDoctest({ origin, kind, account }: Subject, before: string): boolean {
-  const isShown = definitionNamed(origin)?.type === "class_definition" || (kind === "member" && classAround(origin) !== undefined && assignmentOf(origin) !== undefined);
+  const isShown =
+    definitionNamed(origin)?.type === "class_definition" ||
+    (kind === "member" && classAround(origin) !== undefined && assignmentOf(origin) !== undefined);
   return isShown && account.forEdit === true && /^\s*>>> /m.test(before.split(/\n\s*\n/).at(-1) ?? "");
 }

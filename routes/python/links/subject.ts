@@ -63,7 +63,8 @@ export class Subject {
     subject.open = await Promise.all(spellings.map(async (place) => ({ place, node: await program.nodeAt(place) })));
     const mayDeclare = ({ path, line, character }: Place) =>
       subject.kind === "parameter" ||
-      (subject.kind === "member" && /(^\s*|def |class |self\.)$/.test(ctx.files.readable(path)?.line(line).slice(0, character) ?? "."));
+      (subject.kind === "member" &&
+        /(^\s*|def |class |self\.)$/.test(ctx.files.readable(path)?.line(line).slice(0, character) ?? "."));
     const listed = await named(account.uses.filter((use) => !ctx.files.isLibrary(use.path) && mayDeclare(use)));
     const declaring = listed.filter((node) => (subject.kind === "member" ? classDeclaring(node) : parameterAt(node)));
     subject.declarations = distinct([origin, ...(await named(account.declarations)), ...declaring]);
@@ -118,7 +119,10 @@ export class Subject {
   rule(place: Place, ruling: Ruling): void {
     this.account.rule(place, ruling);
     if (ruling.is === "use" || ruling.is === "declaration") this.own.add(placeKey(place));
-    else this.open = this.open.filter((site) => site.place.line !== place.line || placeKey(site.place) !== placeKey(place));
+    else
+      this.open = this.open.filter(
+        (site) => site.place.line !== place.line || placeKey(site.place) !== placeKey(place),
+      );
   }
 }
 

@@ -30,14 +30,20 @@ async function linkVariable(subject: Subject, scope: Node): Promise<void> {
   const bindings = bindingsIn(scope, name);
   await gather(bindings, async (binding) => {
     if (!importOf(binding)) subject.declare(binding);
-    else if (binding.parent?.type === "aliased_import" && !binding.parent.text.startsWith(`${name} `)) subject.use(binding);
+    else if (binding.parent?.type === "aliased_import" && !binding.parent.text.startsWith(`${name} `))
+      subject.use(binding);
     else {
       const found = await values.declarations(binding);
       const twins = ownNodes(found, "identifier").filter(({ text }) => text === name);
       if (twins.length > 0 && subject.kind === "global") {
         for (const twin of twins) subject.declare(twin);
         subject.use(binding);
-      } else if (found.length > 0 && found.every(isOutside) && binding.parent?.text === name && subject.share(found) === "none")
+      } else if (
+        found.length > 0 &&
+        found.every(isOutside) &&
+        binding.parent?.text === name &&
+        subject.share(found) === "none"
+      )
         // The library keeps its name, and the variable takes the new one.
         subject.rule(placeOf(binding), { is: "use", becomes: (newName) => `${name} as ${newName}` });
       else if (!subject.owns(binding))

@@ -98,7 +98,8 @@ export function isBinding(name: Node): boolean {
   if (parent.type === "as_pattern") return name.previousSibling?.type === "as";
   if (parent.type !== "dotted_name") return isTarget(name);
   if (/^(case|keyword)_pattern$/.test(parent.parent?.type ?? "")) return parent.namedChildCount === 1;
-  const isImported = /^import_/.test(parent.parent?.type ?? "") && !holder(parent, "import_from_statement", "module_name");
+  const isImported =
+    /^import_/.test(parent.parent?.type ?? "") && !holder(parent, "import_from_statement", "module_name");
   return isImported && name.previousNamedSibling === null;
 }
 
@@ -118,8 +119,7 @@ export function importOf(name: Node): Node | undefined {
 
 /** The call, class pattern or class statement in which the name is a keyword. */
 export function keywordHolder(name: Node): Node | undefined {
-  if (name.parent?.type === "keyword_pattern")
-    return name.previousSibling ? undefined : above(name, "class_pattern");
+  if (name.parent?.type === "keyword_pattern") return name.previousSibling ? undefined : above(name, "class_pattern");
   return holder(name, "keyword_argument", "name")?.parent?.parent ?? undefined;
 }
 
@@ -134,7 +134,9 @@ export function classOfSelf(node: Node | undefined): Node | undefined {
   if (node?.type !== "identifier") return undefined;
   const method = scopeOf(node);
   const isFirst = parametersOf(method)[0]?.name.text === node.text;
-  return isFirst && !decoratorsOf(method).some((one) => nameOf(one) === "staticmethod") ? classAround(method) : undefined;
+  return isFirst && !decoratorsOf(method).some((one) => nameOf(one) === "staticmethod")
+    ? classAround(method)
+    : undefined;
 }
 
 /** The class whose member the name declares: in its body, or by assigning to an attribute of `self`. */

@@ -44,7 +44,11 @@ function withoutMagics(cell: string): string {
   if (cell.startsWith("%%") && !PYTHON_CELL.test(cell)) return cell.replace(/.+/g, masked);
   return cell
     .replace(RUNS_STATEMENT, (_, indent, magic) => indent + "0;".padEnd(magic.length))
-    .replace(NOT_PYTHON, (_, before, magic) => before + (before.trim() || /^[ \t]/.test(before) ? `0${masked(magic.slice(1))}` : masked(magic)));
+    .replace(
+      NOT_PYTHON,
+      (_, before, magic) =>
+        before + (before.trim() || /^[ \t]/.test(before) ? `0${masked(magic.slice(1))}` : masked(magic)),
+    );
 }
 
 /** A comment that `isMagic` knows. */
@@ -56,18 +60,20 @@ export function isMagic(comment: string): boolean {
   return comment.startsWith("#%");
 }
 
-/** The examples after `>>>` in a text. With `inModule` they follow the module's own code, whose names they can use. */
-export function doctestCode(text: string, inModule: boolean): Embedded {
+/** A module's code, and then the examples after `>>>` in its docstrings, which can use its names. */
+export function doctestCode(text: string): Embedded | undefined {
   const code: Embedded = { text: "", offsets: [] };
   const add = (start: number, part: string) => {
     code.text += `${part}\n`;
     for (let index = 0; index <= part.length; index++) code.offsets.push(start + index);
   };
-  for (const { 0: example, index } of text.matchAll(/>>> .*(?:\r?\n[ \t]*\.\.\.(?: .*)?(?=\r?\n|$))*/g)) {
-    if (inModule && code.text === "") add(0, text);
+  for (const { 0: example, index } of text.matchAll(
+    /(?<=^[ \t]*(?:\w?["']{3})?)>>> .*(?:\r?\n[ \t]*\.\.\.(?: .*)?$)*/gm,
+  )) {
+    if (code.text === "") add(0, text);
     for (const { 1: prompt = "", 2: line = "", index: start } of example.matchAll(/^([ \t]*[>.]{3} ?)(.*)/gm))
-      add(index + start + prompt.length, line);
+      add(index + start + prompt.length, line.replace(/("""|''')\s*$/, ""));
   }
   code.offsets.push(text.length);
-  return code;
+  return code.text ? code : undefined;
 }

@@ -57,7 +57,9 @@ export function requesterOf(name: Node): Node | undefined {
 export function isTest(callable: Node): boolean {
   const isNested = above(callable, "function_definition") !== undefined;
   const isCollected = /test/i.test(path.basename(fileOfNode(callable))) || /\btests?\b/.test(fileOfNode(callable));
-  return nameOf(callable).startsWith("test") && !isNested && (isCollected || callable.tree.rootNode.text.includes("pytest"));
+  return (
+    nameOf(callable).startsWith("test") && !isNested && (isCollected || callable.tree.rootNode.text.includes("pytest"))
+  );
 }
 
 export function isTestFile(file: string): boolean {
@@ -79,7 +81,9 @@ async function fixturesIn(program: Program, scope: Node, name: string): Promise<
   const bound = await gather(bindingsIn(scope, name), async (binding) =>
     importOf(binding) ? ownNodes(await program.definitions(binding)) : [binding],
   );
-  const byFunction = bound.flatMap((one) => definitionNamed(one) ?? []).filter((one) => fixtureName(one)?.type === "identifier");
+  const byFunction = bound
+    .flatMap((one) => definitionNamed(one) ?? [])
+    .filter((one) => fixtureName(one)?.type === "identifier");
   const statements = scope.text.includes("name=") ? childrenOf(field(scope, "body") ?? scope) : [];
   const byDecorator = statements.flatMap((one) => field(one, "definition") ?? []);
   return [...byFunction, ...byDecorator.filter((one) => stringText(fixtureName(one)) === name)];

@@ -142,7 +142,9 @@ export function collectionAround(node: Node): Node {
 
 /** The name to which the node is assigned. */
 export function assignedName(value: Node): Node | undefined {
-  return nameNode(field(holder(value, "assignment", "right") ?? holder(value, "augmented_assignment", "right"), "left"));
+  return nameNode(
+    field(holder(value, "assignment", "right") ?? holder(value, "augmented_assignment", "right"), "left"),
+  );
 }
 
 /** The assignment that binds the name, or sets the attribute. */

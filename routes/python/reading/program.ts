@@ -1,7 +1,8 @@
 import path from "node:path";
+import type { Range } from "vscode-languageserver-protocol";
 import type { Node, Tree } from "web-tree-sitter";
 import type { Context, Place } from "../../../core/api/index.ts";
-import { groupBy, placeKey, remember, Source, uniqueBy } from "../../../core/api/index.ts";
+import { groupBy, placeKey, positionOf, remember, Source, uniqueBy } from "../../../core/api/index.ts";
 import { moduleOf } from "../modules.ts";
 import { importOf, qualifiedNameOf, spellingsIn } from "./bindings.ts";
 import { doctestCode, type Embedded, notebookCode } from "./embedded.ts";
@@ -66,8 +67,13 @@ export class Program {
     };
     const node = find(await this.root(place.path));
     const isExample = /^\s*(\w?["']{3})?(>>>|\.\.\.) /.test(source.line(place.line)) && !isNotebook(place.path);
-    if (!isExample || (node && node.type !== "string_content")) return node;
-    return find(await this.parse(place.path, "doctests", (text) => doctestCode(text, node !== undefined))) ?? node;
+    if (!isExample || node?.type !== "string_content") return node;
+    return find(await this.withDoctests(place.path)) ?? node;
+  }
+
+  /** A module's tree with the examples of its docstrings after its code. Nothing if it has none. */
+  withDoctests(file: string): Promise<Node | undefined> {
+    return this.isPython(file) ? this.parse(file, "doctests", doctestCode) : Promise.resolve(undefined);
   }
 
   /** The identifiers that spell a name, in the Python files around one. */
@@ -107,7 +113,11 @@ export class Program {
     const found = places.map(async (place): Promise<Found | undefined> => {
       const isStart = place.line + place.character === 0;
       if (files.isLibrary(place.path))
-        return { outside: true, name: isStart ? path.basename(moduleOf(place.path)) : (symbols.nameAt(place) ?? ""), place };
+        return {
+          outside: true,
+          name: isStart ? path.basename(moduleOf(place.path)) : (symbols.nameAt(place) ?? ""),
+          place,
+        };
       const node = await this.nodeAt(place);
       if (isStart && node?.text !== name) return this.root(place.path);
       // For an attribute, some servers give all of `self.name`.
@@ -145,7 +155,11 @@ export class Program {
     const queries = batch.map(({ node }) =>
       this.ctx.at(shown ? { path: shown.path, ...shown.positionAt(node.startIndex) } : placeOf(node)),
     );
-    const answers = await this.ctx.servers.locateAll(method, queries, shown && { overlay: { [shown.path]: shown.text } });
+    const answers = await this.ctx.servers.locateAll(
+      method,
+      queries,
+      shown && { overlay: { [shown.path]: shown.text } },
+    );
     const real = (place: Place) => (place.path === shown?.path ? placeOf(first, shown.offsetAt(place)) : place);
     for (const [index, answer] of answers.entries())
       batch[index]?.resolve(answer.state === "answered" ? answer.value.map(real) : []);
@@ -200,6 +214,23 @@ export function isEmbedded(node: Node): boolean {
 export function placeOf(node: Node, offset = node.startIndex): Place {
   const { source, offsets } = originOf(node);
   return { path: source.path, ...source.positionAt(offsets?.[offset] ?? offset) };
+}
+
+/** The range in the file of a span of a node's tree. */
+export function rangeOf(node: Node, start: number, end: number): Range {
+  const { source, offsets } = originOf(node);
+  const last = offsets && end > start ? offsets[end - 1] : undefined;
+  // In a notebook the last character may be written as an escape.
+  const [written = " "] = isNotebook(source.path)
+    ? (/^\\(u....|.)/.exec(source.text.slice(last, (last ?? 0) + 6)) ?? [])
+    : [];
+  const isAfterWord =
+    offsets && end === start && /\w/.test(node.tree.rootNode.text[end - 1 - node.tree.rootNode.startIndex] ?? "");
+  if (isAfterWord) return { start: rangeOf(node, end - 1, end).end, end: rangeOf(node, end - 1, end).end };
+  return {
+    start: positionOf(placeOf(node, start)),
+    end: last === undefined ? positionOf(placeOf(node, end)) : source.positionAt(last + written.length),
+  };
 }
 
 /** The offset in a node's tree of a place in its file. -1 if the tree leaves it out. */

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { fileOf, Modules } from "../modules.ts";
 import { importRoots } from "../import-roots.ts";
+import { fileOf, Modules } from "../modules.ts";
 import { bindingsIn, bindingsOf, classAround, classOfSelf, importOf, isVariable, membersIn } from "./bindings.ts";
 import { fixturesFor, requesterOf } from "./fixtures.ts";
 import {
@@ -76,7 +76,11 @@ export class Values {
     const isOwnValue = (one: Found) => isOutside(one) || one.type === "module" || isPlainDefinition(one);
     if (found.length > 0 && found.every(isOwnValue)) return found.map(valueOfDeclaration);
     const typed = (await this.program.typeDefinitions(name)).flatMap((one) =>
-      isOutside(one) ? (NO_TYPE.test(one.name) || one.name === "NoneType" ? [] : one) : (definitionNamed(one) ?? (one.type === "module" ? one : [])),
+      isOutside(one)
+        ? NO_TYPE.test(one.name) || one.name === "NoneType"
+          ? []
+          : one
+        : (definitionNamed(one) ?? (one.type === "module" ? one : [])),
     );
     if (typed.length > 0) return typed;
     return distinct(await gather(found, (one) => this.assigned(one, depth + 1)));
@@ -98,7 +102,9 @@ export class Values {
     if (nesting > 0) return [];
     const quoted = stringText(annotation);
     const found = await (quoted
-      ? gather(await this.followed(bindingsIn(annotation.tree.rootNode, quoted), depth + 1), (one) => [valueOfDeclaration(one)])
+      ? gather(await this.followed(bindingsIn(annotation.tree.rootNode, quoted), depth + 1), (one) => [
+          valueOfDeclaration(one),
+        ])
       : this.of(annotation, depth + 1));
     return found.filter((one) => (isOutside(one) ? !NO_TYPE.test(one.name) : one.type === "class_definition"));
   }
@@ -177,7 +183,10 @@ export class Values {
   private async result(call: Node, depth: number): Promise<Found[]> {
     const callee = field(call, "function");
     const given = positionals(call);
-    if (callee?.text === "type" || /^(copy|deepcopy|replace|evolve)$/.test(callee?.text.replace(/^(copy|dataclasses|attrs?)\./, "") ?? ""))
+    if (
+      callee?.text === "type" ||
+      /^(copy|deepcopy|replace|evolve)$/.test(callee?.text.replace(/^(copy|dataclasses|attrs?)\./, "") ?? "")
+    )
       return this.of(given[0], depth);
     const around = callee?.text === "super" ? above(call, "class_definition") : undefined;
     if (around) return this.bases(around);
@@ -237,7 +246,8 @@ export class Values {
     const source = field(statement, "module_name");
     const isMember = source !== undefined && source.endIndex <= name.startIndex;
     const start = source && !isMember ? source : dotted;
-    const written = (isMember ? source.text : isAlias ? dotted?.text : start?.text.slice(0, name.endIndex - start.startIndex)) ?? "";
+    const written =
+      (isMember ? source.text : isAlias ? dotted?.text : start?.text.slice(0, name.endIndex - start.startIndex)) ?? "";
     const module = await this.module(written, name);
     if (module) return isMember ? this.member(module, nameOf(dotted), depth) : [module];
     if (written.startsWith(".") || (isMember && PROXY.test(nameOf(dotted)))) return [];

@@ -1,14 +1,12 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { groupBy } from "../../core/api/index.ts";
-import { isFolder } from "../shared/folders.ts";
-import { fileOf, type Module, type Modules } from "./modules.ts";
-
-interface Change {
-  start: number;
-  end: number;
-  newText: string;
-}
+import { groupBy } from "../../../core/api/index.ts";
+import { isFolder } from "../../shared/folders.ts";
+import { fileOf, type Module, type Modules } from "../modules.ts";
+import { bindingsIn, bindingsOf, importOf, isVariable, scopeOf, spellingsIn, variableIn } from "../reading/bindings.ts";
+import { above, assignedName, collectionAround, field } from "../reading/nodes.ts";
+import { fileOfNode, isNotebook, placeOf } from "../reading/program.ts";
+import { type Change, removals } from "./removals.ts";
 
 /** One name of a `from` import, as it must be after the move. An empty `from` means a plain `import`. */
 interface Imported {
@@ -17,7 +15,10 @@ interface Imported {
   text: string;
 }
 
-/** Rewrites one file's imports. The names that they bind stay, with `as` where need be, so that other code can stay too. */
+/**
+ * Rewrites one file's imports. A variable that is named after a module takes the module's new name. It keeps the old
+ * one, with `as`, if the new one is taken or other files reach the variable.
+ */
 export class Imports {
   private readonly changes: Change[] = [];
   /** Offsets of what cannot be rewritten. */
@@ -28,11 +29,15 @@ export class Imports {
   private readonly tops = new Set<string>();
   /** The `import a.b` statements that will no longer bind `a`. */
   private readonly unbound = new Map<string, Node>();
+  /** The new text of each spelling of a variable that is renamed, by its offset. */
+  private readonly renamed = new Map<number, Change>();
 
   constructor(
     private readonly root: Node,
     private readonly modules: Modules,
     private readonly shadowed: Set<string>,
+    /** Whether other files use a variable of this module. */
+    private readonly isReached: (name: string) => boolean,
   ) {}
 
   rewrite(): { changes: Change[]; broken: number[] } {
@@ -42,7 +47,8 @@ export class Imports {
     for (const { text, startIndex } of this.root.hasError ? this.root.descendantsOfType("ERROR") : [])
       if (/\bimport\b/.test(text)) this.broken.push(startIndex);
     if (this.bindings.size > 0) this.qualifiedUses();
-    return { changes: this.changes, broken: this.broken };
+    const isFree = ({ start }: Change) => !this.changes.some((other) => other.start <= start && start < other.end);
+    return { changes: [...this.changes, ...[...this.renamed.values()].filter(isFree)], broken: this.broken };
   }
 
   private fromImport(statement: Node): void {
@@ -77,7 +83,43 @@ export class Imports {
     const leaf = path.basename(after);
     const isNamed = this.modules.absolute(after, inner) !== undefined || after === inner.path;
     const from = isNamed ? this.modules.source(path.dirname(after), inner, written) : undefined;
-    return { node, from, text: leaf === name ? node.text : leaf === local ? leaf : `${leaf} as ${local}` };
+    if (leaf === name) return { node, from, text: node.text };
+    const binding = node.childForFieldName("alias") ?? node.firstNamedChild;
+    if (local === name && binding && this.renameVariable(binding, leaf))
+      return { node, from, text: node.type === "aliased_import" ? `${leaf} as ${leaf}` : leaf };
+    return { node, from, text: leaf === local ? leaf : `${leaf} as ${local}` };
+  }
+
+  /** Renames the uses of the variable that an import binds, if it can. */
+  private renameVariable(binding: Node, newName: string): boolean {
+    const { text: name } = binding;
+    const scope = scopeOf(binding);
+    const sourceOf = (one: Node) =>
+      importOf(one) && (field(importOf(one), "module_name")?.text ?? one.parent?.parent?.type);
+    const hasOtherValues = bindingsIn(scope, name).some((one) => sourceOf(one) !== sourceOf(binding));
+    const isTaken =
+      spellingsIn(scope, newName).some(isVariable) ||
+      [...this.renamed.values()].some(
+        ({ newText, start, end }) => newText === newName && this.textAt(start, end) !== name,
+      );
+    const isModule = scope.type === "module";
+    if (hasOtherValues || isTaken || scope.type === "class_definition" || (isModule && this.isReached(name)))
+      return false;
+    const mayNameIt = (content: Node) =>
+      (isModule && content.text === name && isExport(content)) ||
+      (above(content, "type") && content.text.includes(`${name}.`));
+    const inStrings = scope
+      .descendantsOfType("string_content")
+      .filter(mayNameIt)
+      .flatMap(({ text, startIndex }) =>
+        [...text.matchAll(/[\p{L}\p{N}_.]+/gu)].flatMap(({ 0: word, index }) =>
+          word.split(".")[0] === name ? startIndex + index : [],
+        ),
+      );
+    const uses = variableIn(scope, name).filter((one) => !importOf(one));
+    for (const start of [...uses.map(({ startIndex }) => startIndex), ...inStrings])
+      this.renamed.set(start, { start, end: start + name.length, newText: newName });
+    return true;
   }
 
   private plainImport(item: Node): void {
@@ -93,8 +135,14 @@ export class Imports {
     const [top = "", newTop = ""] = [written, name].map((one) => one.split(".")[0]);
     if (alias || top === written) {
       this.bindings.set(alias ?? top, { module, after });
-      if (name !== written) this.replace(node, alias ? name : `${name} as ${top}`);
-      else if (!alias) this.tops.add(top);
+      if (name === written) {
+        if (!alias) this.tops.add(top);
+      } else if (alias) this.replace(node, name);
+      else {
+        const leaf = path.basename(after);
+        const local = leaf !== top && this.renameVariable(node.firstNamedChild ?? node, leaf) ? leaf : top;
+        this.replace(node, name === local ? name : `${name} as ${local}`);
+      }
       return;
     }
     const topModule = { path: path.join(module.root, top), root: module.root };
@@ -111,7 +159,7 @@ export class Imports {
   private qualifiedUses(): void {
     for (const use of this.uses()) {
       const binding = this.bindings.get(use.text);
-      if (!binding || isShadowed(use)) continue;
+      if (!binding || !bindingsOf(use).some(importOf)) continue;
       let { module, after: expected } = binding;
       let node = use;
       for (let next = outerAttribute(node); next; next = outerAttribute(node)) {
@@ -155,10 +203,16 @@ export class Imports {
   }
 
   /** What goes between a new statement and the one that it is put before. */
-  private separator({ startIndex, startPosition }: Node): string {
-    const text = " ".repeat(this.root.startIndex) + this.root.text;
-    const indent = text.slice(startIndex - startPosition.column, startIndex);
-    return indent.trim() ? "; " : `\n${indent}`;
+  private separator(statement: Node): string {
+    const { startIndex, startPosition } = statement;
+    const indent = this.textAt(startIndex - startPosition.column, startIndex);
+    // A notebook's JSON and a doctest's prompts have their own ways to begin a line.
+    const isEmbedded = isNotebook(fileOfNode(statement)) || placeOf(statement).character !== startPosition.column;
+    return indent.trim() || isEmbedded ? "; " : `\n${indent}`;
+  }
+
+  private textAt(start: number, end: number): string {
+    return (" ".repeat(this.root.startIndex) + this.root.text).slice(start, end);
   }
 
   private replace({ startIndex, endIndex }: Node, newText: string): void {
@@ -179,50 +233,7 @@ function outerAttribute(node: Node): Node | undefined {
   return parent?.type === "attribute" && parent.childForFieldName("object")?.equals(node) ? parent : undefined;
 }
 
-/** Whether a function around the name has a parameter or a variable that is spelled like it. */
-function isShadowed(use: Node): boolean {
-  for (let scope = use.parent; scope; scope = scope.parent) {
-    if (!/^(function_definition|lambda|\w+_comprehension|generator_expression)$/.test(scope.type)) continue;
-    const parameters = (scope.childForFieldName("parameters")?.namedChildren ?? []).map(
-      (parameter) => parameter.descendantsOfType("identifier")[0] ?? parameter,
-    );
-    const targets = scope
-      .descendantsOfType(["assignment", "for_statement", "for_in_clause", "as_pattern"])
-      .flatMap((binder) => binder.childForFieldName("left") ?? binder.childForFieldName("alias") ?? [])
-      .flatMap((target) => (target.type.includes("pattern") ? target.namedChildren : target));
-    if ([...parameters, ...targets].some((node) => node.text === use.text)) return true;
-  }
-  return false;
-}
-
-/** Takes names out of an import list in which at least one stays, each with one comma, and leaves its comments. */
-function removals(nodes: Node[]): Change[] {
-  const isRemoved = (node: Node) => nodes.some((other) => other.equals(node));
-  const spans = nodes.flatMap((node): [number, number][] => {
-    const comma = node.nextSibling?.type === "," ? node.nextSibling : undefined;
-    const next = comma?.nextSibling;
-    if (next?.isNamed && next.type !== "comment" && next.startPosition.row === node.endPosition.row)
-      return [[node.startIndex, next.startIndex]];
-    const previous = node.previousSibling;
-    // What follows on the line must not end up in a comment on the line before.
-    const endsLine = (comma ?? node).nextSibling?.startPosition.row !== node.endPosition.row;
-    const start = previous && (previous.type !== "comment" || endsLine) ? previous.endIndex : node.startIndex;
-    if (comma) return [[start, comma.endIndex]];
-    const lastKept = node.parent?.childrenForFieldName("name").findLast((name) => !isRemoved(name))?.nextSibling;
-    const sameLine = lastKept?.endPosition.row === node.startPosition.row;
-    if (lastKept?.type !== ",") return [[start, node.endIndex]];
-    return sameLine
-      ? [[lastKept.startIndex, node.endIndex]]
-      : [
-          [lastKept.startIndex, lastKept.endIndex],
-          [start, node.endIndex],
-        ];
-  });
-  const merged: Change[] = [];
-  for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
-    const last = merged.at(-1);
-    if (last && start <= last.end) last.end = Math.max(last.end, end);
-    else merged.push({ start, end, newText: "" });
-  }
-  return merged;
+/** Whether a string is an item of `__all__`. */
+export function isExport(content: Node): boolean {
+  return content.parent !== null && assignedName(collectionAround(content.parent))?.text === "__all__";
 }
