@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { classDeclaring, isVariable, membersIn, variableIn } from "../reading/bindings.ts";
+import { expressionOf, receiverOf } from "../reading/nodes.ts";
+import { classDeclaring, classOfSelf, isVariable, membersIn, variableIn } from "../reading/bindings.ts";
 import { distinct, gather, identityOf, ownNodes } from "../reading/program.ts";
 import type { Values } from "../reading/values.ts";
 import type { Subject } from "./subject.ts";
@@ -35,7 +36,18 @@ export async function linkMembers(subject: Subject): Promise<void> {
     for (const one of first ? variableIn(type, name) : [])
       if (one.startIndex >= (first?.endIndex ?? 0)) subject.use(one);
   }
-  if (account.forEdit && others.length > 0) await linkUnions(subject);
+  if (account.forEdit && others.length > 0) await Promise.all([linkUnions(subject), linkHosts(subject)]);
+}
+
+/** A mixin's or a base's `self.name` that only subclasses declare is one spelling for all of their members. */
+async function linkHosts(subject: Subject): Promise<void> {
+  const { values, name, program, origin } = subject;
+  const users = (await program.spellings(name, origin)).flatMap((one) => classOfSelf(receiverOf(expressionOf(one))) ?? []);
+  for (const user of distinct(users)) {
+    if ((await values.member(user, name)).length > 0) continue;
+    const members = ownNodes(await gather(await values.descendants(user), (heir) => values.member(heir, name)));
+    if (members.some((one) => subject.owns(one))) for (const member of members) subject.declare(member);
+  }
 }
 
 /** Whether one inherits from the other, or with `throughHeirs` some class from both, as from a mixin and its host. */

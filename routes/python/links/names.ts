@@ -54,8 +54,7 @@ async function ruleOnMember(
 ): Promise<Verdict> {
   const { values, classes } = subject;
   if (owners.length === 0) {
-    if (await isOnlyPrivateMember(subject)) return USE;
-    return isEmbedded(name) ? doubt("no server bound it") : undefined;
+    return (await isOnlyPrivateMember(subject)) ? USE : undefined;
   }
   const types = ownNodes(owners, "class_definition");
   const related = await gather(types, (type) =>

@@ -54,7 +54,11 @@ async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Sit
   if (!node) return ruleOnSettings(subject, place);
   if (node.type === "identifier") {
     if (isApart(subject, node)) return OTHER;
-    return keywordHolder(node) ? keywords.ruleOnKeyword(node) : ruleOnName(subject, node);
+    if (keywordHolder(node)) return keywords.ruleOnKeyword(node);
+const verdict = await ruleOnName(subject, node);
+// The general rules would take these for bound, or for text.
+const isMisjudged = (place.definitions.length > 0 || isEmbedded(node)) && (await subject.program.definitions(node)).length === 0;
+return verdict ?? (isMisjudged ? { is: "doubt", cause: "no server bound it" } : undefined);
   }
   const string = above(node, "string");
   if (string) return ruleOnString(subject, keywords, place, string);

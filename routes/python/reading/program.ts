@@ -6,7 +6,7 @@ import { groupBy, placeKey, positionOf, remember, Source, uniqueBy } from "../..
 import { moduleOf } from "../modules.ts";
 import { importOf, qualifiedNameOf, spellingsIn } from "./bindings.ts";
 import { doctestCode, type Embedded, notebookCode } from "./embedded.ts";
-import { field, nameNode } from "./nodes.ts";
+import { field, nameNode, nameOf } from "./nodes.ts";
 
 /** Something that is declared outside the workspace. It has no place if its package is not installed. */
 export interface Outside {
@@ -96,7 +96,9 @@ export class Program {
   /** Where the first server says that a name is declared. An import that it cannot follow counts as nothing. */
   async definitions(name: Node): Promise<Found[]> {
     const found = await this.foundAt(await this.ask("textDocument/definition", name), name.text);
-    return found.filter((one) => isOutside(one) || !importOf(one));
+    // For a name that it cannot bind, a server may give `__getattr__`, or the method of an operator beside it.
+const isStandIn = (text: string) => text !== name.text && /^__\w+__$/.test(text);
+return found.filter((one) => (isOutside(one) ? !isStandIn(one.name) : !importOf(one) && !isStandIn(nameOf(one))));
   }
 
   /** Takes an answer that the server has given already. */

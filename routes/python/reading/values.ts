@@ -29,6 +29,8 @@ const MAX_DEPTH = 8;
 const NO_TYPE = /^(Unknown|Any|object|Self|Callable|TypeVar|type|Todo|Divergent|FunctionType|MethodType|function|)$/;
 /** Annotations that only wrap the type in their brackets. */
 const WRAPPER = /^(Optional|Union|[Tt]ype|ClassVar|Final|Annotated|Unpack|Required|NotRequired|ReadOnly)$/;
+/** Methods that records inherit from libraries, and that give a record of the same class. */
+const RETURNS_SELF = /^(model_(validate|validate_json|copy|construct)|parse_obj|_replace|_make)$/;
 /** Frameworks' stand-ins for the application's own objects. */
 const PROXY = /^(current_\w+|g|request|settings)$/;
 
@@ -43,8 +45,7 @@ export class Values {
   /** The declarations of a name. */
   async declarations(name: Node, depth = 0): Promise<Found[]> {
     const found = await this.program.definitions(name);
-    const named = found.filter((one) => !/^__getattr(ibute)?__$/.test(isOutside(one) ? one.name : nameOf(one)));
-    if (named.length > 0 || depth > MAX_DEPTH) return named;
+    if (found.length > 0 || depth > MAX_DEPTH) return found;
     if (importOf(name)) return this.imported(name, depth + 1);
     if (isVariable(name)) return this.followed(bindingsOf(name), depth + 1);
     const receiver = receiverOf(expressionOf(name));
@@ -65,7 +66,8 @@ export class Values {
     if (type === "subscript") {
       const owners = await this.of(field(expression, "value"), depth + 1);
       const isGeneric = (one: Found) => !isOutside(one) && nameOf(one) === nameOf(field(expression, "value"));
-      return owners.filter((one) => isGeneric(one) || isMissing(one));
+      const same = owners.filter((one) => isGeneric(one) || isMissing(one));
+return same.length > 0 ? same : this.items(field(expression, "value"), depth + 1);
     }
     const name = nameNode(expression);
     if (!name) return [];
@@ -188,7 +190,8 @@ export class Values {
       /^(copy|deepcopy|replace|evolve)$/.test(callee?.text.replace(/^(copy|dataclasses|attrs?)\./, "") ?? "")
     )
       return this.of(given[0], depth);
-    const around = callee?.text === "super" ? above(call, "class_definition") : undefined;
+    if (RETURNS_SELF.test(nameOf(callee))) return this.of(receiverOf(callee), depth);
+const around = callee?.text === "super" ? above(call, "class_definition") : undefined;
     if (around) return this.bases(around);
     return gather(await this.of(callee, depth), async (one): Promise<Found[]> => {
       if (isOutside(one)) {
@@ -207,6 +210,14 @@ export class Values {
     if (/^["']?(\w+\.)?Self["']?$/.test(annotation?.text ?? "")) return [classAround(callable) ?? []].flat();
     const isYielded = /^(\w+\.)*(Async)?(Iterator|Generator|Iterable)\[/.test(annotation?.text ?? "");
     return annotation && !isYielded ? this.annotated(annotation, 0, depth) : this.ofAll(resultsOf(callable), depth);
+  }
+
+  /** The classes of a container's items, by its annotation. */
+  private async items(container: Node | null | undefined, depth: number): Promise<Found[]> {
+    const name = nameNode(container);
+    const declarations = name ? ownNodes(await this.declarations(name, depth), "identifier") : [];
+    const annotations = declarations.flatMap((one) => parameterAt(one)?.type ?? field(assignmentOf(one), "type") ?? []);
+    return gather(annotations, (one) => this.annotated(one, 1, depth));
   }
 
   /** Whether a value is known to hold nothing of the workspace's. */

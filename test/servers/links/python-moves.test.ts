@@ -1,0 +1,88 @@
+import { expect, test } from "vitest";
+import { archive } from "../../support/sandbox.ts";
+import { commandFor, withEachServer } from "./python-suite.ts";
+
+withEachServer((project) => {
+  /** In the archive, `«old|new»` is text that the move must change. */
+  async function expectMove(from_path, to_path, text) {
+    const [before, after] = ["$1", "$2"].map((side) => archive(text.replace(/«(.*?)\|(.*?)»/g, side)));
+    const box = project.use(before);
+    await project.keepsWorking(commandFor(before), "lsp_move", { from_path, to_path });
+    expect(Object.fromEntries(Object.keys(after).map((file) => [file, box.read(file)]))).toEqual(after);
+  }
+
+  test("a renamed module takes its new name at its uses, in strings and in settings", () =>
+    expectMove(
+      "shop/cart.py",
+      "shop/basket.py",
+      `
+      --- shop/__init__.py
+      __all__ = ["«cart|basket»"]
+      --- shop/«cart|basket».py
+      import logging
+      log = logging.getLogger(__name__)
+      def total(): return 1
+      --- shop/«cart|basket».pyi
+      import logging
+      log: logging.Logger
+      def total() -> int: ...
+      --- shop/clash.py
+      from . import «cart|basket as cart»
+      basket = cart.total()
+      --- shop/patched.py
+      from . import «cart|basket as cart»
+      --- setup.cfg
+      [options.entry_points]
+      console_scripts =
+          cart = shop.«cart|basket»:total
+      --- main.py
+      import importlib, logging
+      from unittest.mock import patch
+      from shop import «cart|basket», clash
+      def count(cart): return cart
+      with patch("shop.«cart|basket».total", return_value=2), patch("shop.patched.cart.log"):
+          print(«cart|basket».total(), clash.basket, importlib.import_module('shop.«cart|basket»').total())
+      print(logging.getLogger("shop.«cart|basket»") is «cart|basket».log, count(cart="cart"))
+    `,
+    ));
+
+  test("a move rewrites a notebook's imports", () =>
+    expectMove(
+      "data.py",
+      "rows.py",
+      `
+      --- «data|rows».py
+      def load(): return [1]
+      --- study.ipynb
+      {"cells": [
+       {"cell_type": "code", "metadata": {}, "outputs": [{"text": ["data"]}], "source": ["!ls data\\n", "import «data|rows»"]},
+       {"cell_type": "code", "metadata": {}, "source": "from «data|rows» import load\\nprint(\\"\\u00e9\\", load())\\n«data|rows».load()"}
+      ]}
+    `,
+    ));
+
+  test("what depends on a file's folder or name is in doubt", async () => {
+    project.use(`
+      --- shop/__init__.py
+      --- shop/pages.py
+      from importlib import resources
+      from pathlib import Path
+      HERE = Path(__file__).parent
+      FILES = resources.files(__package__)
+      --- shop/load.py
+      import importlib
+      def load(name): return importlib.import_module(f"shop.{name}")
+      --- tests/conftest.py
+      import pytest
+      @pytest.fixture
+      def cart(): ...
+      --- tests/test_cart.py
+      def test_cart(cart): ...
+    `);
+    const rows = async (from_path, to_path) => (await project.doubts("lsp_move", { from_path, to_path })).rows.sort();
+    expect(await rows("shop/pages.py", "shop/web/pages.py")).toEqual(["shop/load.py:L2", "shop/pages.py:L3", "shop/pages.py:L4"]);
+    expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["tests/test_cart.py:L1"]);
+    expect(await rows("tests/test_cart.py", "tests/cart.py")).toEqual(["tests/test_cart.py:L1"]);
+    expect(await rows("tests/conftest.py", "tests/fixtures.py")).toEqual(["tests/conftest.py:L1"]);
+  });
+});
