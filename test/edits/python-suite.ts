@@ -34,7 +34,9 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
         symbol: "total",
         new_name: "amount",
       });
-      expect(preview).toContain('leftover mentions 1: not changed\n  shop/cart.py:L3 """The total of the items."""');
+      expect(preview).toMatch(
+        /^leftover mentions 1: not changed\n.*\n {2}\(u0\) shop\/cart.py:L3 """The total of the items/m,
+      );
       expectFiles(`
         --- shop/__init__.py
         from .cart import amount as amount
@@ -133,11 +135,11 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       expect(box.read("a.py")).toContain("width = row.size\n    return width");
     });
 
-    test("a call that no server can bind makes the preview incomplete", async () => {
+    test("a call that no server can bind is a doubt", async () => {
       project.use(`${SHAPES}\n      def untyped(thing): return thing.edge()\n`);
       const preview = await project.call("lsp_rename", { target: "Shape.edge", new_name: "border" });
-      expect(preview).toMatch(/^incomplete: [\s\S]*^unresolved 1: .*\n {2}use.py:L\d+ def untyped/m);
-      expect(await project.fail("lsp_confirm", { stage: confirmation(preview).stage })).toContain("was incomplete");
+      expect(preview).toMatch(/^unresolved 1: .*\n no server bound it\n {2}\(u0\) use.py:L\d+ def untyped/m);
+      expect(await project.fail("lsp_confirm", { stage: confirmation(preview).stage })).toContain("1 doubt is open");
     });
 
     test("a BOM, an emoji, CRLF and Latin-1 all keep their bytes", async () => {
@@ -180,10 +182,10 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       `);
       const preview = await project.apply("lsp_move", { from_path: "shop/cart.py", to_path: "shop/core/basket.py" });
       expect(project.box.read("shop/core/__init__.py")).toBe("");
-      expect(preview).toMatch(/leftover mentions 2.*\n.*return shop.cart\n.*"shop.cart.total"/);
+      expect(preview).toMatch(/leftover mentions 1.*\n.*\n.*return shop.cart\n/);
       expectFiles(`
         --- shop/__init__.py
-        from .core import basket as cart
+        from .core import basket
         from . import tax
         --- shop/core/basket.py
         from .. import tax
@@ -195,14 +197,14 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
         import shop.core.basket
         import shop.core.basket as short
         from shop.core.basket import total
-        from shop.core import basket as cart
+        from shop.core import basket
         from shop import (
             tax,  # kept
         )
         def run(shop):
             if shop: from shop.core import basket as c; from shop import tax as t
             return shop.cart
-        shop.core.basket.total(), short.total(), cart.total(), total(), "shop.cart.total"
+        shop.core.basket.total(), short.total(), basket.total(), total(), "shop.core.basket.total"
       `);
     });
 
@@ -263,16 +265,16 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       project.use({ "cart.py": "total = 1\n", "pay.py": "from cart import total\n" });
       const preview = await project.call("lsp_move", { from_path: "cart.py", to_path: "old-code/cart.py" });
       expect(preview).toContain(
-        "unresolved 1: imports that cannot be rewritten, and would break\n  pay.py:L1 from cart import total",
+        " an import that cannot be rewritten, and would break\n  (u0) pay.py:L1 from cart import total",
       );
       expect(preview).toMatch(/^new errors 1 /m);
-      expect(confirmation(preview).force).toBe(true);
+      expect(await project.fail("lsp_confirm", { stage: confirmation(preview).stage })).toContain("1 doubt is open");
     });
 
     test("an import that only a run-time path could resolve is listed", async () => {
       project.use({ "lib/cart.py": "total = 1\n", "tests/test_cart.py": "import cart\n" });
       const preview = await project.call("lsp_move", { from_path: "lib/cart.py", to_path: "lib/basket.py" });
-      expect(preview).toContain("would break\n  tests/test_cart.py:L1 import cart");
+      expect(preview).toContain("would break\n  (u0) tests/test_cart.py:L1 import cart");
     });
 
     test("a quick fix adds a missing import", async () => {

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import { expressionOf, receiverOf } from "../reading/nodes.ts";
 import { classDeclaring, classOfSelf, isVariable, membersIn, variableIn } from "../reading/bindings.ts";
+import { expressionOf, receiverOf } from "../reading/nodes.ts";
 import { distinct, gather, identityOf, ownNodes } from "../reading/program.ts";
 import type { Values } from "../reading/values.ts";
 import type { Subject } from "./subject.ts";
@@ -42,7 +42,9 @@ export async function linkMembers(subject: Subject): Promise<void> {
 /** A mixin's or a base's `self.name` that only subclasses declare is one spelling for all of their members. */
 async function linkHosts(subject: Subject): Promise<void> {
   const { values, name, program, origin } = subject;
-  const users = (await program.spellings(name, origin)).flatMap((one) => classOfSelf(receiverOf(expressionOf(one))) ?? []);
+  const users = (await program.spellings(name, origin)).flatMap(
+    (one) => classOfSelf(receiverOf(expressionOf(one))) ?? [],
+  );
   for (const user of distinct(users)) {
     if ((await values.member(user, name)).length > 0) continue;
     const members = ownNodes(await gather(await values.descendants(user), (heir) => values.member(heir, name)));

@@ -46,6 +46,10 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     }
   }
   if (!account.forEdit) return;
+  // A server may list a string, as in `__slots__`, and still leave it out of a rename.
+  for (const use of account.uses)
+    if (/["']/.test(ctx.files.readable(use.path)?.line(use.line)[use.character - 1] ?? ""))
+      account.rule(use, { is: "use" });
   await keywords.warnOfData();
   await warnOfReaders(subject);
 }
@@ -55,10 +59,11 @@ async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Sit
   if (node.type === "identifier") {
     if (isApart(subject, node)) return OTHER;
     if (keywordHolder(node)) return keywords.ruleOnKeyword(node);
-const verdict = await ruleOnName(subject, node);
-// The general rules would take these for bound, or for text.
-const isMisjudged = (place.definitions.length > 0 || isEmbedded(node)) && (await subject.program.definitions(node)).length === 0;
-return verdict ?? (isMisjudged ? { is: "doubt", cause: "no server bound it" } : undefined);
+    const verdict = await ruleOnName(subject, node);
+    // The general rules would take these for bound, or for text.
+    const isMisjudged =
+      (place.definitions.length > 0 || isEmbedded(node)) && (await subject.program.definitions(node)).length === 0;
+    return verdict ?? (isMisjudged ? { is: "doubt", cause: "no server bound it" } : undefined);
   }
   const string = above(node, "string");
   if (string) return ruleOnString(subject, keywords, place, string);

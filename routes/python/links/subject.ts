@@ -56,7 +56,10 @@ export class Subject {
         const node = await program.nodeAt(place);
         return node?.type === "identifier" && node.text === name ? [node] : [];
       });
-    const [origin] = await named([declaration, at]);
+    const [asked] = await named([declaration, at]);
+    // A server may take a string in `__slots__` for the declaration.
+    const origin =
+      asked ?? (await named(account.uses.filter(({ path }) => path === declaration.path))).find(classDeclaring);
     if (!origin) return undefined;
     const subject = new Subject(account, program, origin);
     const spellings = account.open.filter(({ role }) => role !== "comment");

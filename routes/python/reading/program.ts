@@ -97,8 +97,8 @@ export class Program {
   async definitions(name: Node): Promise<Found[]> {
     const found = await this.foundAt(await this.ask("textDocument/definition", name), name.text);
     // For a name that it cannot bind, a server may give `__getattr__`, or the method of an operator beside it.
-const isStandIn = (text: string) => text !== name.text && /^__\w+__$/.test(text);
-return found.filter((one) => (isOutside(one) ? !isStandIn(one.name) : !importOf(one) && !isStandIn(nameOf(one))));
+    const isStandIn = (text: string) => text !== name.text && /^__\w+__$/.test(text);
+    return found.filter((one) => (isOutside(one) ? !isStandIn(one.name) : !importOf(one) && !isStandIn(nameOf(one))));
   }
 
   /** Takes an answer that the server has given already. */

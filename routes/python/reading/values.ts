@@ -67,7 +67,7 @@ export class Values {
       const owners = await this.of(field(expression, "value"), depth + 1);
       const isGeneric = (one: Found) => !isOutside(one) && nameOf(one) === nameOf(field(expression, "value"));
       const same = owners.filter((one) => isGeneric(one) || isMissing(one));
-return same.length > 0 ? same : this.items(field(expression, "value"), depth + 1);
+      return same.length > 0 ? same : this.items(field(expression, "value"), depth + 1);
     }
     const name = nameNode(expression);
     if (!name) return [];
@@ -191,7 +191,7 @@ return same.length > 0 ? same : this.items(field(expression, "value"), depth + 1
     )
       return this.of(given[0], depth);
     if (RETURNS_SELF.test(nameOf(callee))) return this.of(receiverOf(callee), depth);
-const around = callee?.text === "super" ? above(call, "class_definition") : undefined;
+    const around = callee?.text === "super" ? above(call, "class_definition") : undefined;
     if (around) return this.bases(around);
     return gather(await this.of(callee, depth), async (one): Promise<Found[]> => {
       if (isOutside(one)) {

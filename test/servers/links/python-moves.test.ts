@@ -80,7 +80,11 @@ withEachServer((project) => {
       def test_cart(cart): ...
     `);
     const rows = async (from_path, to_path) => (await project.doubts("lsp_move", { from_path, to_path })).rows.sort();
-    expect(await rows("shop/pages.py", "shop/web/pages.py")).toEqual(["shop/load.py:L2", "shop/pages.py:L3", "shop/pages.py:L4"]);
+    expect(await rows("shop/pages.py", "shop/web/pages.py")).toEqual([
+      "shop/load.py:L2",
+      "shop/pages.py:L3",
+      "shop/pages.py:L4",
+    ]);
     expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/test_cart.py", "tests/cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/conftest.py", "tests/fixtures.py")).toEqual(["tests/conftest.py:L1"]);

@@ -236,7 +236,8 @@ withEachServer((project) => {
     project.use({
       "conftest.py": "import pytest\n@pytest.fixture\ndef cart(): ...\ndef load(): ...\n",
       "test_cart.py": "def test_size(cart): ...\ndef helper(cart): ...\n",
-      "study.ipynb": '{"cells": [{"cell_type": "code", "metadata": {}, "source": "import conftest\\nconftest.load()"}]}',
+      "study.ipynb":
+        '{"cells": [{"cell_type": "code", "metadata": {}, "source": "import conftest\\nconftest.load()"}]}',
     });
     const refs = await project.call("lsp_refs", { target: "conftest.py:L3" });
     expect(refs).toMatch(/refs 2 in 2 files[\s\S]*def test_size/);

@@ -7,7 +7,9 @@ const PREFIX = path.join(TOOLS, "conda-python");
 const PYTHON = path.join(PREFIX, "bin", "python");
 const SERVERS = {
   ty: { PATH: [path.dirname(PYTHON), INSTALLED.PATH].join(path.delimiter), CONDA_PREFIX: PREFIX },
-  basedpyright: { PATH: [path.dirname(PYTHON), path.dirname(process.execPath), "/usr/bin", "/bin"].join(path.delimiter) },
+  basedpyright: {
+    PATH: [path.dirname(PYTHON), path.dirname(process.execPath), "/usr/bin", "/bin"].join(path.delimiter),
+  },
 };
 const RUN_NOTEBOOK = `import json
 for cell in json.load(open('study.ipynb'))['cells']:
