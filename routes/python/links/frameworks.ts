@@ -12,6 +12,7 @@ import {
   expressionOf,
   field,
   holder,
+  isDocstring,
   keywordValue,
   nameOf,
   parameterAt,
@@ -207,14 +208,10 @@ async function warnOfComputedNames(subject: Subject): Promise<void> {
     if (!/getattr|hasattr|globals\(|dir\(|getmembers|__dict__|vars\(/.test(root.text)) continue;
     for (const content of root.descendantsOfType("string_content")) {
       const affix = content.text.replace(/^(%s|\{\w*\})|(%s|\{\w*\})$/g, "");
-      if (!affixes.includes(affix) || isDocstringContent(content)) continue;
+      if (!affixes.includes(affix) || isDocstring(content.parent ?? content)) continue;
       const isKept = affix.endsWith("_") ? account.newName?.startsWith(affix) : account.newName?.endsWith(affix);
       const isFilter = /^(starts|ends)with$/.test(calleeName(callTaking(content.parent ?? content)));
       if (!isFilter || !isKept) subject.risk(content, "a name that is put together at run time may be this one");
     }
   }
-}
-
-function isDocstringContent({ parent }: Node): boolean {
-  return parent?.parent?.type === "expression_statement";
 }

@@ -43,15 +43,10 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict>
       ? doubt("its receiver may be the module")
       : OTHER;
   }
-  return ruleOnMember(subject, name, receiver, owners);
+  return ruleOnMember(subject, receiver, owners);
 }
 
-async function ruleOnMember(
-  subject: Subject,
-  name: Node,
-  receiver: Node | undefined,
-  owners: Found[],
-): Promise<Verdict> {
+async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners: Found[]): Promise<Verdict> {
   const { values, classes } = subject;
   if (owners.length === 0) {
     return (await isOnlyPrivateMember(subject)) ? USE : undefined;

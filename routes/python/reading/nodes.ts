@@ -130,7 +130,7 @@ export function stringText(node: Node | null | undefined): string | undefined {
 }
 
 export function isDocstring(string: Node): boolean {
-  return string.parent?.type === "expression_statement";
+  return string.parent?.type === "expression_statement" && string.parent.childCount === 1;
 }
 
 /** The outermost list, tuple or set of which the node is an item, or else the node. */
