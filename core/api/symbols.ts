@@ -38,8 +38,8 @@ export type QualifiedName = { qualifiers: string[]; sigil: string; name: string 
 /** A type or an alias as it is written: the places of its name, if it has one, and of its bases' names. */
 export type BaseList = Capture & { name: Place | undefined; bases: Place[]; isAlias: boolean };
 
-/** A node that a query captured, and one match's nodes by capture name. */
-export type Capture = Place & { range: Range; text: string };
+/** A node that a query captured, with what its pattern's `#set!` says; and one match's nodes by capture name. */
+export type Capture = Place & { range: Range; text: string; properties?: Record<string, string | null> };
 export type Captures = Partial<Record<string, Capture>>;
 
 export interface TargetArguments {
@@ -61,8 +61,8 @@ export interface Spot {
 export interface Syntax {
   /** Lends a file's tree-sitter tree, or that of another text for the file. It lives only while `read` runs. */
   parse<T>(file: string, read: (root: Node) => T, text?: string): Promise<T>;
-  /** The matches of `routes/<id>/<query>.scm` in a file. Nothing if its route has no such query. */
-  captures(file: string, query: string): Promise<Captures[] | undefined>;
+  /** The matches of `routes/<id>/<query>.scm` in a file, or in another text for it. Nothing if its route has no such query. */
+  captures(file: string, query: string, text?: string): Promise<Captures[] | undefined>;
   /** Tells code from comments and strings, by the route's grammar or its `tokens`. */
   withRoles<P extends Place>(places: P[]): Promise<(P & { role: Role })[]>;
 }

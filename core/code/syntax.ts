@@ -17,19 +17,27 @@ export function parseFile<T>(call: ToolCall, file: string, read: (root: Node) =>
 }
 
 /** The matches of a route's query in a file, in the order of its patterns. Nothing if the route has no such query. */
-export async function capturesIn(call: ToolCall, file: string, name: string): Promise<Captures[] | undefined> {
+export async function capturesIn(
+  call: ToolCall,
+  file: string,
+  name: string,
+  text?: string,
+): Promise<Captures[] | undefined> {
   call.signal.throwIfAborted();
   const queries = await queriesFor(call, file, name);
   if (queries.length === 0) return undefined;
-  const source = call.source(file);
-  const known = remember(call.derived<Map<Query, Captures[]>>(file), "captures", () => new Map());
+  const source = text === undefined ? call.source(file) : new Source(file, text);
+  const kept = text === undefined ? call.derived<Map<Query, Captures[]>>(file) : new Map();
+  const known = remember(kept, "captures", () => new Map<Query, Captures[]>());
   const matchesOf = (query: Query, root: Node) =>
     query
       .matches(root)
       .sort((a, b) => a.patternIndex - b.patternIndex)
-      .map(({ captures }) => Object.fromEntries(captures.map(({ name, node }) => [name, captureOf(source, node)])));
+      .map(({ captures, setProperties: properties }) =>
+        Object.fromEntries(captures.map(({ name, node }) => [name, { ...captureOf(source, node), properties }])),
+      );
   if (!queries.every((query) => known.has(query)))
-    await parseFile(call, file, (root) => queries.map((query) => known.set(query, matchesOf(query, root))));
+    await parseFile(call, file, (root) => queries.map((query) => known.set(query, matchesOf(query, root))), text);
   return queries.flatMap((query) => known.get(query) ?? []);
 }
 
