@@ -69,6 +69,8 @@ export interface Reason {
 export interface Replacement {
   /** What a rename puts in the name's place, if that is not just the new name. `null` if HSP cannot change it. */
   becomes?: ((newName: string) => string) | null;
+  /** What stands at the place, if that is another form of the name, as `item-count` is of `itemCount`. */
+  spelled?: string;
   /** A further edit in the same file that the rename of a use needs. */
   along?: TextEdit;
 }

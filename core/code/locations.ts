@@ -60,14 +60,16 @@ export function pathOf(call: ToolCall, uri: string, origin: string): string {
 
 function toPlaces(call: ToolCall, locations: Locations, origin: string, paths: Map<string, string>): ServerPlace[] {
   const all: (Location | (Location & { containerName?: string }) | LocationLink)[] = [locations ?? []].flat();
-  const places = all.map((location): ServerPlace => {
-    const [uri, range] =
-      "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
-    const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
-    const path = remember(paths, uri, () => pathOf(call, uri, origin));
-    const { line, character } = startOf(call, path, range);
-    return { path, line, character, end: range.end, container };
-  });
+  const places = all
+    .filter((one) => !isFragment("targetUri" in one ? one.targetUri : one.uri))
+    .map((location): ServerPlace => {
+      const [uri, range] =
+        "targetUri" in location ? [location.targetUri, location.targetSelectionRange] : [location.uri, location.range];
+      const container = "containerName" in location ? (location.containerName ?? undefined) : undefined;
+      const path = remember(paths, uri, () => pathOf(call, uri, origin));
+      const { line, character } = startOf(call, path, range);
+      return { path, line, character, end: range.end, container };
+    });
   // Long lists are references, which go into a set anyway.
   return places.length > 100 ? places : uniqueBy(places, placeKey);
 }

@@ -12,7 +12,6 @@ import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { DEFINITION, definitionsOf } from "./symbols.ts";
 import { isBuildOutput } from "./text-matches.ts";
-import { whyUnbound } from "./unbound.ts";
 
 /** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
 const MAX_BOUND = 5000;
@@ -90,7 +89,7 @@ export class SpellingLedger {
     const place = { path, line, character };
     if (ruling.is === "risk") this.risks.push({ ...place, ...ruling, becomes: null });
     else this.rulings.set(placeKey(place), { ...place, ...ruling });
-    if (ruling.is === "use" || ruling.is === "declaration") this.uses.add([this.extentOf(place)]);
+    if (ruling.is === "use" || ruling.is === "declaration") this.uses.add([this.extentOf(place, ruling.spelled)]);
     if (ruling.is !== "declaration" || this.isDeclaration(place)) return;
     this.declare(place);
     if (this.call.isCode(path) && !this.call.isLibrary(path)) this.unasked.push(place);
@@ -160,13 +159,11 @@ export class SpellingLedger {
   async close(rules: RouteRules): Promise<Omit<References, "origins" | "overrides">> {
     const ruled = (is: Ruling["is"]) => [...this.rulings.values()].filter((ruling) => ruling.is === is);
     const [ruledOut, copies] = [ruled("other"), ruled("copy")];
-    const unbound: Entry[] = [];
-    for (const entry of this.open) {
-      const ruling = this.defaultRuling(entry, rules);
-      if (ruling) this.rule(entry, ruling);
-      else unbound.push(entry);
-    }
-    for (const [entry, reason] of await whyUnbound(this.call, unbound)) this.rule(entry, { is: "doubt", ...reason });
+    for (const entry of this.open) this.rule(entry, this.defaultRuling(entry, rules));
+    const isUnbound = (entry: Entry) => isCode(entry) && !entry.ignored && entry.definitions.length === 0;
+    const unbound = ruled("doubt").filter((doubt) => [this.entries.get(placeKey(doubt)) ?? []].flat().some(isUnbound));
+    const { places, reason } = await explainedByMissingPackages(this.call, unbound);
+    for (const doubt of places) Object.assign(doubt, reason);
     const rulings = [...this.rulings]
       .flatMap(([key, ruling]) => (this.entries.get(key)?.ignored && ruling.is !== "use" ? [] : ruling))
       .sort(comparePlaces);
@@ -182,8 +179,7 @@ export class SpellingLedger {
     };
   }
 
-  /** Nothing for code that no server bound. */
-  private defaultRuling(entry: Entry, { isInterpolated }: RouteRules): Ruling | undefined {
+  private defaultRuling(entry: Entry, { isInterpolated }: RouteRules): Ruling {
     const { name, kind, within } = this.symbol;
     const text = this.call.source(entry.path).line(entry.line);
     const [before, after] = [
@@ -207,7 +203,9 @@ export class SpellingLedger {
     if (entry.definitions.some((found) => this.rulings.get(placeKey(found))?.is === "doubt"))
       return { is: "doubt", cause: "it means a declaration that is in doubt" };
     // What is visible in one function only is never reached through a dot.
-    return entry.definitions.length > 0 || (within && /(?<!\.)\.$/.test(before)) ? { is: "other" } : undefined;
+    return entry.definitions.length > 0 || (within && /(?<!\.)\.$/.test(before))
+      ? { is: "other" }
+      : { is: "doubt", cause: "no server bound it" };
   }
 
   /** A definition in a compiled copy may well be this symbol, so it does not rule the match out. */
@@ -225,7 +223,7 @@ export class SpellingLedger {
     return isBuilt || isBuildOutput(call, path);
   }
 
-  private extentOf({ path, line, character }: Place): ServerPlace {
-    return { path, line, character, end: { line, character: character + this.symbol.name.length } };
+  private extentOf({ path, line, character }: Place, text = this.symbol.name): ServerPlace {
+    return { path, line, character, end: { line, character: character + text.length } };
   }
 }

@@ -1,4 +1,4 @@
-import type { Reason } from "../api/references.ts";
+
 import { someOf } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import type { ToolCall } from "../session/tool-call.ts";
@@ -7,8 +7,8 @@ import type { ToolCall } from "../session/tool-call.ts";
 const MANY = 10;
 const MAX_CHECKED_FILES = 100;
 
-/** The reason for each place that no server bound. Packages that are not installed explain many at once. */
-export async function whyUnbound<P extends Place>(call: ToolCall, places: P[]): Promise<[P, Reason][]> {
+/** Those of many unbound places that lie in files whose packages are not installed, and that one reason for them all. */
+export async function explainedByMissingPackages<P extends Place>(call: ToolCall, places: P[]) {
   const files = places.length < MANY ? [] : [...new Set(places.map(({ path }) => path))].slice(0, MAX_CHECKED_FILES);
   // What a check of these files has to say about itself takes nothing from the references.
   const reports = await call.later().context.diagnose(files);
@@ -19,10 +19,10 @@ export async function whyUnbound<P extends Place>(call: ToolCall, places: P[]): 
     }),
   );
   const affected = new Set(missing.map(({ path }) => path));
-  const brief = places.filter(({ path }) => affected.has(path)).length >= MANY;
+  const explained = places.filter(({ path }) => affected.has(path));
   const packages = someOf([...new Set(missing.map(({ name }) => name))].sort());
   const cause = `no server can bind them until these packages are installed: ${packages}`;
-  return places.map((place) => [
+  return { places: explained.length >= MANY ? explained : [], reason: { cause, brief: true } };
     place,
     brief && affected.has(place.path) ? { cause, brief } : { cause: "no server bound it" },
   ]);

@@ -68,3 +68,8 @@ function globMatcher(globs: string[]): (file: string) => boolean {
 export function programName(program: string): string {
   return path.basename(program).replace(/\.(exe|cmd|bat)$/i, "");
 }
+
+/** Whether a URI names a part of a file, such as a notebook's cell. Its positions do not count in the file's text. */
+export function isFragment(uri: string): boolean {
+  return uri.startsWith("file:") && uri.includes("#");
+}

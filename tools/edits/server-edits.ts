@@ -61,8 +61,9 @@ export function readEdits(ctx: Context, edits: WorkspaceEdit[]): ServerEdits {
   const current = (uri: string) => afterMoves(reversed(moves), fileOf(ctx, uri));
   for (const { changes, documentChanges } of edits) {
     for (const [uri, own] of Object.entries(documentChanges ? {} : (changes ?? {})))
-      append(ctx, proposal, current(uri), own);
+      if (!isFragment(uri)) append(ctx, proposal, current(uri), own);
     for (const change of documentChanges ?? []) {
+      if ("textDocument" in change && isFragment(change.textDocument.uri)) continue;
       if ("textDocument" in change) append(ctx, proposal, current(change.textDocument.uri), plain(ctx, change.edits));
       else if (change.kind === "rename")
         moves.push({ from: fileOf(ctx, change.oldUri), to: fileOf(ctx, change.newUri) });

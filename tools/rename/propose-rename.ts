@@ -48,7 +48,7 @@ export async function renameProposal(
     );
   const { edits, missed } = await editsFor(ctx, symbol, newName, references);
   const changes = await ctx.edits.plan(asProposed(edits));
-  assertOnlyRenames(ctx, changes, name, newName);
+  assertOnlyRenames(ctx, changes, name, newName, references.linked);
 
   const route = routeOf(ctx, symbol.at.path);
   const isRelated = ({ path }: Place) =>
@@ -69,8 +69,8 @@ export async function renameProposal(
     : oldHits.filter((hit) => !isRelated(hit) && !isLinkedFile(hit.path) && isLeft(hit));
   const others = await otherFiles(ctx, symbol, elsewhere);
   const doubts = [...references.unresolved, ...missed, ...others.doubts].map((doubt): Doubt => {
-    const { becomes = (text: string) => text } = doubt as Replacement;
-    return { ...doubt, edit: becomes ? replacing(doubt, name.length, becomes(newName)) : undefined };
+    const { becomes = (text: string) => text, spelled = name } = doubt as Replacement;
+    return { ...doubt, edit: becomes ? replacing(doubt, spelled.length, becomes(newName)) : undefined };
   });
   const prose = await classifyMentions(
     ctx,
@@ -108,15 +108,18 @@ async function editsFor(
   const listed = places.filter((place) => isOwn(place) && !ruled.has(placeKey(place)));
   const isRuled = linked.some((place) => samePlace(place, symbol.at) && place.becomes);
   const { edits, missed } = await serverRenames(ctx, symbol, newName, { places: listed, origins, isRuled });
-  const replace = (place: Place, text: string) =>
-    addEdits(edits, [[place.path, [replacing(place, name.length, text)]]]);
+  const replace = (place: Place & Replacement, text: string) =>
+    addEdits(edits, [[place.path, [replacing(place, (place.spelled ?? name).length, text)]]]);
   const known = new Set(places.map(placeKey));
   for (const place of [...unresolved, ...ruledOut, ...copies])
     if (!known.has(placeKey(place))) dropEditsAt(edits, place, name);
   const doubts: (Place & Reason & Replacement)[] = [];
   for (const place of linked.filter(({ path }) => !ctx.files.isLibrary(path))) {
     if (place.along) addEdits(edits, [[place.path, [place.along]]]);
-    const isSpelled = ctx.source(place.path).line(place.line).startsWith(name, place.character);
+    const isSpelled = ctx
+      .source(place.path)
+      .line(place.line)
+      .startsWith(place.spelled ?? name, place.character);
     if (!isSpelled || (place.becomes === undefined && covers(edits, place, name))) continue;
     dropEditsAt(edits, place, name);
     if (place.becomes === null) doubts.push({ ...place, cause: "a use that HSP cannot rewrite" });
@@ -168,7 +171,7 @@ function spells(ctx: Context, place: Place, name: string): boolean {
 }
 
 /** An edit from an outdated index, or with its columns counted wrongly, eats into the words around it. */
-function assertOnlyRenames(ctx: Context, changes: FileEdit[], name: string, newName: string): void {
+function assertOnlyRenames(ctx: Context, changes: FileEdit[], name: string, newName: string, ruled: Place[]): void {
   if (changes.length === 0) throw ctx.error(`Renaming ${name} to ${newName} changes nothing, so nothing was staged.`);
   for (const { path, before, splices } of changes) {
     for (const { start, end } of before ? splices : []) {
@@ -180,7 +183,8 @@ function assertOnlyRenames(ctx: Context, changes: FileEdit[], name: string, newN
       );
       // Some languages leave off a suffix, as in an attribute's name, or rename a test along with its subject.
       const isRelated = (word: string) => word === newName || word.includes(name) || name.startsWith(word);
-      if (first.line !== last.line || near.some((word) => isRelated(word.name))) continue;
+      const isRuled = ruled.some((place) => place.path === path && place.line === first.line);
+      if (isRuled || first.line !== last.line || near.some((word) => isRelated(word.name))) continue;
       throw ctx.error(
         `The server's edit at ${ctx.where({ path, ...first })} is not on ${name}, so its view of that file is out of date. Nothing was staged. Call lsp_session with action restart, then try again.`,
       );
