@@ -1,6 +1,6 @@
 import type { Location, LocationLink, Position, Range } from "vscode-languageserver-protocol";
 import { groupBy, remember, uniqueBy } from "../model/lists.ts";
-import { fromUri } from "../model/paths.ts";
+import { fromUri, isFragment } from "../model/paths.ts";
 import { type Place, placeKey, type ServerPlace } from "../model/place.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { ODD_BREAKS } from "../model/source.ts";

@@ -12,6 +12,7 @@ import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { DEFINITION, definitionsOf } from "./symbols.ts";
 import { isBuildOutput } from "./text-matches.ts";
+import { explainedByMissingPackages } from "./unbound.ts";
 
 /** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
 const MAX_BOUND = 5000;

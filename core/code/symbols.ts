@@ -6,7 +6,7 @@ import { type CodeSymbol, type Declared, declaredAt, enclosing, isCallable } fro
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll } from "./locations.ts";
 import { outlineIfAny } from "./outline.ts";
-import { parseName } from "./qualified-names.ts";
+import { parseName, qualifiersBefore } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 
 export const DEFINITION = "textDocument/definition";
@@ -27,7 +27,10 @@ export async function definitionsOf(
     options,
   );
   for (const [index, answer] of answers.entries())
-    if (answer.state === "answered") answer.value = answer.value.map((found) => onName(call, found, places[index]));
+    if (answer.state === "answered")
+      answer.value = answer.value
+        .filter((found) => !isOperator(call, found, places[index]))
+        .map((found) => onName(call, found, places[index]));
   const nearby = answers.flatMap((answer, index) =>
     answer.state === "answered" && answer.value.length === 1
       ? answer.value.filter((found) => found.path === places[index]?.path).map((found) => ({ ...found, index }))
@@ -149,4 +152,17 @@ export function nameAt(call: ToolCall, place: Place): string | undefined {
 /** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
 export async function isCostly(call: ToolCall, file: string): Promise<boolean> {
   return call.router.routeOf(file) !== undefined && (await call.chainOf(file)).servers[0]?.entry.costlyOpen === true;
+}
+
+/** For a member that it cannot bind inside an expression, a server may give the method of the operator around it. */
+function isOperator(call: ToolCall, found: Place, use: Place | undefined): boolean {
+  const { specialMethods, constructors = [] } = (use && call.router.routeOf(use.path)?.conventions) ?? {};
+  const name = specialMethods && use && nameAt(call, found);
+  return Boolean(
+    name &&
+      !constructors.includes(name) &&
+      new RegExp(specialMethods).test(name) &&
+      nameAt(call, use) !== name &&
+      qualifiersBefore(call, use),
+  );
 }

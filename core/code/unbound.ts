@@ -1,4 +1,3 @@
-
 import { someOf } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import type { ToolCall } from "../session/tool-call.ts";
@@ -23,7 +22,4 @@ export async function explainedByMissingPackages<P extends Place>(call: ToolCall
   const packages = someOf([...new Set(missing.map(({ name }) => name))].sort());
   const cause = `no server can bind them until these packages are installed: ${packages}`;
   return { places: explained.length >= MANY ? explained : [], reason: { cause, brief: true } };
-    place,
-    brief && affected.has(place.path) ? { cause, brief } : { cause: "no server bound it" },
-  ]);
 }

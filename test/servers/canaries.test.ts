@@ -2,7 +2,8 @@ import { readdirSync, readFileSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { afterAll, beforeAll, expect, test } from "vitest";
 import { parse } from "yaml";
-import { needsTrust, programsOf } from "../../core/api/route.ts";
+import { needsTrust } from "../../core/api/manifest.ts";
+import { programsOf } from "../../core/cli/setup/recipes.ts";
 import { traps } from "../dropin/support.ts";
 import { INSTALLED, REPOSITORY, Sandbox, TOOLS } from "../support/sandbox.ts";
 
@@ -193,11 +194,11 @@ test("the same canaries fire once the project is trusted", async () => {
   box.write({ "python/json.py": null });
   // Servers that a canary has broken never finish their checks, so only the canaries are awaited.
   const checks = Promise.allSettled([
-    check(["astro", "csharp", "go", "graphql", "prisma", "rust", "svelte", "typescript", "vue"]),
+    check(["astro", "csharp", "go", "graphql", "lua", "prisma", "rust", "svelte", "typescript", "vue"]),
     check(["python", "typescript"], { LSP_SERVERS: "basedpyright;typescript-language-server" }),
     check(["python"], { LSP_SERVERS: "no-such-server" }),
   ]);
-  const live = `astro-typescript csharp-target eslint-config go-cgo graphql-config mypy-plugin prisma-config
+  const live = `astro-typescript csharp-target eslint-config go-cgo graphql-config lua-plugin mypy-plugin prisma-config
     python-interpreter python-path rust-build rust-wrapper svelte-compiler svelte-config typescript-copy vue-plugin`;
   await expect.poll(sprung, { timeout: 100_000 }).toEqual(expect.arrayContaining(live.split(/\s+/)));
   await Promise.all(box.clients.map((client) => client.close()));
@@ -208,7 +209,7 @@ test("of all routes' servers and checkers, only these start before trust", () =>
   const free = Object.values(ROUTES).flatMap((route) =>
     programsOf(route).flatMap(([name, entry]) => (needsTrust(entry) ? [] : name)),
   );
-  const withCanary = `basedpyright bash-language-server biome clangd docker-langserver gopls intelephense json-syntax
+  const withCanary = `basedpyright bash-language-server biome clangd docker-langserver gopls intelephense json-syntax lua-language-server
     pyflakes pyright python-syntax ruff ruff-check script-syntax shellcheck tsc tsc-check ty typescript-language-server
     vscode-css-language-server vscode-html-language-server vscode-json-language-server yaml-language-server`;
   const withNoPluginsOrBuild = "lemminx marksman sqls taplo vim-language-server";

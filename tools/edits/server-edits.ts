@@ -8,6 +8,7 @@ import {
   asFailure,
   type Context,
   fromUri,
+  isFragment,
   type Move,
   ODD_BREAKS,
   type Proposal,

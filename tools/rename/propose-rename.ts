@@ -121,7 +121,7 @@ async function editsFor(
       .line(place.line)
       .startsWith(place.spelled ?? name, place.character);
     if (!isSpelled || (place.becomes === undefined && covers(edits, place, name))) continue;
-    dropEditsAt(edits, place, name);
+    dropEditsAt(edits, place, place.spelled ?? name);
     if (place.becomes === null) doubts.push({ ...place, cause: "a use that HSP cannot rewrite" });
     else replace(place, place.becomes?.(newName) ?? newName);
   }
