@@ -2,6 +2,7 @@ import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
 import { link, screen } from "./typescript/links/link.ts";
+import { companions } from "./typescript/move/companions.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
 
 const CLASSIC = "typescript-language-server";
@@ -47,6 +48,7 @@ export default defineRoute({
   linkedFiles: ["**/*.snap"],
 
   move: rewriteSpecifiers,
+  companions,
   blindToNewFiles: [CLASSIC],
   // Moving code to a new file makes that file on disk before any edit is sent.
   onlyEdits: (command, kind) =>

@@ -1,5 +1,5 @@
 import path from "node:path";
-import { parse } from "jsonc-parser";
+import { parse } from "jsonc-parser/lib/esm/main.js";
 import type { Node } from "web-tree-sitter";
 import type { Context } from "../../../core/api/index.ts";
 import { remember, upwards } from "../../../core/api/index.ts";

@@ -1,6 +1,6 @@
 import path from "node:path";
-import type { Node } from "jsonc-parser";
-import { findNodeAtLocation, parseTree } from "jsonc-parser";
+import type { Node } from "jsonc-parser/lib/esm/main.js";
+import { findNodeAtLocation, parseTree } from "jsonc-parser/lib/esm/main.js";
 import { isInside, relativeTo } from "../../../core/api/index.ts";
 import { stemOf } from "./resolution.ts";
 import type { MoveScene, PathFinding } from "./scene.ts";
