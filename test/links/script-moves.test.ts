@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { describe, expect, test } from "vitest";
+import { confirmation } from "../edits/support.ts";
 import { runnableProject } from "./support.ts";
 
 const BIN = path.resolve("node_modules/.bin");
@@ -20,7 +21,7 @@ describe("moves of scripts", () => {
       --- lib/sizes.json
       [1]
       --- lib/kit/index.js
-      exports.name = "kit";
+      exports.name = "a kit";
       --- lib/kit/part.js
       require(".");
       --- lib/tool/package.json
@@ -222,7 +223,7 @@ describe("moves of scripts", () => {
 @use "css/theme" as t;
 @import "css/reset", "./css/print.css";
 // @use "vars";
-a { color: vars.$red; background: url("img/my logo.png"), url("https://example.org/logo.png"); }
+a { color: vars.$red; background: url("./img/my logo.png"), url("https://example.org/logo.png"); }
 `);
     expect(box.read("css/theme/_index.scss")).toBe('@forward "../base/tokens";\n');
   });
@@ -240,8 +241,8 @@ a { color: vars.$red; background: url("img/my logo.png"), url("https://example.o
       "src/Tree.vue": "<template><Tree /></template>\n",
     });
     const preview = await project.call("lsp_move", { moves: "src/lib/mode.ts=>src/lib/ui/skin.ts,src/A.vue=>src/ui/" });
-    expect(preview).not.toMatch(/^unresolved/m);
-    await project.call("lsp_confirm", { force: true });
+    expect(preview).not.toMatch(/^unresolved|^new errors [1-9]/m);
+    await project.call("lsp_confirm", confirmation(preview));
     const paths = (file) => box.read(file).match(/(?<=["'])[.$][^"']*/g);
     expect(paths("src/ui/A.vue")).toEqual(["../lib/ui/skin", "../lib/a.png", "../B.svelte", "../lib/a.css"]);
     expect(paths("src/B.svelte")).toEqual(["$lib/ui/skin.js", "./ui/A.vue"]);

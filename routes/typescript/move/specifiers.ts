@@ -10,15 +10,16 @@ import type { MoveScene, PathFinding, PathText } from "./scene.ts";
 
 export const RELATIVE = /^\.\.?(\/|$)/;
 export const NOT_BUILT = "it names build output, and the moved file is no longer built there";
-/** Webpack's loaders and its mark for a package, the path, and a query or fragment. */
-const PARTS = /^(.*!|~(?=[@\w]))?(#?[^?#]*)(.*)$/s;
+/** Webpack's loaders, the path, and a query or fragment. */
+const PARTS = /^(.*!)?(#?[^?#]*)(.*)$/s;
 
 type Respelling = Pick<PathFinding, "text" | "cause" | "bySetting">;
 
 /** What the moves do to one written path. Empty if it is not understood. */
 export function follow(scene: MoveScene, file: string, { start, text }: PathText, lookup: Lookup): PathFinding[] {
   const [, prefix = "", specifier = ""] = (lookup === "disk" ? [text, "", text] : PARTS.exec(text)) ?? [];
-  const found = specifier && !/^[a-z][\w+.-]*:|^\/\//i.test(specifier) ? respell(scene, file, specifier, lookup) : undefined;
+  const found =
+    specifier && !/^[a-z][\w+.-]*:|^\/\//i.test(specifier) ? respell(scene, file, specifier, lookup) : undefined;
   if (!found) return [];
   const written = found.text && specifier.endsWith("/") ? found.text.replace(/\/?$/, "/") : found.text;
   const span = { start: start + prefix.length, end: start + prefix.length + specifier.length };
@@ -48,13 +49,15 @@ function relativePath(layout: Layout, file: string, specifier: string, lookup: L
   // A path that ends like a folder never means a file of that name.
   const isIndex = lookup === "module" && /(^|\/)\.{0,2}$/.test(specifier);
   const named = path.resolve(path.dirname(file), specifier);
-  const index = isIndex && layout.before(path.join(named, "package.json")) === undefined ? path.join(named, "index") : undefined;
+  const index =
+    isIndex && layout.before(path.join(named, "package.json")) === undefined ? path.join(named, "index") : undefined;
   const found = layout.relocate(index ?? named, lookup);
   if (!found) return undefined;
   if (!found.named) return { cause: NOT_BUILT };
   const target = index && path.basename(found.named) === "index" ? path.dirname(found.named) : found.named;
   const text = pathFrom(path.dirname(layout.moved(file)), target, specifier);
-  if (index && target === found.named) return specifier.endsWith("/") ? { cause: "it names a folder whose index file moves" } : { text };
+  if (index && target === found.named)
+    return specifier.endsWith("/") ? { cause: "it names a folder whose index file moves" } : { text };
   return { text, bySetting: found.unbuilt };
 }
 
@@ -64,10 +67,18 @@ function unresolvedPath(layout: Layout, file: string, specifier: string, lookup:
   if (lookup === "url" || specifier.startsWith("./$types")) return undefined;
   const target = layout.moved(path.resolve(path.dirname(file), specifier));
   const text = pathFrom(path.dirname(layout.moved(file)), target, specifier);
-  return text === specifier || lookup === "disk" ? { text } : { text, cause: "a relative path to a file that does not exist now" };
+  return text === specifier || lookup === "disk"
+    ? { text }
+    : { text, cause: "a relative path to a file that does not exist now" };
 }
 
-function throughAlias(scene: MoveScene, file: string, specifier: string, lookup: Lookup, alias: Alias): Respelling | undefined {
+function throughAlias(
+  scene: MoveScene,
+  file: string,
+  specifier: string,
+  lookup: Lookup,
+  alias: Alias,
+): Respelling | undefined {
   const { layout, aliases } = scene;
   const star = starOf(alias.key, specifier);
   if (star === undefined) return undefined;
@@ -79,7 +90,10 @@ function throughAlias(scene: MoveScene, file: string, specifier: string, lookup:
   const available = aliases.afterwardsFrom(folder);
   const slashed = (one: string) => one.replaceAll(path.sep, "/");
   // The alias's own target is rewritten where it is set, so an alias of one file still holds.
-  for (const other of [...available.filter((one) => one === alias), ...available.filter((one) => isAlike(one, alias))]) {
+  for (const other of [
+    ...available.filter((one) => one === alias),
+    ...available.filter((one) => isAlike(one, alias)),
+  ]) {
     const target = other.target.includes("*") ? layout.moved(other.target) : other === alias ? named : undefined;
     const fresh = target && starOf(slashed(target), slashed(named));
     if (fresh === undefined) continue;
@@ -107,7 +121,10 @@ function byEnding({ layout, carried }: MoveScene, specifier: string, lookup: Loo
       if (!fresh || fresh === named) continue;
       const base = layout.moved(folder);
       const text = isInside(base, fresh) ? specifier.slice(0, -ending.length) + relativeTo(base, fresh) : undefined;
-      return { text: text === specifier ? undefined : text, cause: "it may lead to a moved file, through an alias or load path that HSP cannot read" };
+      return {
+        text: text === specifier ? undefined : text,
+        cause: "it may lead to a moved file, through an alias or load path that HSP cannot read",
+      };
     }
   }
   return undefined;

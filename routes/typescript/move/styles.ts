@@ -1,5 +1,6 @@
 import path from "node:path";
-import type { MoveScene, PathFinding } from "./scene.ts";
+import type { Lookup } from "./resolution.ts";
+import type { MoveScene, PathFinding, PathText } from "./scene.ts";
 import { follow } from "./specifiers.ts";
 
 /** The grammar of CSS does not fit Sass, Less or Stylus, and these few forms are alike in all four. */
@@ -15,16 +16,25 @@ export function stylePaths(scene: MoveScene, file: string, sheet: string, offset
       const quotes = /^["']/.test(url) ? 1 : 0;
       const written = { start: offset + start + quotes, text: url.slice(quotes, url.length - quotes) };
       const quoted = (text?: string) => (text && !quotes && /[\s()]/.test(text) ? `"${text}"` : text);
-      return follow(scene, file, written, "url").map((one) => ({ ...one, text: quoted(one.text) }));
+      return followInSheet(scene, file, written, "url").map((one) => ({ ...one, text: quoted(one.text) }));
     }
     return [...list.matchAll(/(["'])(.*?)\1/g)].flatMap(({ 2: text = "", index }) => {
-      const found = follow(scene, file, { start: offset + start + index + 1, text }, "style");
+      const found = followInSheet(scene, file, { start: offset + start + index + 1, text }, "style");
       const fresh = found.find(({ cause }) => !cause)?.text ?? text;
       // The members of a Sass module are reached through its file's name, unless it is given another.
-      const keepsName = rule?.startsWith("@use") && namespaceOf(fresh) !== namespaceOf(text) && !/^\s+as\b/.test(sheet.slice(end));
-      return keepsName ? [...found, { start: offset + end, end: offset + end, text: ` as ${namespaceOf(text)}` }] : found;
+      const keepsName =
+        rule?.startsWith("@use") && namespaceOf(fresh) !== namespaceOf(text) && !/^\s+as\b/.test(sheet.slice(end));
+      return keepsName
+        ? [...found, { start: offset + end, end: offset + end, text: ` as ${namespaceOf(text)}` }]
+        : found;
     });
   });
+}
+
+/** For webpack, a tilde marks what follows as a package or an alias. */
+function followInSheet(scene: MoveScene, file: string, { start, text }: PathText, lookup: Lookup): PathFinding[] {
+  const unmarked = /^~[@\w]/.test(text) ? follow(scene, file, { start: start + 1, text: text.slice(1) }, lookup) : [];
+  return unmarked.some(({ cause }) => !cause) ? unmarked : follow(scene, file, { start, text }, lookup);
 }
 
 function namespaceOf(specifier: string): string {
