@@ -37,7 +37,7 @@ describe("moves of scripts", () => {
       'require("./store/é db"), require("./kit"), require("./kit/"), require("./data/sizes")',
     );
     expect(box.read("lib/tool/package.json")).toContain('"src/run"');
-    await move("node kit/part.js", "kit/part.js=>kit/parts/");
+    await move("node $(find kit -name part.js)", "kit/part.js=>kit/parts/");
     expect(box.read("kit/parts/part.js")).toContain('require("..")');
   });
 
