@@ -1,5 +1,1 @@
-import { defineRoute } from "../core/api/index.ts";
-import { companions } from "./typescript/move/companions.ts";
-import { rewriteSpecifiers } from "./typescript/move.ts";
-
-export default defineRoute({ blindToNewFiles: ["svelteserver"], move: rewriteSpecifiers, companions });
+export { default } from "./components/route.ts";

@@ -12,9 +12,17 @@ export function parseScripts<T>(ctx: Context, file: string, read: (root: Node) =
   return ctx.syntax.parse(`${file}.${hasJsx ? "tsx" : "ts"}`, read, text);
 }
 
-/** The same for one expression in its markup. The keyword of a Svelte block is left out. */
+/** The same for one expression in its markup. */
 export function parseExpression<T>(ctx: Context, file: string, region: Region, read: (root: Node) => T): Promise<T> {
-  const code = region.text.replace(/^\s*([#:@/][a-z]+( if\b)?|\.\.\.)/, (keyword) => " ".repeat(keyword.length));
-  const text = `${"(".padStart(region.start)}${code}\n)`;
+  const text = `${"(".padStart(region.start)}${asScript(region)}\n)`;
   return ctx.syntax.parse(`${file}.${file.endsWith(".astro") ? "tsx" : "ts"}`, read, text);
+}
+
+/** The words of the template language give way to JavaScript of the same length. What they declare reads as a value. */
+function asScript({ text, attribute }: Region): string {
+  if (attribute === "v-for") return text.replace(/(?<=\s)of(?=\s)/, "in");
+  const separator = /^\s*#each\b/.test(text) ? /\bas\b(?![\s\S]*\bas\b)/ : /(?<=^\s*#await\b[\s\S]*\s)(then|catch)(?=\s)/;
+  return text
+    .replace(separator, (word) => ",".padEnd(word.length))
+    .replace(/^\s*([#:@/][a-z]+( if\b)?|\.\.\.)/, (keyword) => " ".repeat(keyword.length));
 }

@@ -10,7 +10,7 @@ export interface Region {
   start: number;
   end: number;
   text: string;
-  /** The element whose tag it is in, or whose content a script or style is. */
+  /** The element whose tag it is in, or whose content it is. */
   element?: Element;
   /** The attribute whose value it is, or is in. */
   attribute?: string;
@@ -64,7 +64,8 @@ class Scanner {
       const { at } = this;
       if (text.startsWith("<!--", at)) this.add("comment", at, this.indexOf("-->", at));
       else if (this.peek(TAG)) this.tag();
-      else if (language === "vue" && text.startsWith("{{", at)) this.add("expression", at + 2, this.indexOf("}}", at));
+      else if (language === "vue" && text.startsWith("{{", at)) 
+        this.add("expression", at + 2, this.indexOf("}}", at), undefined, { element: this.open });
       else if (this.isBrace()) this.braces();
       else this.at++;
     }

@@ -1,0 +1,44 @@
+import type { Account, Context, Place, RouteModule, Ruling } from "../../core/api/index.ts";
+import { placeKey, samePlace } from "../../core/api/index.ts";
+import { linkInterface } from "./interface.ts";
+import { COMPONENT } from "./markup.ts";
+import { Subject } from "./subject.ts";
+import { componentSites } from "./sites.ts";
+import { linkVariables } from "./variables.ts";
+
+type Rules = Required<Pick<RouteModule, "screen" | "link">>;
+
+/**
+ * Adds the rules of Vue, Svelte and Astro files to those of scripts. Their servers bind names well, but their renames
+ * break shorthands, aliases and tags. So each use in a component is given its text here, and no server is asked for it.
+ */
+export function withComponents(scripts: Rules): Rules {
+  return {
+    async screen(account, ctx) {
+      await scripts.screen(account, ctx);
+      await screenComponents(account, ctx);
+    },
+    async link(account, ctx) {
+      const rulings = new Map<string, Ruling>();
+      const rule = (place: Place, ruling: Ruling) => {
+        rulings.set(placeKey(place), ruling);
+        account.rule(place, ruling);
+      };
+      await scripts.link({ ...account, rule }, ctx);
+      const subject = await Subject.of(account, rulings, ctx);
+      if (!subject) return;
+      await linkVariables(subject);
+      await linkInterface(subject);
+      subject.settle();
+    },
+  };
+}
+
+/** Text, comments, class names and styles are no code, and no server need be asked about them. */
+async function screenComponents({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
+  for (const spelling of open.filter(({ path }) => COMPONENT.test(path))) {
+    const { form } = (await componentSites(ctx, spelling.path, symbol.name)).find((site) => samePlace(site, spelling)) ?? {};
+    if (form === "prose" || form === "unrelated") rule(spelling, { is: form === "prose" && !symbol.within ? "mention" : "other" });
+    if (form === "unread") rule(spelling, { is: "doubt", cause: "a template in a language that HSP does not read" });
+  }
+}

@@ -1,0 +1,15 @@
+import { defineRoute } from "../../core/api/index.ts";
+import scripts from "../typescript.ts";
+
+const { refusesName, screen, link, linkedFiles, move, companions } = scripts;
+
+/** Vue, Svelte and Astro files hold scripts, and share the rules of those. */
+export default defineRoute({
+  refusesName,
+  screen,
+  link,
+  linkedFiles,
+  move,
+  companions,
+  blindToNewFiles: ["svelteserver"],
+});

@@ -1,0 +1,123 @@
+import { contains } from "../../core/api/index.ts";
+import { leadsTo } from "./imports.ts";
+import type { Element } from "./markup.ts";
+import { COMPONENT, regionsOf } from "./markup.ts";
+import type { ComponentSite } from "./site.ts";
+import type { Subject } from "./subject.ts";
+
+const UNBOUND = "no server bound it";
+
+/** Decides which bare names, tags and shorthands mean the symbol, and which members and keys in code do. */
+export async function linkVariables(subject: Subject): Promise<void> {
+  const { isKey, own, account } = subject;
+  const sites = subject.sites.filter(({ path }) => subject.decides(path));
+  if (own && subject.decides(own.path)) (isKey ? subject.keys : subject.variables).add(own);
+  const keyed = sites.filter(({ form }) => ["member", "key", "pattern", "shorthand"].includes(form));
+  await subject.bind(keyed.filter((site) => site.form !== "shorthand" && subject.isListed(site)));
+  for (const site of keyed.filter((one) => one !== own)) {
+    // Servers list both sides of a shorthand, so their word counts only for the side that the symbol is on.
+    if ((isKey && subject.isListed(site)) || (site.form !== "shorthand" && subject.leadsToKey(site))) subject.keys.add(site);
+    else if (site.form === "member" && !account.symbol.within && subject.definitionsOf(site)?.length === 0 && (isKey || subject.isListed(site)))
+      subject.doubts.set(site, UNBOUND);
+  }
+  for (const [file, all] of subject.files) {
+    if (!subject.decides(file)) continue;
+    if (isKey) linkInstanceMembers(subject, file, all);
+    else linkBareNames(subject, file, all);
+  }
+  for (const site of sites.filter(({ form }) => form === "string")) {
+    if (subject.isListed(site) && site.part !== "ref") subject.keys.add(site);
+    else if (isKey && !site.part && COMPONENT.test(site.path)) subject.doubts.set(site, "a string that is just the name, which the program may look up");
+  }
+}
+
+function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): void {
+  const { at, within } = subject.account.symbol;
+  const leadsHome = (site: ComponentSite) =>
+    subject.definitionsOf(site)?.some((place) => subject.variables.has(subject.siteAt(place) as ComponentSite) || subject.siteAt(place) === subject.own);
+  const isOurs = (site: ComponentSite) => subject.isListed(site) || leadsHome(site);
+  const bindings = sites.filter(({ binds }) => binds);
+  // The compiler of plain scripts cannot look into a component, so an import from one is followed by its path.
+  const isImported = (site: ComponentSite) => site.source !== undefined && !within && !subject.own?.source && leadsTo(file, site.source, at.path) && isExported(subject);
+  const binding = bindings.find((site) => site === subject.own || isImported(site) || (site.binds !== "local" && isOurs(site)));
+  if (binding) subject.variables.add(binding);
+  // What a pattern takes from an object is a variable of its own.
+  const isCopied = file !== at.path && !binding && sites.some(({ form }) => form === "pattern");
+  const seesScript = !file.endsWith(".vue") || hasSetup(subject, file);
+  for (const site of sites.filter(({ asVariable, form }) => asVariable && form !== "pattern")) {
+    const isTemplateOwn = site.inMarkup && subject.own?.inMarkup && file === at.path;
+    if (isCopied || (site.inMarkup && !seesScript && !isTemplateOwn)) continue;
+    const isShadowed = site.inMarkup && isDeclaredInMarkup(subject, site);
+    const isBySyntax = site.inMarkup ? !isShadowed : isStoreValue(subject, site);
+    if (isImported(site) || (binding && isBySyntax) || (isOurs(site) && (site.form !== "markup" || isTemplateOwn) && (site.form !== "attribute" || isShadowed)))
+      subject.variables.add(site);
+    else if (subject.definitionsOf(site)?.length === 0 && COMPONENT.test(file) && (binding || (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref")))
+      if (!within || contains(within, site)) subject.doubts.set(site, UNBOUND);
+  }
+  if (binding?.binds === "module") subject.keys.add(binding);
+  if (binding) linkRefs(subject, sites);
+  const isLowered = /^[^A-Z]/.test(subject.account.newName ?? "A") && !file.endsWith(".vue");
+  const tag = sites.find((site) => subject.variables.has(site) && site.element?.name === site.spelled && site.form === "markup");
+  if (tag && isLowered) subject.account.rule(tag, { is: "risk", cause: "a tag that starts with no capital is an HTML element" });
+  const directive = sites.find((site) => subject.variables.has(site) && site.spelled.startsWith("v-"));
+  if (directive && !/^v[A-Z]/.test(subject.account.newName ?? "vA"))
+    subject.account.rule(directive, { is: "risk", cause: "Vue finds a directive only by a name like vFocus" });
+}
+
+/** A template ref fills the variable of its name, unless the script asks for it by a string. */
+function linkRefs(subject: Subject, sites: ComponentSite[]): void {
+  const refs = sites.filter(({ part }) => part === "ref");
+  if (!refs.some((site) => subject.variables.has(site))) return;
+  for (const site of refs.filter(({ asKey }) => asKey)) subject.keys.add(site);
+}
+
+/** In a Vue template a bare name that nothing else declares is a member of the component. */
+function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
+  if (!file.endsWith(".vue") || (hasSetup(subject, file) && sites.some(({ binds }) => binds))) return;
+  const bare = sites.filter((site) => site.inMarkup && site.asVariable && site.form !== "markup" && !isDeclaredInMarkup(subject, site));
+  const isMember =
+    sites.some((site) => subject.keys.has(site) && (site.part === "prop" || site.part === "option")) ||
+    bare.some((site) => site.form === "variable" && subject.isListed(site));
+  if (!isMember) return;
+  const refs = sites.filter(({ form, part }) => form === "markup" && part === "ref" && subject.own?.part === "option");
+  for (const site of [...bare, ...refs]) subject.variables.add(site);
+  // A key in a template's object is the symbol only if its type says so, and then it is not also a member by that name.
+  for (const site of bare) subject.keys.delete(site);
+  for (const site of sites.filter(({ part }) => part === "watched")) subject.keys.add(site);
+  linkRefs(subject, refs.length > 0 ? sites : []);
+}
+
+function hasSetup({ ctx }: Subject, file: string): boolean {
+  return regionsOf(ctx.source(file)).some(({ kind, element }) => kind === "script" && element?.attributes.has("setup"));
+}
+
+function isExported({ ctx, account: { symbol } }: Subject): boolean {
+  return /\bexport\s+(?!let\b|default\b)/.test(ctx.source(symbol.at.path).line(symbol.at.line));
+}
+
+function isStoreValue({ ctx }: Subject, site: ComponentSite): boolean {
+  return site.path.endsWith(".svelte") && ctx.source(site.path).line(site.line)[site.character - 1] === "$";
+}
+
+/** Whether a loop, a slot or a function in the markup may declare the name for this site. Then only a server can tell. */
+function isDeclaredInMarkup({ ctx, account }: Subject, site: ComponentSite): boolean {
+  const source = ctx.source(site.path);
+  const spells = (code: string | undefined) => code?.split(/[^\p{L}\p{N}_$]+/u).includes(account.symbol.name) === true;
+  const offset = source.offsetAt(site);
+  const before = regionsOf(source).filter(({ start }) => start <= offset + 1);
+  const around = before.findLast(({ kind, end }) => kind === "expression" && offset < end);
+  const declarations = /\([^()]*\)(?=\s*(:[^=]*)?=>)|[\w$]+(?=\s*=>)|\b(function|catch)\b[^{]*|\b(const|let|var)\s[^=]*/g;
+  if (around?.text.match(declarations)?.some(spells)) return true;
+  if (!site.path.endsWith(".vue"))
+    return before.some(({ kind, text, attribute }) =>
+      kind === "attribute"
+        ? text.startsWith("let:") && spells(text)
+        : kind === "expression" && spells(attribute?.startsWith("let:") ? text : SVELTE_DECLARES.exec(text)?.[0]),
+    );
+  for (let element: Element | undefined = site.element; element; element = element.parent)
+    for (const [name, value] of element.attributes)
+      if (name === "v-for" ? spells(value.split(/\s(?:in|of)\s/)[0]) : /^(#|v-slot|slot-scope)/.test(name) && spells(value)) return true;
+  return false;
+}
+
+const SVELTE_DECLARES = /(?<=^\s*#each\b[\s\S]*?)(\sas\s|,)[\s\S]*|(?<=^\s*[#:][\s\S]*?)\b(then|catch)\s[\s\S]*|^\s*#snippet[\s\S]*|^\s*@const[\s\S]*?[^=]=(?![=>])/;
