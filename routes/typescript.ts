@@ -1,6 +1,7 @@
 import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
+import { withComponents } from "./components/links.ts";
 import { link, screen } from "./typescript/links/link.ts";
 import { companions } from "./typescript/move/companions.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
@@ -43,8 +44,7 @@ export default defineRoute({
   renamedText: (text, name, newName) =>
     text === `${name} as ${newName}` || text === `${newName} as ${name}` ? newName : text,
 
-  screen,
-  link,
+  ...withComponents({ screen, link }),
   linkedFiles: ["**/*.snap"],
 
   move: rewriteSpecifiers,

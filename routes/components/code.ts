@@ -21,7 +21,9 @@ export function parseExpression<T>(ctx: Context, file: string, region: Region, r
 /** The words of the template language give way to JavaScript of the same length. What they declare reads as a value. */
 function asScript({ text, attribute }: Region): string {
   if (attribute === "v-for") return text.replace(/(?<=\s)of(?=\s)/, "in");
-  const separator = /^\s*#each\b/.test(text) ? /\bas\b(?![\s\S]*\bas\b)/ : /(?<=^\s*#await\b[\s\S]*\s)(then|catch)(?=\s)/;
+  const separator = /^\s*#each\b/.test(text)
+    ? /\bas\b(?![\s\S]*\bas\b)/
+    : /(?<=^\s*#await\b[\s\S]*\s)(then|catch)(?=\s)/;
   return text
     .replace(separator, (word) => ",".padEnd(word.length))
     .replace(/^\s*([#:@/][a-z]+( if\b)?|\.\.\.)/, (keyword) => " ".repeat(keyword.length));

@@ -18,14 +18,22 @@ export async function linkInterface(subject: Subject): Promise<void> {
   const { keys, variables, own, isKey } = subject;
   // A variable is the prop itself where no type declares the prop apart from it.
   const siblings = subject.files.get(own?.path ?? "") ?? [];
-  const isBareProp = !isKey && own?.part === "prop" && !own.path.endsWith(".vue") && !(own.form === "pattern" && isTyped(subject, own, siblings));
+  const isBareProp =
+    !isKey &&
+    own?.part === "prop" &&
+    !own.path.endsWith(".vue") &&
+    !(own.form === "pattern" && isTyped(subject, own, siblings));
   if (own && isBareProp) keys.add(own);
   if (!isKey && !isBareProp) return;
-  const declaring = subject.sites.filter((site) => COMPONENT.test(site.path) && (keys.has(site) || (isKey && variables.has(site))));
+  const declaring = subject.sites.filter(
+    (site) => COMPONENT.test(site.path) && (keys.has(site) || (isKey && variables.has(site))),
+  );
   const partOf = (site: ComponentSite) => (site.form === "variable" && site.inMarkup ? "prop" : site.part);
   for (const part of ["prop", "event", "slot"] as const) {
     const isOption = own?.part === "option";
-    const owners = [...new Set(declaring.filter((site) => partOf(site) === part && !isOption).map((site) => site.path))];
+    const owners = [
+      ...new Set(declaring.filter((site) => partOf(site) === part && !isOption).map((site) => site.path)),
+    ];
     for (const owner of owners) linkWithin(subject, owner, part);
     const candidates = subject.sites.filter((site) => FORMS[part].includes(site.form) && site.asKey && !keys.has(site));
     await linkUsers(subject, owners, candidates);
@@ -36,7 +44,9 @@ function isTyped({ ctx }: Subject, own: ComponentSite, siblings: ComponentSite[]
   const source = ctx.source(own.path);
   const after = source.text.slice(source.offsetAt(own));
   const before = source.text.slice(0, source.offsetAt(own));
-  const isAnnotated = /\}\s*:/.test(after.slice(0, after.search(/\$props\(/))) || /@type\b(?:(?!\*\/)[\s\S])*\*\/\s*(let|const)\s*\{[^;]*$/.test(before);
+  const isAnnotated =
+    /\}\s*:/.test(after.slice(0, after.search(/\$props\(/))) ||
+    /@type\b(?:(?!\*\/)[\s\S])*\*\/\s*(let|const)\s*\{[^;]*$/.test(before);
   return isAnnotated || (own.path.endsWith(".astro") && siblings.some(({ form }) => form === "key"));
 }
 
@@ -46,29 +56,40 @@ function linkWithin(subject: Subject, owner: string, part: Part): void {
     const isOwnSlot = part === "slot" && site.form === "slot" && site.element?.name === "slot";
     const isNamed = site.part === part || (part === "event" && site.part === "emitted");
     if (isOwnSlot || (isNamed && site.asKey)) subject.keys.add(site);
-    const isUntyped = part === "prop" && site.form === "member" && /(\bprops|\$\$props|\bthis)\??\.$/.test(subject.ctx.source(owner).line(site.line).slice(0, site.character));
+    const isUntyped =
+      part === "prop" &&
+      site.form === "member" &&
+      /(\bprops|\$\$props|\bthis)\??\.$/.test(subject.ctx.source(owner).line(site.line).slice(0, site.character));
     if (isUntyped) subject.keys.add(site);
   }
 }
 
 async function linkUsers(subject: Subject, owners: string[], candidates: ComponentSite[]): Promise<void> {
   const { ctx, keys, doubts } = subject;
-  const passed = candidates.filter(({ form, element, propsOf }) => propsOf || (element && form !== "key" && form !== "shorthand"));
-  await subject.bind(passed.filter((site) => !site.propsOf && !subject.isListed(site) && isComponentTag(holderOf(site))));
+  const passed = candidates.filter(
+    ({ form, element, propsOf }) => propsOf || (element && form !== "key" && form !== "shorthand"),
+  );
+  await subject.bind(
+    passed.filter((site) => !site.propsOf && !subject.isListed(site) && isComponentTag(holderOf(site))),
+  );
   for (const site of candidates) {
     const imports = owners.length > 0 ? await importedComponents(ctx, site.path) : new Map<string, string>();
     const isOwner = (tag: string) => {
       const specifier = imports.get(pascalCase(tag));
-      return owners.some((owner) => (specifier ? leadsTo(site.path, specifier, owner) : tag === "svelte:self" && owner === site.path));
+      return owners.some((owner) =>
+        specifier ? leadsTo(site.path, specifier, owner) : tag === "svelte:self" && owner === site.path,
+      );
     };
     if (!passed.includes(site)) {
       const isOpen = !site.part && !subject.variables.has(site) && bindsToItself(subject, site);
-      if (isOpen && spreadsOn(subject, site.path, imports, isOwner)) doubts.set(site, "a key of an object that may be passed to the component as its props");
+      if (isOpen && spreadsOn(subject, site.path, imports, isOwner))
+        doubts.set(site, "a key of an object that may be passed to the component as its props");
       continue;
     }
     const tag = holderOf(site);
     // A shorthand is listed for its variable too, on any element.
-    const isListed = subject.isListed(site) && !(subject.variables.has(site) && !isComponentTag(tag)) && !subject.variables.has(site);
+    const isListed =
+      subject.isListed(site) && !(subject.variables.has(site) && !isComponentTag(tag)) && !subject.variables.has(site);
     if (isOwner(tag) || isListed || (!subject.variables.has(site) && subject.leadsToKey(site))) keys.add(site);
     else if (owners.length > 0 && mayBeOwner(tag, imports, owners) && (site.asVariable || bindsToItself(subject, site)))
       doubts.set(site, "an attribute of a component that HSP cannot identify");
@@ -81,21 +102,32 @@ function holderOf({ form, element, propsOf }: ComponentSite): string {
 }
 
 function bindsToItself(subject: Subject, site: ComponentSite): boolean {
-  return site.form === "shorthand" || (subject.definitionsOf(site) ?? []).every((place) => subject.siteAt(place) === site);
+  return (
+    site.form === "shorthand" || (subject.definitionsOf(site) ?? []).every((place) => subject.siteAt(place) === site)
+  );
 }
 
 /** A component that is chosen at run time, registered for the whole app, or passed on by another module. */
 function mayBeOwner(tag: string, imports: Map<string, string>, owners: string[]): boolean {
   const specifier = imports.get(pascalCase(tag.split(".")[0] ?? ""));
-  if (specifier) return /^[.@~$#]/.test(specifier) && !COMPONENT.test(specifier) && !/^@[\w-]+\/[\w-]+$/.test(specifier);
+  if (specifier)
+    return /^[.@~$#]/.test(specifier) && !COMPONENT.test(specifier) && !/^@[\w-]+\/[\w-]+$/.test(specifier);
   return isComponentTag(tag) || owners.some((owner) => pascalCase(path.parse(owner).name) === pascalCase(tag));
 }
 
 /** Whether the file may hand a whole object to the component: by a spread in markup, or in any way in a script. */
-function spreadsOn({ ctx }: Subject, file: string, imports: Map<string, string>, isOwner: (tag: string) => boolean): boolean {
+function spreadsOn(
+  { ctx }: Subject,
+  file: string,
+  imports: Map<string, string>,
+  isOwner: (tag: string) => boolean,
+): boolean {
   if (!COMPONENT.test(file)) return [...imports.keys()].some(isOwner);
   return regionsOf(ctx.source(file)).some(
     ({ kind, text, element, attribute }) =>
-      kind === "expression" && element && (attribute === "v-bind" || (!attribute && /^\s*\.\.\./.test(text))) && isOwner(element.name),
+      kind === "expression" &&
+      element &&
+      (attribute === "v-bind" || (!attribute && /^\s*\.\.\./.test(text))) &&
+      isOwner(element.name),
   );
 }

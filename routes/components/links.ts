@@ -2,8 +2,8 @@ import type { Account, Context, Place, RouteModule, Ruling } from "../../core/ap
 import { placeKey, samePlace } from "../../core/api/index.ts";
 import { linkInterface } from "./interface.ts";
 import { COMPONENT } from "./markup.ts";
-import { Subject } from "./subject.ts";
 import { componentSites } from "./sites.ts";
+import { Subject } from "./subject.ts";
 import { linkVariables } from "./variables.ts";
 
 type Rules = Required<Pick<RouteModule, "screen" | "link">>;
@@ -37,8 +37,10 @@ export function withComponents(scripts: Rules): Rules {
 /** Text, comments, class names and styles are no code, and no server need be asked about them. */
 async function screenComponents({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
   for (const spelling of open.filter(({ path }) => COMPONENT.test(path))) {
-    const { form } = (await componentSites(ctx, spelling.path, symbol.name)).find((site) => samePlace(site, spelling)) ?? {};
-    if (form === "prose" || form === "unrelated") rule(spelling, { is: form === "prose" && !symbol.within ? "mention" : "other" });
+    const { form } =
+      (await componentSites(ctx, spelling.path, symbol.name)).find((site) => samePlace(site, spelling)) ?? {};
+    if (form === "prose" || form === "unrelated")
+      rule(spelling, { is: form === "prose" && !symbol.within ? "mention" : "other" });
     if (form === "unread") rule(spelling, { is: "doubt", cause: "a template in a language that HSP does not read" });
   }
 }

@@ -24,15 +24,24 @@ function vueSite({ kind, text, start, element, attribute }: Region, name: string
   if (kind === "tag" && text.split(".")[0] === name && (/[A-Z.]/.test(text) || !isElement(text)))
     return { offset: start, spelled: name, form: "markup", asVariable: PLAIN };
   if (kind === "tag" && !isElement(text) && [camelCase(text), pascalCase(text)].includes(name))
-    return { ...whole, form: "markup", asVariable: (to) => (/^[A-Z]|^.*[A-Z]/.test(text) || !/.[A-Z]/.test(to) ? to : kebabCase(to)) };
-  if (kind === "value" && text === name && attribute === "ref") return { ...whole, form: "markup", asVariable: PLAIN, part: "ref" };
-  if (kind === "value" && text === name && attribute === "name" && element?.name === "slot") return { ...whole, form: "slot", asKey: PLAIN };
+    return {
+      ...whole,
+      form: "markup",
+      asVariable: (to) => (/^[A-Z]|^.*[A-Z]/.test(text) || !/.[A-Z]/.test(to) ? to : kebabCase(to)),
+    };
+  if (kind === "value" && text === name && attribute === "ref")
+    return { ...whole, form: "markup", asVariable: PLAIN, part: "ref" };
+  if (kind === "value" && text === name && attribute === "name" && element?.name === "slot")
+    return { ...whole, form: "slot", asKey: PLAIN };
   if (kind !== "attribute" || !element) return undefined;
   if (name === "modelValue" && /^v-model(\.|$)/.test(text) && isComponentTag(element.name))
     return { offset: start, spelled: "v-model", form: "attribute", asKey: (to) => `v-model:${to}` };
   const [, prefix = "", word = "", modifiers = ""] = VUE_ATTRIBUTE.exec(text) ?? [];
   const [directive = ""] = /^v-[\w-]+/.exec(prefix ? "" : word) ?? [];
-  if (directive) return camelCase(directive) === name ? { offset: start, spelled: directive, form: "markup", asVariable: kebabCase } : undefined;
+  if (directive)
+    return camelCase(directive) === name
+      ? { offset: start, spelled: directive, form: "markup", asVariable: kebabCase }
+      : undefined;
   const isListener = prefix === "@" || prefix === "v-on:";
   const spelled = isListener ? word.replace(/^update:/, "") : word;
   const offset = start + prefix.length + word.length - spelled.length;
@@ -42,7 +51,8 @@ function vueSite({ kind, text, start, element, attribute }: Region, name: string
   if (camelCase(spelled) !== name) return undefined;
   if (prefix === "#" || prefix === "v-slot:") return { offset, spelled, form: "slot", asKey: PLAIN };
   if (isListener && spelled === word) return { offset, spelled, form: "listener", asKey: cased };
-  if (!/^(v-bind:|[:.])$/.test(prefix) || element.attributes.get(text)) return { offset, spelled, form: "attribute", asKey: cased };
+  if (!/^(v-bind:|[:.])$/.test(prefix) || element.attributes.get(text))
+    return { offset, spelled, form: "attribute", asKey: cased };
   return {
     offset,
     spelled: spelled + modifiers,
@@ -55,7 +65,9 @@ function vueSite({ kind, text, start, element, attribute }: Region, name: string
 
 /** The elements that a variable is likely to share its name with. Vue never takes them for components. */
 function isElement(tag: string): boolean {
-  return /^(a|address|article|aside|audio|body|button|canvas|caption|code|col|component|data|details|dialog|div|figure|footer|form|h\d|header|[bipqsu]|image|img|input|label|legend|li|line|link|main|map|mark|menu|meter|nav|object|option|output|path|picture|progress|rect|script|search|section|select|slot|source|span|style|summary|svg|table|template|text|textarea|time|title|track|transition|video)$/.test(tag);
+  return /^(a|address|article|aside|audio|body|button|canvas|caption|code|col|component|data|details|dialog|div|figure|footer|form|h\d|header|[bipqsu]|image|img|input|label|legend|li|line|link|main|map|mark|menu|meter|nav|object|option|output|path|picture|progress|rect|script|search|section|select|slot|source|span|style|summary|svg|table|template|text|textarea|time|title|track|transition|video)$/.test(
+    tag,
+  );
 }
 
 /** Astro's markup is read as Svelte's, of which it has the shorthand and the tags. */

@@ -64,7 +64,7 @@ class Scanner {
       const { at } = this;
       if (text.startsWith("<!--", at)) this.add("comment", at, this.indexOf("-->", at));
       else if (this.peek(TAG)) this.tag();
-      else if (language === "vue" && text.startsWith("{{", at)) 
+      else if (language === "vue" && text.startsWith("{{", at))
         this.add("expression", at + 2, this.indexOf("}}", at), undefined, { element: this.open });
       else if (this.isBrace()) this.braces();
       else this.at++;
@@ -94,7 +94,9 @@ class Scanner {
     if (text[this.at++ - 1] === "/" || VOID.test(name)) return;
     // Vue's custom blocks, and a template in another language such as Pug.
     const isUnread =
-      this.language === "vue" && !this.open && (name !== "template" || (element.attributes.get("lang") ?? "html") !== "html");
+      this.language === "vue" &&
+      !this.open &&
+      (name !== "template" || (element.attributes.get("lang") ?? "html") !== "html");
     const kind = name === "script" || name === "style" ? name : isUnread ? "unread" : undefined;
     if (kind) this.add(kind, this.at, this.indexOf(`</${name}`, this.at), undefined, { element });
     else this.open = element;

@@ -42,14 +42,19 @@ export function readScriptSite(root: Node, offset: number, name: string): Readin
   if (type !== "property_identifier") return { form: "variable", asVariable: PLAIN, ...bindingOf(node) };
   if (parent?.type === "member_expression")
     return { form: "member", asKey: PLAIN, part: /\$refs$/.test(parent.firstChild?.text ?? "") ? "ref" : undefined };
-  return { form: "key", asKey: PLAIN, ...(parent?.type === "pair_pattern" ? { part: bindingOf(parent).part } : keyFacts(parent?.parent)) };
+  return {
+    form: "key",
+    asKey: PLAIN,
+    ...(parent?.type === "pair_pattern" ? { part: bindingOf(parent).part } : keyFacts(parent?.parent)),
+  };
 }
 
 function readString(literal: Node, name: string): Reading {
   const { parent } = literal;
   const content = literal.text.slice(1, -1);
   const call = callAround(literal);
-  if (parent?.childForFieldName("source")?.equals(literal) || /^(import|require)$/.test(calleeOf(call))) return { form: "unrelated" };
+  if (parent?.childForFieldName("source")?.equals(literal) || /^(import|require)$/.test(calleeOf(call)))
+    return { form: "unrelated" };
   const isKey = (parent?.childForFieldName("key") ?? parent?.childForFieldName("name"))?.equals(literal);
   const part = isKey ? keyFacts(parent?.parent).part : stringPart(literal);
   const isName = content === name || (part === "watched" && content.startsWith(`${name}.`));
@@ -65,37 +70,56 @@ function stringPart(literal: Node): ComponentSite["part"] {
   if (parent?.type === "array") return keyFacts(parent).part;
   // A watcher may name its handler, and a call signature its event.
   if (parent?.type === "pair") {
-    const watchers = parent.childForFieldName("key")?.text === "handler" ? parent.parent?.parent?.parent : parent.parent;
+    const watchers =
+      parent.childForFieldName("key")?.text === "handler" ? parent.parent?.parent?.parent : parent.parent;
     return keyFacts(watchers).part === "watched" ? "watched" : undefined;
   }
   let above = parent;
-  while (above && /type|parameter|call_signature/.test(above.type) && above.type !== "object_type") above = above.parent;
+  while (above && /type|parameter|call_signature/.test(above.type) && above.type !== "object_type")
+    above = above.parent;
   return keyFacts(above).part === "event" ? "event" : undefined;
 }
 
 /** What the object, type or array that holds a key is for. */
 function keyFacts(holder: Node | null | undefined): Pick<Reading, "part" | "propsOf"> {
   let above = holder?.parent;
-  while (above && /^(intersection_type|parenthesized_expression|return_statement|statement_block|arrow_function|function_expression)$/.test(above.type))
+  while (
+    above &&
+    /^(intersection_type|parenthesized_expression|return_statement|statement_block|arrow_function|function_expression)$/.test(
+      above.type,
+    )
+  )
     above = above.parent;
   if (!holder || !above) return {};
   const call = /arguments$/.test(above.type) ? above.parent : undefined;
-  const owner = call ? calleeOf(call) : ((above.childForFieldName("key") ?? above.childForFieldName("name"))?.text ?? "");
+  const owner = call
+    ? calleeOf(call)
+    : ((above.childForFieldName("key") ?? above.childForFieldName("name"))?.text ?? "");
   const outer = above.parent && owner === "props" ? callAround(above.parent) : undefined;
   const renders = outer ?? (call && /^(h|createVNode|createApp|render)$/.test(owner) ? call : undefined);
   const component = renders && (renders.type === "new_expression" ? calleeOf(renders) : argumentsOf(renders)[0]?.text);
   if (component && /^[\w$]+$/.test(component)) return { propsOf: component };
-  const isOptions = above.parent?.parent?.type === "export_statement" || /^(define\w*Component|Vue\.extend)$/.test(calleeOf(above.parent && callAround(above.parent)));
+  const isOptions =
+    above.parent?.parent?.type === "export_statement" ||
+    /^(define\w*Component|Vue\.extend)$/.test(calleeOf(above.parent && callAround(above.parent)));
   const isMacro = call !== undefined && /^(define|with)/.test(owner);
   if (isMacro || (!call && isOptions)) return { part: Object.hasOwn(PARTS, owner) ? PARTS[owner] : undefined };
-  return { part: namedTypePart(holder.tree.rootNode, /^(interface|type_alias)_declaration$/.test(above.type) ? owner : "") };
+  return {
+    part: namedTypePart(holder.tree.rootNode, /^(interface|type_alias)_declaration$/.test(above.type) ? owner : ""),
+  };
 }
 
 /** A type that is declared on its own, and then given to a macro. */
 function namedTypePart(root: Node, type: string): ComponentSite["part"] {
   const macro = root
     .descendantsOfType("type_arguments")
-    .find((list) => /^define/.test(calleeOf(list.parent)) && list.descendantsOfType("type_identifier").some((one) => one.text === type && !/_(annotation|type)$/.test(one.parent?.type ?? "")));
+    .find(
+      (list) =>
+        /^define/.test(calleeOf(list.parent)) &&
+        list
+          .descendantsOfType("type_identifier")
+          .some((one) => one.text === type && !/_(annotation|type)$/.test(one.parent?.type ?? "")),
+    );
   return macro && PARTS[calleeOf(macro.parent)];
 }
 
@@ -107,7 +131,8 @@ function bindingOf(node: Node): Pick<Reading, "binds" | "source" | "part"> {
     while (above && above.type !== "import_statement") above = above.parent;
     return { binds: isRenamed ? undefined : "import", source: above?.childForFieldName("source")?.text.slice(1, -1) };
   }
-  while (above && PATTERN.test(above.type) && !above.childForFieldName("right")?.equals(inner)) [inner, above] = [above, above.parent];
+  while (above && PATTERN.test(above.type) && !above.childForFieldName("right")?.equals(inner))
+    [inner, above] = [above, above.parent];
   if (!above?.childForFieldName("name")?.equals(inner) || !/_declarat(or|ion)$/.test(above.type)) return {};
   const statement = above.type === "variable_declarator" ? above.parent : above;
   const value = above.childForFieldName("value");
@@ -116,5 +141,8 @@ function bindingOf(node: Node): Pick<Reading, "binds" | "source" | "part"> {
   if (!isExported && statement?.parent?.type !== "program") return {};
   const isOutermost = inner !== node && [node.parent, node.parent?.parent].some((one) => one?.equals(inner));
   const takesProps = isOutermost && /^(\$props\(|defineProps\b|withDefaults\(|Astro\.props\b)/.test(value?.text ?? "");
-  return { binds: "local", part: takesProps || (isExported && /^(let|var)\b/.test(statement?.text ?? "")) ? "prop" : undefined };
+  return {
+    binds: "local",
+    part: takesProps || (isExported && /^(let|var)\b/.test(statement?.text ?? "")) ? "prop" : undefined,
+  };
 }

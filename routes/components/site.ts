@@ -7,7 +7,7 @@ type Becomes = (newName: string) => string;
 export interface ComponentSite extends Place {
   spelled: string;
   form: /** A bare name in code. */
-  | "variable"
+    | "variable"
     /** After a dot. */
     | "member"
     /** A key of an object or a type, or a method's name. */

@@ -29,15 +29,24 @@ export class Subject {
     const { symbol, uses, open } = account;
     const isHome = COMPONENT.test(symbol.at.path);
     const spelling = [symbol.at, ...uses, ...open.filter(({ ignored }) => !ignored)].map((one) => one.path);
-    const files = new Set([...spelling, ...(await spellingOtherwise(account, ctx))].filter((file) => !ctx.files.isLibrary(file)));
+    const files = new Set(
+      [...spelling, ...(await spellingOtherwise(account, ctx))].filter((file) => !ctx.files.isLibrary(file)),
+    );
     if (![...files].some((file) => COMPONENT.test(file))) return undefined;
     const subject = new Subject(account, scriptRulings, ctx);
     for (const file of files)
-      if (isHome || COMPONENT.test(file) || file === symbol.at.path || /\.(vue|svelte|astro)\b/.test(ctx.files.readable(file)?.text ?? ""))
+      if (
+        isHome ||
+        COMPONENT.test(file) ||
+        file === symbol.at.path ||
+        /\.(vue|svelte|astro)\b/.test(ctx.files.readable(file)?.text ?? "")
+      )
         subject.files.set(file, await componentSites(ctx, file, symbol.name));
     const own = subject.siteAt(symbol.at);
     subject.own = own;
-    subject.isKey = own?.asKey !== undefined && (!own.asVariable || (own.form === "shorthand" && !/variable|constant/.test(symbol.kind)));
+    subject.isKey =
+      own?.asKey !== undefined &&
+      (!own.asVariable || (own.form === "shorthand" && !/variable|constant/.test(symbol.kind)));
     return subject;
   }
 
@@ -61,7 +70,10 @@ export class Subject {
   /** Asks where the sites lead, if that is not known yet. */
   async bind(sites: ComponentSite[]): Promise<void> {
     const asked = sites.filter((site) => !this.definitionsOf(site));
-    const inWord = (site: ComponentSite) => ({ ...site, character: site.character + (site.spelled.startsWith("{") ? 1 : 0) });
+    const inWord = (site: ComponentSite) => ({
+      ...site,
+      character: site.character + (site.spelled.startsWith("{") ? 1 : 0),
+    });
     for (const [index, answer] of (await this.ctx.definitions(asked.map(inWord))).entries())
       this.definitions.set(asked[index] as ComponentSite, answer.state === "answered" ? answer.value : []);
   }
@@ -74,10 +86,19 @@ export class Subject {
   leadsToKey(site: ComponentSite): boolean {
     return (this.definitionsOf(site) ?? []).some((place) => {
       const ruling = this.scriptRulings.get(placeKey(place));
-      if (ruling) return (ruling.is === "use" || ruling.is === "declaration") && (ruling.becomes?.("\0") ?? "\0").startsWith("\0") && !this.isLocal(place);
+      if (ruling)
+        return (
+          (ruling.is === "use" || ruling.is === "declaration") &&
+          (ruling.becomes?.("\0") ?? "\0").startsWith("\0") &&
+          !this.isLocal(place)
+        );
       const target = this.siteAt(place);
-      const isDeclaration = this.account.declarations.some((one) => placeKey(one) === placeKey(place) || (target && covers(target, one)));
-      return (isDeclaration && !this.isLocal(place)) || (target !== undefined && target !== site && this.keys.has(target));
+      const isDeclaration = this.account.declarations.some(
+        (one) => placeKey(one) === placeKey(place) || (target && covers(target, one)),
+      );
+      return (
+        (isDeclaration && !this.isLocal(place)) || (target !== undefined && target !== site && this.keys.has(target))
+      );
     });
   }
 
@@ -90,7 +111,8 @@ export class Subject {
       const ruling = this.rulingOn(site);
       if (!ruling) continue;
       // The account knows a site by its word, which may start later.
-      for (const place of listed.get(site) ?? []) account.rule(place, ruling.is === "mention" ? ruling : { is: "other" });
+      for (const place of listed.get(site) ?? [])
+        account.rule(place, ruling.is === "mention" ? ruling : { is: "other" });
       if (ruling.is !== "other" && ruling.is !== "mention") account.rule(site, ruling);
     }
   }
@@ -116,7 +138,9 @@ export class Subject {
 
 function covers(site: ComponentSite, { path: file, line, character }: Place): boolean {
   const start = site.character - (site.form === "variable" && site.path.endsWith(".svelte") ? 1 : 0);
-  return file === site.path && line === site.line && start <= character && character < site.character + site.spelled.length;
+  return (
+    file === site.path && line === site.line && start <= character && character < site.character + site.spelled.length
+  );
 }
 
 /** The files that may spell a prop or an event of a Vue component in another case, and so not spell the name. */

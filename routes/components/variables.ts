@@ -16,8 +16,14 @@ export async function linkVariables(subject: Subject): Promise<void> {
   await subject.bind(keyed.filter((site) => site.form !== "shorthand" && subject.isListed(site)));
   for (const site of keyed.filter((one) => one !== own)) {
     // Servers list both sides of a shorthand, so their word counts only for the side that the symbol is on.
-    if ((isKey && subject.isListed(site)) || (site.form !== "shorthand" && subject.leadsToKey(site))) subject.keys.add(site);
-    else if (site.form === "member" && !account.symbol.within && subject.definitionsOf(site)?.length === 0 && (isKey || subject.isListed(site)))
+    if ((isKey && subject.isListed(site)) || (site.form !== "shorthand" && subject.leadsToKey(site)))
+      subject.keys.add(site);
+    else if (
+      site.form === "member" &&
+      !account.symbol.within &&
+      subject.definitionsOf(site)?.length === 0 &&
+      (isKey || subject.isListed(site))
+    )
       subject.doubts.set(site, UNBOUND);
   }
   for (const [file, all] of subject.files) {
@@ -27,19 +33,32 @@ export async function linkVariables(subject: Subject): Promise<void> {
   }
   for (const site of sites.filter(({ form }) => form === "string")) {
     if (subject.isListed(site) && site.part !== "ref") subject.keys.add(site);
-    else if (isKey && !site.part && COMPONENT.test(site.path)) subject.doubts.set(site, "a string that is just the name, which the program may look up");
+    else if (isKey && !site.part && COMPONENT.test(site.path))
+      subject.doubts.set(site, "a string that is just the name, which the program may look up");
   }
 }
 
 function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): void {
   const { at, within } = subject.account.symbol;
   const leadsHome = (site: ComponentSite) =>
-    subject.definitionsOf(site)?.some((place) => subject.variables.has(subject.siteAt(place) as ComponentSite) || subject.siteAt(place) === subject.own);
+    subject
+      .definitionsOf(site)
+      ?.some(
+        (place) =>
+          subject.variables.has(subject.siteAt(place) as ComponentSite) || subject.siteAt(place) === subject.own,
+      );
   const isOurs = (site: ComponentSite) => subject.isListed(site) || leadsHome(site);
   const bindings = sites.filter(({ binds }) => binds);
   // The compiler of plain scripts cannot look into a component, so an import from one is followed by its path.
-  const isImported = (site: ComponentSite) => site.source !== undefined && !within && !subject.own?.source && leadsTo(file, site.source, at.path) && isExported(subject);
-  const binding = bindings.find((site) => site === subject.own || isImported(site) || (site.binds !== "local" && isOurs(site)));
+  const isImported = (site: ComponentSite) =>
+    site.source !== undefined &&
+    !within &&
+    !subject.own?.source &&
+    leadsTo(file, site.source, at.path) &&
+    isExported(subject);
+  const binding = bindings.find(
+    (site) => site === subject.own || isImported(site) || (site.binds !== "local" && isOurs(site)),
+  );
   if (binding) subject.variables.add(binding);
   // What a pattern takes from an object is a variable of its own.
   const isCopied = file !== at.path && !binding && sites.some(({ form }) => form === "pattern");
@@ -49,16 +68,27 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
     if (isCopied || (site.inMarkup && !seesScript && !isTemplateOwn)) continue;
     const isShadowed = site.inMarkup && isDeclaredInMarkup(subject, site);
     const isBySyntax = site.inMarkup ? !isShadowed : isStoreValue(subject, site);
-    if (isImported(site) || (binding && isBySyntax) || (isOurs(site) && (site.form !== "markup" || isTemplateOwn) && (site.form !== "attribute" || isShadowed)))
+    if (
+      isImported(site) ||
+      (binding && isBySyntax) ||
+      (isOurs(site) && (site.form !== "markup" || isTemplateOwn) && (site.form !== "attribute" || isShadowed))
+    )
       subject.variables.add(site);
-    else if (subject.definitionsOf(site)?.length === 0 && COMPONENT.test(file) && (binding || (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref")))
+    else if (
+      subject.definitionsOf(site)?.length === 0 &&
+      COMPONENT.test(file) &&
+      (binding || (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref"))
+    )
       if (!within || contains(within, site)) subject.doubts.set(site, UNBOUND);
   }
   if (binding?.binds === "module") subject.keys.add(binding);
   if (binding) linkRefs(subject, sites);
   const isLowered = /^[^A-Z]/.test(subject.account.newName ?? "A") && !file.endsWith(".vue");
-  const tag = sites.find((site) => subject.variables.has(site) && site.element?.name === site.spelled && site.form === "markup");
-  if (tag && isLowered) subject.account.rule(tag, { is: "risk", cause: "a tag that starts with no capital is an HTML element" });
+  const tag = sites.find(
+    (site) => subject.variables.has(site) && site.element?.name === site.spelled && site.form === "markup",
+  );
+  if (tag && isLowered)
+    subject.account.rule(tag, { is: "risk", cause: "a tag that starts with no capital is an HTML element" });
   const directive = sites.find((site) => subject.variables.has(site) && site.spelled.startsWith("v-"));
   if (directive && !/^v[A-Z]/.test(subject.account.newName ?? "vA"))
     subject.account.rule(directive, { is: "risk", cause: "Vue finds a directive only by a name like vFocus" });
@@ -74,7 +104,9 @@ function linkRefs(subject: Subject, sites: ComponentSite[]): void {
 /** In a Vue template a bare name that nothing else declares is a member of the component. */
 function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
   if (!file.endsWith(".vue") || (hasSetup(subject, file) && sites.some(({ binds }) => binds))) return;
-  const bare = sites.filter((site) => site.inMarkup && site.asVariable && site.form !== "markup" && !isDeclaredInMarkup(subject, site));
+  const bare = sites.filter(
+    (site) => site.inMarkup && site.asVariable && site.form !== "markup" && !isDeclaredInMarkup(subject, site),
+  );
   const isMember =
     sites.some((site) => subject.keys.has(site) && (site.part === "prop" || site.part === "option")) ||
     bare.some((site) => site.form === "variable" && subject.isListed(site));
@@ -106,7 +138,8 @@ function isDeclaredInMarkup({ ctx, account }: Subject, site: ComponentSite): boo
   const offset = source.offsetAt(site);
   const before = regionsOf(source).filter(({ start }) => start <= offset + 1);
   const around = before.findLast(({ kind, end }) => kind === "expression" && offset < end);
-  const declarations = /\([^()]*\)(?=\s*(:[^=]*)?=>)|[\w$]+(?=\s*=>)|\b(function|catch)\b[^{]*|\b(const|let|var)\s[^=]*/g;
+  const declarations =
+    /\([^()]*\)(?=\s*(:[^=]*)?=>)|[\w$]+(?=\s*=>)|\b(function|catch)\b[^{]*|\b(const|let|var)\s[^=]*/g;
   if (around?.text.match(declarations)?.some(spells)) return true;
   if (!site.path.endsWith(".vue"))
     return before.some(({ kind, text, attribute }) =>
@@ -116,8 +149,14 @@ function isDeclaredInMarkup({ ctx, account }: Subject, site: ComponentSite): boo
     );
   for (let element: Element | undefined = site.element; element; element = element.parent)
     for (const [name, value] of element.attributes)
-      if (name === "v-for" ? spells(value.split(/\s(?:in|of)\s/)[0]) : /^(#|v-slot|slot-scope)/.test(name) && spells(value)) return true;
+      if (
+        name === "v-for"
+          ? spells(value.split(/\s(?:in|of)\s/)[0])
+          : /^(#|v-slot|slot-scope)/.test(name) && spells(value)
+      )
+        return true;
   return false;
 }
 
-const SVELTE_DECLARES = /(?<=^\s*#each\b[\s\S]*?)(\sas\s|,)[\s\S]*|(?<=^\s*[#:][\s\S]*?)\b(then|catch)\s[\s\S]*|^\s*#snippet[\s\S]*|^\s*@const[\s\S]*?[^=]=(?![=>])/;
+const SVELTE_DECLARES =
+  /(?<=^\s*#each\b[\s\S]*?)(\sas\s|,)[\s\S]*|(?<=^\s*[#:][\s\S]*?)\b(then|catch)\s[\s\S]*|^\s*#snippet[\s\S]*|^\s*@const[\s\S]*?[^=]=(?![=>])/;

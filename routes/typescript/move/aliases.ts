@@ -6,7 +6,8 @@ import { remember, upwards } from "../../../core/api/index.ts";
 import { at, textOf } from "../../shared/project-files.ts";
 import type { Layout } from "./layout.ts";
 
-const BUNDLER_CONFIG = /^\.?(vite|vitest|webpack|rollup|rspack|rsbuild|svelte|astro|nuxt|next|vue|craco|babel)\b.*\.[cm]?[jt]s$/;
+const BUNDLER_CONFIG =
+  /^\.?(vite|vitest|webpack|rollup|rspack|rsbuild|svelte|astro|nuxt|next|vue|craco|babel)\b.*\.[cm]?[jt]s$/;
 
 /** Leads from a specifier to an absolute path. Both hold one `*`, or neither does. */
 export interface Alias {
@@ -45,7 +46,10 @@ export class Aliases {
   /** The same once the files have moved, by their targets of today. */
   afterwardsFrom(folder: string): Alias[] {
     const { layout } = this;
-    return [...[...upwards(folder, layout.checkout)].flatMap((one) => this.setIn(layout.origin(one))), ...this.packages];
+    return [
+      ...[...upwards(folder, layout.checkout)].flatMap((one) => this.setIn(layout.origin(one))),
+      ...this.packages,
+    ];
   }
 
   /** Whether a specifier names a package that is installed or declared. */
@@ -69,7 +73,9 @@ export class Aliases {
         ...(this.bundlers.get(folder) ?? []),
         ...mapped(folder, at(manifest, "imports"), (key) => key),
         ...settings.flatMap(({ baseUrl }) => (baseUrl ? { key: "*", target: path.join(baseUrl, "*") } : [])),
-        ...(isWebRoot ? [".", "public", "static"].map((one) => ({ key: "/*", target: path.join(folder, one, "*") })) : []),
+        ...(isWebRoot
+          ? [".", "public", "static"].map((one) => ({ key: "/*", target: path.join(folder, one, "*") }))
+          : []),
       ]);
     });
   }
@@ -79,7 +85,9 @@ export class Aliases {
     if (typeof name !== "string") return;
     if (!exports) this.packages.push(...withSubpaths(name, folder));
     const hasSubpaths = typeof exports === "object" && Object.keys(exports ?? {})[0]?.startsWith(".");
-    this.packages.push(...bySpecificity(mapped(folder, hasSubpaths ? exports : { ".": exports }, (key) => name + key.slice(1))));
+    this.packages.push(
+      ...bySpecificity(mapped(folder, hasSubpaths ? exports : { ".": exports }, (key) => name + key.slice(1))),
+    );
   }
 
   private manifestIn(folder: string): unknown {
@@ -112,14 +120,17 @@ function mapped(folder: string, map: unknown, keyOf: (key: string) => string): A
   const leaves = (value: unknown): string[] =>
     typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(leaves);
   return Object.entries(map ?? {}).flatMap(([key, value]) =>
-    leaves(value).flatMap((target) => (target.startsWith("./") ? { key: keyOf(key), target: path.join(folder, target) } : [])),
+    leaves(value).flatMap((target) =>
+      target.startsWith("./") ? { key: keyOf(key), target: path.join(folder, target) } : [],
+    ),
   );
 }
 
 /** The configuration is never run, so a target is taken to be its strings, joined and counted from its folder. */
 function bundlerAliases(root: Node, folder: string): Alias[] {
   const keyOf = (pair: Node | null) => pair?.childForFieldName("key")?.text.replace(/["']/g, "");
-  const stringsIn = (node: Node | null | undefined) => node?.descendantsOfType("string_fragment").map(({ text }) => text) ?? [];
+  const stringsIn = (node: Node | null | undefined) =>
+    node?.descendantsOfType("string_fragment").map(({ text }) => text) ?? [];
   return root.descendantsOfType("pair").flatMap((pair) => {
     const object = pair.parent;
     const holder = object?.parent;

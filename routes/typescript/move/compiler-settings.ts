@@ -37,15 +37,29 @@ function configOf(file: string): TsConfigJsonResolved {
     return parseTsconfig(file);
   } catch {
     const config = parse(textOf(file));
-    return { ...config, compilerOptions: { ...(config.compilerOptions?.paths && { baseUrl: "." }), ...config.compilerOptions } };
+    return {
+      ...config,
+      compilerOptions: { ...(config.compilerOptions?.paths && { baseUrl: "." }), ...config.compilerOptions },
+    };
   }
 }
 
 function settingsOf(file: string, config: TsConfigJsonResolved): CompilerSettings {
-  const { baseUrl, paths = {}, outDir, declarationDir, rootDir, composite, noEmit, emitDeclarationOnly } = config.compilerOptions ?? {};
+  const {
+    baseUrl,
+    paths = {},
+    outDir,
+    declarationDir,
+    rootDir,
+    composite,
+    noEmit,
+    emitDeclarationOnly,
+  } = config.compilerOptions ?? {};
   const absolute = (written: string) => path.resolve(path.dirname(file), written);
   const targetsOf = createPathsMatcher({ path: file, config });
-  const included = new Set([...(config.include ?? []), ...(config.files ?? [])].map((one) => one.replace(/^\.\//, "").split("/")[0] ?? ""));
+  const included = new Set(
+    [...(config.include ?? []), ...(config.files ?? [])].map((one) => one.replace(/^\.\//, "").split("/")[0] ?? ""),
+  );
   // Without rootDir the output mirrors the folder that all sources share.
   const [only = "src"] = included;
   const shared = !composite && included.size <= 1 && isFolder(absolute(only)) ? [only] : [];
@@ -55,7 +69,9 @@ function settingsOf(file: string, config: TsConfigJsonResolved): CompilerSetting
   return {
     file,
     baseUrl: baseUrl === undefined ? undefined : absolute(baseUrl),
-    paths: Object.keys(paths).flatMap((key) => (targetsOf?.(key) ?? []).map((target) => ({ key, target: path.resolve(target) }))),
+    paths: Object.keys(paths).flatMap((key) =>
+      (targetsOf?.(key) ?? []).map((target) => ({ key, target: path.resolve(target) })),
+    ),
     outputs: [...output(outDir, emitDeclarationOnly === true), ...output(declarationDir, true)],
   };
 }

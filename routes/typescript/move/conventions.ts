@@ -18,14 +18,17 @@ const FOUND_BY_PLACE = {
 export async function conventionDoubts(ctx: Context, { layout, carried }: MoveScene): Promise<Doubt[]> {
   const cause = "the framework finds this file by its path, so its URL or role changes";
   const placed = carried.filter((file) => isFoundByPlace(layout, file) && ctx.files.readable(file));
-  const tags = await Promise.all(carried.filter((file) => file.endsWith(".vue")).map((file) => tagsNamedAfter(ctx, layout, file)));
+  const tags = await Promise.all(
+    carried.filter((file) => file.endsWith(".vue")).map((file) => tagsNamedAfter(ctx, layout, file)),
+  );
   return [...placed.map((file) => ({ path: file, line: 0, character: 0, cause })), ...tags.flat()];
 }
 
 function isFoundByPlace(layout: Layout, file: string): boolean {
   return [...upwards(path.dirname(file), layout.checkout)].some((folder) => {
     const [before, after] = [relativeTo(folder, file), relativeTo(layout.moved(folder), layout.moved(file))];
-    const hasConfig = (name: string) => ["js", "mjs", "ts"].some((one) => layout.before(path.join(folder, `${name}.config.${one}`)));
+    const hasConfig = (name: string) =>
+      ["js", "mjs", "ts"].some((one) => layout.before(path.join(folder, `${name}.config.${one}`)));
     const isSame = before.replace(/\.[jt]sx?$/, "") === after.replace(/\.[jt]sx?$/, "");
     return !isSame && Object.entries(FOUND_BY_PLACE).some(([name, files]) => files.test(before) && hasConfig(name));
   });
@@ -36,19 +39,28 @@ async function tagsNamedAfter(ctx: Context, layout: Layout, file: string): Promi
   const [name = "", fresh = ""] = [file, layout.moved(file)].map((one) => pascalCase(path.parse(one).name));
   if (name === fresh) return [];
   const hits = await ctx.search.everywhere([name, kebabCase(name)], layout.checkout);
-  return [...new Set(hits.map((hit) => hit.path))].filter((one) => one.endsWith(".vue")).flatMap((user) => {
-    const source = ctx.source(user);
-    const regions = regionsOf(source);
-    const isDeclared = ctx.search.inFile(user, name).some((hit) => {
-      const offset = source.offsetAt(hit);
-      const isPath = /[/]$/.test(source.text.slice(offset - 1, offset));
-      return !isPath && regions.some(({ kind, start, end }) => kind === "script" && start <= offset && offset < end);
+  return [...new Set(hits.map((hit) => hit.path))]
+    .filter((one) => one.endsWith(".vue"))
+    .flatMap((user) => {
+      const source = ctx.source(user);
+      const regions = regionsOf(source);
+      const isDeclared = ctx.search.inFile(user, name).some((hit) => {
+        const offset = source.offsetAt(hit);
+        const isPath = /[/]$/.test(source.text.slice(offset - 1, offset));
+        return !isPath && regions.some(({ kind, start, end }) => kind === "script" && start <= offset && offset < end);
+      });
+      const tags = regions.filter(
+        ({ kind, text }) => kind === "tag" && /[A-Z-]/.test(text) && pascalCase(text) === name,
+      );
+      return (isDeclared ? [] : tags).map(({ start, end, text }) => {
+        const range = { start: source.positionAt(start), end: source.positionAt(end) };
+        const edit = { range, newText: text.includes("-") ? kebabCase(fresh) : fresh };
+        return {
+          path: user,
+          ...range.start,
+          edit,
+          cause: "a tag with no import, which may find the component by its file's name",
+        };
+      });
     });
-    const tags = regions.filter(({ kind, text }) => kind === "tag" && /[A-Z-]/.test(text) && pascalCase(text) === name);
-    return (isDeclared ? [] : tags).map(({ start, end, text }) => {
-      const range = { start: source.positionAt(start), end: source.positionAt(end) };
-      const edit = { range, newText: text.includes("-") ? kebabCase(fresh) : fresh };
-      return { path: user, ...range.start, edit, cause: "a tag with no import, which may find the component by its file's name" };
-    });
-  });
 }

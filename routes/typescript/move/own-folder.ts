@@ -14,7 +14,12 @@ const LISTS = /(^|\.)(readdir|opendir)(Sync)?$/;
 export function ownFolderPaths(scene: MoveScene, file: string, root: Node): PathFinding[] {
   if (!root.text.includes("dirname")) return [];
   const isFolder = ({ text }: Node) => text.length < 100 && OWN_FOLDER.test(text.replace(/\s/g, ""));
-  const nodes = root.descendantsOfType(["identifier", "shorthand_property_identifier", "member_expression", "call_expression"]);
+  const nodes = root.descendantsOfType([
+    "identifier",
+    "shorthand_property_identifier",
+    "member_expression",
+    "call_expression",
+  ]);
   const holderOf = ({ parent }: Node) => (parent?.type === "variable_declarator" ? parent : undefined);
   const names = nodes.filter(isFolder).flatMap((one) => holderOf(one)?.childForFieldName("name")?.text ?? []);
   const isKept = (node: Node) => holderOf(node) && holderOf(node)?.parent?.parent?.type !== "export_statement";
@@ -47,7 +52,11 @@ function appended(scene: MoveScene, file: string, folder: Node): PathFinding[] |
   const inTemplate = parent?.type === "template_substitution";
   const next = inTemplate ? parent.nextSibling : undefined;
   const isSum = parent?.childForFieldName("operator")?.text === "+";
-  const rest = next ? { start: next.startIndex, text: next.text } : isSum ? fixedText(parent?.childForFieldName("right")) : undefined;
+  const rest = next
+    ? { start: next.startIndex, text: next.text }
+    : isSum
+      ? fixedText(parent?.childForFieldName("right"))
+      : undefined;
   if (!rest?.text.startsWith("/")) return undefined;
   const isOpen = inTemplate ? next?.nextSibling?.text !== "`" : parent?.parent?.type === "binary_expression";
   const text = isOpen ? rest.text.slice(0, rest.text.lastIndexOf("/") + 1) : rest.text;

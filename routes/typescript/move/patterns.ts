@@ -23,7 +23,12 @@ export function followPattern(scene: MoveScene, file: string, folder: PathText, 
 }
 
 /** A glob of `import.meta.glob`, whose result is keyed by paths that are written as the glob is. */
-export function followGlob(scene: MoveScene, file: string, { start, text }: PathText, anonymous: boolean): PathFinding[] {
+export function followGlob(
+  scene: MoveScene,
+  file: string,
+  { start, text }: PathText,
+  anonymous: boolean,
+): PathFinding[] {
   const [, not = "", folder = "", rest = ""] = /^(!?)((?:[^*?{[(/]*\/)*)(.*)$/s.exec(text) ?? [];
   if (!folder || !rest) return [];
   const choice = { matches: picomatch(rest), loadsAll: true, anonymous };
@@ -37,13 +42,23 @@ export function followGlob(scene: MoveScene, file: string, { start, text }: Path
 export function followOpenPath(scene: MoveScene, file: string, head: PathText, tail: string): PathFinding[] {
   const folder = head.text.slice(0, head.text.lastIndexOf("/") + 1);
   const [first, last] = [head.text.slice(folder.length), tail.replace(/[?#].*/, "")];
-  const names = (relative: string) => [relative, relative.replace(/\.\w+$/, ""), relative.replace(/\.([cm]?)tsx?$/, ".$1js"), path.posix.dirname(relative)];
+  const names = (relative: string) => [
+    relative,
+    relative.replace(/\.\w+$/, ""),
+    relative.replace(/\.([cm]?)tsx?$/, ".$1js"),
+    path.posix.dirname(relative),
+  ];
   const matches = (relative: string) => names(relative).some((name) => name.startsWith(first) && name.endsWith(last));
   return folder ? followPattern(scene, file, { start: head.start, text: folder }, { matches }) : [];
 }
 
 /** Why the moves change what is found in a folder. */
-export function changeAmong({ layout, carried }: MoveScene, file: string, folder: string, choice: FileChoice): string | undefined {
+export function changeAmong(
+  { layout, carried }: MoveScene,
+  file: string,
+  folder: string,
+  choice: FileChoice,
+): string | undefined {
   const nameIn = (base: string, one: string) =>
     isInside(base, one) && choice.matches(relativeTo(base, one)) ? relativeTo(base, one) : undefined;
   for (const one of carried.filter((other) => other !== file)) {

@@ -5,7 +5,21 @@ export type Lookup = "module" | "style" | "url" | "disk";
 
 export type KindOf = (file: string) => "file" | "folder" | undefined;
 
-const MODULE_EXTENSIONS = [".ts", ".tsx", ".js", ".jsx", ".d.ts", ".mts", ".cts", ".mjs", ".cjs", ".json", ".vue", ".svelte", ".node"];
+const MODULE_EXTENSIONS = [
+  ".ts",
+  ".tsx",
+  ".js",
+  ".jsx",
+  ".d.ts",
+  ".mts",
+  ".cts",
+  ".mjs",
+  ".cjs",
+  ".json",
+  ".vue",
+  ".svelte",
+  ".node",
+];
 const STYLE_EXTENSIONS = [".scss", ".sass", ".less", ".styl", ".css"];
 /** By the extension that an import spells: those of the sources that compile to it. */
 const SOURCES: Record<string, string[]> = {
@@ -31,14 +45,20 @@ function candidates(named: string, lookup: Lookup): string[] {
     return files.flatMap((file) => [file, path.join(path.dirname(file), `_${path.basename(file)}`)]);
   }
   const sources = (SOURCES[path.extname(named)] ?? []).map((extension) => stemOf(named) + extension);
-  return [named, ...sources, ...[named, index].flatMap((stem) => MODULE_EXTENSIONS.map((extension) => stem + extension))];
+  return [
+    named,
+    ...sources,
+    ...[named, index].flatMap((stem) => MODULE_EXTENSIONS.map((extension) => stem + extension)),
+  ];
 }
 
 /** Ways to name a moved file, starting with the way in which `named` named it: whole, as its output, by its stem or by its folder. */
 export function spellings(named: string, from: string, to: string, lookup: Lookup): string[] {
-  const asOutput = stemOf(to) + (Object.keys(SOURCES).find((key) => SOURCES[key]?.includes(extensionOf(to))) ?? extensionOf(to));
+  const asOutput =
+    stemOf(to) + (Object.keys(SOURCES).find((key) => SOURCES[key]?.includes(extensionOf(to))) ?? extensionOf(to));
   const isFolder = path.dirname(from) === named;
-  const hasExtension = named === from || (!isFolder && stemOf(named) !== named && unmarked(stemOf(named)) === unmarked(stemOf(from)));
+  const hasExtension =
+    named === from || (!isFolder && stemOf(named) !== named && unmarked(stemOf(named)) === unmarked(stemOf(from)));
   const isOutput = extensionOf(named) in SOURCES && (named !== from || extensionOf(from) !== extensionOf(to));
   // Node adds neither .mjs nor .cjs by itself.
   const needsExtension = /\.[cm][jt]s$/.test(to) && extensionOf(from) !== extensionOf(to);

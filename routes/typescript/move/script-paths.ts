@@ -38,22 +38,34 @@ export function scriptPaths(scene: MoveScene, file: string, root: Node): PathFin
     if (GLOB.test(callee))
       return texts.flatMap((one) => followGlob(scene, file, one, callee === "Astro.glob" || hidesKeys(call, root)));
     const matches = (relative: string) => second?.text !== "false" || !relative.includes("/");
-    return callee === "require.context" ? texts.flatMap((one) => followPattern(scene, file, one, { matches, loadsAll: true })) : [];
+    return callee === "require.context"
+      ? texts.flatMap((one) => followPattern(scene, file, one, { matches, loadsAll: true }))
+      : [];
   });
   const comments = root.descendantsOfType("comment").flatMap(({ text, startIndex }) => {
     const isDoc = text.startsWith("/**");
     return [...text.matchAll(isDoc ? IN_JSDOC : REFERENCE)].flatMap(({ 0: written, index }) =>
-      follow(scene, file, { start: startIndex + index, text: written }, isDoc ? "module" : "disk").filter(({ cause }) => !cause),
+      follow(scene, file, { start: startIndex + index, text: written }, isDoc ? "module" : "disk").filter(
+        ({ cause }) => !cause,
+      ),
     );
   });
-  return [...statements.flatMap((one) => pathAt(one, "module")), ...calls, ...comments, ...ownFolderPaths(scene, file, root)];
+  return [
+    ...statements.flatMap((one) => pathAt(one, "module")),
+    ...calls,
+    ...comments,
+    ...ownFolderPaths(scene, file, root),
+  ];
 }
 
 /** Whether a glob's result only ever goes to `Object.values`. */
 function hidesKeys(call: Node, root: Node): boolean {
   const isHidden = (node: Node) => calleeOf(callAround(node)) === "Object.values";
   const name = call.parent?.type === "variable_declarator" ? call.parent.childForFieldName("name") : undefined;
-  if (!name || call.parent?.parent?.parent?.type === "export_statement") return isHidden(call) || call.parent?.type === "expression_statement";
-  const uses = root.descendantsOfType(["identifier", "shorthand_property_identifier"]).filter((one) => one.text === name.text && !one.equals(name));
+  if (!name || call.parent?.parent?.parent?.type === "export_statement")
+    return isHidden(call) || call.parent?.type === "expression_statement";
+  const uses = root
+    .descendantsOfType(["identifier", "shorthand_property_identifier"])
+    .filter((one) => one.text === name.text && !one.equals(name));
   return uses.length > 0 && uses.every(isHidden);
 }
