@@ -1,7 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
-import type { ServerEntry } from "../api/manifest.ts";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
 import { listing, statOf } from "./disk.ts";
@@ -81,7 +80,7 @@ export class Roots {
   }
 
   /** Whether a server's `when` holds for files in the folder. */
-  meets(folder: string, conditions: ServerEntry["when"]): boolean {
+  meets(folder: string, conditions: { file: string; contains?: string }[] | undefined): boolean {
     const met = ({ file, contains }: { file: string; contains?: string }) =>
       this.marked(folder, [file]).some((above) =>
         this.matching(above, file).some(
