@@ -10,7 +10,7 @@ const MAX_CHECKED_FILES = 100;
 export async function explainedByMissingPackages<P extends Place>(call: ToolCall, places: P[]) {
   const files = places.length < MANY ? [] : [...new Set(places.map(({ path }) => path))].slice(0, MAX_CHECKED_FILES);
   // What a check of these files has to say about itself takes nothing from the references.
-  const reports = await call.later().context.diagnose(files);
+  const reports = await call.later().context.diagnose(files, undefined, { linters: false });
   const missing = reports.flatMap(({ path, findings }) =>
     findings.flatMap(({ code, message }) => {
       const [, name] = /["'`]([^"'`.][^"'`]*)["'`]/.exec(message) ?? [];

@@ -96,7 +96,7 @@ async function tryRoute(
     call,
     changes.map(({ to }) => to),
     { ...assumes, ...overlayOf(plan.changes) },
-    server,
+    { only: server },
   );
   const errorsOf = (report?: FileReport) => report?.findings.filter((finding) => severityOf(finding) === 1) ?? [];
   // Only a file with errors needs to be compared with what it had.
@@ -105,7 +105,7 @@ async function tryRoute(
     call,
     suspects.map(({ path }) => path),
     {},
-    server,
+    { only: server },
   );
   const moved = plan.changes.filter(({ path, to }) => path !== to);
   const assets = moved.filter(({ to }) => !call.isCode(to)).map(({ to }) => basename(to));
@@ -133,10 +133,11 @@ async function tryRoute(
   const gaps = [...reports, ...baselines].flatMap(({ path, gaps }) =>
     gaps.map((cause) => ({ file: call.display(path), cause })),
   );
-  result.limits.push(...gaps.flatMap(({ cause }) => (cause.kind === "needs-saved-text" ? cause : [])));
+  const isLimit = ({ kind }: Caveat) => kind === "needs-saved-text" || kind === "linter-failed";
+  result.limits.push(...gaps.flatMap(({ cause }) => (isLimit(cause) ? cause : [])));
   result.gaps.push(
     ...skippedFiles(
-      gaps.filter(({ cause }) => cause.kind !== "needs-saved-text"),
+      gaps.filter(({ cause }) => !isLimit(cause)),
       "not checked",
     ),
   );

@@ -1,5 +1,6 @@
 import type { FileReport } from "../api/impact.ts";
 import { DIAGNOSTICS, type Verdict } from "../lsp/replies.ts";
+import type { Caveat } from "../model/caveats.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
@@ -21,7 +22,7 @@ export async function diagnose(
   call: ToolCall,
   files: string[],
   overlay?: Overlay,
-  only?: string,
+  { only, linters = !only }: { only?: string; linters?: boolean } = {},
 ): Promise<FileReport[]> {
   const answers = await byChain(
     call,
@@ -29,11 +30,11 @@ export async function diagnose(
     async (chain, batch) => {
       const [main, linted] = await Promise.all([
         fromChain(call, chain, batch, overlay, only),
-        only ? [] : fromLinters(call, chain, batch, overlay),
+        linters ? fromLinters(call, chain, batch, overlay) : [],
       ]);
       return batch.map(({ file }, index): Answer<FileReport> => {
         const { answers = [], basis = "server" } = main[index] ?? {};
-        const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? [])];
+        const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? []).map(asLinted)];
         const report = merged(file, own, basis);
         const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
         report.gaps.push(...unchecked.map(caveatOf));
@@ -146,4 +147,11 @@ async function verdicts(
       }
     );
   });
+}
+
+/** A linter that fails takes nothing from what the compiler has checked. */
+function asLinted(answer: Answer<Verdict>): Answer<Verdict> {
+  if (answer.state === "answered") return answer;
+  const reason: Caveat = { kind: "linter-failed", message: answer.error.message };
+  return { state: "answered", server: "", value: { state: "unconfirmed", diagnostics: [], reason } };
 }

@@ -17,7 +17,7 @@ export type Caveat =
   /** What a route says that its server always lacks in this project. */
   | { kind: "known-gap"; method: string; message: string }
   /** The words of an error, or of a tool. */
-  | { kind: "message"; message: string };
+  | { kind: "message" | "linter-failed"; message: string };
 
 export type UnfinishedCheck =
   | "no-end-signal"

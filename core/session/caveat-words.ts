@@ -37,6 +37,7 @@ export function describeCaveat(caveat: Caveat): string {
     case "limit":
       return `only ${caveat.done} of ${caveat.total} ${caveat.things}; ${caveat.advice}`;
     case "known-gap":
+    case "linter-failed":
     case "message":
       return caveat.message;
     default:

@@ -24,6 +24,8 @@ import { isRelative, pathsOnLine, rewritten, targetOf, type WrittenPath } from "
 const DIRECTIVE = /^\s*(\/\/\w+:|\/\/\/\s*<reference|#\s*shellcheck\s)/;
 /** A plain word in a program is taken for a folder only on such a line. */
 const BUILDS_PATH = /join|resolve|path|dir|folder|file|root|glob|static|["'`]\s*[+/]|[+/]\s*["'`]/i;
+/** A file that leaves the pattern of one of these is no longer tidied, and works as before. */
+const STYLE_TOOL = /lint|prettier|format|\bfmt\b|editorconfig|spell/i;
 const LINK = /(\]\(<?|^\s*\[[^\]]+\]:\s*|\b(src|href)=["']|\b(include|image|figure|download)::\s*)$/;
 
 /** A written path that a move affects. A `use` is rewritten; the others are listed. */
@@ -205,6 +207,7 @@ function rulingOn(ctx: Context, one: WrittenPath & Effect & { role: Role }): Pat
   const isBare = !/[/.]/.test(one.fixed + one.glob);
   if (isProse(one.path))
     return isBare || one.text === undefined ? undefined : one.sure && LINK.test(before) ? "use" : "mention";
+  if (one.text === undefined && STYLE_TOOL.test(`${path.basename(one.path)} ${text}`)) return "mention";
   const hasGrammar = ctx.files.route(one.path)?.grammar !== undefined;
   const isComment = hasGrammar ? one.role === "comment" : /^\s*(#\s|\/\/|\/?\*\s|;|<!--)/.test(before);
   if (isComment) return DIRECTIVE.test(text) ? "doubt" : isBare || one.text === undefined ? undefined : "mention";
