@@ -2,6 +2,7 @@ import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
 import { withComponents } from "./components/links.ts";
+import { reorderedImports } from "./typescript/import-order.ts";
 import { link, screen } from "./typescript/links/link.ts";
 import { companions } from "./typescript/move/companions.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
@@ -47,6 +48,7 @@ export default defineRoute({
   ...withComponents({ screen, link }),
   linkedFiles: ["**/*.snap"],
 
+  fixDoubts: reorderedImports,
   move: rewriteSpecifiers,
   companions,
   blindToNewFiles: [CLASSIC],

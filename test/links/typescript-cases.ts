@@ -235,6 +235,37 @@ export function typeScriptLinks(server, env = {}) {
       expect(digits.rows).toEqual(["main.ts:L8"]);
     });
 
+    test("a member that `Object.assign` fills is its source's, and one that only the runtime or a library reads is a doubt", async () => {
+      const box = project.use(`
+        --- main.ts
+        type Failure = { key: string; text: string };
+        class Fault { key!: string; constructor({ text, ...rest }: Failure) { Object.assign(this, rest); } toJSON() { return 1; } }
+        const words = { yes: "ja" };
+        class Tick implements Iterator<number> { next() { return { value: 1 }; } }
+        console.log(new Fault({ key: "k", text: "t" }).key, Object.values(words), Tick.length);
+      `);
+      await rename(project, RUN_TS, "Fault.key");
+      expect(box.read("main.ts")).not.toMatch(/\bkey\b/);
+      for (const [target, where] of [
+        ["Fault.toJSON", "main.ts:L2"],
+        ["words.yes", "main.ts:L3"],
+      ])
+        expect((await project.doubts("lsp_rename", { target, new_name: "other" })).rows).toEqual([where]);
+      expect(await project.fail("lsp_rename", { target: "Tick.next", new_name: "step" })).toContain(
+        "belongs to a library",
+      );
+    });
+
+    test("sorting imports is a doubt if one that only has effects changes places", async () => {
+      project.use({
+        "a.ts": "export const a = 1;\n",
+        "z.ts": "export {};\n",
+        "main.ts": 'import "./z";\nimport { a } from "./a";\nconsole.log(a);\n',
+      });
+      const { rows } = await project.doubts("lsp_fix", { target: "main.ts:L1", kind: "source.organizeImports" });
+      expect(rows).toEqual(["main.ts:L1"]);
+    });
+
     test("the literal that a test compares a value with has that value's members", async () => {
       const box = project.use(`
         --- main.ts

@@ -68,7 +68,7 @@ export class Identity {
 
   /** Joins a site to the member that its subject has. */
   bindSubject(site: Site, definitions: Place[]): void {
-    this.definitions.set(site, definitions);
+    if (site.form !== "member") this.definitions.set(site, definitions);
     this.withSubjects.add(site);
     for (const other of definitions.flatMap((place) => this.siteAt(place) ?? []))
       if (other.declares) this.joinMembers(site, other);

@@ -40,8 +40,20 @@ export function keyContext(member: Node, scopes: Scopes): KeyContext {
       isStatic: member.children.some((child) => child?.type === "static"),
       reach: kind === "literal" ? reachOf(body, scopes) : "shared",
     },
-    subject: compared === undefined ? undefined : { text: compared, gap, position: "entry" },
+    subject:
+      kind === "class"
+        ? copiedInto(body)
+        : compared === undefined
+          ? undefined
+          : { text: compared, gap, position: "entry" },
   };
+}
+
+/** The `source` of a constructor's `Object.assign(this, source)`. */
+function copiedInto(body: Node): KeyContext["subject"] {
+  const calls = body.text.includes("Object.assign(") ? body.descendantsOfType("call_expression").map(callOf) : [];
+  const source = calls.find((call) => call?.name === "assign" && call.args[0]?.type === "this")?.args.at(-1);
+  return source && { text: source.text, gap: source.startIndex, position: "expression" };
 }
 
 /** The value that `expect(value)` starts a chain of matchers for. */

@@ -1,4 +1,11 @@
-import { type Account, type Context, placeKey, type Ruling, type Spelling } from "../../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  type Place,
+  type Ruling,
+  type Spelling,
+  samePlace,
+} from "../../../core/api/index.ts";
 import { isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
 import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn } from "./objects.ts";
@@ -56,7 +63,6 @@ export async function ruleOnLeftovers(findings: Findings, ctx: Context): Promise
       });
     } else if (ruling) account.rule(spelling, ruling);
   }
-  if (account.forEdit) await noteRisks(findings, ctx);
 }
 
 /** Nothing leaves it to the rules that hold in any language. */
@@ -104,20 +110,22 @@ function doubt(cause: string): Ruling {
 /** The compiler sees no assignment through `any` or in unchecked JavaScript, so there a literal is judged by its keys. */
 function mayStandIn(site: Site, { identity, typedElsewhere }: Findings): boolean {
   const { kind, reach, siblings = [] } = site.body ?? {};
-  const isTyped = identity.definitions
-    .get(site)
-    ?.some((place) => placeKey(place) !== placeKey(site) && !isVariableOf(site, identity.siteAt(place)));
   if (kind !== "literal" || reach === "local" || typedElsewhere.has(site) || identity.holderOf(site)?.isModule)
     return false;
-  if (isTyped && (site.form !== "shorthand" || identity.hasSubject(site))) return false;
+  // A shorthand's definitions include its variable's.
+  const isType = (place: Place) =>
+    site.form === "shorthand" && !identity.hasSubject(site)
+      ? identity.siteAt(place)?.form === "member" || isLibraryType(place.path)
+      : !samePlace(place, site);
+  if (identity.definitions.get(site)?.some(isType)) return false;
   const known = identity.declaring.flatMap(({ body }) => body?.siblings ?? []);
   if (siblings.some((key) => known.includes(key))) return true;
   const isUnchecked = isJavaScript(site.path) || reach === "passed";
   return isUnchecked && (siblings.length === 0 || identity.declaring.every(({ body }) => !body));
 }
 
-function isVariableOf(site: Site, definition: Site | undefined): boolean {
-  return site.variable !== undefined && definition?.variable !== undefined;
+function isLibraryType(file: string): boolean {
+  return /[\\/]node_modules[\\/].*\.d\.[cm]?ts$/.test(file);
 }
 
 function isShownInSnapshots({ isMember, identity, account }: Findings): boolean {
@@ -143,17 +151,4 @@ function inSnapshot({ path, line, character }: Spelling, findings: Findings, ctx
   const text = ctx.source(path).line(line);
   const isTitle = text.startsWith("exports[") && character < text.indexOf("`] = ");
   return !isTitle && isShownInSnapshots(findings) ? doubt("a snapshot may show it") : { is: "mention" };
-}
-
-/** No server sees what a library calls or reads on an object that JavaScript derives from one of its own. */
-async function noteRisks({ identity, account, own }: Findings, ctx: Context): Promise<void> {
-  const lineage =
-    own.form === "access" || own.form === "key"
-      ? await identity.objects.lineage(identity.holderOf(own)?.id ?? ANY_OBJECT)
-      : [];
-  if (lineage.slice(1).includes(FOREIGN) && !account.symbol.declaration)
-    account.rule(own, { is: "risk", cause: "its object inherits from a library's, which may use the name" });
-  for (const site of identity.declaring)
-    if (identity.definitions.get(site)?.some(({ path }) => ctx.files.isLibrary(path)) && site.form !== "shorthand")
-      account.rule(site, { is: "risk", cause: "a library's type has the member too" });
 }

@@ -11,6 +11,7 @@ import { isJavaScript, sitesIn } from "./facts.ts";
 import { Identity } from "./identity.ts";
 import { ruleOnLeftovers } from "./leftovers.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
+import { assertOwnMember, noteRisks } from "./risks.ts";
 import { GLOBAL, type Site } from "./sites.ts";
 import { linkBuiltCopies, linkTwins } from "./twins.ts";
 
@@ -58,9 +59,9 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   }
   const isMember =
     own.form === "text" ? /@prop/.test(ctx.source(own.path).line(own.line)) : namesMember(own) && !holder?.isModule;
+  if (isMember && forEdit) assertOwnMember(account, ctx);
   const asked = [...(forEdit ? listed : []), ...unlisted].filter(
-    (site) =>
-      namesMember(site, true) && !site.subject?.position.match(/expression|type/) && !identity.definitions.has(site),
+    (site) => namesMember(site, true) && !(site.form === "access" && site.subject) && !identity.definitions.has(site),
   );
   for (const [index, answer] of (await ctx.definitions(asked)).entries())
     identity.bind(asked[index] as Site, answer.state === "answered" ? answer.value : []);
@@ -77,6 +78,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<Site>();
   settle(identity, account, own, listed);
   await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
+  if (forEdit) await noteRisks(identity, account, own, ctx);
 }
 
 /** With `anySide`, a shorthand in a pattern counts too, although it declares a variable. */

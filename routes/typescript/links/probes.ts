@@ -29,9 +29,14 @@ export async function bindSubjects(
   ctx: Context,
 ): Promise<void> {
   const { name } = identity;
-  const probes = open.flatMap((site) => {
+  const probes = [...new Set([...open, ...(withLiterals ? identity.declaring : [])])].flatMap((site) => {
     const { text, gap, position } = site.subject ?? {};
-    if (gap === undefined || identity.hasMember(site) || (position === "entry" && !withLiterals)) return [];
+    if (
+      gap === undefined ||
+      (identity.hasMember(site) && site.form !== "member") ||
+      (position === "entry" && !withLiterals)
+    )
+      return [];
     // The test narrows a union to the types that have the member.
     const access = `((v) => v && "${name}" in v && v.${name})(${text})`;
     const inserted =
@@ -191,6 +196,7 @@ async function errorsIn(ctx: Context, files: string[], overlay: Overlay): Promis
     files.filter((file) => ctx.files.route(file)?.grammar?.name === "typescript"),
     overlay,
   );
+  for (const { gaps, basis } of reports) for (const gap of basis === "server" ? [] : gaps) ctx.incomplete(gap);
   return new Map(reports.map(({ path, findings }) => [path, findings.filter((one) => severityOf(one) === 1)]));
 }
 

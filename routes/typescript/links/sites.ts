@@ -37,6 +37,8 @@ export interface Site extends Place, KeyContext, StringContext {
   /** It declares its variable, which is no parameter. */
   binds?: boolean;
   isCalled?: boolean;
+  /** It declares a class's field, as opposed to a method. */
+  isField?: boolean;
   /** The offset of the other spelling in `exports.name = name` or `const name = x.name`. */
   partner?: number;
   /** The partner is the name of the function expression that the member holds. */
@@ -131,7 +133,13 @@ function asProperty(node: Node, name: string, scopes: Scopes): Facts | undefined
 function asMember(member: Node, scopes: Scopes): Omit<Facts, "form"> {
   const body = member.parent;
   const objects = [body?.type === "class_body" ? classSide(member) : UNKNOWN];
-  return { objects, declares: true, owner: field(body?.parent, "name")?.text, ...keyContext(member, scopes) };
+  return {
+    objects,
+    declares: true,
+    isField: member.type.includes("field"),
+    owner: field(body?.parent, "name")?.text,
+    ...keyContext(member, scopes),
+  };
 }
 
 function ownerOfThis(object: Node | undefined): string | undefined {

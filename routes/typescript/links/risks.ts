@@ -1,0 +1,46 @@
+/** Members that something uses without spelling their name in the workspace: the language, a library or a computed key. */
+import type { Account, Context } from "../../../core/api/index.ts";
+import type { Identity } from "./identity.ts";
+import { ANY_OBJECT, FOREIGN } from "./objects.ts";
+import type { Site } from "./sites.ts";
+
+const CALLED_BY_RUNTIME =
+  /^(toJSON|toString|toLocaleString|valueOf|then|handleEvent|observedAttributes|(connected|disconnected|adopted|attributeChanged)Callback)$/;
+
+/** A server lists a library's member among the references of one that implements it. */
+export function assertOwnMember({ symbol, uses }: Account, ctx: Context): void {
+  const foreign = uses.find(({ path }) => ctx.files.isLibrary(path));
+  if (foreign)
+    throw ctx.error(
+      `${symbol.name} belongs to a library (${ctx.where(foreign)}), so it cannot be renamed. Rename only the workspace's own symbols.`,
+    );
+}
+
+export async function noteRisks(identity: Identity, account: Account, own: Site, ctx: Context): Promise<void> {
+  const { declaring, name } = identity;
+  const risk = (site: Site, cause: string) => account.rule(site, { is: "risk", cause });
+  const members = declaring.filter((site) => site.form !== "variable" && site.form !== "specifier");
+  const [first] = members;
+  if (!first) return;
+  const { id = ANY_OBJECT, isModule = false } = identity.holderOf(first) ?? {};
+  const sites = [...identity.sites.values()];
+  const isRead =
+    sites.some((site) => identity.hasMember(site) && !site.declares) ||
+    account.uses.some((use) => !identity.siteAt(use));
+  if (CALLED_BY_RUNTIME.test(name) && !isModule) risk(first, "JavaScript itself calls a member of this name");
+  if (!isRead && !isModule && members.every(({ body }) => body?.kind === "literal" && body.reach !== "local"))
+    risk(first, "no code reads this key by name, so a library or a computed key may");
+  if ((await identity.objects.lineage(id)).includes(FOREIGN)) {
+    // A server knows a typed base's members, and else a library's hooks are those that nothing here calls.
+    const parent = account.symbol.declared?.parent;
+    const isTyped = parent && (await ctx.symbols.ancestors(parent)).some(({ path }) => ctx.files.isLibrary(path));
+    if (!isTyped && (!isRead || name.startsWith("_") || own.form === "access"))
+      risk(first, "its object inherits from a library's, which may use the name");
+  }
+  for (const site of members) {
+    const isForeign = identity.definitions.get(site)?.some(({ path }) => ctx.files.isLibrary(path));
+    if (isForeign && site.form !== "shorthand") risk(site, "a library's type has the member too");
+    if (site.isField && site.subject && !identity.hasSubject(site))
+      risk(site, "`Object.assign` may fill it from an object of unknown type");
+  }
+}
