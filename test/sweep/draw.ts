@@ -50,7 +50,8 @@ export class Draw {
     const folders = [...new Set(alike.map((one) => path.dirname(one)))];
     const other = this.pick(folders.filter((one) => !existsSync(path.join(this.root, one, base))));
     const inner = this.pick(folders.filter((one) => one.includes("/")));
-    const newName = [file, path.join(folder, base.replace(/^[^._]+/, renamed))];
+    // Test runners and compilers go by a prefix or a suffix, which a new name keeps.
+    const newName = [file, path.join(folder, base.replace(/(?<=^(test_|_*))(?!test_)[^._]+/, renamed))];
     const subfolder = [file, path.join(folder, "zq", base)];
     const ways = [
       newName,

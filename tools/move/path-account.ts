@@ -209,9 +209,15 @@ function rulingOn(ctx: Context, one: WrittenPath & Effect & { role: Role }): Pat
     return isBare || one.text === undefined ? undefined : one.sure && LINK.test(before) ? "use" : "mention";
   if (one.text === undefined && STYLE_TOOL.test(`${path.basename(one.path)} ${text}`)) return "mention";
   const hasGrammar = ctx.files.route(one.path)?.grammar !== undefined;
-  const isComment = hasGrammar ? one.role === "comment" : /^\s*(#\s|\/\/|\/?\*\s|;|<!--)/.test(before);
+  // A string that began on an earlier line, and has no quote before the path, is a docstring or the like.
+  const isDocstring =
+    one.role === "string" &&
+    !/["']/.test(before.replace(/^\s*r?("""|''')/, "")) &&
+    /^\s*\p{L}+,? \p{L}+,? |``$|^\s*r?("""|''')/u.test(before) &&
+    !isScript(one.path);
+  const isComment = hasGrammar ? one.role === "comment" || isDocstring : /^\s*(#\s|\/\/|\/?\*\s|;|<!--)/.test(before);
   if (isComment) return DIRECTIVE.test(text) ? "doubt" : isBare || one.text === undefined ? undefined : "mention";
-  const isShell = /\.(ba|z)?sh$|^[^.]*$/.test(path.basename(one.path));
+  const isShell = isScript(one.path);
   if (hasGrammar && one.role !== "string" && !isShell && !one.fixed.includes("/")) return undefined;
   // Several words in a string of a program are a sentence, or a command line.
   const isSentence =
@@ -223,4 +229,8 @@ function rulingOn(ctx: Context, one: WrittenPath & Effect & { role: Role }): Pat
 
 function mentionCause(ctx: Context, file: string): string {
   return isHistory(ctx, file) ? "in a changelog" : "the old path; mentions=true rewrites these";
+}
+
+function isScript(file: string): boolean {
+  return /\.(ba|z)?sh$|^[^.]*$/.test(path.basename(file));
 }
