@@ -76,11 +76,18 @@ export async function cluesOf(call: ToolCall, change: TextChange, likely: boolea
   const touched = hunks.flatMap((hunk) =>
     around(outline, hunk).filter((entry) => !likely || !inBody(hunk) || isCallable(entry)),
   );
-  const names = [...lost, ...undeclared, ...touched.map(({ name }) => name)].filter((name) => /^\D./.test(name));
+  const declared = [...undeclared, ...touched.map(({ name }) => name)];
+  // A single letter is spelled everywhere, so the module's importers stand in for its users.
+  const names = [...lost, ...declared].filter((name) => /^\D./.test(name));
   const isNameless = (hunk: Hunk) =>
     hunk.removed &&
     (around(outline, hunk).length === 0 || (!inBody(hunk) && words.inText(hunk.removed).includes(defaultExport)));
-  const whole = !likely || outline.length === 0 || names.includes(defaultExport) || hunks.some(isNameless);
+  const whole =
+    !likely ||
+    declared.some((name) => name.length === 1) ||
+    outline.length === 0 ||
+    names.includes(defaultExport) ||
+    hunks.some(isNameless);
   return { names, modules: whole ? moduleNames(call, file) : [] };
 }
 
