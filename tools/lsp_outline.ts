@@ -12,12 +12,13 @@ import {
 } from "../core/api/index.ts";
 import { inFiles, none, paged, underFile } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
+import { listUnused } from "./unused/list-unused.ts";
 
 export default defineTool({
   apiVersion: 1,
   description:
-    "The declarations in files or a folder; with query, those in the workspace whose name contains it. Example: file_path=shop/cart.py",
-  when: "what a file or folder declares, or a symbol by part of its name",
+    "The declarations in files or a folder; with query, those in the workspace whose name contains it; with unused, those that nothing uses. Example: file_path=shop/cart.py",
+  when: "what a file or folder declares, a symbol by part of its name, or dead code",
   effect: "read",
   needs: ["textDocument/documentSymbol"],
   input: {
@@ -26,13 +27,16 @@ export default defineTool({
       file_path: { type: "string", description: "Files or folders, comma-separated" },
       pattern: { type: "string", description: "Glob" },
       query: { type: "string", description: "Part of a name", maxLength: 500 },
+      unused: { type: "boolean" },
       limit: { type: "integer", minimum: 1, default: 200 },
       offset: { type: "integer", minimum: 0 },
     },
   },
-  async run({ file_path, pattern, query, limit, offset = 0 }, ctx) {
+  async run({ file_path, pattern, query, unused, limit, offset = 0 }, ctx) {
     ctx.headline("textDocument/documentSymbol");
     const text = query?.trim();
+    if (unused && text) throw ctx.error("unused takes file_path or pattern, and no query.", "usage");
+    if (unused) return listUnused(ctx, file_path, pattern, { limit, offset });
     if (!file_path && !pattern && !text)
       throw ctx.error("Give file_path or pattern for an outline, or query to search for symbols.", "usage");
     const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : undefined;

@@ -1,0 +1,12 @@
+(source_file (function_item name: (_) @name) @candidate.function)
+(source_file [(struct_item name: (_) @name) (enum_item name: (_) @name) (type_item name: (_) @name)] @candidate.type)
+(source_file [(const_item name: (_) @name) (static_item name: (_) @name)] @candidate.constant)
+(impl_item !trait body: (_ (function_item name: (_) @name) @candidate.method))
+
+((_ (visibility_modifier) @_visibility name: (_) @kept) (#eq? @_visibility "pub"))
+((const_item name: (_) @kept) (#match? @kept "^_"))
+((function_item name: (_) @kept) (#match? @kept "^_"))
+((attribute_item) . [(line_comment) (attribute_item)]* . (_ name: (_) @kept))
+(((attribute_item) @_attribute . (_ name: (_) @called))
+  (#not-match? @_attribute "^#\\[(derive|allow|expect|inline|cfg|cfg_attr|must_use|doc|deprecated|cold|repr|test)\\b"))
+((source_file (function_item name: (_) @called)) (#eq? @called "main"))

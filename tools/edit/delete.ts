@@ -1,0 +1,71 @@
+import type { TextEdit } from "vscode-languageserver-protocol";
+import type { CodeSymbol, Context, Doubt, Proposal } from "../../core/api/index.ts";
+import { counted, groupBy } from "../../core/api/index.ts";
+import { routeOf } from "../edits/planned.ts";
+import { inFiles, paged, underFile, unresolvedRows } from "../shared/rows.ts";
+import { conventionsOf } from "../unused/conventions.ts";
+import { inheritedRole } from "../unused/inheritance.ts";
+import { ownSpan, removalEdits } from "./removal.ts";
+import { editOf } from "./spans.ts";
+import { type Usage, usageOf } from "./uses.ts";
+
+const MAX_USE_ROWS = 40;
+
+/** Removes a symbol that nothing uses, with its comments and the imports that only it needed. */
+export async function deleteProposal(ctx: Context, symbol: CodeSymbol, offset = 0): Promise<Proposal> {
+  const { name } = symbol;
+  const usage = await usageOf(ctx, symbol);
+  if (ctx.isSyntactic())
+    throw ctx.error(
+      `Only a language server can tell whether ${name} is used. \`hsp doctor\` says what is missing.`,
+      "unavailable",
+    );
+  if (usage.uses.length + usage.doubts.length > 0) throw ctx.error(refusal(ctx, symbol, usage, offset));
+
+  const edits: Record<string, TextEdit[]> = {};
+  for (const [file, extents] of groupBy(usage.extents, ({ path }) => path)) {
+    const source = ctx.source(file);
+    const ranges = extents.map((extent) => editOf(source, ownSpan(extent), "").range);
+    const modules = (await routeOf(ctx, file).module()).modules?.(file, ctx);
+    edits[file] = removalEdits(source, extents, (await modules?.orphanedImports(file, ranges)) ?? []);
+  }
+  return {
+    title: `delete ${name}`,
+    heading: `delete ${ctx.rows.describe(symbol)}`,
+    edits,
+    doubts: await unspelledUses(ctx, symbol, usage),
+    mentions: usage.mentions.map((place) => ({ ...place, cause: "it spells the name" })),
+    symbols: [name],
+    watch: [name],
+  };
+}
+
+function refusal(ctx: Context, symbol: CodeSymbol, { uses, doubts }: Usage, offset: number): string {
+  const state = uses.length > 0 ? `has ${counted(uses.length, "use")} in ${inFiles(uses)}` : "may still be used";
+  const rows = paged(uses, { limit: MAX_USE_ROWS, offset, noun: "uses" }, (use, previous) =>
+    underFile(ctx, use, previous, `${ctx.rows.handle(use)} L${use.line + 1} ${ctx.excerpt(use)}`),
+  );
+  return [
+    `${ctx.rows.describe(symbol)} ${state}, so nothing was staged.`,
+    ...rows,
+    ...unresolvedRows(ctx, doubts),
+    "Remove those first, or send a patch that removes the symbol and what else must go.",
+  ].join("\n");
+}
+
+/** The ways in which a program can rely on a declaration without spelling its name. */
+async function unspelledUses(ctx: Context, symbol: CodeSymbol, { extents }: Usage): Promise<Doubt[]> {
+  const { path, line, character } = symbol.declaration ?? symbol.at;
+  const place = { path, line, character };
+  const conventions = await conventionsOf(ctx, path);
+  const causes = [
+    conventions?.has("called", place) && "the language or a framework may call it without spelling its name",
+    conventions?.hasEffects(place) && "computing its value may have effects that the program relies on",
+    conventions?.isLookedUp(place) && "its file looks names up at run time",
+    extents.some((one) => one.isPositional && one.hasNext) && "the members after it are numbered by their places",
+    symbol.declared &&
+      (await inheritedRole(ctx, symbol.declared)) === "overrides" &&
+      "it overrides a member, which would take its place",
+  ];
+  return causes.flatMap((cause) => (cause ? { ...place, cause } : []));
+}
