@@ -4,8 +4,6 @@ import type { Proposal } from "./edits.ts";
 
 /** What a route knows of its files' declarations and imports. It lives for one call. */
 export interface ModuleSystem {
-  /** What declares the name at a place, with comments, decorators and overloads. Whole lines, unless code shares them. */
-  extents(name: Place): Promise<Range[]>;
   /** Removes the imports that only the code in these ranges needs. */
   orphanedImports(file: string, ranges: Range[]): Promise<TextEdit[]>;
   /** Moves top-level declarations, or with `*` all of a file. Throws if that cannot be done. */
