@@ -97,6 +97,31 @@ export function commonJsLinks(server, env = {}) {
       ]);
     });
 
+    test("a function's own copy of an export is renamed alone", async () => {
+      const box = project.use(IMPORTERS).write({ "text.js": "exports.slug = (s) => s;\n" });
+      await rename(project, RUN_JS, "main.js:L5:C26");
+      expect(box.read("main.js")).toMatch(/const fresh = require\("\.\/text"\)\.\w+; return fresh\(/);
+    });
+
+    test("`this` in an exported function, a computed `require` and a framework's name are doubts", async () => {
+      project.use(`
+        --- kit.js
+        function twice() { return this.once() * 2; }
+        module.exports = { twice, once: () => 1 };
+        --- plugin.js
+        exports.start = () => 1;
+        exports.handler = () => 2;
+        --- main.js
+        ["./plugin"].map((file) => require(file)).forEach((plugin) => plugin.start());
+      `);
+      for (const [target, where] of [
+        ["kit.js:L2:C27", "kit.js:L1"],
+        ["plugin.js:L1:C9", "main.js:L1"],
+        ["plugin.js:L2:C9", "plugin.js:L2"],
+      ])
+        expect((await project.doubts("lsp_rename", { target, new_name: "other" })).rows).toEqual([where]);
+    });
+
     test("JSDoc follows a required class and a parameter", async () => {
       const box = project.use(`
         --- cart.js

@@ -24,6 +24,8 @@ export class Identity {
   constructor(
     private readonly ctx: Context,
     name: string,
+    /** The symbol is a function's own variable, so it parts from any export or member that it is copied from or to. */
+    private readonly isLocal: boolean,
   ) {
     this.name = name;
     this.objects = new Objects(ctx, name);
@@ -124,9 +126,9 @@ export class Identity {
     }
     const { isModule = false } = this.holders.get(site) ?? {};
     // Only in a shorthand can the two sides part, and they do unless the object is a module.
-    if (site.variable && site.objects.length > 0 && (site.form !== "shorthand" || isModule))
+    if (site.variable && site.objects.length > 0 && (site.form !== "shorthand" || (isModule && !this.isLocal)))
       this.join(memberNode(site), variableNode(site));
-    if (!partner || !(isModule || site.namesFunction)) return;
+    if (!partner || this.isLocal || !(isModule || site.namesFunction)) return;
     if (partner.variable) this.join(memberNode(site), variableNode(partner));
     else if (
       partner.objects[0] &&

@@ -6,7 +6,7 @@ import {
   type Spelling,
   samePlace,
 } from "../../../core/api/index.ts";
-import { isJavaScript } from "./facts.ts";
+import { factsOf, isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
 import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn } from "./objects.ts";
 import { GLOBAL, type Site } from "./sites.ts";
@@ -93,13 +93,25 @@ async function rulingFor(
     return identity.declaring.length > 0 && !findings.isMember
       ? doubt("it comes from a module that could not be found")
       : OTHER;
-  if (site.form === "specifier" || !(await mayBeAnywhere())) return OTHER;
+  if (site.form === "specifier") return OTHER;
+  if (!(await mayBeAnywhere()))
+    return !isOwn(id) && identity.declaring.length > 0 && (await loadsAnyModule(site.path, ctx))
+      ? doubt("its object is unknown, and its file loads modules by a computed path")
+      : OTHER;
   // An ES module has only what it declares, whereas other objects can be given members from afar.
   if (isOwn(id) && id.endsWith("\0exports") && findings.isMember) return OTHER;
   return doubt(
     findings.isMember
       ? "the type of its object is unknown"
       : "its object is unknown, and the module is passed around as a value",
+  );
+}
+
+async function loadsAnyModule(file: string, ctx: Context): Promise<boolean> {
+  if (/\b(import\.meta\.glob|require\.context)\b/.test(ctx.source(file).text)) return true;
+  return (
+    (await factsOf(ctx, file))?.escaping.some((value) => value.is === "module" && value.specifier === undefined) ===
+    true
   );
 }
 

@@ -18,7 +18,7 @@ import { linkBuiltCopies, linkTwins } from "./twins.ts";
 /** A file that passes names on, or takes them from a module, in a way that servers may not follow. */
 const PASSES_NAMES = /\b(exports|require)\b|\bimport\(|\bexport\s*(type\s*)?[{*]/;
 
-/** A member is never meant by a bare name, and a function's own variable by nothing else. */
+/** A member is never meant by a bare name. */
 export async function screen({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
   const spellings = open.filter(({ role }) => role !== "comment");
   if (spellings.length === 0) return;
@@ -41,7 +41,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   if (!forEdit) await linkDefaultExport(account, ctx);
   const open = account.open.filter(({ role, ignored }) => role !== "comment" && !ignored);
   if (!forEdit && open.length === 0) return;
-  const identity = new Identity(ctx, symbol.name);
+  const identity = new Identity(ctx, symbol.name, symbol.within !== undefined);
   const used = [...new Set(uses.map(({ path }) => path))];
   const wanted = used.filter((file) => forEdit || PASSES_NAMES.test(ctx.files.readable(file)?.text ?? ""));
   await identity.load(new Set([...[...account.declarations, ...open].map(({ path }) => path), ...wanted]));
@@ -58,7 +58,9 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     if (site && spelling.role !== "string") identity.bind(site, spelling.definitions);
   }
   const isMember =
-    own.form === "text" ? /@prop/.test(ctx.source(own.path).line(own.line)) : namesMember(own) && !holder?.isModule;
+    own.form === "text"
+      ? /@prop/.test(ctx.source(own.path).line(own.line))
+      : own.form === "member" || (namesMember(own) && !holder?.isModule);
   if (isMember && forEdit) assertOwnMember(account, ctx);
   const asked = [...(forEdit ? listed : []), ...unlisted].filter(
     (site) => namesMember(site, true) && !(site.form === "access" && site.subject) && !identity.definitions.has(site),
@@ -67,7 +69,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     identity.bind(asked[index] as Site, answer.state === "answered" ? answer.value : []);
   seed(identity, account, own, listed, isMember);
 
-  linkTwins(identity, account, ctx);
+  linkTwins(identity, ctx);
   await linkBuiltCopies(identity, account, unlisted, ctx);
   if (isMember || identity.declaring.length > 0)
     await bindSubjects(identity, unlisted, isMember && forEdit === true, ctx);

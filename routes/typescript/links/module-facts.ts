@@ -70,6 +70,9 @@ export function moduleFacts(scopes: Scopes): ModuleFacts {
   }
   const calls = all("call_expression");
   facts.parents.push(...calls.flatMap((node) => inheritance(node, value)));
+  const selves = scopes.spellings("exports").length > 0 ? all("this") : [];
+  // In a plain function that CommonJS exports, `this` is the module.
+  if (selves.some((node) => value(node).is === "unknown")) facts.escaping.push(EXPORTS);
   const modules = [
     ...calls.filter((node) => /^(require|import)/.test(callOf(node)?.name ?? "")),
     ...all("namespace_import", "import_clause", "import_require_clause").flatMap((node) =>
@@ -77,6 +80,7 @@ export function moduleFacts(scopes: Scopes): ModuleFacts {
     ),
     ...scopes.spellings("exports").map((node) => (node.parent?.text === "module.exports" ? node.parent : node)),
     ...exported.flatMap((node) => usesOf(node, scopes)),
+    ...selves,
   ];
   facts.escaping.push(...modules.filter((node) => escapes(node, scopes)).map(value));
   const names = [

@@ -195,6 +195,7 @@ async function errorsIn(ctx: Context, files: string[], overlay: Overlay): Promis
   const reports = await ctx.diagnose(
     files.filter((file) => ctx.files.route(file)?.grammar?.name === "typescript"),
     overlay,
+    { linters: false },
   );
   for (const { gaps, basis } of reports) for (const gap of basis === "server" ? [] : gaps) ctx.incomplete(gap);
   return new Map(reports.map(({ path, findings }) => [path, findings.filter((one) => severityOf(one) === 1)]));

@@ -7,6 +7,9 @@ import type { Site } from "./sites.ts";
 const CALLED_BY_RUNTIME =
   /^(toJSON|toString|toLocaleString|valueOf|then|handleEvent|observedAttributes|(connected|disconnected|adopted|attributeChanged)Callback)$/;
 
+const LOADED_BY_FRAMEWORKS =
+  /^(get(ServerSide|Static|Initial)(Props|Paths)|generate(Metadata|StaticParams)|metadata|middleware|loader|actions?|load|handler|(de)?activate|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
+
 /** A server lists a library's member among the references of one that implements it. */
 export function assertOwnMember({ symbol, uses }: Account, ctx: Context): void {
   const foreign = uses.find(({ path }) => ctx.files.isLibrary(path));
@@ -19,6 +22,9 @@ export function assertOwnMember({ symbol, uses }: Account, ctx: Context): void {
 export async function noteRisks(identity: Identity, account: Account, own: Site, ctx: Context): Promise<void> {
   const { declaring, name } = identity;
   const risk = (site: Site, cause: string) => account.rule(site, { is: "risk", cause });
+  const [exported] = declaring.filter((site) => identity.holderOf(site)?.isModule);
+  if (exported && LOADED_BY_FRAMEWORKS.test(name) && account.uses.every(({ path }) => path === exported.path))
+    risk(exported, "no file imports it, and frameworks look for an export of this name");
   const members = declaring.filter((site) => site.form !== "variable" && site.form !== "specifier");
   const [first] = members;
   if (!first) return;

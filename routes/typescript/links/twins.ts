@@ -1,48 +1,52 @@
 /** A symbol's other declarations: in a `.d.ts` beside JavaScript, in a manual mock, and in a package's build. */
 import path from "node:path";
-import { type Account, type Context, placeKey } from "../../../core/api/index.ts";
+import { type Account, type Context, placeKey, uniqueBy } from "../../../core/api/index.ts";
 import { isJavaScript, sitesIn } from "./facts.ts";
 import type { Identity } from "./identity.ts";
+import type { Resolver } from "./resolver.ts";
 import type { Site } from "./sites.ts";
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
-export function linkTwins(identity: Identity, { open }: Account, ctx: Context): void {
-  const { resolver } = identity.objects;
-  const levelOf = (site: Site) => {
-    const isExport = site.declares ? identity.holderOf(site)?.isModule : site.binds && DECLARATION_FILE.test(site.path);
+export function linkTwins(identity: Identity, ctx: Context): void {
+  // The class or interface that declares it, or the empty string for the module itself.
+  const ownerOf = (site: Site) => {
+    const isExport = site.declares ? identity.holderOf(site)?.isModule : DECLARATION_FILE.test(site.path);
     return site.owner ?? (isExport ? "" : undefined);
   };
-  const all = [...identity.sites.values()].filter(({ declares, binds }) => declares || binds);
-  const unsettled = new Set(open.map(placeKey));
-  for (const own of all.filter((site) => identity.has(site))) {
-    for (const other of all.filter((site) => !identity.has(site) && site.path !== own.path)) {
-      const [types, script] = DECLARATION_FILE.test(own.path) ? [own.path, other.path] : [other.path, own.path];
-      const isTyped = DECLARATION_FILE.test(types) && isJavaScript(script);
-      const isMock =
-        stemOf(other.path).replace(/[\\/]__mocks__(?=[\\/])/, "") === stemOf(own.path) &&
-        other.path.includes("__mocks__");
-      if (!isTyped && !isMock) continue;
-      const root = resolver.packageAround(path.dirname(types));
-      const isSibling = isMock || stemOf(types) === stemOf(script);
-      if (!isSibling && root !== resolver.packageAround(path.dirname(script))) continue;
-      const entries = root ? resolver.entriesOf(root, ".").map(stemOf) : [];
-      const isEntry = [types, script].every((file) => entries.includes(stemOf(file)));
-      const level = levelOf(own);
-      if (level !== undefined && level === levelOf(other) && (isSibling || isEntry || level !== "")) {
+  const all = [...identity.sites.values()].filter((site) => site.declares || (site.binds && ownerOf(site) === ""));
+  const ours = uniqueBy(
+    all.filter((site) => identity.has(site)),
+    (site) => `${site.path} ${ownerOf(site)}`,
+  );
+  for (const other of all.filter((site) => !identity.has(site)))
+    for (const own of ours) {
+      const tie = tieBetween(own.path, other.path, identity.objects.resolver);
+      const [owner, otherOwner] = [ownerOf(own), ownerOf(other)];
+      const isAlike = owner !== undefined && owner === otherOwner;
+      if (isAlike && (tie === "module" || (tie === "package" && owner !== ""))) {
         identity.addMember(other);
         if (other.form !== "shorthand") identity.addVariable(other);
-      } else if (
-        unsettled.has(placeKey(other)) &&
-        (own.declares || level === "") &&
-        (other.declares || levelOf(other) === "")
-      ) {
-        const mayMatch = level === undefined || levelOf(other) === undefined || level === levelOf(other);
-        if (mayMatch && (isSibling || level === levelOf(other)) && (level !== undefined || isSibling))
-          identity.suspects.set(other, `${ctx.display(own.path)} and this file may describe one module`);
-      }
+      } else if (tie === "module" ? owner === undefined || otherOwner === undefined : tie && isAlike)
+        identity.suspects.set(other, `${ctx.display(own.path)} and this file may describe one module`);
     }
-  }
+}
+
+/** Whether one of two files stands in for the other, or declares types for the package that the other is part of. */
+function tieBetween(own: string, other: string, resolver: Resolver): "module" | "package" | undefined {
+  if (
+    own !== other &&
+    stemOf(other).replace(/[\\/]__mocks__(?=[\\/])/, "") === stemOf(own) &&
+    other.includes("__mocks__")
+  )
+    return "module";
+  const [types, script] = DECLARATION_FILE.test(own) ? [own, other] : [other, own];
+  if (!DECLARATION_FILE.test(types) || !isJavaScript(script)) return undefined;
+  if (stemOf(types) === stemOf(script)) return "module";
+  const root = resolver.packageAround(path.dirname(types));
+  if (!root || root !== resolver.packageAround(path.dirname(script))) return undefined;
+  const entries = resolver.entriesOf(root, ".").map(stemOf);
+  return entries.includes(stemOf(types)) && entries.includes(stemOf(script)) ? "module" : "package";
 }
 
 /** A package of the workspace may be imported through its build folder, to which servers then lead. */
