@@ -4,6 +4,7 @@ import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "..
 import { withComponents } from "./components/links.ts";
 import { reorderedImports } from "./typescript/import-order.ts";
 import { link, screen } from "./typescript/links/link.ts";
+import { scriptModules } from "./typescript/modules/model.ts";
 import { companions } from "./typescript/move/companions.ts";
 import { rewriteSpecifiers } from "./typescript/move.ts";
 
@@ -49,6 +50,7 @@ export default defineRoute({
   linkedFiles: ["**/*.snap"],
 
   fixDoubts: reorderedImports,
+  modules: scriptModules,
   move: rewriteSpecifiers,
   companions,
   blindToNewFiles: [CLASSIC],
