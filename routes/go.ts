@@ -3,6 +3,7 @@ import { defineRoute } from "../core/api/index.ts";
 import { linkByName } from "./go/by-name.ts";
 import { settingsFor, variantOf } from "./go/constraints.ts";
 import { configure } from "./go/environment.ts";
+import { goModules } from "./go/modules/model.ts";
 import { move } from "./go/move.ts";
 import { screen } from "./go/screen.ts";
 import { linkDeclarations } from "./go/twins.ts";
@@ -22,6 +23,7 @@ export default defineRoute({
   },
   linkedFiles: ["*.s"],
   move,
+  modules: goModules,
   // Its other commands run the go tool, which downloads modules and writes files.
   onlyEdits: (command) =>
     /^gopls\.(apply_fix|add_import|change_signature|extract_to_new_file|modify_tags)$/.test(command),

@@ -7,7 +7,7 @@ import { linkShadowedMacros } from "./rust/macro-scopes.ts";
 import { move } from "./rust/move.ts";
 import { namespacesOf, screen } from "./rust/screen.ts";
 import { doubtStandIns, linkTwins } from "./rust/twins.ts";
-import { linkUnboundCode } from "./rust/unbound-code.ts";
+import { linkUnboundCode, linkUsesInOtherBuilds } from "./rust/unbound-code.ts";
 import { configuredFor } from "./rust/variants.ts";
 
 export default defineRoute({
@@ -18,6 +18,7 @@ export default defineRoute({
   async link(account, ctx) {
     // New declarations bring another round, which knows their references.
     if (await linkTwins(account, ctx)) return;
+    await linkUsesInOtherBuilds(account, ctx);
     await linkUnboundCode(account, ctx, await doubtStandIns(account, ctx));
     await linkShadowedMacros(account, ctx);
     await linkByName(account, ctx);

@@ -66,7 +66,7 @@ export async function linkMacros(account: Account, ctx: Context): Promise<void> 
 
 /** A macro replaces its name wherever that stands, and clangd passes over directives and other macros' bodies. */
 function linkMacroName(
-  { symbol: { name }, declarations, forEdit, rule }: Account,
+  { symbol: { name }, declarations, uses, forEdit, rule }: Account,
   ctx: Context,
   code: Spelling[],
 ): void {
@@ -86,6 +86,9 @@ function linkMacroName(
           : { is: "use" },
       );
   }
+  // clangd refuses to rename a macro that another file uses, or that a header defines.
+  for (const place of forEdit ? [...declarations, ...uses] : [])
+    rule(place, { is: "use", becomes: (newName) => newName });
   for (const place of forEdit ? declarations : []) {
     const isDefault = /^\s*#\s*if(ndef|\s*!\s*defined)\b/.test(ctx.source(place.path).line(place.line - 1));
     const isTested = ctx.search.inFile(place.path, name).some(({ line }) => line === place.line - 1);

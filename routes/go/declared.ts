@@ -9,8 +9,9 @@ export interface GoDeclaration extends Place {
   package: string;
   /** The type of a member. Empty for an unnamed type's member, and at the top level. */
   owner: string;
-  /** A member of an interface. */
+  /** A member of an interface, and of one with type parameters. */
   isAbstract: boolean;
+  isGeneric: boolean;
   /** How many parameters and results a function has, as in `1:2`. */
   arity: string;
   /** A field's own tag, and whether any field of its struct has one. */
@@ -55,6 +56,7 @@ const declarationsIn = fileFacts((root, source): GoDeclaration[] => {
       package: packageName,
       owner: ownerOf(node),
       isAbstract: node.type === "method_elem",
+      isGeneric: node.type === "method_elem" && Boolean(node.parent?.parent?.childForFieldName("type_parameters")),
       arity: ["parameters", "result"].map((field) => countOf(node.childForFieldName(field))).join(":"),
       tag: node.childForFieldName("tag")?.text ?? "",
       amongTags: kind === "field" && node.parent?.namedChildren.some((one) => one.childForFieldName("tag")) === true,

@@ -4,7 +4,7 @@ import { isCode, samePlace } from "../../core/api/index.ts";
 import { methodFamily } from "../shared/method-family.ts";
 import { areExclusive, constraintOf } from "./constraints.ts";
 import type { GoDeclaration } from "./declared.ts";
-import { goDeclarationAt, isExported, isMember } from "./declared.ts";
+import { goDeclarationAt, isMember } from "./declared.ts";
 
 /** Finds the symbol's other declarations: in files for other builds, in interfaces, and in the types that implement those. */
 export async function linkDeclarations(account: Account, ctx: Context): Promise<void> {
@@ -25,12 +25,13 @@ export async function linkDeclarations(account: Account, ctx: Context): Promise<
   const added = [...twins, ...family.filter((one) => !ctx.files.isLibrary(one.path))];
   for (const place of added) rule(place, { is: "declaration" });
 
-  const contract = family.find((one) => ctx.files.isLibrary(one.path));
-  if (contract && isExported(symbol.name) && forEdit)
-    rule(symbol.at, {
-      is: "risk",
-      cause: `it implements a library's interface (${ctx.where(contract)}), and would no longer be called through it`,
-    });
+  const foreign = forEdit ? await declaredAt(family.filter((one) => ctx.files.isLibrary(one.path))) : [];
+  // Nearly any method of the right name fits a generic interface.
+  const contract = foreign.find(({ isAbstract }) => isAbstract || !own.some(({ isGeneric }) => isGeneric));
+  if (contract) {
+    const relation = contract.isAbstract ? "it implements a library's interface" : "a library's type implements it";
+    rule(symbol.at, { is: "risk", cause: `${relation} (${contract.package}.${contract.owner}), and no longer would` });
+  }
   if (added.length > 0 || !forEdit) return;
   const isShared = account.uses.some((use) =>
     own.every((one) => String(constraintOf(one.path)) !== String(constraintOf(use.path))),

@@ -2,6 +2,7 @@ import path from "node:path";
 import type { Account, Context, Place, Ruling, Spelling } from "../../core/api/index.ts";
 import { counted, isCode, placeKey, samePlace } from "../../core/api/index.ts";
 import { textAround, withTokens } from "../shared/file-facts.ts";
+import { variantOf } from "./conditions.ts";
 import { doctestsIn } from "./doctests.ts";
 import type { Probe } from "./probes.ts";
 import { askProbes } from "./probes.ts";
@@ -58,6 +59,16 @@ export async function linkUnboundCode(account: Account, ctx: Context, doubted: P
     ctx.note(
       `doctests and code under an inactive cfg are renamed (${counted(unchecked.length, "place")}), but not checked.`,
     );
+}
+
+/** The server for another build lists uses that are inactive for the server of their own file, which will not edit them. */
+export async function linkUsesInOtherBuilds(account: Account, ctx: Context): Promise<void> {
+  const own = account.forEdit
+    ? account.uses.filter((use) => !ctx.files.isLibrary(use.path) && ctx.symbols.nameAt(use) === account.symbol.name)
+    : [];
+  if (![...new Set(own.map((use) => use.path))].some(variantOf)) return;
+  for (const [place, token] of await withTokens(ctx, own, rustToken))
+    if (token.conditions.length > 0) account.rule(place, asUse(account, ctx, { place, token }, []));
 }
 
 function asUse({ symbol, newName }: Account, ctx: Context, { place, token }: Candidate, targets: Place[]): Ruling {

@@ -15,7 +15,8 @@ export function configuredFor({ features, target }: RustBuild, usual: Configurat
   const gap = `code for ${target} was analysed but not compiled, which misses unknown names and borrow errors`;
   return {
     ...usual,
-    servers: { "rust-analyzer": { ...entry, checkOnSave: "" } },
+    // As in a manifest, null deletes a key.
+    servers: { "rust-analyzer": { ...entry, checkOnSave: null as never } },
     caveats: { "rust-analyzer": { "textDocument/diagnostic": gap } },
   };
 }

@@ -63,7 +63,7 @@ const ROUTES = {
     async moves({ box, apply, call }) {
       const preview = await apply("lsp_rename", { target: "src/lib.rs:L3:C9", new_name: "basket" });
       expect(preview).toContain("src/cart.rs => src/basket.rs");
-      expect(preview).toMatch(/^note: the compiler check of rust-analyzer cannot see unsaved text/m);
+      expect(preview).toMatch(/^note: rust-analyzer has a compiler check that cannot see unsaved text/m);
       await apply("lsp_move", { from_path: "src/basket.rs", to_path: "src/trolley.rs" });
       expect(box.read("src/pay.rs")).toContain("use crate::trolley::");
       box.write({ "src/callers.rs": 'pub fn show(size: i32) -> String {\n    format!("{size}")\n}\n' });
@@ -71,8 +71,8 @@ const ROUTES = {
         /\+ format!\("\{n\}"\)|unresolved 1/,
       );
       const stranded = await call("lsp_move", { from_path: "src/trolley.rs", to_path: "src/deep/" });
-      expect(stranded).toMatch(/would break\n {2}src\/lib.rs:L3 pub mod trolley;/);
-      expect(confirmation(stranded).force).toBe(true);
+      expect(stranded).toMatch(/adds #\[path\]\n {2}\(u0\) src\/lib.rs:L3 pub mod trolley;/);
+      expect(confirmation(stranded).include).toBe("");
     },
   },
   clangd: {
@@ -109,6 +109,7 @@ describe.each(Object.entries(ROUTES))(
 
     test("a rename, a quick fix and moves all compile, and no preview is ever seen by another agent", async () => {
       const { box, apply, fail } = project;
+      box.allowBuilds();
       const rename = { target: language.method, new_name: "Amount" };
       await expectTrialsUnseen(
         project,
