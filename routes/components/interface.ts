@@ -88,9 +88,10 @@ async function linkUsers(subject: Subject, owners: string[], candidates: Compone
     }
     const tag = holderOf(site);
     // A shorthand is listed for its variable too, on any element.
-    const isListed =
-      subject.isListed(site) && !(subject.variables.has(site) && !isComponentTag(tag)) && !subject.variables.has(site);
-    if (isOwner(tag) || isListed || (!subject.variables.has(site) && subject.leadsToKey(site))) keys.add(site);
+    const isBound = site.asVariable
+      ? isComponentTag(tag) && !subject.mayHoldCopy(site) && subject.isListed(site)
+      : subject.isListed(site) || subject.leadsToKey(site);
+    if (isOwner(tag) || isBound) keys.add(site);
     else if (owners.length > 0 && mayBeOwner(tag, imports, owners) && (site.asVariable || bindsToItself(subject, site)))
       doubts.set(site, "an attribute of a component that HSP cannot identify");
   }

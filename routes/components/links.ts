@@ -2,9 +2,10 @@ import type { Account, Context, Place, RouteModule, Ruling } from "../../core/ap
 import { placeKey, samePlace } from "../../core/api/index.ts";
 import { linkInterface } from "./interface.ts";
 import { COMPONENT } from "./markup.ts";
+import { linkMembers } from "./members.ts";
 import { componentSites } from "./sites.ts";
 import { Subject } from "./subject.ts";
-import { linkVariables } from "./variables.ts";
+import { linkInstanceMembers, linkVariables } from "./variables.ts";
 
 type Rules = Required<Pick<RouteModule, "screen" | "link">>;
 
@@ -27,7 +28,9 @@ export function withComponents(scripts: Rules): Rules {
       await scripts.link({ ...account, rule }, ctx);
       const subject = await Subject.of(account, rulings, ctx);
       if (!subject) return;
-      await linkVariables(subject);
+      if (!subject.isKey) linkVariables(subject);
+      await linkMembers(subject);
+      if (subject.isKey) for (const [file, sites] of subject.files) linkInstanceMembers(subject, file, sites);
       await linkInterface(subject);
       subject.settle();
     },

@@ -1,11 +1,14 @@
 import path from "node:path";
 import type { Account, Context, Place, Ruling } from "../../core/api/index.ts";
-import { placeKey, remember, upwards } from "../../core/api/index.ts";
+import { placeKey, remember, samePlace, upwards } from "../../core/api/index.ts";
 import { textOf } from "../shared/project-files.ts";
 import { COMPONENT } from "./markup.ts";
 import { kebabCase, pascalCase } from "./names.ts";
 import type { ComponentSite } from "./site.ts";
 import { componentSites } from "./sites.ts";
+
+/** Stands for any new name, and begins no old one. */
+const NEW_NAME = "?";
 
 /** The symbol of an account, as components spell it. A shorthand can be the symbol as a variable, as a key, or as both. */
 export class Subject {
@@ -47,6 +50,7 @@ export class Subject {
     subject.isKey =
       own?.asKey !== undefined &&
       (!own.asVariable || (own.form === "shorthand" && !/variable|constant/.test(symbol.kind)));
+    if (own && subject.decides(own.path)) (subject.isKey ? subject.keys : subject.variables).add(own);
     return subject;
   }
 
@@ -85,21 +89,31 @@ export class Subject {
   /** Whether a site leads to a key, or to an export, that takes the new name. */
   leadsToKey(site: ComponentSite): boolean {
     return (this.definitionsOf(site) ?? []).some((place) => {
-      const ruling = this.scriptRulings.get(placeKey(place));
-      if (ruling)
-        return (
-          (ruling.is === "use" || ruling.is === "declaration") &&
-          (ruling.becomes?.("\0") ?? "\0").startsWith("\0") &&
-          !this.isLocal(place)
-        );
       const target = this.siteAt(place);
-      const isDeclaration = this.account.declarations.some(
-        (one) => placeKey(one) === placeKey(place) || (target && covers(target, one)),
-      );
-      return (
-        (isDeclaration && !this.isLocal(place)) || (target !== undefined && target !== site && this.keys.has(target))
-      );
+      return target !== site && target?.form !== "pattern" && this.renamesKey(place);
     });
+  }
+
+  renamesKey(place: Place): boolean {
+    const site = this.siteAt(place);
+    const text = this.scriptText(place);
+    if (text !== undefined) return text.startsWith(NEW_NAME);
+    return (
+      (site && (site === this.own || this.keys.has(site))) ||
+      this.account.declarations.some((one) => samePlace(one, place))
+    );
+  }
+
+  /** Whether a shorthand has the symbol as its value, and goes on under the old name. */
+  keepsKey(site: ComponentSite): boolean {
+    return this.decides(site.path)
+      ? this.variables.has(site)
+      : this.scriptText(site)?.startsWith(site.spelled) === true;
+  }
+
+  /** Whether a shorthand's variable may be the symbol's own value: taken from it by a pattern, or a prop in a template. */
+  mayHoldCopy(site: ComponentSite): boolean {
+    return this.variables.has(site) || this.files.get(site.path)?.some(({ form }) => form === "pattern") === true;
   }
 
   /** Gives the account a ruling for each site that it would otherwise get wrong. */
@@ -130,9 +144,11 @@ export class Subject {
     return { is: form === "string" ? "mention" : "other" };
   }
 
-  /** A variable that is not exported is never reached as a member. */
-  private isLocal(place: Place): boolean {
-    return !this.isKey && this.account.symbol.within !== undefined && this.siteAt(place) === this.own;
+  /** What the rules of scripts put at a place. */
+  private scriptText(place: Place): string | undefined {
+    const ruling = this.scriptRulings.get(placeKey(place));
+    if (!ruling || this.decides(place.path)) return undefined;
+    return ruling.is === "use" || ruling.is === "declaration" ? (ruling.becomes?.(NEW_NAME) ?? NEW_NAME) : "";
   }
 }
 

@@ -5,37 +5,9 @@ import { COMPONENT, regionsOf } from "./markup.ts";
 import type { ComponentSite } from "./site.ts";
 import type { Subject } from "./subject.ts";
 
-const UNBOUND = "no server bound it";
-
-/** Decides which bare names, tags and shorthands mean the symbol, and which members and keys in code do. */
-export async function linkVariables(subject: Subject): Promise<void> {
-  const { isKey, own, account } = subject;
-  const sites = subject.sites.filter(({ path }) => subject.decides(path));
-  if (own && subject.decides(own.path)) (isKey ? subject.keys : subject.variables).add(own);
-  const keyed = sites.filter(({ form }) => ["member", "key", "pattern", "shorthand"].includes(form));
-  await subject.bind(keyed.filter((site) => site.form !== "shorthand" && subject.isListed(site)));
-  for (const site of keyed.filter((one) => one !== own)) {
-    // Servers list both sides of a shorthand, so their word counts only for the side that the symbol is on.
-    if ((isKey && subject.isListed(site)) || (site.form !== "shorthand" && subject.leadsToKey(site)))
-      subject.keys.add(site);
-    else if (
-      site.form === "member" &&
-      !account.symbol.within &&
-      subject.definitionsOf(site)?.length === 0 &&
-      (isKey || subject.isListed(site))
-    )
-      subject.doubts.set(site, UNBOUND);
-  }
-  for (const [file, all] of subject.files) {
-    if (!subject.decides(file)) continue;
-    if (isKey) linkInstanceMembers(subject, file, all);
-    else linkBareNames(subject, file, all);
-  }
-  for (const site of sites.filter(({ form }) => form === "string")) {
-    if (subject.isListed(site) && site.part !== "ref") subject.keys.add(site);
-    else if (isKey && !site.part && COMPONENT.test(site.path))
-      subject.doubts.set(site, "a string that is just the name, which the program may look up");
-  }
+/** Decides which bare names, tags and shorthands mean the symbol, if that is a variable. */
+export function linkVariables(subject: Subject): void {
+  for (const [file, sites] of subject.files) if (subject.decides(file)) linkBareNames(subject, file, sites);
 }
 
 function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): void {
@@ -79,7 +51,7 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
       COMPONENT.test(file) &&
       (binding || (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref"))
     )
-      if (!within || contains(within, site)) subject.doubts.set(site, UNBOUND);
+      if (!within || contains(within, site)) subject.doubts.set(site, "no server bound it");
   }
   if (binding?.binds === "module") subject.keys.add(binding);
   if (binding) linkRefs(subject, sites);
@@ -102,7 +74,7 @@ function linkRefs(subject: Subject, sites: ComponentSite[]): void {
 }
 
 /** In a Vue template a bare name that nothing else declares is a member of the component. */
-function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
+export function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
   if (!file.endsWith(".vue") || (hasSetup(subject, file) && sites.some(({ binds }) => binds))) return;
   const bare = sites.filter(
     (site) => site.inMarkup && site.asVariable && site.form !== "markup" && !isDeclaredInMarkup(subject, site),
@@ -113,7 +85,6 @@ function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSit
   if (!isMember) return;
   const refs = sites.filter(({ form, part }) => form === "markup" && part === "ref" && subject.own?.part === "option");
   for (const site of [...bare, ...refs]) subject.variables.add(site);
-  // A key in a template's object is the symbol only if its type says so, and then it is not also a member by that name.
   for (const site of bare) subject.keys.delete(site);
   for (const site of sites.filter(({ part }) => part === "watched")) subject.keys.add(site);
   linkRefs(subject, refs.length > 0 ? sites : []);
