@@ -49,6 +49,8 @@ export interface Proposal {
   assumes?: Overlay;
   /** Files in which a trial would be wrong, and why. lsp_confirm checks them once they are written. */
   unchecked?: { files: string[]; cause: string };
+  /** Code goes from one file to the other, and takes the errors that it has along. */
+  carries?: Move;
   /** Set if the code means the same afterwards, so that an error which stays in its place is the same error. */
   keepsMeaning?: boolean;
 }

@@ -81,6 +81,7 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   const staged: StagedEdit = {
     title,
     keepsMeaning,
+    carries: proposal.carries,
     checkout,
     steps,
     moves,

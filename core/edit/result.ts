@@ -33,7 +33,8 @@ export async function resultOf(call: ToolCall, before: Survey, staged: StagedEdi
     const path = afterMoves(moves, file);
     const now = after.get(path);
     if (!now) continue;
-    const arisen = newErrors(old, now, staged);
+    const origin = path === staged.carries?.to ? before.get(staged.carries.from) : undefined;
+    const arisen = newErrors(origin, { ...now, findings: newErrors(old, now, staged) });
     for (const cause of [...now.gaps, ...(arisen.length > 0 ? (old?.gaps ?? []) : [])])
       gaps.push({ file: call.display(path), cause });
     for (const finding of arisen) {

@@ -20,6 +20,7 @@ const FORGET_AFTER_MS = 7 * 24 * 3600 * 1000;
 export interface StagedEdit {
   title: string;
   keepsMeaning: boolean;
+  carries?: Move;
   checkout: string;
   steps: Step[];
   moves: Move[];

@@ -88,7 +88,7 @@ async function tryRoute(
   call: ToolCall,
   plan: Plan,
   changes: FileEdit[],
-  { keepsMeaning, assumes }: Proposal,
+  { keepsMeaning, assumes, carries }: Proposal,
   result: TrialResult,
 ): Promise<void> {
   const { server, blind } = await judgeOf(call, changes[0]?.to ?? "", plan);
@@ -115,11 +115,18 @@ async function tryRoute(
   const limit = (message: string) => result.limits.push(caveatOf({ message }));
   for (const [index, change] of changes.entries()) {
     const { before, after = new Source("", "") } = change;
-    const errors = newErrors(
+    let errors = newErrors(
       before && { text: before.text, findings: errorsOf(baselines[suspects.indexOf(change)]) },
       { text: after.text, findings: errorsOf(reports[index]) },
       { keepsMeaning },
     );
+    if (change.to === carries?.to && errors.length > 0) {
+      const [origin] = await diagnose(call, [carries.from], {}, { only: server });
+      errors = newErrors(
+        { text: call.source(carries.from).text, findings: errorsOf(origin) },
+        { text: after.text, findings: errors },
+      );
+    }
     for (const error of errors.filter((one) => !blind || isLeftBehind(call, change, after, one, movedNames))) {
       if (assets.some((name) => after.line(error.range.start.line).includes(name)))
         limit("no server can be shown the new path of a file that is not source, so its imports were not checked");
