@@ -14,7 +14,7 @@ const KINDS = {
   local: ["variable", "constant"],
 };
 /** These names are the language's own, and the same in every project. */
-const FIXED_NAME = /^(__\w+__|constructor|self|Self|this|cls|default|main|init|_)$/;
+const FIXED_NAME = /^(__\w+__|constructor|self|Self|this|cls|default|exports|main|init|_)$/;
 const ENTRY_FILE = /^(__\w+__|index|mod|lib|main)\./;
 
 /** Seeded renames and moves in one checkout. */
@@ -22,6 +22,7 @@ export class Draw {
   drawn = 0;
   renames = 0;
   moves = 0;
+  seen = new Set();
 
   constructor(agent, root, tracked, globs, seed) {
     Object.assign(this, { agent, root, seed, files: tracked.filter((file) => file && picomatch(globs)(file)) });
@@ -34,12 +35,14 @@ export class Draw {
       // A project may have no symbol of some kind.
       const kind = kinds[(this.renames + Math.floor(tries / 50)) % kinds.length];
       const symbol = this.pick(await this.symbolsOf(this.pick(this.files), kind));
-      if (!symbol) continue;
+      const key = symbol && `${symbol.file_path}:${symbol.line}:${symbol.name}`;
+      if (!symbol || this.seen.has(key)) continue;
+      this.seen.add(key);
       this.renames++;
       const { file_path, line, name } = symbol;
       return { kind, tool: "lsp_rename", args: { file_path, line, symbol: name, new_name: renamed(name) } };
     }
-    throw new Error("The files declare nothing to rename.");
+    throw new Error("The files declare nothing more to rename.");
   }
 
   /** In turn: a new name, a new subfolder, another folder, and a whole folder. */
