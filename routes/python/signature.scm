@@ -1,0 +1,81 @@
+((module) @language
+  (#set! example "log: bool = False")
+  (#set! keyword "=")
+  (#set! named-mark "*")
+  (#set! receiver "first")
+  (#set! values "take-optional"))
+
+(class_definition name: (_) @class.name) @class
+(function_definition name: (_) @name parameters: (_) @parameters) @function @scope
+(lambda parameters: (_) @parameters) @scope
+((function_definition name: (_) @function.constructor) (#any-of? @function.constructor "__init__" "__new__"))
+(decorated_definition
+  (decorator (identifier) @_name (#eq? @_name "staticmethod"))
+  definition: (function_definition name: (_) @function.static))
+(decorated_definition
+  (decorator (identifier) @_name (#eq? @_name "classmethod"))
+  definition: (function_definition name: (_) @function.bound))
+(decorated_definition
+  (decorator (_) @_name (#match? @_name "(^|[._])property$|\\.(setter|getter|deleter)$"))
+  definition: (function_definition name: (_) @function.fixed)
+  (#set! cause "it is a property"))
+(decorated_definition
+  (decorator (_) @_name
+    (#not-match? @_name "^(\\w+\\.)?(staticmethod|classmethod|abstractmethod|overload|override|final|cache|lru_cache|(async)?contextmanager|deprecated|no_type_check)\\b"))
+  definition: (function_definition name: (_) @function.called-elsewhere)
+  (#set! cause "its decorator may call it, or pass it other arguments"))
+((function_definition name: (_) @function.called-elsewhere)
+  (#match? @function.called-elsewhere "^__\\w+__$")
+  (#not-any-of? @function.called-elsewhere "__init__" "__new__")
+  (#set! cause "the language calls it without spelling it"))
+((function_definition name: (_) @function.called-elsewhere)
+  (#match? @function.called-elsewhere "^(test|pytest_|(setup|teardown)_(module|function|class|method)$)")
+  (#set! cause "a test runner may call it"))
+(decorated_definition
+  (decorator (_) @_name (#match? @_name "^(\\w+\\.)?(dataclass|define|frozen|s|attrs)\\b") (#not-match? @_name "init ?= ?False"))
+  definition: (class_definition) @class.constructed)
+
+(parameters "," @comma)
+(lambda_parameters "," @comma)
+(parameters (identifier) @parameter.name)
+(lambda_parameters (identifier) @parameter.name)
+(typed_parameter . (identifier) @parameter.name)
+(default_parameter name: (_) @parameter.name value: (_) @parameter.default)
+(typed_default_parameter name: (_) @parameter.name value: (_) @parameter.default)
+(list_splat_pattern (identifier) @parameter.name) @parameter.rest
+(dictionary_splat_pattern (identifier) @parameter.name) @parameter.keywords
+(positional_separator) @parameter.positional-mark
+(keyword_separator) @parameter.named-mark
+(call function: (identifier) @_name arguments: (argument_list . ")") (#any-of? @_name "locals" "vars")) @all-parameters
+(function_definition) @own-arguments
+
+(call function: (_) @callee arguments: [(argument_list) @arguments (generator_expression) @arguments.bare]) @call
+(call function: (subscript value: (_) @callee) arguments: (argument_list) @arguments) @call
+(raise_statement . [(identifier) (attribute)] @callee @call)
+(call function: (attribute object: [(identifier) (attribute)] @qualifier attribute: (_) @member))
+(call function: (attribute object: (_) @_type) @callee.through-type (#match? @_type "^(cls|type\\(\\w+\\)|\\w+\\.__class__)$"))
+(call function: (_) @call.own arguments: (argument_list) @arguments (#match? @call.own "^(cls|type\\(self\\)|self\\.__class__)$"))
+(argument_list "," @comma)
+(keyword_argument name: (_) @argument.name)
+(argument_list (list_splat) @argument.spread)
+(argument_list (dictionary_splat) @argument.keywords)
+
+(comment) @comment
+[(call) (await) (yield) (named_expression)] @effect
+(call function: (identifier) @_name (#any-of? @_name "len" "str" "int" "float" "bool" "repr" "abs" "type" "isinstance" "range" "object")) @pure
+(lambda) @deferred
+[(string) (concatenated_string) (integer) (float) (true) (false) (none)] @constant
+(interpolation) @interpolation
+
+(attribute object: (_) @inert attribute: (_) @_name (#match? @_name "^(__(name|qualname|doc|module)__|cache_(clear|info))$"))
+(comparison_operator (_) @inert)
+(attribute object: (_) @inert.class)
+(subscript value: (_) @inert.class)
+(class_pattern (dotted_name) @inert.class)
+[(type) (type_alias_statement)] @inert.class.within
+(class_definition superclasses: (_) @inert.class.within)
+(except_clause . (_) @inert.class.within)
+(call
+  function: (_) @_name
+  arguments: (_) @inert.class.within
+  (#match? @_name "(^|\\.)(isinstance|issubclass|super|cast|TypeVar|raises|warns|suppress|assertRaises\\w*|assertIsInstance|assertNotIsInstance)$"))

@@ -1,0 +1,16 @@
+; inherits: ecmascript
+((program) @language
+  (#set! dialect "javascript")
+  (#set! example "log = false")
+  (#set! required "{name}")
+  (#set! optional "{name}")
+  (#set! defaulted "{name} = {default}")
+  (#set! rest "...{name}"))
+
+(field_definition
+  property: (_) @name
+  value: [(_ parameters: (_) @parameters) (arrow_function parameter: (_) @parameters.bare)]) @function
+(formal_parameters (identifier) @parameter.name)
+(formal_parameters (assignment_pattern left: (identifier) @parameter.name))
+(formal_parameters (assignment_pattern right: (_) @parameter.default))
+(formal_parameters (rest_pattern (identifier)? @parameter.name) @parameter.rest)

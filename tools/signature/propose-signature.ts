@@ -1,0 +1,166 @@
+import { dirname } from "node:path";
+import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
+import { uniqueBy } from "../../core/api/index.ts";
+import { routeOf } from "../edits/planned.ts";
+import { otherFiles } from "../rename/other-files.ts";
+import { assertUnused, hiddenNames, namelessUses, removedFrom, staleComments } from "./bodies.ts";
+import { CodeReader, holds } from "./code.ts";
+import { constructorFamily } from "./constructors.ts";
+import type { Declaration } from "./declarations.ts";
+import { arePeers, flagOf, parametersOf } from "./declarations.ts";
+import type { Family } from "./family.ts";
+import { familyOf, targetOf } from "./family.ts";
+import type { SignatureArguments } from "./request.ts";
+import { assertComplete, readRequest } from "./request.ts";
+import type { Revision } from "./revisions.ts";
+import { entriesOf, follow, revise } from "./revisions.ts";
+import { changesList, Rewrites } from "./rewrites.ts";
+import type { Change, Outcome } from "./uses.ts";
+import { collectsInstead, outcomesOf } from "./uses.ts";
+
+/** Works out a change of parameters from the account of the function's name and the syntax at each of its places. */
+export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: SignatureArguments): Promise<Proposal> {
+  assertComplete(ctx, args);
+  const reader = new CodeReader(ctx);
+  const target = await targetOf(reader, symbol);
+  await ctx.edits.plan({ edits: { [target.at.path]: [] } });
+  const isCalledByType = flagOf(target, "constructor") && target.code.traits.constructors !== "named";
+  const name = (isCalledByType && target.owner?.text) || target.name.text;
+  const [family, hits] = await Promise.all([
+    isCalledByType ? constructorFamily(reader, target) : familyOf(reader, target),
+    symbol.within ? [] : ctx.search.everywhere([name], dirname(target.at.path)),
+  ]);
+  const change = await changeOf(reader, target, family, args);
+  const { request, revisions } = change;
+  const isPassive = [target.at, ...family.uses].every(({ path }) => change.isPassiveIn(path));
+  if (family.foreign && !(isPassive && target.code.traits.defaults !== "once" && request.added?.section !== "rest"))
+    throw ctx.error(
+      `${name} implements a library's method (${ctx.where(family.foreign)}), whose callers cannot be changed. It can only gain an optional parameter.`,
+    );
+
+  const outcomes = await outcomesOf(reader, family.uses, change);
+  for (const revision of revisions) await assertUnused(ctx, revision, (place) => isDropped(ctx, outcomes, place));
+  const declared = revisions.map((revision) => {
+    const { code, list } = revision.declaration;
+    return { code, list, entries: () => entriesOf(revision, request.added, family.declarations) };
+  });
+  if (!declared.some(changesList))
+    throw ctx.error(`${target.name.text} has its parameters in that order already, so nothing was staged.`, "usage");
+  const rewrites = new Rewrites([
+    ...declared,
+    ...outcomes.flatMap(({ rewriting, cause }) => (rewriting && !cause ? rewriting : [])),
+  ]);
+  const doubtOf = ({ rewriting, cause, ...place }: Outcome): Doubt[] =>
+    cause ? [{ ...place, cause, edit: rewriting && rewrites.offer(rewriting) }] : [];
+
+  const route = routeOf(ctx, target.at.path);
+  const isRelated = ({ path }: Place) =>
+    ctx.files.route(path) !== undefined && ctx.files.areRelated(route, routeOf(ctx, path));
+  const others = await otherFiles(ctx, { ...symbol, name }, isPassive ? [] : hits.filter((hit) => !isRelated(hit)));
+  const prose = isPassive ? [] : await proseCalls(reader, [...family.mentions, ...others.mentions], name, change);
+  const owners = family.declarations.flatMap(({ owner }) =>
+    owner && /^[\p{L}\p{N}_]+$/u.test(owner.text) ? owner.text : [],
+  );
+  // Some calls and implementations spell only the type, as lambdas and implicit constructions do.
+  const implicit = target.code.traits.relatives
+    ? await ctx.search.files(owners, { near: target.at.path, inRoute: (one) => one === route })
+    : [];
+  const title = `change ${target.name.text}: ${summaryOf(args)}`;
+  return {
+    title,
+    heading: `change ${ctx.rows.describe(symbol)}: ${summaryOf(args)}`,
+    edits: rewrites.edits,
+    doubts: [
+      ...outcomes.flatMap(doubtOf),
+      ...others.doubts,
+      ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
+      ...revisions.flatMap((revision) => declarationDoubts(revision, change, isPassive)),
+    ],
+    mentions: [
+      ...prose.flatMap(doubtOf),
+      ...(await Promise.all(revisions.map((revision) => staleComments(ctx, revision)))).flat(),
+    ],
+    check: [...family.uses, ...implicit.filter(({ ignored }) => !ignored)].map(({ path }) => path),
+    symbols: [name],
+    watch: [...new Set([name, ...family.uses.flatMap((use) => (use.isType && ctx.symbols.nameAt(use)) || [])])],
+  };
+}
+
+async function changeOf(
+  reader: CodeReader,
+  target: Declaration,
+  { declarations }: Family,
+  args: SignatureArguments,
+): Promise<Change> {
+  const { ctx } = reader;
+  const isTarget = ({ at, list }: Declaration) => at.path === target.at.path && list.start === target.list.start;
+  const peers = declarations.filter((one) => arePeers(one, target));
+  // Of overloads and prototypes, the one that names the most parameters says what the function takes.
+  const width = ({ signature }: Declaration) => parametersOf(signature).filter(({ name }) => name).length;
+  const [widest = target] = peers.sort((a, b) => width(b) - width(a) || Number(isTarget(b)) - Number(isTarget(a)));
+  const rest = declarations.filter((one) => one !== widest);
+  const request = await readRequest(reader, [widest, ...uniqueBy(rest, ({ code }) => code.traits.dialect)], args);
+  const model = revise(ctx, widest, peers, request);
+  const revisions: Change["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
+  const isKept = revisions.every((revision) => keepsMeaning(revision));
+  return { request, revisions, isPassiveIn: (file) => isKept && request.valueIn(file) === undefined };
+}
+
+/** Whether each argument of an unchanged call would still fill the parameter that it does now. */
+function keepsMeaning(revision: Revision): boolean {
+  const { before, after } = revision;
+  return (
+    removedFrom(revision).length === 0 &&
+    before.positional.every((one, index) => after.positional[index] === one) &&
+    !(before.rest && after.positional.length > before.positional.length)
+  );
+}
+
+function declarationDoubts(revision: Revision, { revisions: [model] }: Change, isPassive: boolean): Doubt[] {
+  const { declaration, obstacle } = revision;
+  const { at } = declaration;
+  if (obstacle) return [{ ...at, cause: `this declaration is not changed, since ${obstacle}` }];
+  const hidden = flagOf(declaration, "called-elsewhere");
+  if (isPassive && (declaration.code.traits.values === "take-optional" || !hidden)) return [];
+  const cause =
+    hidden?.properties.cause ??
+    (collectsInstead(revision, model) ? "it collects its arguments, and may count on their order" : undefined);
+  return [
+    ...(cause ? [{ ...at, cause }] : []),
+    ...namelessUses(declaration).map((place) => ({ ...place, cause: "it reaches the parameters without their names" })),
+  ];
+}
+
+/** The calls that comments and documents show, and that would now be written otherwise. */
+async function proseCalls(reader: CodeReader, mentions: Place[], name: string, change: Change): Promise<Outcome[]> {
+  const { ctx } = reader;
+  const shown = mentions.filter(({ path, line, character }) =>
+    /^\([^)]/.test(
+      ctx
+        .source(path)
+        .line(line)
+        .slice(character + name.length),
+    ),
+  );
+  const cause = "it shows a call";
+  const outcomes = await outcomesOf(
+    reader,
+    shown.map(({ path, line, character }) => ({ path, line, character, cause })),
+    change,
+  );
+  return outcomes.filter(({ rewriting }) => rewriting).map((outcome) => ({ ...outcome, cause }));
+}
+
+/** Whether a place is in an argument that the change takes out, as when an override only passes a parameter on. */
+function isDropped(ctx: Context, outcomes: Outcome[], place: Place): boolean {
+  const start = ctx.source(place.path).offsetAt(place);
+  return outcomes.some(({ rewriting, cause, path }) => {
+    const item = path === place.path && rewriting?.list.items.find((one) => holds(one, { start, end: start }));
+    return item && !cause && !rewriting?.entries(() => "").some(({ from }) => from === item);
+  });
+}
+
+function summaryOf({ add, remove, order }: SignatureArguments): string {
+  const parts = Object.entries({ add, remove, order }).filter(([, text]) => text?.trim());
+  return parts.map(([verb, text]) => `${verb} ${text?.trim().replace(/\s+/g, " ")}`).join("; ");
+}

@@ -1,0 +1,155 @@
+import type { Place, Reason, Role } from "../../core/api/index.ts";
+import { placeKey, uniqueBy } from "../../core/api/index.ts";
+import { bind, newArguments } from "./arguments.ts";
+import type { Call } from "./calls.ts";
+import { readCall, readConstruction } from "./calls.ts";
+import type { Code, CodeReader } from "./code.ts";
+import { holds } from "./code.ts";
+import { declarationsAt, isConstructor } from "./declarations.ts";
+import type { Use } from "./family.ts";
+import type { ChangeRequest } from "./request.ts";
+import type { Revision } from "./revisions.ts";
+import { entriesOf, follow } from "./revisions.ts";
+import type { Rewriting } from "./rewrites.ts";
+import { changesList } from "./rewrites.ts";
+
+/** A change to all the declarations of a function. */
+export interface Change {
+  request: ChangeRequest;
+  /** The declaration that the request's names were taken from comes first. */
+  revisions: [Revision, ...Revision[]];
+  /** Whether whatever the calls in a file pass means the same afterwards. */
+  isPassiveIn(file: string): boolean;
+}
+
+/** What becomes of a place. With a cause it is a doubt, and its rewriting is only offered. */
+export interface Outcome extends Place, Partial<Reason> {
+  rewriting?: Rewriting;
+}
+
+/** Rules on each use. Those that need nothing are left out. */
+export async function outcomesOf(reader: CodeReader, uses: Use[], change: Change): Promise<Outcome[]> {
+  const { ctx } = reader;
+  // A place may be both a use and a doubt.
+  const sites = await ctx.syntax.withRoles(uniqueBy(uses.toReversed(), placeKey));
+  const calls: (Call | undefined)[] = [];
+  for (const site of sites) calls.push(site.call ?? (await callAt(reader, site, change)));
+  const throughType = await callsThroughTypes(reader, change.revisions[0].declaration.takesObject ? calls : []);
+  const outcomes: Outcome[] = [];
+  for (const [index, site] of sites.entries()) {
+    const call = calls[index];
+    const skipped = Number(call !== undefined && (call.passesObject || (!site.isType && throughType.has(call))));
+    const outcome = call ? ruleOnCall(site, call, skipped, change) : await ruleOnOther(reader, site, change);
+    const { path, line, character, brief } = site;
+    if (outcome) outcomes.push({ path, line, character, brief, ...outcome });
+  }
+  return uniqueBy(outcomes, (one) => (one.rewriting ? `${one.path}:${one.rewriting.list.start}` : placeKey(one)));
+}
+
+async function callAt(
+  reader: CodeReader,
+  site: Use & { role: Role },
+  { revisions }: Change,
+): Promise<Call | undefined> {
+  const { declaration } = revisions[0];
+  const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
+  const isConstructed = isConstructor(declaration) && declaration.code.traits.constructors === "named";
+  const call = code && ((isConstructed && readConstruction(code, word)) || readCall(code, word));
+  if (call || (code && !code.around("opaque", word) && site.role !== "string" && site.role !== "comment")) return call;
+  const piece = await reader.callIn(reader.ctx.source(site.path), word, declaration.at.path);
+  return piece && readCall(piece, word);
+}
+
+/** The calls that name a method through its type, and so pass the object first. */
+async function callsThroughTypes(reader: CodeReader, calls: (Call | undefined)[]): Promise<Set<Call>> {
+  const { ctx } = reader;
+  const found = new Set(calls.flatMap((call) => (call?.isThroughType ? call : [])));
+  const asked = calls.flatMap((call) => {
+    const last = call?.qualifier && call.code.placeOf({ start: call.qualifier.end - 1 });
+    const word = last && ctx.search.words(last.path).at(call.code.source, last);
+    return word && !found.has(call)
+      ? { call, place: { path: last.path, line: word.line, character: word.character } }
+      : [];
+  });
+  const answers = await ctx.definitions(asked.map(({ place }) => place));
+  for (const [index, { call }] of asked.entries()) {
+    const answer = answers[index];
+    for (const place of answer?.state === "answered" ? answer.value : []) {
+      const code = await reader.file(place.path);
+      if (code?.endingWith("class.name", reader.wordAt(place))) found.add(call);
+    }
+  }
+  return found;
+}
+
+function ruleOnCall(site: Use, call: Call, skipped: number, change: Change): Omit<Outcome, keyof Place> | undefined {
+  const { code, list } = call;
+  const { request, revisions } = change;
+  const [model] = revisions;
+  const isLenient = Boolean(model.declaration.code.traits.filler);
+  const passed = call.arguments.slice(skipped);
+  const isPassive = change.isPassiveIn(site.path);
+  if (isPassive && !isLenient) return undefined;
+  if (call.arguments.slice(0, skipped).some(({ kind }) => kind === "spread"))
+    return { cause: "it spreads its arguments" };
+  const fitting = revisions.find((one) => !collectsInstead(one, model) && bind(passed, one.before).isExact);
+  if (!fitting && !isLenient) {
+    // A call that may be of another function, and that this one could not take, is of another.
+    const fitsWithObject = revisions.some(({ before }) => bind(passed.slice(1), before).isExact);
+    return site.cause && !fitsWithObject
+      ? undefined
+      : { cause: site.cause ?? "its arguments do not match the parameters" };
+  }
+  const value = request.valueIn(site.path);
+  const { entries, doubt } = newArguments(call, skipped, fitting ?? model, value);
+  const isPassedOn = revisions.some(
+    (one) =>
+      collectsInstead(one, model) && one.declaration.at.path === site.path && holds(one.declaration.extent, list),
+  );
+  if (!entries || (doubt && isPassedOn && passed.some(({ kind }) => kind === "spread"))) return { cause: doubt };
+  const rewriting = { code, list, entries };
+  if (!changesList(rewriting)) return doubt ? { cause: site.cause ?? doubt } : undefined;
+  return { rewriting, cause: site.cause ?? doubt };
+}
+
+/** Whether a declaration takes in one parameter what the model has several for. */
+export function collectsInstead({ before }: Revision, model: Revision): boolean {
+  return before.rest !== undefined && !model.before.rest;
+}
+
+async function ruleOnOther(
+  reader: CodeReader,
+  site: Use & { role: Role },
+  { request, revisions, isPassiveIn }: Change,
+): Promise<Omit<Outcome, keyof Place> | undefined> {
+  const [model] = revisions;
+  const { traits } = model.declaration.code;
+  const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
+  const isPassive = isPassiveIn(site.path);
+  const [lookalike] = code && !site.isType ? declarationsAt(code, word) : [];
+  if (lookalike && site.cause) {
+    const isOwn = revisions.some(({ declaration }) => placeKey(declaration.at) === placeKey(site));
+    if (isPassive || isOwn) return isPassive ? undefined : { cause: site.cause };
+    const revision = follow(reader.ctx, lookalike, model, request.added);
+    const family = [...revisions.map(({ declaration }) => declaration), lookalike];
+    const entries = () => entriesOf(revision, request.added, family);
+    return { cause: site.cause, rewriting: { code: lookalike.code, list: lookalike.list, entries } };
+  }
+  if (site.role === "comment" || site.role === "export" || (code && isInert(code, word, site))) return undefined;
+  if (site.role === "import" && !code?.around("taken-apart", word)) return undefined;
+  if (isPassive && (traits.values === "take-optional" || site.role === "string")) return undefined;
+  if (site.cause) return { cause: site.cause };
+  if (site.role === "string") return { cause: "a string names it, so it may be called or replaced out of sight" };
+  return { cause: "it is used as a value, so its calls are out of sight" };
+}
+
+/** Whether the code does something with the name that involves no call. */
+function isInert(code: Code, word: { start: number; end: number }, { isType }: Use): boolean {
+  return (
+    ["inert", "aliased", "alias", "default-export", ...(isType ? ["inert.class"] : [])].some((capture) =>
+      code.endingWith(capture, word),
+    ) ||
+    code.around("inert.within", word) !== undefined ||
+    (isType === true && code.around("inert.class.within", word) !== undefined)
+  );
+}
