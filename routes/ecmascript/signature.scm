@@ -50,7 +50,10 @@
 (pair_pattern key: (property_identifier) @label)
 (method_definition name: (property_identifier) @label)
 
-(call_expression function: (_) @callee arguments: (arguments) @arguments) @call
+(call_expression function: (_) @callee arguments: (arguments) @arguments (#not-eq? @callee "require")) @call
+(call_expression
+  function: (call_expression function: (_) @callee (#eq? @callee "require"))
+  arguments: (arguments) @arguments) @call
 (call_expression function: (parenthesized_expression (_) @callee) arguments: (arguments) @arguments) @call
 (call_expression
   function: (member_expression object: (_) @callee property: (_) @_name (#eq? @_name "call"))
@@ -101,9 +104,10 @@
   value: (member_expression object: (call_expression function: (_) @_name) property: (_) @aliased)
   (#eq? @_name "require"))
 (variable_declarator
-  name: (identifier) @inert
-  value: (call_expression function: (_) @_name)
-  (#eq? @_name "require"))
+  name: (identifier) @alias @aliased
+  value: (call_expression function: (_) @inert)
+  (#eq? @inert "require"))
+(import_clause (identifier) @alias @aliased)
 (pair_pattern key: (_) @aliased value: (identifier) @alias)
 (unary_expression ["typeof" "!"] argument: (_) @inert)
 (binary_expression left: (_) @inert operator: "&&")

@@ -1,13 +1,14 @@
 import type { CodeSymbol, Declared, Place } from "../../core/api/index.ts";
 import { placeKey, symbolKey, uniqueBy } from "../../core/api/index.ts";
 import { directSubtypes } from "../shared/hierarchy.ts";
+import { aliasAccounts } from "./aliases.ts";
 import { callOf } from "./calls.ts";
 import type { Code, CodeReader, Mark } from "./code.ts";
 import { holds } from "./code.ts";
 import type { Declaration } from "./declarations.ts";
 import { declarationOf, flagOf } from "./declarations.ts";
 import type { Family, Use } from "./family.ts";
-import { doubtsOf, familyOf, symbolFor, underOtherNames } from "./family.ts";
+import { doubtsOf, familyOf, symbolFor } from "./family.ts";
 
 /** A class as it is written. */
 interface Body {
@@ -26,27 +27,39 @@ export async function constructorFamily(reader: CodeReader, target: Declaration)
   const root = await symbolFor(ctx, { at: code.placeOf(owner), name: owner });
   const types = new Map([[symbolKey(root), root]]);
   const below: Body[] = [];
+  /** By type, the calls such as `cls(...)` that it and its ancestors make. */
+  const inherited = new Map<CodeSymbol, Use[][]>();
   for (const type of types.values()) {
     const account = await ctx.references(type, { forEdit: true });
-    const places = [type.at, ...account.places, ...(await underOtherNames(reader, type, account.places))];
+    const accounts = [account, ...(await aliasAccounts(reader, type, [type.at, ...account.places]))];
+    const places = [type.at, ...accounts.flatMap((one) => one.places)];
+    const selfCalls: Use[] = [];
+    inherited.set(type, [...(inherited.get(type) ?? []), selfCalls]);
     const own = uniqueBy(places, placeKey).filter(({ path }) => !ctx.files.isLibrary(path) && ctx.files.readable(path));
     family.mentions.push(...account.mentions);
-    family.uses.push(...doubtsOf(account).map((use) => ({ ...use, isType: true })));
+    family.uses.push(...accounts.flatMap(doubtsOf).map((use) => ({ ...use, isType: true })));
     for (const place of own) {
       // Stubs and declaration files declare the class again.
       const body = await bodyAt(reader, place);
       if (!body) family.uses.push({ path: place.path, line: place.line, character: place.character, isType: true });
       else {
         family.declarations.push(...constructorsIn(body, name.text));
-        family.uses.push(...callsIn(body, "call.own"));
+        selfCalls.push(...callsIn(body, "call.own"));
       }
     }
-    for (const { symbol, at } of await directSubtypes(ctx, type, { ...account, places: account.places }, false)) {
+    family.uses.push(...selfCalls);
+    for (const { symbol, at } of await directSubtypes(ctx, type, account, false)) {
       const body = await bodyAt(reader, at, true);
       if (!body) continue;
       below.push(body);
-      if (constructorsIn(body, name.text).length > 0) family.uses.push(...callsIn(body, "call.super"));
-      else if (await inherits(reader, symbol, body, target)) types.set(symbolKey(symbol), symbol);
+      if (constructorsIn(body, name.text).length > 0) {
+        family.uses.push(...callsIn(body, "call.super"));
+        for (const use of inherited.get(type)?.flat() ?? [])
+          use.cause = "it may construct a subclass that has a constructor of its own";
+      } else if (!types.has(symbolKey(symbol)) && (await inherits(reader, symbol, body, target))) {
+        types.set(symbolKey(symbol), symbol);
+        inherited.set(symbol, inherited.get(type) ?? []);
+      }
     }
   }
   for (const ancestor of root.declared ? await ctx.symbols.ancestors(root.declared) : []) {
@@ -54,10 +67,6 @@ export async function constructorFamily(reader: CodeReader, target: Declaration)
     const cause = `it may construct a ${root.name}`;
     family.uses.push(...(body ? callsIn(body, "call.own") : []).map((use) => ({ ...use, cause })));
   }
-  const heirs = below.filter((body) => constructorsIn(body, name.text).length > 0);
-  for (const use of heirs.length > 0 ? family.uses.filter(({ call, cause }) => call && !cause) : [])
-    if (use.call?.code.endingWith("call.own", use.call.name))
-      use.cause = "it may construct a subclass that has a constructor of its own";
   if (!flagOf(target, "unspelled")) {
     const spelled = await familyOf(reader, target);
     const isBelow = (use: Use) =>

@@ -1,6 +1,7 @@
 import type { CodeSymbol, Context, Place, Reason, References } from "../../core/api/index.ts";
 import { declaredAt, isType, placeKey, symbolOf, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
+import { aliasAccounts } from "./aliases.ts";
 import type { Call } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
 import type { Declaration } from "./declarations.ts";
@@ -101,8 +102,8 @@ export async function familyOf(reader: CodeReader, target: Declaration): Promise
   const known = new Set(places.map(placeKey));
   for (const other of otherNames.filter(({ at }) => !known.has(placeKey(at))))
     accounts.push(await ctx.references(await symbolFor(ctx, other), { forEdit: true }));
+  accounts.push(...(await aliasAccounts(reader, symbol, [target.at, ...accounts.flatMap((one) => one.places)])));
   places.push(...accounts.slice(1).flatMap((account) => account.places));
-  places.push(...(await underOtherNames(reader, symbol, places)));
 
   const settled = new Set(accounts.flatMap((one) => [...one.unresolved, ...one.ruledOut, ...one.copies]).map(placeKey));
   const asked = new Set<string>();
@@ -137,34 +138,6 @@ export function doubtsOf({ unresolved }: References): Use[] {
 export async function symbolFor(ctx: Context, { at, name }: Pick<Declaration, "at" | "name">): Promise<CodeSymbol> {
   const declared = declaredAt(await ctx.symbols.outlineIfAny(at.path), at);
   return declared ? { ...symbolOf(declared), name: name.text } : ctx.symbols.from(at, [at]);
-}
-
-/** Imports may give a function a name that no search for its own would find. */
-export async function underOtherNames(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<Place[]> {
-  const { ctx } = reader;
-  const [found, waiting]: [Place[], Place[]] = [[], uniqueBy(places, placeKey)];
-  const seen = new Set(places.map(placeKey));
-  const add = (more: Place[]) => {
-    const fresh = uniqueBy(more, placeKey).filter((place) => !seen.has(placeKey(place)));
-    for (const place of fresh) seen.add(placeKey(place));
-    found.push(...fresh);
-    waiting.push(...fresh);
-  };
-  let isModuleRead = false;
-  for (const place of waiting) {
-    const code = ctx.files.isLibrary(place.path) ? undefined : await reader.file(place.path);
-    const word = code && reader.wordAt(place);
-    if (!code || !word) continue;
-    if (!isModuleRead && code.endingWith("default-export", word)) {
-      isModuleRead = true;
-      add((await ctx.references(symbol)).places.filter((one) => ctx.symbols.nameAt(one) !== symbol.name));
-    }
-    const alias = code.matches("alias").find(({ aliased }) => aliased?.end === word.end)?.alias;
-    if (!alias || alias.text === symbol.name) continue;
-    const query = ctx.at(code.placeOf(alias), { context: { includeDeclaration: true } });
-    add(await ctx.servers.locate("textDocument/references", query));
-  }
-  return found;
 }
 
 async function declarationsAmong(reader: CodeReader, places: Place[], target: Declaration): Promise<Declaration[]> {

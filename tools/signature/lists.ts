@@ -38,7 +38,8 @@ export function readList(code: Code, span: Span, isBare = false): List {
   const own = (capture: string, within: Span) =>
     code
       .inside(capture, within)
-      .filter((mark) => !nested.some((list) => holds(list, mark))).sort((a, b) => a.start - b.start);
+      .filter((mark) => !nested.some((list) => holds(list, mark)))
+      .sort((a, b) => a.start - b.start);
   const text = code.textOf(inner);
   const masked = code
     .inside("comment", inner)

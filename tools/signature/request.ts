@@ -62,7 +62,8 @@ async function readParameter(reader: CodeReader, declarations: Declaration[], te
   for (const { code: original, list, at } of declarations) {
     const { source } = original;
     const span = { start: list.start, end: list.start + text.length + 2 };
-    const draft = source.text.slice(0, list.start) + bracketsOf(original, list).join(text) + source.text.slice(list.end);
+    const draft =
+      source.text.slice(0, list.start) + bracketsOf(original, list).join(text) + source.text.slice(list.end);
     const code = await reader.draft(at.path, draft, span);
     if (!code?.all("parameters").some(({ start, end }) => start === span.start && end === span.end)) continue;
     const signature = signatureOf(code, readList(code, span).items);

@@ -1,0 +1,283 @@
+import { beforeAll, describe, expect, test } from "vitest";
+import { runnableProject } from "../../links/support.ts";
+import { pythonSignatures } from "../../refactors/signature-python.ts";
+import { signatureCases } from "../../refactors/signature-support.ts";
+import { INSTALLED } from "../../support/sandbox.ts";
+
+function trustedProject(base) {
+  const project = runnableProject(base, INSTALLED);
+  beforeAll(() => void project.box.allowBuilds());
+  return project;
+}
+
+describe("ty", () => pythonSignatures(INSTALLED));
+
+describe("Go", () => {
+  const project = trustedProject({ "go.mod": "module shop\n\ngo 1.22\n" });
+  const changes = signatureCases(project, "go run .");
+
+  changes(
+    "an interface and all that satisfy it gain a parameter before the variadic one",
+    { target: "Square.Area", add: "log bool", value: "false" },
+    `
+    --- shape/shape.go
+    package shape
+
+    type Shape interface{ Area(int, «→bool, »...string) int }
+    type Square struct{}
+
+    func (s *Square) Area(scale int, «→log bool, »units ...string) int { return scale + len(units) }
+    --- main.go
+    package main
+
+    import "shop/shape"
+
+    type dot struct{}
+
+    func (dot) Area(n int, «→log bool, »_ ...string) int { return n }
+
+    func main() {
+    	square := &shape.Square{}
+    	for _, one := range []shape.Shape{square, dot{}} {
+    		println(one.Area(1, «→false, »"m"))
+    	}
+    	println(square.Area(2, «→false, »[]string{"m"}...), (*shape.Square).Area(square, 3«→, false»))
+    	println(dot{}.Area(4«→, false»), dot.Area(dot{}, 5«→, false»))
+    }
+    `,
+  );
+
+  changes(
+    "parameters that share a type are reordered and removed",
+    { target: "label", order: "b,text,a", remove: "unused" },
+    `
+    --- main.go
+    package main
+
+    func label(«a, b, unused int, text string→b int, text string, a int») { println(a, b, text) }
+
+    func main() {
+    	label(
+    «		1,
+    		2,
+    		3,
+    		"x",→		2,
+    		"x",
+    		1,»
+    	)
+    }
+    `,
+  );
+
+  test("a method that satisfies a library's interface is refused", async () => {
+    project.use({
+      "main.go": `package main\n\nimport "io"\n\ntype sink struct{}\n\nfunc (sink) Write(p []byte) (int, error) { return 0, nil }\n\nvar _ io.Writer = sink{}\n\nfunc main() {}\n`,
+    });
+    expect(await project.fail("lsp_signature", { target: "sink.Write", remove: "p" })).toMatch(/library's method/);
+  });
+});
+
+describe("Rust", () => {
+  const project = trustedProject({
+    "Cargo.toml": '[package]\nname = "shop"\nversion = "0.1.0"\nedition = "2021"\n',
+    "Cargo.lock": 'version = 3\n\n[[package]]\nname = "shop"\nversion = "0.1.0"\n',
+    "src/main.rs": "fn main() {}\n",
+  });
+  const changes = signatureCases(project, "rustc -A warnings -o ../main src/main.rs && ../main");
+
+  changes(
+    "a trait and its implementations change, with calls in macros and through the type",
+    { target: "src/main.rs:L4", symbol: "area", add: "log: bool", value: "false", remove: "unit" },
+    `
+    --- src/main.rs
+    trait Shape { fn area(&self, «unit: &str, →»scale: i32«→, log: bool») -> i32; }
+    struct Square;
+    impl Shape for Square {
+        fn area(&self, «unit: &str, →»scale: i32«→, log: bool») -> i32 { scale }
+    }
+    struct Dot;
+    impl Shape for Dot { fn area(&self, «_: &str, →»_: i32«→, log: bool») -> i32 { 0 } }
+    fn main() {
+        let shape: &dyn Shape = &Square;
+        let one = shape.area(«"m", →»1«→, false») + Square::area(&Square, «"m", →»2«→, false») + Dot.area(«"m", →»3«→, false»);
+        println!("{one} {}", <Dot as Shape>::area(&Dot, «")", →»Square.area(«"m", →»4«→, false»)«→, false»));
+    }
+    `,
+  );
+
+  test("a parameter that a format string uses stays", async () => {
+    project.use({ "src/main.rs": 'fn show(n: i32) { println!("{n:>4}") }\nfn main() { show(1) }\n' });
+    expect(await project.fail("lsp_signature", { target: "show", remove: "n" })).toMatch(/still uses it/);
+  });
+});
+
+describe("C and C++", () => {
+  const project = trustedProject({ "compile_flags.txt": "-I.\n" });
+  const changes = signatureCases(project, "g++ -o ../main *.cpp && ../main");
+
+  changes(
+    "a prototype and its definition lose their last parameter",
+    { target: "cart.c:L2", symbol: "total", remove: "unit" },
+    `
+    --- cart.h
+    int total(«const char *→void»);
+    --- cart.c
+    #include "cart.h"
+    int total(«const char *unit→void») { return 1; }
+    --- main.c
+    #include "cart.h"
+    #define DUE total(«"m"→»)
+    int main(void) { return total(«"m"→») - DUE; }
+    `,
+    { run: "gcc -o ../main *.c && ../main" },
+  );
+
+  changes(
+    "a default is written once, and overrides follow while an overload stays",
+    { target: "shape.cpp:L2", symbol: "area", add: "bool log = false", value: "true" },
+    `
+    --- shape.h
+    struct Shape {
+      virtual int area(int scale = 1«→, bool log = false») const;
+      int area(const char *) const { return 0; }
+    };
+    struct Square : Shape {
+      int area(int scale«→, bool log = false») const override { return Shape::area(scale«→, true») + 1; }
+    };
+    --- shape.cpp
+    #include "shape.h"
+    int Shape::area(int scale«→, bool log») const { return scale; }
+    --- main.cpp
+    #include "shape.h"
+    int main() {
+      Square square;
+      const Shape *shape = &square;
+      return shape->area(«→1, true») + square.area(2«→, true») + shape->area("m") - 5;
+    }
+    `,
+  );
+
+  changes(
+    "a constructor is followed to each way to call it",
+    { target: "Cart", order: "size,owner" },
+    `
+    --- main.cpp
+    struct Cart {
+      Cart(«char owner, int size→int size, char owner») : size(size) {}
+      int size;
+    };
+    struct Bag : Cart { Bag() : Cart(«'b', 1→1, 'b'») {} };
+    int main() {
+      char c = 'c';
+      int n = 1;
+      Cart one(«'a', 1→1, 'a'»), two{«'a', 1→1, 'a'»}, three = Cart(«'a', 1→1, 'a'»);
+      Cart four(«c, n→n, c»);
+      Cart *five = new Cart(«'a', 1→1, 'a'»);
+      return one.size + two.size + three.size + four.size + five->size + Bag().size - 6;
+    }
+    `,
+  );
+});
+
+describe("C#", () => {
+  const project = trustedProject({
+    "shop.csproj": `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework></PropertyGroup></Project>`,
+    "Program.cs": "",
+  });
+  const changes = signatureCases(project, "dotnet run --disable-build-servers -v q");
+
+  changes(
+    "an interface, overrides and named arguments",
+    { target: "Program.cs:L3", symbol: "Area", add: "bool log = false", value: "true", order: "scale,unit,log" },
+    `
+    --- Program.cs
+    interface IShape { int Area(«string unit, int scale→int scale, string unit, bool log = false»); }
+    class Square : IShape {
+        public virtual int Area(«string unit, int scale→int scale, string unit, bool log = false») => scale;
+        public int Area(int side) => side;
+    }
+    class Cube : Square {
+        public override int Area(«string unit, int scale→int scale, string unit, bool log = false») => base.Area(«unit, scale→scale, unit, log: true») * 6;
+    }
+    static class Program {
+        static void Main() {
+            IShape shape = new Cube();
+            System.Console.WriteLine($"{nameof(shape.Area)} {shape?.Area(«"m"→unit: "m"», scale: 2«→, log: true»)} {new Square().Area(3)}");
+        }
+    }
+    `,
+  );
+
+  changes(
+    "constructors, with base and target-typed new",
+    { target: "Program.cs:L2", symbol: "Cart", add: "int size", value: "0" },
+    `
+    --- Program.cs
+    class Cart {
+        public Cart(string owner, «→int size, »params int[] items) { System.Console.WriteLine(owner + items.Length); }
+        public Cart() : this("nobody"«→, 0») {}
+    }
+    class Bag : Cart { public Bag() : base("bag", «→0, »1) {} }
+    static class Program {
+        static void Main() { Cart[] all = { new Cart("a", «→0, »1, 2), new("b"«→, 0»), new Cart(), new Bag() }; }
+    }
+    `,
+  );
+
+  changes(
+    "an extension method, called both ways",
+    { target: "Twice", remove: "unit" },
+    `
+    --- Program.cs
+    static class Program {
+        static int Twice(this int n«, string unit→») => n * 2;
+        static void Main() { var n = 1; System.Console.WriteLine(n.Twice(«"m"→») + Program.Twice(2«, "m"→») + Twice(3«, "m"→»)); }
+    }
+    `,
+  );
+});
+
+describe("Java", () => {
+  const project = trustedProject({ "src/Main.java": "class Main {}\n" });
+  const changes = signatureCases(project, "javac -d ../classes src/*.java && java -cp ../classes Main");
+
+  changes(
+    "an interface, overrides and anonymous classes change, and an overload stays",
+    { target: "src/Square.java:L2", symbol: "area", add: "boolean log", value: "false" },
+    `
+    --- src/Shape.java
+    interface Shape { int area(int scale, «→boolean log, »String... units); }
+    --- src/Square.java
+    class Square implements Shape {
+        @Override public int area(int scale, «→boolean log, »String... units) { return scale + units.length; }
+        int area(String unit) { return 0; }
+    }
+    --- src/Main.java
+    class Main {
+        public static void main(String[] args) {
+            Shape cube = new Square() {
+                public int area(int n, «→boolean log, »String... units) { return super.area(n, «→false, »units) * 6; }
+            };
+            Shape dot = new Shape() { public int area(int n, «→boolean log, »String... units) { return 0; } };
+            System.out.println(cube.area(1, «→false, »"m") + dot.area(2«→, false») + new Square().area("m"));
+        }
+    }
+    `,
+  );
+
+  changes(
+    "constructors, with this and super",
+    { target: "src/Main.java:L2", symbol: "Cart", order: "size,owner" },
+    `
+    --- src/Main.java
+    class Cart {
+        Cart(«String owner, int size→int size, String owner») { System.out.println(owner + size); }
+        Cart() { this(«"nobody", 0→0, "nobody"»); }
+    }
+    class Bag extends Cart { Bag() { super(«"bag", 1→1, "bag"»); } }
+    class Main {
+        public static void main(String[] args) { new Cart(«"a", 2→2, "a"»); new Cart(«"b", 3→3, "b"») {}; new Bag(); new Cart(); }
+    }
+    `,
+  );
+});

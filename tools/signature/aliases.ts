@@ -1,0 +1,31 @@
+import type { CodeSymbol, Place, References } from "../../core/api/index.ts";
+import { placeKey } from "../../core/api/index.ts";
+import type { CodeReader } from "./code.ts";
+
+/** The accounts of the other names that imports and exports give a symbol, which no search for its own would find. */
+export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<References[]> {
+  const { ctx } = reader;
+  const accounts: References[] = [];
+  const waiting = new Map(places.map((place) => [placeKey(place), place]));
+  const add = (account: References) => {
+    accounts.push(account);
+    for (const place of account.places) waiting.set(placeKey(place), place);
+  };
+  let isDefaultExport = false;
+  for (const place of waiting.values()) {
+    const code = ctx.files.isLibrary(place.path) ? undefined : await reader.file(place.path);
+    if (!code) continue;
+    const word = reader.wordAt(place);
+    if (!isDefaultExport && code.endingWith("default-export", word)) {
+      isDefaultExport = true;
+      // An account for an edit leaves out the importers' own names for it, which a rename would not change.
+      const account = await ctx.references(symbol);
+      add({ ...account, places: account.places.filter((one) => ctx.symbols.nameAt(one) !== symbol.name) });
+    }
+    const alias = code.matches("alias").find(({ aliased }) => aliased?.end === word.end)?.alias;
+    if (!alias || alias.text === symbol.name) continue;
+    const at = code.placeOf(alias);
+    add(await ctx.references(await ctx.symbols.from(at, [at]), { forEdit: true }));
+  }
+  return accounts;
+}
