@@ -122,6 +122,20 @@ export function commonJsLinks(server, env = {}) {
         expect((await project.doubts("lsp_rename", { target, new_name: "other" })).rows).toEqual([where]);
     });
 
+    test("a bundle is left to its build, and `exports` is not the workspace's to rename", async () => {
+      const bundle = 'var text = load(1); text.slug("a");\n';
+      const box = project.use({
+        "text.js": "module.exports = { slug() {} };\nrun(module.exports);\n",
+        "dist/all.js": bundle,
+        "all.min.js": bundle,
+      });
+      await project.apply("lsp_rename", { target: "text.js:L1:C20", new_name: "toSlug" });
+      expect(box.read("dist/all.js") + box.read("all.min.js")).toBe(bundle + bundle);
+      expect(await project.fail("lsp_rename", { target: "text.js:L1:C8", new_name: "other" })).toContain(
+        "CommonJS's own name",
+      );
+    });
+
     test("JSDoc follows a required class and a parameter", async () => {
       const box = project.use(`
         --- cart.js

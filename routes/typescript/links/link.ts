@@ -1,46 +1,23 @@
-import {
-  type Account,
-  type Context,
-  type Place,
-  placeKey,
-  type Replacement,
-  samePlace,
-} from "../../../core/api/index.ts";
+import { type Account, type Context, placeKey, type Replacement, samePlace } from "../../../core/api/index.ts";
 import { linkDefaultExport } from "./default-exports.ts";
-import { isJavaScript, sitesIn } from "./facts.ts";
+import { isJavaScript } from "./facts.ts";
 import { Identity } from "./identity.ts";
 import { ruleOnLeftovers } from "./leftovers.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
-import { assertOwnMember, noteRisks } from "./risks.ts";
+import { assertOwnName, noteRisks } from "./risks.ts";
+import { isWholeString } from "./screen.ts";
 import { GLOBAL, type Site } from "./sites.ts";
 import { linkBuiltCopies, linkTwins } from "./twins.ts";
 
 /** A file that passes names on, or takes them from a module, in a way that servers may not follow. */
 const PASSES_NAMES = /\b(exports|require)\b|\bimport\(|\bexport\s*(type\s*)?[{*]/;
 
-/** A member is never meant by a bare name. */
-export async function screen({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
-  const spellings = open.filter(({ role }) => role !== "comment");
-  if (spellings.length === 0) return;
-  const siteAt = async (place: Place) =>
-    (await sitesIn(ctx, place.path, symbol.name)).find((site) => samePlace(site, place));
-  const own = await siteAt(symbol.at);
-  if (!own || own.variable || own.form === "text" || own.form === "specifier") return;
-  const files = [...new Set(spellings.map(({ path }) => path))];
-  const bare = new Set<string>();
-  for (const file of files)
-    for (const site of await sitesIn(ctx, file, symbol.name))
-      if (site.form === "variable" && site.objects.length === 0 && (site.variable !== GLOBAL || own.form !== "access"))
-        bare.add(placeKey(site));
-  for (const spelling of spellings) if (bare.has(placeKey(spelling))) rule(spelling, { is: "other" });
-}
-
 /** Joins what JavaScript and TypeScript link by name, and their servers do not. */
 export async function link(account: Account, ctx: Context): Promise<void> {
   const { symbol, uses, forEdit } = account;
   if (!forEdit) await linkDefaultExport(account, ctx);
   const open = account.open.filter(({ role, ignored }) => role !== "comment" && !ignored);
-  if (!forEdit && open.length === 0) return;
+  if (!forEdit && !open.some((one) => one.role !== "string" || isWholeString(one, symbol.name, ctx))) return;
   const identity = new Identity(ctx, symbol.name, symbol.within !== undefined);
   const used = [...new Set(uses.map(({ path }) => path))];
   const wanted = used.filter((file) => forEdit || PASSES_NAMES.test(ctx.files.readable(file)?.text ?? ""));
@@ -61,7 +38,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     own.form === "text"
       ? /@prop/.test(ctx.source(own.path).line(own.line))
       : own.form === "member" || (namesMember(own) && !holder?.isModule);
-  if (isMember && forEdit) assertOwnMember(account, ctx);
+  if (forEdit) assertOwnName(account, own, isMember, ctx);
   const asked = [...(forEdit ? listed : []), ...unlisted].filter(
     (site) => namesMember(site, true) && !(site.form === "access" && site.subject) && !identity.definitions.has(site),
   );
@@ -112,8 +89,8 @@ function seed(identity: Identity, { declarations, open }: Account, own: Site, li
   }
   for (const { definitions, ...place } of open) {
     const site = identity.siteAt(place);
-    const isOurs = (found: Place) => declarations.some((one) => samePlace(one, found));
-    if (site?.holds === "module" && definitions.some(isOurs)) identity.addVariable(site);
+    const isOurs = declarations.some((one) => definitions.some((found) => samePlace(one, found)));
+    if (site?.holds === "module" && isOurs) identity.addVariable(site);
   }
 }
 

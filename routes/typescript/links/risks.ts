@@ -2,7 +2,7 @@
 import type { Account, Context } from "../../../core/api/index.ts";
 import type { Identity } from "./identity.ts";
 import { ANY_OBJECT, FOREIGN } from "./objects.ts";
-import type { Site } from "./sites.ts";
+import { GLOBAL, type Site } from "./sites.ts";
 
 const CALLED_BY_RUNTIME =
   /^(toJSON|toString|toLocaleString|valueOf|then|handleEvent|observedAttributes|(connected|disconnected|adopted|attributeChanged)Callback)$/;
@@ -10,9 +10,12 @@ const CALLED_BY_RUNTIME =
 const LOADED_BY_FRAMEWORKS =
   /^(get(ServerSide|Static|Initial)(Props|Paths)|generate(Metadata|StaticParams)|metadata|middleware|loader|actions?|load|handler|(de)?activate|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
 
-/** A server lists a library's member among the references of one that implements it. */
-export function assertOwnMember({ symbol, uses }: Account, ctx: Context): void {
-  const foreign = uses.find(({ path }) => ctx.files.isLibrary(path));
+export function assertOwnName({ symbol, uses }: Account, own: Site, isMember: boolean, ctx: Context): void {
+  const isExports = own.variable === GLOBAL || ctx.source(own.path).text.endsWith("module.", own.offset);
+  if (symbol.name === "exports" && isExports)
+    throw ctx.error("exports is CommonJS's own name, so it cannot be renamed. To rename the module, use lsp_move.");
+  // A server lists a library's member among the references of one that implements it.
+  const foreign = isMember && uses.find(({ path }) => ctx.files.isLibrary(path));
   if (foreign)
     throw ctx.error(
       `${symbol.name} belongs to a library (${ctx.where(foreign)}), so it cannot be renamed. Rename only the workspace's own symbols.`,
