@@ -1,14 +1,17 @@
 import { expect, test } from "vitest";
 import { confirmation } from "../edits/support.ts";
 import { runnableProject } from "../links/support.ts";
-import { argumentsOf, expectMove, filesOf } from "./move-support.ts";
+import { argumentsOf, expectMove } from "./move-support.ts";
 
 const project = runnableProject({ "pyproject.toml": '[project]\nname = "shop"\n', "shop/py.typed": "" });
 const moves = (title, move, archive) =>
-  test(title, () => expectMove(project, "python3 main.py", move, `--- shop/__init__.py\n${archive}`));
-const use = (archive) => project.use(filesOf(`--- shop/__init__.py\n${archive}`));
+  test(title, () => expectMove(project, "python3 main.py", move, `\n--- shop/__init__.py\n${archive}`));
+const use = (archive) => project.use(`\n--- shop/__init__.py\n${archive}`);
 
-moves("a function takes its comments, decorators, overloads and imports, and every kind of importer follows", "total shop/cart.py shop/money/sums.py", `from .cart import Cart, total
+moves(
+  "a function takes its comments, decorators, overloads and imports, and every kind of importer follows",
+  "total shop/cart.py shop/money/sums.py",
+  `from .cart import Cart, total
 
 __all__ = ["Cart", "total"]
 --- shop/rates.py
@@ -59,9 +62,13 @@ def late():
 
 
 print(shop.cart.total(1), c.total(1), cart.total(1), cart.Cart, sum_up(1), Cart().dump(), late(), star.VALUE, shop.total(1))
-`);
+`,
+);
 
-moves("an existing file gains the code before its first use, and loses its import of it", "Base,LIMIT shop/cart.py shop/pay.py", `--- shop/cart.py
+moves(
+  "an existing file gains the code before its first use, and loses its import of it",
+  "Base,LIMIT shop/cart.py shop/pay.py",
+  `--- shop/cart.py
 import os
 from shop.rates import rate
 
@@ -103,9 +110,13 @@ from shop.pay import Pay
 from shop.cart import Base
 
 print(Pay().show(), Pay.most, Base.extra)
-`);
+`,
+);
 
-moves("patches follow the module in which the name is looked up", "total shop/cart.py shop/sums.py", `--- shop/rates.py
+moves(
+  "patches follow the module in which the name is looked up",
+  "total shop/cart.py shop/sums.py",
+  `--- shop/rates.py
 def rate():
     return 1
 --- shop/cart.py
@@ -129,9 +140,13 @@ with patch("shop.cart.rate", lambda: 10), patch.object(cart, "fee", lambda: 100)
     print(cart.total())
 with patch("shop.cart.total", lambda: 7):
     print(getattr(cart, "total")())
-`);
+`,
+);
 
-moves("a name that only annotations use is imported for type checkers, which avoids a cycle", "show shop/cart.py shop/views.py", `--- shop/cart.py
+moves(
+  "a name that only annotations use is imported for type checkers, which avoids a cycle",
+  "show shop/cart.py shop/views.py",
+  `--- shop/cart.py
 from __future__ import annotations
 
 from typing import TYPE_CHECKING
@@ -156,9 +171,13 @@ def show(cart: Cart, price: "Decimal | None") -> str:
 from shop.cart import Cart
 
 print(Cart().text())
-`);
+`,
+);
 
-moves("a star merges the file and deletes it", "* shop/cart.py shop/pay.py", `--- shop/cart.py
+moves(
+  "a star merges the file and deletes it",
+  "* shop/cart.py shop/pay.py",
+  `--- shop/cart.py
 import json
 from shop.pay import FEE
 
@@ -183,22 +202,30 @@ from shop.cart import *
 from shop.cart import json
 
 print(total(), shop.cart.total(), json.dumps(1))
-`);
+`,
+);
 
-moves("a package's entry, and a module that is used as a value, go on offering the name", "total shop/__init__.py shop/sums.py", `def total():
+moves(
+  "a package's entry, and a module that is used as a value, go on offering the name",
+  "total shop/__init__.py shop/sums.py",
+  `def total():
     return 1
 --- main.py
 import shop
 
 print(getattr(shop, "to" + "tal")(), shop.total())
-`);
+`,
+);
 
 test("line endings, tabs and a byte-order mark are kept", async () => {
   project.use({
-    "cart.py": "\uFEFFimport os\r\nimport sys\r\n\r\n\r\ndef größe():\r\n\treturn os.sep\r\n\r\n\r\nprint(größe(), sys.maxsize)",
+    "cart.py":
+      "\uFEFFimport os\r\nimport sys\r\n\r\n\r\ndef größe():\r\n\treturn os.sep\r\n\r\n\r\nprint(größe(), sys.maxsize)",
   });
   await project.keepsWorking("python3 cart.py", "lsp_move", argumentsOf("größe cart.py sizes.py"));
-  expect(project.run("cat cart.py")).toBe("\uFEFFimport sys\r\n\r\nfrom sizes import größe\r\n\r\n\r\nprint(größe(), sys.maxsize)");
+  expect(project.run("cat cart.py")).toBe(
+    "\uFEFFimport sys\r\n\r\nfrom sizes import größe\r\n\r\n\r\nprint(größe(), sys.maxsize)",
+  );
   expect(project.run("cat sizes.py")).toBe("import os\r\n\r\n\r\ndef größe():\r\n\treturn os.sep\r\n");
 });
 

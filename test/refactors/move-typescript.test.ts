@@ -2,7 +2,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { runnableProject } from "../links/support.ts";
 import { REPOSITORY } from "../support/sandbox.ts";
-import { argumentsOf, expectMove, filesOf } from "./move-support.ts";
+import { argumentsOf, expectMove } from "./move-support.ts";
 
 const compilerOptions = {
   strict: true,
@@ -20,7 +20,10 @@ const moves = (title, move, archive) => test(title, () => expectMove(project, TS
 const movesCommonJs = (title, move, archive) =>
   test(title, () => expectMove(project, "node main.js", move, `--- package.json\n{}\n${archive}`));
 
-moves("declarations take their comments, overloads and imports, and every kind of importer follows", "total,Price src/cart.ts src/money/sums.ts", `--- src/rates.ts
+moves(
+  "declarations take their comments, overloads and imports, and every kind of importer follows",
+  "total,Price src/cart.ts src/money/sums.ts",
+  `--- src/rates.ts
 export const RATE = 2
 export type Unit = 'kg'
 export default 3
@@ -56,9 +59,13 @@ import { sum, total } from './src/index.js'
 const { total: late } = await import('./src/cart.js')
 const price: Price & import('./src/cart.js').Price & all.Price = add(1)
 console.log(price, all.total(1), all.cart.unit, cart.total(1), sum(1), total(1), late(1))
-`);
+`,
+);
 
-moves("an existing file gains the code before its first use, and a second default export gets a name", "Base src/base.ts src/pay.ts", `--- src/base.ts
+moves(
+  "an existing file gains the code before its first use, and a second default export gets a name",
+  "Base src/base.ts src/pay.ts",
+  `--- src/base.ts
 const size = 2;
 let count = 0;
 
@@ -81,9 +88,13 @@ import Pay from "./src/pay";
 import Base from "./src/base";
 
 console.log(new Pay().count, Base.size);
-`);
+`,
+);
 
-moves("a cycle between functions is harmless, and lists of exports follow", "total src/cart.ts src/sums.ts", `--- src/cart.ts
+moves(
+  "a cycle between functions is harmless, and lists of exports follow",
+  "total src/cart.ts src/sums.ts",
+  `--- src/cart.ts
 "use client";
 
 const fee = () => 1;
@@ -96,18 +107,26 @@ export default total;
 import main, { pay, sum, total } from "./src/cart";
 
 console.log(main(), pay(), sum(), total());
-`);
+`,
+);
 
-moves("a module that is used as a value goes on offering the name", "total src/cart.ts src/sums.ts", `--- src/cart.ts
+moves(
+  "a module that is used as a value goes on offering the name",
+  "total src/cart.ts src/sums.ts",
+  `--- src/cart.ts
 export const total = 1;
 export const other = 2;
 --- main.ts
 import * as cart from "./src/cart";
 
 console.log(Object.keys(cart).sort());
-`);
+`,
+);
 
-moves("a star merges the file and deletes it", "* src/cart.ts src/pay.ts", `--- src/rates.ts
+moves(
+  "a star merges the file and deletes it",
+  "* src/cart.ts src/pay.ts",
+  `--- src/rates.ts
 export const RATE = 2;
 --- src/cart.ts
 import { fee } from "./pay";
@@ -127,9 +146,13 @@ import { RATE } from "./src/cart";
 import { total } from "./src";
 
 console.log(total(), RATE);
-`);
+`,
+);
 
-movesCommonJs("CommonJS with one object of exports", "total lib/cart.js lib/sums.js", `--- lib/cart.js
+movesCommonJs(
+  "CommonJS with one object of exports",
+  "total lib/cart.js lib/sums.js",
+  `--- lib/cart.js
 'use strict';
 
 const path = require('path');
@@ -150,9 +173,13 @@ const { total } = require('./lib/cart');
 const sum = require('./lib/cart').total;
 
 console.log(cart.total(), total(), sum(), require('./lib/cart').total());
-`);
+`,
+);
 
-movesCommonJs("CommonJS with assignments to exports", "total,Cart lib/cart.js lib/pay.js", `--- lib/cart.js
+movesCommonJs(
+  "CommonJS with assignments to exports",
+  "total,Cart lib/cart.js lib/pay.js",
+  `--- lib/cart.js
 exports.total = function () {
   return 1;
 };
@@ -178,10 +205,11 @@ module.exports = {
 const { Cart, total, twice } = require('./lib/cart');
 
 console.log(new Cart().sum(), total(), require('./lib/cart').twice(), twice.length);
-`);
+`,
+);
 
 test("importers in components follow", async () => {
-  project.use(filesOf(`--- src/cart.ts
+  project.use(`--- src/cart.ts
 export const total = 1;
 export const other = 2;
 --- src/A.vue
@@ -194,7 +222,7 @@ import * as cart from "@/cart";
   import { other, total } from "./cart.js";
 </script>
 {total}{other}
-`));
+`);
   const preview = await project.call("lsp_move", argumentsOf("total src/cart.ts src/sums.ts"));
   expect(preview).toContain('L3 + import * as sums from "@/sums";');
   expect(preview).toContain('+ <template><p :title="cart.other">{{ sums.total }}</p></template>');

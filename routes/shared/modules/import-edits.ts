@@ -46,11 +46,13 @@ export function editStatements(
     const statements = uniqueBy(between, ({ statement }) => statement.start).map(({ statement }) => statement);
     return statements.every(({ end }, at) => /^[\s;]*$/.test(text.slice(end, statements[at + 1]?.start ?? end)));
   };
+  const leadingOrOwn = (one: Import) =>
+    imports[0] && onlyImportsBetween(imports[0], one) ? "top" : one.statement.start;
   const joining = groupBy(added, hostOf);
   const groups = [
     ...groupBy(joining.get(undefined) ?? [], (one) => {
       const key = syntax.key(one);
-      return key === undefined ? one : `${one.beside?.statement.start} ${key}`;
+      return key === undefined ? one : `${one.beside && (one.beside.block ?? leadingOrOwn(one.beside))} ${key}`;
     }).values(),
   ];
 

@@ -13,7 +13,9 @@ type Style = ReturnType<typeof styleOf>;
 export function editImports(module: ModuleText, removed: Set<Import>, wanted: NewImport[], like: ModuleText): Splice[] {
   const { text } = module;
   const style = styleOf(module, like);
-  const write = (group: NewImport[]) => statementOf(group, style);
+  const forTypes = (one: NewImport) => ({ ...one, form: one.form.replace(/^(import|export)$/, "$1 type") });
+  const write = (group: NewImport[]) =>
+    statementOf(group.every(({ isType }) => isType) ? group.map(forTypes) : group, style);
   const isListed = (one: NewImport) =>
     one.kind === "name" && (one.name !== "default" || !one.form.startsWith("import"));
   return editStatements(

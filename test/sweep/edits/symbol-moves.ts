@@ -1,0 +1,42 @@
+import { readFileSync } from "node:fs";
+import path from "node:path";
+
+export const COUNT = 30;
+export const LEAST_CLEAN_SHARE = 0.8;
+
+const MOVABLE = /^(function|class|interface|struct|enum|type|variable|constant)$/;
+const SOURCE = /(?<!\.d)\.(py|go|[cm]?[jt]sx?)$/;
+
+/** Moves one top-level declaration: in turn to a new file beside its own, and to another file of the project. */
+export default async function (draw, number) {
+  const files = draw.files.filter((file) => SOURCE.test(file));
+  for (let tries = 0; tries < 200; tries++) {
+    const from_path = draw.pick(files);
+    const name = draw.pick(await topLevelNames(draw, from_path));
+    const extension = path.extname(from_path);
+    const others = files.filter(
+      (file) =>
+        file !== from_path &&
+        path.extname(file) === extension &&
+        (extension !== ".go" || path.dirname(file) === path.dirname(from_path)),
+    );
+    const existing = number % 2 === 0 ? draw.pick(others) : undefined;
+    const to_path = existing ?? path.join(path.dirname(from_path), `moved_zq${extension}`);
+    if (name)
+      return { kind: existing ? "existing" : "new", tool: "lsp_move", args: { symbols: name, from_path, to_path } };
+  }
+  throw new Error("The files declare nothing to move.");
+}
+
+/** The outline's entries on lines that are not indented. Imports and a module's own attributes are no declarations. */
+async function topLevelNames({ agent, root }, file_path) {
+  const { text } = await agent.attempt("lsp_outline", { file_path, limit: 1000 });
+  const lines = readFileSync(path.join(root, file_path), "utf8").split("\n");
+  const rows = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) ([\w$]+) — /gm)];
+  const isDeclaration = (line) =>
+    /^\S/.test(line) && !/^(import|from|module\.exports|export \{)|\brequire\(/.test(line);
+  const own = rows.filter(
+    ([, line, kind, name]) => MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1]),
+  );
+  return [...new Set(own.map(([, , , name]) => name))];
+}
