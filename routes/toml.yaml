@@ -14,12 +14,12 @@ servers:
     install:
       hint: cargo install taplo-cli --locked --features lsp
       run: [cargo, install, taplo-cli, --locked, --features, lsp]
-    withheld: >-
-      it downloads a catalogue of schemas when it starts.
-      The user can allow that by setting routes.toml.servers.taplo.withheld to null in HSP's config.
+    # For each workspace folder it downloads a catalogue of schemas, before it has read any setting.
+    capabilities: { workspace: { workspaceFolders: false } }
     settings:
-      # This turns off schemas, which are downloaded.
-      evenBetterToml: { schema: { enabled: false, catalogs: [] } }
+      # This turns off schemas, which are downloaded. It reads a notification from the top, and asks by section.
+      schema: &off { enabled: false, catalogs: [] }
+      evenBetterToml: { schema: *off }
 sample:
   symbol: total
   files:

@@ -162,3 +162,12 @@ describe("the explicit chain", () => {
     expect(await (await sandbox({}, env).connect()).fail("lsp_refs", { target: "a" })).toBe(message);
   });
 });
+
+test.each([
+  [{}, "1"],
+  [{ workspace: { workspaceFolders: false } }, "none"],
+])("with the capabilities %j, the number of folders that a server is given is %s", async (capabilities, count) => {
+  const box = toySandbox(() => ({ toy: { capabilities } }));
+  await (await box.connect()).call("lsp_outline", { file_path: "a.toy" });
+  expect(box.logged("folders").map(({ rest }) => rest)).toEqual([count]);
+});

@@ -21,7 +21,7 @@ export interface ObservedChange {
   after: string | null;
 }
 
-export interface Look {
+export interface ActionUpdate {
   agent: string;
   opens: Action[];
   closes: Action[];
@@ -29,27 +29,27 @@ export interface Look {
   idle: boolean;
 }
 
-export interface Seen {
+export interface ActionOutcome {
   /** What the closed actions changed. */
   rewrites: ObservedChange[];
   /** Whether anything else has changed since the agent last looked. Nothing if it never has. */
-  disturbed: boolean | undefined;
+  othersChanged: boolean | undefined;
 }
 
-interface Window {
+interface RunningAction {
   agent: string;
   action: Action;
   opened: number;
 }
 
-interface Entry {
+interface RecordedChange {
   serial: number;
   path: string;
   before(): Promise<Text>;
   after: Text;
   /** The actions that were running and could have made it. */
-  suspects: Window[];
-  taken?: true;
+  authors: RunningAction[];
+  reported?: true;
 }
 
 /** Who changed what in one tree. A change is an agent's only if no other agent's tool call could have made it. */
@@ -59,8 +59,8 @@ export class History {
   private readonly seeded: Promise<void>;
   private readonly cursors = new LRUCache<string, number>({ max: 500 });
   private readonly touched = new Map<string, FileChange>();
-  private entries: Entry[] = [];
-  private windows: Window[] = [];
+  private entries: RecordedChange[] = [];
+  private running: RunningAction[] = [];
   private serial = 0;
 
   constructor(private readonly tracker: Tracker) {
@@ -73,73 +73,74 @@ export class History {
 
   /** Whether one of the agent's actions began here and has not ended. */
   awaits(agent: string): boolean {
-    return this.windows.some((window) => window.agent === agent);
+    return this.running.some((started) => started.agent === agent);
   }
 
-  async look({ agent, opens, closes, idle }: Look, since: number): Promise<Seen> {
+  async look({ agent, opens, closes, idle }: ActionUpdate, since: number): Promise<ActionOutcome> {
     await this.seeded;
     await this.tracker.sync(since);
-    this.takeIn();
+    this.recordChanges();
     const cursor = this.cursors.get(agent);
     const fresh = this.entries.filter(({ serial }) => serial > (cursor ?? this.serial));
-    const taken = closes.flatMap((action) => this.take(agent, action, fresh));
-    const own = (entry: Entry) => taken.includes(entry) || (!entry.taken && isOnlyBy(agent, entry));
-    const disturbed = cursor === undefined ? undefined : fresh.filter(own).length < this.serial - cursor;
+    const reported = closes.flatMap((action) => this.take(agent, action, fresh));
+    const own = (entry: RecordedChange) => reported.includes(entry) || (!entry.reported && isOnlyBy(agent, entry));
+    const othersChanged = cursor === undefined ? undefined : fresh.filter(own).length < this.serial - cursor;
     this.cursors.set(agent, this.serial);
-    this.windows = [
-      ...this.windows.filter((window) => !idle || window.agent !== agent),
+    this.running = [
+      ...this.running.filter((started) => !idle || started.agent !== agent),
       ...opens.map((action) => ({ agent, action, opened: Date.now() })),
     ];
-    return { rewrites: await rewritesOf(taken), disturbed };
+    return { rewrites: await rewritesOf(reported), othersChanged };
   }
 
-  private takeIn(): void {
-    this.windows = this.windows.filter(({ opened }) => Date.now() - opened < ACTION_LASTS_MS);
+  private recordChanges(): void {
+    this.running = this.running.filter(({ opened }) => Date.now() - opened < ACTION_LASTS_MS);
     const changes = [...this.touched.values()].filter(({ path: file, type }) => {
       const standing = this.tracker.tree.standing(file);
       return standing === "source" || (!standing && type !== "created");
     });
     this.touched.clear();
     if (changes.length > MAX_CHANGES) {
-      for (const change of changes) this.texts.forget(change.path);
+      for (const change of changes) this.texts.keep(change.path, undefined);
       this.serial++;
       return;
     }
     for (const { path: file, type } of changes) {
       const texts = this.texts.advance(file, type === "created");
-      if (texts) this.entries.push({ serial: ++this.serial, path: file, ...texts, suspects: this.suspectsOf(file) });
+      if (texts)
+        this.entries.push({ serial: ++this.serial, path: file, ...texts, authors: this.possibleAuthors(file) });
     }
     this.entries = this.entries.slice(-MAX_CHANGES);
   }
 
-  private suspectsOf(file: string): Window[] {
-    const having = (test: (action: Action) => boolean) => this.windows.filter(({ action }) => test(action));
+  private possibleAuthors(file: string): RunningAction[] {
+    const having = (test: (action: Action) => boolean) => this.running.filter(({ action }) => test(action));
     const likeliestFirst = [
       having((action) => "files" in action && action.files.includes(file)),
       having((action) => "command" in action && action.command.includes(path.basename(file))),
       having((action) => "command" in action),
     ];
-    return likeliestFirst.find((windows) => windows.length > 0) ?? [];
+    return likeliestFirst.find((running) => running.length > 0) ?? [];
   }
 
   /** A host that did not announce the action leaves only what has changed since the agent's last hook to go by. */
-  private take(agent: string, action: Action, fresh: Entry[]): Entry[] {
+  private take(agent: string, action: Action, fresh: RecordedChange[]): RecordedChange[] {
     const key = JSON.stringify(action);
-    const own = this.windows.filter((window) => window.agent === agent && JSON.stringify(window.action) === key);
-    this.windows = this.windows.filter((window) => !own.includes(window));
-    const window = own.at(-1);
-    const made = window
-      ? this.entries.filter((entry) => entry.suspects.includes(window) && isOnlyBy(agent, entry))
-      : fresh.filter((entry) => ("files" in action ? action.files.includes(entry.path) : entry.suspects.length === 0));
-    return made.filter((entry) => !entry.taken).map((entry) => Object.assign(entry, { taken: true as const }));
+    const own = this.running.filter((started) => started.agent === agent && JSON.stringify(started.action) === key);
+    this.running = this.running.filter((started) => !own.includes(started));
+    const started = own.at(-1);
+    const made = started
+      ? this.entries.filter((entry) => entry.authors.includes(started) && isOnlyBy(agent, entry))
+      : fresh.filter((entry) => ("files" in action ? action.files.includes(entry.path) : entry.authors.length === 0));
+    return made.filter((entry) => !entry.reported).map((entry) => Object.assign(entry, { reported: true as const }));
   }
 }
 
-function isOnlyBy(agent: string, { suspects }: Entry): boolean {
-  return suspects.length > 0 && suspects.every((window) => window.agent === agent);
+function isOnlyBy(agent: string, { authors }: RecordedChange): boolean {
+  return authors.length > 0 && authors.every((started) => started.agent === agent);
 }
 
-async function rewritesOf(entries: Entry[]): Promise<ObservedChange[]> {
+async function rewritesOf(entries: RecordedChange[]): Promise<ObservedChange[]> {
   const byFile = groupBy(
     entries.toSorted((a, b) => a.serial - b.serial),
     (entry) => entry.path,

@@ -4,12 +4,10 @@ import type { Caller, Handlers } from "./handlers.ts";
 import type { Pool } from "./pool.ts";
 import type { Params, Warmed } from "./protocol.ts";
 import type { Scopes } from "./scopes.ts";
+import { findEverywhere } from "./search.ts";
 
 /** The broker's methods for servers and the files that they serve. */
-export function poolHandlers(
-  pool: Pool,
-  scopes: Scopes,
-): Handlers<"lsp/ask" | "lsp/warm" | "files/search" | "files/list" | "files/links" | "pool/has" | "pool/stop"> {
+export function poolHandlers(pool: Pool, scopes: Scopes) {
   const warm = ({ spec, since, methods = [], warmup }: Params<"lsp/warm">, caller: Caller): Promise<Warmed> =>
     pool.read(spec, since, caller, (synced) =>
       synced.read(caller.signal, async () => {
@@ -44,6 +42,8 @@ export function poolHandlers(
     "files/list": async ({ scope, since, under = scope.root, globs }) =>
       (await scopes.synced(scope, since)).tracker.tree.sources(under, globs ? fileMatcher(globs) : () => true),
 
+    "files/listAll": ({ under, globs }) => findEverywhere(under, globs),
+
     "files/links": async ({ scope, since }) => {
       const { links, folderLinks } = (await scopes.synced(scope, since)).tracker.tree;
       return [...links, ...folderLinks].sort();
@@ -59,5 +59,5 @@ export function poolHandlers(
           return supervisor.status();
         }),
       ),
-  };
+  } satisfies Partial<Handlers>;
 }

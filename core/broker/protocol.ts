@@ -4,26 +4,28 @@ import type { Caveat } from "../model/caveats.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import type { Overlay, Query } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
-import type { Look, Seen } from "./history.ts";
+import type { ActionOutcome, ActionUpdate } from "./history.ts";
 
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
 export interface Methods {
   hello(params: { client: string }): { build: string };
   "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay }): Reply;
-  /** Starts a server, and says which of the methods it supports.  */
+  /** Starts a server, and says which of the methods it supports. */
   "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup }): Warmed;
   /** Files that hold one of the words: whole and exact, or with `loose` as any part in any case. */
   "files/search"(params: Dated & { scope: Scope; words: string[]; loose?: boolean }): FoundFile[];
   /** Files that are not ignored, below `under`, whose names match one of the globs. */
   "files/list"(params: Dated & { scope: Scope; under?: string; globs?: string[] }): string[];
+  /** The same, with ignored files and libraries. */
+  "files/listAll"(params: { under: string; globs: string[] }): string[];
   /** Symbolic links to files and folders. Some may be gone. */
   "files/links"(params: Dated & { scope: Scope }): string[];
   /** Whether the server with this key is running. */
   "pool/has"(params: { key: string }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;
   "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
-  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed.  */
-  "feedback/look"(params: Look & { scope: Scope; since: number }): Seen;
+  /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. */
+  "feedback/look"(params: ActionUpdate & { scope: Scope; since: number }): ActionOutcome;
   /** Starts a server and has it load the file's project. The reply does not wait for that. */
   "feedback/warm"(params: { spec: LaunchSpec; file: string; since: number }): null;
   "broker/stop"(params: object): null;

@@ -38,8 +38,10 @@ export class Scopes {
     const unused = [...this.open]
       .filter(([, { tracker }]) => !tracker.inUse)
       .sort(([, a], [, b]) => b.tracker.lastUse - a.tracker.lastUse);
-    for (const [rank, [key, open]] of unused.entries()) {
-      if (rank >= MAX_UNUSED_SCOPES || open.tracker.lastUse < usedBefore) this.drop(key, open);
+    for (const [rank, [key, { tracker }]] of unused.entries()) {
+      if (rank < MAX_UNUSED_SCOPES && tracker.lastUse >= usedBefore) continue;
+      tracker.close();
+      this.open.delete(key);
     }
   }
 
@@ -52,11 +54,6 @@ export class Scopes {
   }
 
   close(): void {
-    for (const [key, open] of this.open) this.drop(key, open);
-  }
-
-  private drop(key: string, { tracker }: OpenScope): void {
-    tracker.close();
-    this.open.delete(key);
+    for (const { tracker } of this.open.values()) tracker.close();
   }
 }

@@ -21,7 +21,7 @@ export class TextSearch {
 
   async find(words: string[], loose: boolean): Promise<FoundFile[]> {
     const key = JSON.stringify([words, loose]);
-    const files = await remember(this.results, key, () => this.ripgrep(words, loose)).catch((error: unknown) => {
+    const files = await remember(this.results, key, () => this.search(words, loose)).catch((error: unknown) => {
       this.results.delete(key);
       throw error;
     });
@@ -32,30 +32,36 @@ export class TextSearch {
     });
   }
 
-  private ripgrep(words: string[], loose: boolean): Promise<string[]> {
+  private search(words: string[], loose: boolean): Promise<string[]> {
     const { scope, tree } = this.tracker;
     // Thousands of skipped folders may share a name, and a command line is limited.
     const followed = tree.folderNames();
     const skipped = [...tree.skipped].map((folder) =>
       followed.has(path.basename(folder)) ? `/${relativeTo(scope.root, folder)}/` : `${path.basename(folder)}/`,
     );
-    const args = [
-      ...OPTIONS,
-      ...["--files-with-matches", "--null", "--fixed-strings", loose ? "--ignore-case" : "--word-regexp"],
-      ...[".git", ...new Set(skipped)].map((name) => `--glob=!${name.replace(/[\\*?[\]{}]/g, "\\$&")}`),
+    return ripgrep(scope.root, [
+      ...["--files-with-matches", "--fixed-strings", loose ? "--ignore-case" : "--word-regexp"],
+      ...[...new Set(skipped)].map((name) => `--glob=!${name.replace(/[\\*?[\]{}]/g, "\\$&")}`),
       // In a string a word may follow an escape such as `\n`, whose letter ripgrep takes as part of it.
       ...words.flatMap((word) => ["", "n", "r", "t"].map((letter) => `--regexp=${letter}${word}`)),
-      ".",
-    ];
-    const options = { cwd: scope.root, maxBuffer: 256 * 1024 * 1024, timeout: 60_000, windowsHide: true };
-    return new Promise((resolve, reject) => {
-      execFile(rgPath, args, options, (error, stdout, stderr) => {
-        const names = stdout.split("\0").filter(Boolean);
-        // Status 1 is no match. Status 2 with no message is a file that vanished or cannot be read.
-        if (error && (typeof error.code !== "number" || stderr))
-          reject(new HspError(`The text search of ${scope.root} failed: ${stderr || error.message}`));
-        else resolve(names.map((name) => path.join(scope.root, name)).sort());
-      });
-    });
+    ]);
   }
+}
+
+/** The files that match one of the globs, even in libraries and ignored folders. */
+export function findEverywhere(under: string, globs: string[]): Promise<string[]> {
+  return ripgrep(under, ["--files", ...globs.map((glob) => `--glob=**/${glob}`)]);
+}
+
+function ripgrep(cwd: string, args: string[]): Promise<string[]> {
+  const options = { cwd, maxBuffer: 256 * 1024 * 1024, timeout: 60_000, windowsHide: true };
+  return new Promise((resolve, reject) => {
+    execFile(rgPath, [...OPTIONS, ...args, "--null", "--glob=!.git", "."], options, (error, stdout, stderr) => {
+      const names = stdout.split("\0").filter(Boolean);
+      // Status 1 is no match. Status 2 with no message is a file that vanished or cannot be read.
+      if (error && (typeof error.code !== "number" || stderr))
+        reject(new HspError(`The text search of ${cwd} failed: ${stderr || error.message}`));
+      else resolve(names.map((name) => path.join(cwd, name)).sort());
+    });
+  });
 }

@@ -35,12 +35,12 @@ export class Texts {
       ...states.flatMap(({ changed }) => changed ?? []),
       ...tree.sources(this.root, (file) => !this.commitOf(file)?.commit),
     ];
-    for (const file of files) this.keep(file, files.length > MAX_FILES ? undefined : textOf(file));
+    for (const file of files) this.keep(file, files.length > MAX_FILES ? undefined : currentText(file));
   }
 
   /** Takes in the file's text on disk. The earlier one is fetched only if somebody asks for it. */
   advance(file: string, created: boolean): { before: () => Promise<Text>; after: Text } | undefined {
-    const after = textOf(file);
+    const after = currentText(file);
     const known = this.kept.has(file) || created;
     const earlier = this.kept.has(file) ? this.kept.get(file) : null;
     this.keep(file, after);
@@ -48,12 +48,7 @@ export class Texts {
     return { before: async () => (known ? earlier : this.committed(file)), after };
   }
 
-  /** For a file that has changed and was not read. */
-  forget(file: string): void {
-    this.keep(file, undefined);
-  }
-
-  private keep(file: string, text: Text): void {
+  keep(file: string, text: Text): void {
     this.length -= this.kept.get(file)?.length ?? 0;
     const fitting = this.length + (text?.length ?? 0) <= MAX_TOTAL_LENGTH ? text : undefined;
     this.length += fitting?.length ?? 0;
@@ -81,7 +76,7 @@ export class Texts {
   }
 }
 
-function textOf(file: string): Text {
+function currentText(file: string): Text {
   const stats = statOf(file);
   if (!stats) return null;
   try {

@@ -7,7 +7,7 @@ import { senderOfCommand } from "../hosts/senders.ts";
 import { causeOf } from "../model/errors.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath, statOf } from "../os/disk.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { lockBlocking } from "../os/lock.ts";
 import { Roots } from "../os/project-roots.ts";
 import { SharedHandles } from "../runtime/shared-handles.ts";
@@ -107,6 +107,6 @@ class SavedHandles extends SharedHandles {
 
 /** Handles are a convenience, so a file that cannot be read means that there are none. */
 function load(file: string): Saved {
-  const saved = readDisposable<Saved>(file);
+  const saved = readJson<Saved>(file);
   return saved?.version === 1 ? saved : { version: 1, handles: new Handles().state, lastRows: [], added: [] };
 }

@@ -1,10 +1,10 @@
-import { readFileSync } from "node:fs";
 import path from "node:path";
 import type { PublicExplorerSync } from "cosmiconfig";
 import configSchema from "../../schemas/config.schema.json" with { type: "json" };
 import type { Config } from "../api/manifest.ts";
 import { messageOf } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
+import { readJson } from "../os/json.ts";
 import type { Stamps } from "../os/stamps.ts";
 import { locateViolations, readData } from "./documents.ts";
 import type { Installation } from "./installation.ts";
@@ -84,9 +84,5 @@ function isPackage(file: string): boolean {
 
 /** A package.json that does not parse is the package manager's to report. */
 function hasOwnSection(file: string): boolean {
-  try {
-    return JSON.parse(readFileSync(file, "utf8").trimStart()).hsp !== undefined;
-  } catch {
-    return false;
-  }
+  return readJson<{ hsp?: unknown }>(file)?.hsp !== undefined;
 }

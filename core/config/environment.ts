@@ -61,14 +61,9 @@ export function readEnvironment(variables: Variables): Environment {
     cache: folder("XDG_CACHE_HOME", ".cache"),
   };
   const shared = text("HSP_BROKER")?.toLowerCase() ?? "auto";
-  const mode =
-    shared === "auto"
-      ? "auto"
-      : switchValue(shared) === undefined
-        ? invalid("HSP_BROKER", "auto, on or off", "auto" as const)
-        : switchValue(shared)
-          ? "on"
-          : "off";
+  const isShared = switchValue(shared);
+  if (shared !== "auto" && isShared === undefined) invalid("HSP_BROKER", "auto, on or off", undefined);
+  const mode = isShared === undefined ? "auto" : isShared ? "on" : "off";
   const tools = commaList(text("LSP_TOOLS"));
   const markers = globList(text("LSP_PROJECT_MARKERS"));
   return {

@@ -99,7 +99,9 @@ export class Projects {
       forUser.problems.push({ file: folder, message: `is not trusted. ${messageOf(error)}` });
     }
     const trusted = trust.state === "trusted";
-    const host = this.hostLayer(folder, trusted, stamps);
+    const fromHost = this.hostManifests?.({ folder, trusted });
+    for (const file of fromHost?.files ?? []) stamps.stat(file);
+    const host = fromHost ? [hostLayer("host", fromHost.manifests)] : [];
     const packs = uniqueBy([...user.packs, ...own.packs].reverse(), (pack) => pack.name).reverse();
     const all = [this.builtIn, ...packs, user.layer, own.layer, ...host];
     const offers = [...own.packs, own.layer].some(hasContent) || forProject.problems.length > 0;
@@ -114,13 +116,6 @@ export class Projects {
       stamps,
       digests,
     };
-  }
-
-  private hostLayer(folder: string, trusted: boolean, stamps: Stamps): Layer[] {
-    if (!this.hostManifests) return [];
-    const { manifests, files = [] } = this.hostManifests({ folder, trusted });
-    for (const file of files) stamps.stat(file);
-    return [hostLayer("host", manifests)];
   }
 }
 

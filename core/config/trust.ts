@@ -1,5 +1,5 @@
 import { hash } from "node:crypto";
-import { readFileSync, rmSync } from "node:fs";
+import { rmSync } from "node:fs";
 import path from "node:path";
 import { HspError } from "../model/errors.ts";
 import { remember, someOf } from "../model/lists.ts";
@@ -8,6 +8,7 @@ import { relativeTo, upwards } from "../model/paths.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { type Digests, digestOf } from "../os/digests.ts";
 import { stampOf, statOf } from "../os/disk.ts";
+import { readJson } from "../os/json.ts";
 import { mainWorktree, superproject } from "../os/repository.ts";
 import type { Stamps } from "../os/stamps.ts";
 
@@ -88,12 +89,7 @@ export class Grants {
   private read(folder: string | undefined, kind: GrantKind, stamps?: Stamps): Grant | undefined {
     const file = folder && this.fileOf(folder, kind);
     if (!file || !(stamps?.stat(file) ?? statOf(file))) return undefined;
-    let saved: unknown;
-    try {
-      saved = JSON.parse(readFileSync(file, "utf8"));
-    } catch {
-      // Reported below, like any other record that cannot be understood.
-    }
+    const saved = readJson(file);
     if (isMap(saved) && saved.version === 1 && isMap(saved.files) && isMap(saved.programs))
       return saved as unknown as Grant;
     throw new HspError(

@@ -1,6 +1,6 @@
 import type { Installation } from "../config/installation.ts";
 import { stampOf, statOf } from "../os/disk.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { stateFile } from "../runtime/state-files.ts";
 import { agentId } from "./identity.ts";
 import { isCallOf, type Payload } from "./payload.ts";
@@ -19,7 +19,7 @@ export interface IdleRecord {
 }
 
 export function isIdle(installation: Installation, state: string, payload: Payload): boolean {
-  const record = isMinor(payload, []) ? readDisposable<IdleRecord>(idleFile(state, payload)) : undefined;
+  const record = isMinor(payload, []) ? readJson<IdleRecord>(idleFile(state, payload)) : undefined;
   return (
     record?.version === 1 &&
     record.circumstances === circumstancesOf(installation, payload) &&

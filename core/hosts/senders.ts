@@ -1,7 +1,7 @@
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { listing, statOf } from "../os/disk.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { stateFile, tidyFolder } from "../runtime/state-files.ts";
 import type { Payload, Sender } from "./payload.ts";
 
@@ -34,7 +34,7 @@ function isOwnTool(name: string): boolean {
 
 export function takeSenderOfCall(state: string, id: string): Sender | undefined {
   const file = stateFile(state, "senders", id);
-  const notice = readDisposable<Notice>(file);
+  const notice = readJson<Notice>(file);
   if (notice) rmSync(file, { force: true });
   return notice;
 }
@@ -45,7 +45,7 @@ export function senderOfCommand(state: string, session: string, args: string[]):
   const files = listing(folder).map((name) => path.join(folder, name));
   const notices = files
     .sort((a, b) => (statOf(b)?.mtimeMs ?? 0) - (statOf(a)?.mtimeMs ?? 0))
-    .flatMap((file) => readDisposable<Notice>(file) ?? [])
+    .flatMap((file) => readJson<Notice>(file) ?? [])
     .filter((notice) => notice.words && [notice.session, notice.subagent].includes(session));
   const wanted = wordsIn(args.join(" "));
   // Arguments that the shell has expanded match no notice, but one that stands alone is still this command's.

@@ -5,15 +5,16 @@ import { isMap, merge } from "../model/merge.ts";
 import { toUri } from "../model/paths.ts";
 
 export function initializeParams(spec: LaunchSpec): InitializeParams {
+  const capabilities = merge(clientCapabilities(spec), spec.capabilities) as ClientCapabilities;
   return {
     processId: process.pid,
     clientInfo: { name: "hsp" },
     locale: "en",
     rootPath: spec.root,
     rootUri: toUri(spec.root),
-    workspaceFolders: workspaceFolders(spec),
+    workspaceFolders: capabilities.workspace?.workspaceFolders ? workspaceFolders(spec) : null,
     initializationOptions: spec.initializationOptions,
-    capabilities: merge(clientCapabilities(spec), spec.capabilities) as ClientCapabilities,
+    capabilities,
   };
 }
 

@@ -3,7 +3,7 @@ import path from "node:path";
 import { causeOf, HspError } from "../model/errors.ts";
 import { Source } from "../model/source.ts";
 
-export const MAX_FILE_BYTES = 5 * 1024 * 1024;
+const MAX_FILE_BYTES = 5 * 1024 * 1024;
 
 /** File times are coarse, so a file written this recently could be written again without its stamp changing. */
 const RACY_MS = 20;
@@ -25,6 +25,15 @@ export function readSource(file: string): Source {
   if (bytes.includes(0)) throw new HspError(`${file} is binary or UTF-16. Language servers need source text in UTF-8.`);
   const text = bytes.toString("utf8");
   return text.startsWith("\uFEFF") ? new Source(file, text.slice(1), true) : new Source(file, text);
+}
+
+/** Empty for what is no regular file, or cannot be read. */
+export function textOf(file: string): string {
+  try {
+    return statOf(file)?.isFile() ? readFileSync(file, "utf8") : "";
+  } catch {
+    return "";
+  }
 }
 
 /** Nothing when the path leads nowhere that this user can see. */

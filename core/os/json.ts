@@ -1,18 +1,9 @@
-import { readFileSync } from "node:fs";
+import { textOf } from "./disk.ts";
 
-/** Nothing for text that is no JSON. */
-export function parseJson<T>(text: string): Partial<T> | null | undefined {
+/** Nothing for a file that cannot be read, or holds no JSON. */
+export function readJson<T>(file: string): T | undefined {
   try {
-    return JSON.parse(text.trim());
-  } catch {
-    return undefined;
-  }
-}
-
-/** For files that are the only copy of nothing, so that one which cannot be read counts as absent. */
-export function readDisposable<T>(file: string): T | undefined {
-  try {
-    return JSON.parse(readFileSync(file, "utf8")) ?? undefined;
+    return JSON.parse(textOf(file).trim()) ?? undefined;
   } catch {
     return undefined;
   }

@@ -1,11 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { mkdirSync, readFileSync, rmSync, utimesSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, utimesSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, HspError } from "../model/errors.ts";
 import { cancelled } from "../model/waiting.ts";
-import { stampOf, statOf } from "./disk.ts";
-import { parseJson } from "./json.ts";
+import { stampOf, statOf, textOf } from "./disk.ts";
+import { readJson } from "./json.ts";
 import { fateOf, markOf, type ProcessMark } from "./process-marks.ts";
 
 /** How long a lock may go without renewal before it is taken, by what is known of its holder. */
@@ -59,7 +59,7 @@ function tryLock(file: string, deadline: number): FileLock | undefined {
   if (!create(lock, holder)) return undefined;
   const renew = () => {
     try {
-      if (holderOf(lock) !== holder) return false;
+      if (textOf(lock) !== holder) return false;
       utimesSync(lock, new Date(), new Date());
       return true;
     } catch {
@@ -69,7 +69,7 @@ function tryLock(file: string, deadline: number): FileLock | undefined {
   const timer = setInterval(renew, RENEW_MS).unref();
   const release = () => {
     clearInterval(timer);
-    if (holderOf(lock) === holder) remove(lock);
+    if (textOf(lock) === holder) remove(lock);
   };
   return { renew, release };
 }
@@ -89,20 +89,12 @@ function breakLock(lock: string): void {
 function isStale(lock: string): boolean {
   const stats = statOf(lock);
   if (!stats) return false;
-  const text = holderOf(lock);
-  const holder = parseJson<ProcessMark>(text);
-  const fate = holder?.pid ? fateOf(holder as ProcessMark) : "unknown";
+  const text = textOf(lock);
+  const holder = readJson<ProcessMark>(lock);
+  const fate = holder?.pid ? fateOf(holder) : "unknown";
   // The holder may have let go and ended just now, and the lock may be another's already.
-  const isSame = () => stampOf(statOf(lock)) === stampOf(stats) && holderOf(lock) === text;
+  const isSame = () => stampOf(statOf(lock)) === stampOf(stats) && textOf(lock) === text;
   return Math.abs(Date.now() - stats.mtimeMs) > STALE_MS[fate] && isSame();
-}
-
-function holderOf(lock: string): string {
-  try {
-    return readFileSync(lock, "utf8");
-  } catch {
-    return "";
-  }
 }
 
 /** False if the file exists already. */

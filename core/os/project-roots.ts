@@ -1,9 +1,9 @@
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
-import { listing, statOf } from "./disk.ts";
+import { listing, textOf } from "./disk.ts";
 import { gitOutside } from "./git.ts";
 import { isShared } from "./platform.ts";
 import { isRepository, Repository, standsApart } from "./repository.ts";
@@ -83,9 +83,7 @@ export class Roots {
   meets(folder: string, conditions: { file: string; contains?: string }[] | undefined): boolean {
     const met = ({ file, contains }: { file: string; contains?: string }) =>
       this.marked(folder, [file]).some((above) =>
-        this.matching(above, file).some(
-          (found) => !contains || (statOf(found)?.isFile() && readFileSync(found, "utf8").includes(contains)),
-        ),
+        this.matching(above, file).some((found) => !contains || textOf(found).includes(contains)),
       );
     return !conditions || conditions.some(met);
   }
@@ -94,7 +92,7 @@ export class Roots {
     return markers.some((marker) => this.matching(folder, marker).length > 0);
   }
 
-  private matching(folder: string, marker: string): string[] {
+  matching(folder: string, marker: string): string[] {
     const inside = (name: string) => path.join(folder, name);
     if (/[*?{[]/.test(marker)) return [...this.namesIn(folder)].map(inside).filter(fileMatcher([marker]));
     return (marker.includes("/") ? existsSync(inside(marker)) : this.namesIn(folder).has(marker))

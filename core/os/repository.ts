@@ -1,9 +1,9 @@
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { HspError } from "../model/errors.ts";
 import { isInside, relativeTo, upwards } from "../model/paths.ts";
-import { isRacy, realPath, stampOf, statOf } from "./disk.ts";
+import { isRacy, realPath, stampOf, statOf, textOf } from "./disk.ts";
 import { runGitSync } from "./git.ts";
 import type { Stamps } from "./stamps.ts";
 
@@ -104,8 +104,8 @@ export function standsApart(top: string, nested: string): boolean {
 
 /** The checkout's own git folder, and the one that all worktrees of its repository share. */
 export function gitFolders(root: string): { own: string; common: string } {
-  const own = path.resolve(root, /^gitdir: (.+)/.exec(textOf(path.join(root, ".git")))?.[1] ?? ".git");
-  const common = textOf(path.join(own, "commondir"));
+  const own = path.resolve(root, /^gitdir: (.+)/.exec(textOf(path.join(root, ".git")).trim())?.[1] ?? ".git");
+  const common = textOf(path.join(own, "commondir")).trim();
   return { own, common: common ? realPath(path.resolve(own, common)) : own };
 }
 
@@ -120,25 +120,24 @@ function stampOfAll(files: string[]): string {
 /** Anyone can write a `.git` file, so the repository must name this folder as its worktree too. */
 export function mainWorktree(folder: string, stamps?: Stamps): string | undefined {
   const link = path.join(folder, ".git");
-  const [, target] = /^gitdir: (.+)$/.exec(textOf(link)) ?? [];
+  const [, target] = /^gitdir: (.+)$/.exec(textOf(link).trim()) ?? [];
   if (!target) return undefined;
   const record = realPath(path.resolve(folder, target));
   const repository = path.resolve(record, "../../..");
   const backLink = path.join(record, "gitdir");
+  stamps?.stat(backLink);
   const isListed =
     path.dirname(record) === path.join(repository, ".git", "worktrees") &&
-    realPath(path.resolve(record, textOf(backLink, stamps))) === link;
+    realPath(path.resolve(record, textOf(backLink).trim())) === link;
   return isListed ? repository : undefined;
 }
 
 /** The repository that lists this folder as a submodule. A clone that merely lies inside another has none. */
 export function superproject(folder: string, stamps?: Stamps): string | undefined {
   return [...upwards(folder)].slice(1).find((above) => {
-    const listed = textOf(path.join(above, ".gitmodules"), stamps).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
+    const file = path.join(above, ".gitmodules");
+    stamps?.stat(file);
+    const listed = textOf(file).matchAll(/^\s*path\s*=\s*"?(.+?)"?\s*$/gm);
     return [...listed].some(([, name]) => name === relativeTo(above, folder));
   });
-}
-
-function textOf(file: string, stamps?: Stamps): string {
-  return (stamps ? stamps.stat(file) : statOf(file))?.isFile() ? readFileSync(file, "utf8").trim() : "";
 }

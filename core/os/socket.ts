@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { once } from "node:events";
 import { chmodSync, lstatSync, mkdirSync, rmSync } from "node:fs";
 import { connect, type Server, type Socket } from "node:net";
@@ -14,7 +14,7 @@ const MAX_SOCKET_PATH_BYTES = 103;
 
 /** Hosts strip TMPDIR and XDG_RUNTIME_DIR from some of their children and not others, so the path depends on neither. */
 export function defaultSocket(build: string): string {
-  const name = `${build}-${createHash("sha256").update(homedir()).digest("hex").slice(0, 8)}`;
+  const name = `${build}-${hash("sha256", homedir()).slice(0, 8)}`;
   return IS_WINDOWS ? `\\\\.\\pipe\\hsp-${name}` : `/tmp/hsp-${process.getuid?.()}/${name}.sock`;
 }
 

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Checker, ServerEntry } from "../api/manifest.ts";
 import type { Route } from "../api/route.ts";
 import type { Configuration, Project } from "../api/route-module.ts";
@@ -116,10 +116,8 @@ export class Chain {
       };
       // Git and the rest of the environment differ between agents without changing any answer.
       const inherited = keyEnv.map((variable) => variables[variable]);
-      const key = createHash("sha256")
-        .update(JSON.stringify([{ ...shared, scope: { ...scope, git: undefined } }, ownEnv, inherited]))
-        .digest("hex")
-        .slice(0, 16);
+      const identity = JSON.stringify([{ ...shared, scope: { ...scope, git: undefined } }, ownEnv, inherited]);
+      const key = hash("sha256", identity).slice(0, 16);
       return { ...shared, key, env, environment: configuration.environment };
     });
     return { specs, entry: copies[0]?.entry ?? patched, ...missing };

@@ -8,7 +8,7 @@ import type { Trust } from "../config/trust.ts";
 import { merge } from "../model/merge.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
-import { pathFolders, splitPath } from "../os/platform.ts";
+import { findExecutables, pathFolders, splitPath } from "../os/platform.ts";
 import { fill } from "./placeholders.ts";
 import { findPrograms, localBinsIn } from "./programs.ts";
 
@@ -17,6 +17,8 @@ export interface Site {
   project: Project;
   trust: Trust;
   installation: Installation;
+  /** Folders that were taken off PATH, since this file of an untrusted project would choose what their shims run. */
+  shims?: { file: string; folders: string[] };
 }
 
 export interface Copies<P> {
@@ -34,7 +36,7 @@ export interface Copies<P> {
 
 /** How a server or a checker would be run in a project, given its trust. */
 export function resolveProgram<P extends Program>(declared: P, site: Site): Copies<P> {
-  const { route, project, trust, installation } = site;
+  const { route, project, trust, installation, shims } = site;
   const { untrusted: restrictions, ...rest } = declared;
   const entry = (project.trusted ? rest : merge(rest, restrictions)) as P;
   const [program = "", ...args] = entry.command;
@@ -50,9 +52,10 @@ export function resolveProgram<P extends Program>(declared: P, site: Site): Copi
     },
   );
   const isInstalled = found.commands.length > 0 || found.untrusted !== undefined;
+  if (!isInstalled && shims) return { copies: [], heldBack: findExecutables(program, shims.folders).length > 0 };
   if (needsTrust(entry) && !project.trusted) return { copies: [], heldBack: isInstalled };
   if (entry.withheld && isInstalled) return { copies: [], withheld: entry.withheld };
-  const result: Copies<P> = { copies: [], untrusted: found.untrusted };
+  const result: Copies<P> = { copies: [], untrusted: found.untrusted ?? shims?.file };
   // Scripts find their interpreter on PATH, so an untrusted project's folders must not be on it.
   const folders = project.trusted ? pathFolders(project.env) : splitPath(project.env, project.boundary).outside;
   const cache = () => {

@@ -7,7 +7,7 @@ import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import type { ProjectSetup } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
-import { isInside } from "../model/paths.ts";
+import { isInside, upwards } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
 import { realPath } from "../os/disk.ts";
 import { mayBeScript } from "../os/file-languages.ts";
@@ -15,14 +15,15 @@ import { isLibraryFolder } from "../os/libraries.ts";
 import { pathFolders } from "../os/platform.ts";
 import { Roots } from "../os/project-roots.ts";
 import type { Repository } from "../os/repository.ts";
+import { isShimFolder, NO_SHIM_INSTALLS, selectsCode, VERSION_FILES } from "../os/shims.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
 import type { RouteTable } from "./table.ts";
 
 export interface RouterInput {
-  /** The routes that apply outside any project, whose markers say where projects are. */
-  baseTable(): RouteTable;
+  /** The files that mark a project, by the routes that apply outside any. */
+  codeMarkers(): string[];
   setupOf(boundary: string): ProjectSetup;
   tableOf(layers: Layer[]): RouteTable;
   environment: Environment;
@@ -42,8 +43,8 @@ export class Router {
   private readonly setups = new Map<string, ProjectSetup>();
 
   constructor(private readonly input: RouterInput) {
-    const { baseTable, environment, workspaces } = input;
-    this.roots = new Roots(workspaces, environment.projectMarkers, () => baseTable().codeMarkers, input.repositories);
+    const { codeMarkers, environment, workspaces } = input;
+    this.roots = new Roots(workspaces, environment.projectMarkers, codeMarkers, input.repositories);
   }
 
   /** The layers and trust of the project that holds the folder. */
@@ -130,16 +131,28 @@ export class Router {
     const scope = this.scopeOf(path.dirname(file));
     const boundary = this.roots.boundaryOf(path.dirname(file));
     const { trust } = this.setupOf(boundary);
+    const env = this.variablesFor(boundary, scope);
+    const shims = trust.runsBuilds ? undefined : this.steeredShims(env, [root, nearest], boundary);
+    const folders = pathFolders(env).filter((folder) => !shims?.folders.includes(folder));
     const project: Project = {
       root,
       nearest,
       boundary,
       cache: path.join(environment.folders.cache, "servers", `${route.id}-${hash("sha256", root).slice(0, 16)}`),
       trusted: trust.runsBuilds,
-      env: this.variablesFor(boundary, scope),
+      env: { ...NO_SHIM_INSTALLS, ...env, PATH: folders.join(path.delimiter) },
       files: () => listFiles(scope, root, Object.keys(route.files)),
     };
-    return { route, project, trust, installation };
+    return { route, project, trust, installation, shims };
+  }
+
+  private steeredShims(env: Project["env"], workingFolders: string[], boundary: string): Site["shims"] {
+    const folders = pathFolders(env).filter(isShimFolder);
+    const file = workingFolders
+      .flatMap((folder) => [...upwards(folder, boundary)])
+      .flatMap((folder) => VERSION_FILES.flatMap((name) => this.roots.matching(folder, name)))
+      .find(selectsCode);
+    return file && folders.length > 0 ? { file, folders } : undefined;
   }
 
   /** PATH may lead into an untrusted repository elsewhere in the tree, whose programs must not pass for the user's. */

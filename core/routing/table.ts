@@ -10,7 +10,7 @@ import { isMap } from "../model/merge.ts";
 import type { Scope } from "../model/scope.ts";
 import { Words } from "../model/words.ts";
 import { contained } from "../os/containment.ts";
-import { languageMatcher, mayBeScript } from "../os/file-languages.ts";
+import { languageMatcher } from "../os/file-languages.ts";
 import type { Merged } from "./manifests.ts";
 
 /** The loaded routes, and what follows from them alone. */
@@ -71,22 +71,14 @@ export class RouteTable {
     );
   }
 
-  /** Compiling every route's patterns would cost a shell command more than its answer, so that waits for first use. */
   private toRoute({ id, manifest, origins }: Merged["routes"][number]): Route {
     let module: Promise<RouteModule> | undefined;
-    let matcher: Route["languageOf"] | undefined;
     let words: Words | undefined;
-    const hasScripts = Object.keys(manifest.files).some((key) => key.startsWith("#!"));
-    const endings = Object.keys(manifest.files).flatMap(literalEndings);
     return {
       ...manifest,
       id,
       origins,
-      languageOf(file) {
-        if (!endings.some((ending) => file.endsWith(ending)) && !(hasScripts && mayBeScript(file))) return undefined;
-        matcher ??= languageMatcher(manifest.files);
-        return matcher(file);
-      },
+      languageOf: languageMatcher(manifest.files),
       get words() {
         words ??= new Words(manifest.wordCharacters);
         return words;
@@ -116,9 +108,9 @@ export class RouteTable {
       typeof hook === "function" ? (...args: unknown[]) => contained(file, this.report, () => hook(...args)) : hook;
     const hooks: RouteModule = Object.fromEntries(Object.entries(module).map(([name, hook]) => [name, guard(hook)]));
     // It runs in every call that touches the route, so its failure must not take other languages' answers with it.
-    const configure: RouteModule["configure"] = async (project) => {
+    const configure: RouteModule["configure"] = async (project, variant) => {
       try {
-        return (await hooks.configure?.(project)) ?? {};
+        return (await hooks.configure?.(project, variant)) ?? {};
       } catch (error) {
         this.report({ file, key: "configure", message: messageOf(error) });
         return {};
@@ -128,12 +120,4 @@ export class RouteTable {
   }
 
   private readonly report = (problem: Problem) => addProblem(this.problems, problem);
-}
-
-/** Whatever a glob matches ends with one of these. They are empty where the glob's end is not plain text. */
-function literalEndings(glob: string): string[] {
-  const [, choices] = /\{([\w,+-]+)\}$/.exec(glob) ?? [];
-  if (glob.startsWith("#!")) return [];
-  if (glob.startsWith("!")) return [""];
-  return choices?.split(",") ?? [/[\w.-]*$/.exec(glob)?.[0] ?? ""];
 }

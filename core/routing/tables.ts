@@ -7,7 +7,7 @@ import type { Layer } from "../config/layers.ts";
 import { remember } from "../model/lists.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { layOver, type Merged } from "./manifests.ts";
 import { RouteTable } from "./table.ts";
 
@@ -40,7 +40,7 @@ export class RouteTables {
     if (!top) return { routes: [], problems: [] };
     const slot = hash("sha256", JSON.stringify(layers.map(({ manifests }) => manifests[0]?.file))).slice(0, 24);
     const file = path.join(this.environment.folders.cache, "routes", `${slot}.json`);
-    const cached = key ? readDisposable<Saved>(file) : undefined;
+    const cached = key ? readJson<Saved>(file) : undefined;
     if (cached && cached.key === key) return cached.merged;
     const below = layers.slice(0, -1);
     const merged = layOver(this.merged(below, this.keyOf(below)), top);

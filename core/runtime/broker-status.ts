@@ -1,5 +1,4 @@
 import type { BrokerClient } from "../broker/client.ts";
-import type { ServerStatus } from "../broker/protocol.ts";
 import { messageOf } from "../model/errors.ts";
 import { counted } from "../model/lists.ts";
 
@@ -11,7 +10,7 @@ export async function describeBroker(broker: BrokerClient, { traffic = false } =
     return [`broker not reachable: ${messageOf(error)}`];
   }
   const { pid, socket, log, residentBytes, clients, servers, scopes } = await broker.read("pool/status", { traffic });
-  const described = servers.length > 0 ? servers.flatMap(describeServer) : ["no servers running"];
+  const described = servers.length > 0 ? servers.flatMap(({ lines }) => lines) : ["no servers running"];
   if (traffic) return described;
   const where = socket
     ? `socket ${socket}`
@@ -26,5 +25,3 @@ export async function describeBroker(broker: BrokerClient, { traffic = false } =
     ...described,
   ];
 }
-
-export const describeServer = ({ lines }: ServerStatus) => lines;

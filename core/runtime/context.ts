@@ -24,7 +24,7 @@ import { HspError } from "../model/errors.ts";
 import { about, at } from "../model/query.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { withLock } from "../os/lock.ts";
 import { fateOf, markOf } from "../os/process-marks.ts";
 import { gitFolders } from "../os/repository.ts";
@@ -33,7 +33,7 @@ import { heldBack } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/file-arguments.ts";
 import { uncommittedChanges } from "../session/git.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
-import { describeBroker, describeServer } from "./broker-status.ts";
+import { describeBroker } from "./broker-status.ts";
 import { temporaryFile } from "./state-files.ts";
 import { warmServers } from "./warm-up.ts";
 
@@ -134,7 +134,7 @@ function serversContext(call: ToolCall): Servers {
       const stopped = (await broker.isRunning())
         ? await broker.write("pool/stop", params, { signal: call.signal })
         : [];
-      return stopped.flatMap(describeServer);
+      return stopped.flatMap(({ lines }) => lines);
     },
   };
 }
@@ -145,7 +145,7 @@ function systemContext({ variables, folders }: Environment): System {
     stateFolder: folders.state,
     temporaryFile: (subfolder, name) => temporaryFile(folders.state, subfolder, name),
     stat: statOf,
-    readJson: readDisposable,
+    readJson,
     writeAtomically,
     withLock,
     gitFolders,

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { codeOf, HspError } from "../model/errors.ts";
-import { readDisposable } from "../os/json.ts";
+import { readJson } from "../os/json.ts";
 import { type Anchor, type HandleState, Handles, handleText } from "../session/handles.ts";
 
 const FIRST_SHARED = 10_000;
@@ -46,7 +46,7 @@ export class SharedHandles extends Handles {
 
   override get(kind: keyof HandleState, number: number): Anchor {
     if (kind === "symbols" || number < FIRST_SHARED) return super.get(kind, number);
-    const saved = readDisposable<{ version: number; anchor: Anchor }>(this.fileOf(number));
+    const saved = readJson<{ version: number; anchor: Anchor }>(this.fileOf(number));
     if (saved?.version === 1) return saved.anchor;
     throw new HspError(`Handle ${handleText(kind, number)} is not known. Give its file and line instead.`, "usage");
   }

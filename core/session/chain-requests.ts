@@ -179,8 +179,10 @@ export async function onWorkingCopy<R>(
 }
 
 /** A server that builds whatever it finds below its root must not find a repository that has no trust of its own. */
-async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, { name, scope, root }: LaunchSpec) {
-  const projects = await call.broker("files/list", { scope, under: root, globs: route.markers, since: call.since });
+async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, { name, root }: LaunchSpec) {
+  const projects = await call.once(`projects ${route.id} ${root}`, () =>
+    call.broker("files/listAll", { under: root, globs: route.markers ?? Object.keys(route.files) }),
+  );
   const other = projects.map((file) => call.router.setupOf(path.dirname(file))).find(({ trust }) => !trust.runsBuilds);
   if (!other) return;
   const next = "The user can run `hsp trust` there, or move it away.";

@@ -65,11 +65,10 @@ export class ToolCall {
     private readonly options: CallOptions,
   ) {
     this.signal = options.signal;
-    workspace.expireTable();
     agent.added = agent.added.filter(statOf);
     const { environment, installation, projects } = workspace.setup;
     this.router = new Router({
-      baseTable: () => workspace.table,
+      codeMarkers: () => workspace.table.codeMarkers,
       setupOf: (boundary) => projects.at(boundary),
       tableOf: (layers) => workspace.tables.of(layers),
       environment,
@@ -246,6 +245,8 @@ export class ToolCall {
   /** Such a file may hold secrets. Every text in an answer is read here, so no tool or server can lead to it. */
   private isWithheld(file: string): boolean {
     if (this.showable.has(file) || this.isSource(file) || this.isLibrary(file) || !statOf(file)) return false;
+    const { layers } = this.router.setupOf(this.scopeOf(file).root);
+    if (layers.some(({ queries }) => queries.some((query) => query.file === file))) return false;
     const repository = this.router.repositoryOf(path.dirname(file));
     return !repository.git || repository.ignores(file);
   }

@@ -47,22 +47,15 @@ export class SharedState {
   readonly workingCopies = new LRUCache<string, string>({ max: 500 });
   /** For a library file, the project file that led to it. That file's servers answer for it. */
   readonly origins = new LRUCache<string, string>({ max: 5000 });
-  private baseTable: RouteTable | undefined;
 
   constructor(readonly setup: Setup) {
     this.tables = new RouteTables(setup.installation, setup.environment);
     this.syntax = new SyntaxTrees(setup.installation);
   }
 
-  /** The routes that apply outside any project, as of the last call's start. `ToolCall.table` has a project's own too. */
+  /** The routes that apply outside any project. `ToolCall.table` has a project's own too. */
   get table(): RouteTable {
     const { projects, environment } = this.setup;
-    this.baseTable ??= this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
-    return this.baseTable;
-  }
-
-  /** Makes the next use of `table` look at the disk again. */
-  expireTable(): void {
-    this.baseTable = undefined;
+    return this.tables.of(projects.at(path.parse(environment.folders.config).root).layers);
   }
 }

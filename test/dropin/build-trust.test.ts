@@ -95,8 +95,11 @@ test("a project's grant covers its submodules' builds, but not those of a clone 
   expect([await starts(agent, "third party/é/a.toy"), await starts(agent, "clone/a.toy")]).toEqual([true, false]);
 });
 
-test("a server that builds all it finds waits for a clone inside the project too", async () => {
-  const files = { "toy.project": "", "clone/toy.project": "" };
+test.each([
+  ["a clone", ""],
+  ["an ignored clone", "clone/\n"],
+])("a server that builds all it finds waits for %s inside the project too", async (_, ignored) => {
+  const files = { "toy.project": "", "clone/toy.project": "", ".gitignore": ignored };
   const box = toySandbox(() => ({ builder: { runsProjectCode: true, findsProjects: true } }), {
     files,
     route: { markers: ["toy.project"] },
@@ -111,6 +114,28 @@ test("a server that builds all it finds waits for a clone inside the project too
   expect(box.logged("")).toEqual([]);
   await trust(box, { cwd: "clone" });
   expect(await starts(agent, "a.toy")).toBe(true);
+});
+
+test("a version file that names a path takes a version manager's shims away until trust", async () => {
+  const box = sandbox({ ".tool-versions": "ty 1.0.0 # a/b\n", ".nvmrc": "lts/*\n" });
+  const { program, sprung } = traps(box.commit());
+  box.write({ "../shims/gopls": program("gopls"), "../shims/lua-language-server": program("lua"), "a.lua": "" });
+  box.write({ "go/a.go": "package a\n", "go/go.mod": "module a\n" });
+  const { attempt } = await box.connect({ env: { PATH: `${box.path("../shims")}:${box.env.PATH}` } });
+  const outline = async (file_path) => (await attempt("lsp_outline", { file_path })).text;
+  for (const files of [
+    { "go/.tool-versions": "gopls path:/proc/self/cwd/own\n" },
+    { "go/.tool-versions": "# {{ exec(command='own') }}\n" },
+    { "go/.tool-versions": null, "go/.go-version": "../../own\n" },
+  ]) {
+    box.write(files);
+    expect(await outline("go/a.go")).toContain("gopls can run this project's code");
+  }
+  await outline("a.lua");
+  expect(sprung()).toEqual(["lua"]);
+  await trust(box);
+  await outline("go/a.go");
+  expect(sprung()).toEqual(["gopls", "lua"]);
 });
 
 /** As the first release wrote it, but for the path. */

@@ -130,6 +130,9 @@ test("a user's query extends the built-in one, and a broken one is reported unti
   expect(await agent.call("lsp_outline", { file_path: "b.py" })).toMatch(
     /incomplete: the query \S+declarations\.scm .*no_such_node/,
   );
+  expect((await box.hsp(["doctor"])).stdout).toMatch(
+    /^1 problem\n.*declarations\.scm: does not compile: .*no_such_node.*built-in: .* 2 hooks\n/ms,
+  );
   box.configure(
     "routes/python/declarations.scm",
     "; inherits: python\n(import_statement name: (_) @name) @definition.module",
@@ -137,7 +140,8 @@ test("a user's query extends the built-in one, and a broken one is reported unti
   expect(await outline("b.py", text)).toBe("function f, module os");
 });
 
-test("a tool reads the captures of a project's query, once the project is trusted", async () => {
+test("a tool reads the captures of a project's query, once the project is trusted, even if git ignores it", async () => {
+  box.write({ ".gitignore": ".hsp/\n" });
   box.write({ "todo.py": "x = '💶'; todo()\n", ".hsp/routes/python/calls.scm": "(call function: (_) @callee)" });
   expect(await agent.call("captured")).toContain("no query");
   await box.hsp(["trust", "--yes"]);

@@ -88,6 +88,7 @@ const answers = {
 
 connection.onRequest(async (method, params, token) => {
   log(method);
+  if (method === "initialize") log(`folders ${params.workspaceFolders?.length ?? "none"}`);
   token.onCancellationRequested(() => log(`cancelled ${method}`));
   await served;
   if (method !== "initialize") say();

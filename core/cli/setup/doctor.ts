@@ -1,12 +1,16 @@
 import path from "node:path";
-import { describeProblem, type Problem } from "../../config/layers.ts";
+import type { Route } from "../../api/route.ts";
+import { describeProblem, type Layer, type Problem } from "../../config/layers.ts";
 import { hasContent } from "../../config/projects.ts";
 import { whyUntrusted } from "../../config/trust.ts";
+import { messageOf } from "../../model/errors.ts";
 import { counted, groupBy, someOf, uniqueBy } from "../../model/lists.ts";
 import { relativeTo } from "../../model/paths.ts";
+import { readSource } from "../../os/disk.ts";
 import { Stamps } from "../../os/stamps.ts";
 import type { Registry } from "../../registry/registry.ts";
 import { listFiles } from "../../session/file-arguments.ts";
+import { grammarFor } from "../../session/syntax-trees.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import { print, showProgress } from "../terminal.ts";
 import { visible } from "./consent.ts";
@@ -44,6 +48,7 @@ async function examine(call: ToolCall, registry: Registry) {
       .flatMap((layer) => (layer.kind === "built-in" ? [] : layer.routeModules))
       .filter(({ name }) => !layers.some((layer) => layer.manifests.some((manifest) => manifest.name === name)))
       .map(({ name, file }) => ({ file, message: `has no manifest; add ${name}.yaml, or start its name with _` })),
+    ...(await brokenQueries(call, project.layers, call.table.routes)),
     ...strays(project.folder, environment.folders.config, files),
   ];
   const buildsAllowedBy = project.trust.runsBuilds ? projects.grants.buildsAllowedBy(project.folder) : undefined;
@@ -59,7 +64,8 @@ async function examine(call: ToolCall, registry: Registry) {
         origins.filter((origin) => origin.layer === layer.name).map(({ file, keys }) => ({ id, file, keys })),
       ),
       tools: layer.tools,
-      hooks: layer.hooks ?? [],
+      // HSP's own folder also holds a host's plugin, which is no hook.
+      hooks: layer.hooks.filter(({ name }) => layer.kind !== "built-in" || registry.hooks.has(name)),
     })),
     environment: Object.fromEntries(
       Object.entries(environment.variables).filter(([name, value]) => value && ROUTING_VARIABLE.test(name)),
@@ -103,6 +109,29 @@ async function examineLanguages(call: ToolCall, files: string[]) {
   }
   progress.clear();
   return languages;
+}
+
+/** Dropped-in queries that compile with none of their route's grammars. A folder that is no route's is only inherited. */
+async function brokenQueries(call: ToolCall, layers: Layer[], routes: Route[]): Promise<Problem[]> {
+  const problems: Problem[] = [];
+  for (const { name, file } of layers.flatMap(({ kind, queries }) => (kind === "built-in" ? [] : queries))) {
+    const route = routes.find(({ id }) => id === name);
+    if (!route) continue;
+    const { grammar, files } = route;
+    if (!grammar) {
+      problems.push({
+        file,
+        message: `is not read, since the ${name} route names no grammar; add one to its manifest`,
+      });
+      continue;
+    }
+    const compile = async (language: string) =>
+      call.workspace.syntax.compile(readSource(file).text, grammarFor(grammar, language));
+    await Promise.any(Object.values(files).map(compile)).catch(({ errors }: AggregateError) =>
+      problems.push({ file, message: `does not compile: ${messageOf(errors[0])}` }),
+    );
+  }
+  return problems;
 }
 
 /** Files that look like HSP's config, and that it does not read. */
