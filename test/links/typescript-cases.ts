@@ -71,6 +71,8 @@ export function commonJsLinks(server, env = {}) {
         console.log(layer.match("/"), layer.route, new Exact("/").misses("/"), new Other().match(), "a".match(/a/)[0]);
       `;
       const box = project.use(files);
+      const clash = await project.fail("lsp_rename", { target: "layer.js:L3:C17", new_name: "misses" });
+      expect(clash).toContain("has that member already");
       await rename(project, RUN_JS, "layer.js:L3:C17");
       await rename(project, RUN_JS, "layer.js:L2:C30", "pattern");
       expect(box.read("layer.js")).toContain("this.pattern = route; }\nLayer.prototype.fresh = function fresh(");
@@ -224,11 +226,13 @@ export function typeScriptLinks(server, env = {}) {
         const account: Account = { id: 1, secret: "x" };
         const vault: Vault = { secret: 1 };
         const loose = { secret: true };
+        const level: { kind: "open" | "secret" } = { kind: "secret" };
+        if (level.kind === "secret") console.log("secret");
         console.log(account[key], get(account, "secret"), labels.secret, has(account), account.hasOwnProperty("secret"));
         console.log(Object.prototype.hasOwnProperty.call(account, "secret"), "secret" in vault, vault, loose);
       `);
       await rename(project, RUN_TS, "Account.secret");
-      expect(box.read("main.ts").match(/secret/g)).toHaveLength(4);
+      expect(box.read("main.ts").match(/secret/g)).toHaveLength(8);
     });
 
     test("a literal or a type that is assigned to the symbol's type shares its member", async () => {

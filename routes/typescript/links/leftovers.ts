@@ -76,7 +76,7 @@ async function rulingFor(
   if (site.form === "label") return OTHER;
   if (site.form === "text" || site.form === "string") {
     if (site.purpose === "snapshot" && isShownInSnapshots(findings)) return doubt("a snapshot may show it");
-    if (site.form === "text" || site.purpose === "prose") return { is: "mention" };
+    if (site.form === "text" || site.purpose === "prose" || isTag(site, identity)) return { is: "mention" };
     if (isNameRead(site, findings, ctx)) return doubt("a string that may be compared with its `name`");
     return (await mayBeAnywhere()) ? undefined : { is: "mention" };
   }
@@ -112,6 +112,14 @@ async function loadsAnyModule(file: string, ctx: Context): Promise<boolean> {
   return (
     (await factsOf(ctx, file))?.escaping.some((value) => value.is === "module" && value.specifier === undefined) ===
     true
+  );
+}
+
+/** A string that a member's type lists is the compiler's to follow, should it ever be used as a key. */
+function isTag({ tag, path }: Site, identity: Identity): boolean {
+  if (!tag || isJavaScript(path)) return false;
+  return [...identity.sites.values()].some(
+    (site) => site.tag?.isType && site.tag.member === tag.member && !identity.has(site),
   );
 }
 

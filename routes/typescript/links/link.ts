@@ -4,7 +4,7 @@ import { isJavaScript } from "./facts.ts";
 import { Identity } from "./identity.ts";
 import { ruleOnLeftovers } from "./leftovers.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
-import { assertOwnName, noteRisks } from "./risks.ts";
+import { assertNameIsFree, assertOwnName, noteRisks } from "./risks.ts";
 import { isWholeString } from "./screen.ts";
 import { GLOBAL, type Site } from "./sites.ts";
 import { linkBuiltCopies, linkTwins } from "./twins.ts";
@@ -55,6 +55,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     await linkTypedKeys(identity, unlisted, ctx);
   }
   const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<Site>();
+  if (account.newName) await assertNameIsFree(identity, account.newName, ctx);
   settle(identity, account, own, listed);
   await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
   if (forEdit) await noteRisks(identity, account, own, ctx);

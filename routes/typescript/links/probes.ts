@@ -197,7 +197,9 @@ async function errorsIn(ctx: Context, files: string[], overlay: Overlay): Promis
     overlay,
     { linters: false },
   );
-  for (const { gaps, basis } of reports) for (const gap of basis === "server" ? [] : gaps) ctx.incomplete(gap);
+  // Silence counts as evidence here, so it must be a compiler's.
+  for (const { gaps, basis, failure } of reports)
+    if (failure || basis !== "server") for (const gap of gaps) ctx.incomplete(gap);
   return new Map(reports.map(({ path, findings }) => [path, findings.filter((one) => severityOf(one) === 1)]));
 }
 

@@ -1,7 +1,8 @@
-/** Members that something uses without spelling their name in the workspace: the language, a library or a computed key. */
+/** What a rename must not do, or may break where nothing in the workspace spells the name. */
 import type { Account, Context } from "../../../core/api/index.ts";
+import { isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
-import { ANY_OBJECT, FOREIGN } from "./objects.ts";
+import { ANY_OBJECT, FOREIGN, isOwn, Objects } from "./objects.ts";
 import { GLOBAL, type Site } from "./sites.ts";
 
 const CALLED_BY_RUNTIME =
@@ -20,6 +21,19 @@ export function assertOwnName({ symbol, uses }: Account, own: Site, isMember: bo
     throw ctx.error(
       `${symbol.name} belongs to a library (${ctx.where(foreign)}), so it cannot be renamed. Rename only the workspace's own symbols.`,
     );
+}
+
+/** In JavaScript a second member of one name is no error: it silently replaces the first. */
+export async function assertNameIsFree(identity: Identity, newName: string, ctx: Context): Promise<void> {
+  const taken = new Objects(ctx, newName);
+  for (const site of identity.sites.values()) {
+    const id = identity.hasMember(site) && isJavaScript(site.path) ? identity.holderOf(site)?.id : undefined;
+    const [provider] = id && isOwn(id) ? await taken.providersOf(id) : [];
+    if (provider || (id && site.body?.siblings.includes(newName)))
+      throw ctx.error(
+        `${identity.name} cannot be renamed to ${newName}: the object at ${ctx.where(site)} has that member already. Choose another name.`,
+      );
+  }
 }
 
 export async function noteRisks(identity: Identity, account: Account, own: Site, ctx: Context): Promise<void> {

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { expected, type KeyContext } from "./key-contexts.ts";
-import { type CallSyntax, callOf, childrenOf, closest, field, isField, passedTo } from "./nodes.ts";
+import { type CallSyntax, callOf, childrenOf, closest, field, isField, passedTo, unwrapped } from "./nodes.ts";
 import type { Scopes } from "./scopes.ts";
 import { evaluate, UNKNOWN, type Value } from "./values.ts";
 
@@ -11,6 +11,8 @@ export interface StringContext {
     | "snapshot"
     /** It stands beside a `.name`. */
     | "name";
+  /** The member that it is a value of, as in `{ kind: "error" }` or `x.kind === "error"`, or is in the type of. */
+  tag?: { member: string; isType: boolean };
 }
 
 interface Lookup extends StringContext, Pick<KeyContext, "subject"> {
@@ -51,7 +53,22 @@ export function stringContext(node: Node, name: string, scopes: Scopes): Lookup 
   if (type) return { holder: UNKNOWN, subject: { text: type, gap, position: "type" } };
   const statement = closest(literal, ["expression_statement", "binary_expression", "switch_statement", "pair"]);
   const around = (statement?.type === "switch_statement" ? field(statement, "value") : statement)?.text ?? "";
-  return around.length < 400 && /\bname\b/.test(around.replaceAll(name, "")) ? { purpose: "name" } : {};
+  return around.length < 400 && /\bname\b/.test(around.replaceAll(name, ""))
+    ? { purpose: "name" }
+    : { tag: isWhole ? tagOf(literal) : undefined };
+}
+
+function tagOf(literal: Node): StringContext["tag"] {
+  let node = literal;
+  while (node.parent && /^(literal_type|union_type|type_annotation)$/.test(node.parent.type)) node = node.parent;
+  const { parent } = node;
+  const compared =
+    parent?.type === "switch_case"
+      ? unwrapped(field(closest(parent, ["switch_statement"]), "value"))
+      : /^[=!]==?$/.test(field(parent, "operator")?.text ?? "") && childrenOf(parent).find(({ id }) => id !== node.id);
+  const isType = parent?.type === "property_signature";
+  const key = compared ? field(compared, "property") : isType ? field(parent, "name") : field(parent, "key");
+  return key && { member: key.text, isType };
 }
 
 function takesKey({ name, receiver, index }: CallSyntax & { index: number }): boolean {
