@@ -43,6 +43,8 @@ export interface RouteRules<Ctx = unknown> {
   modules?(file: string, ctx: Ctx): ModuleSystem;
   /** The files that must move along with one, such as its type declarations. */
   companions?(move: Move): Move[];
+  /** The code in a file with no grammar, with all else blanked, under a path whose route can read it. */
+  scriptsOf?(source: Source): Source;
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
   /** What a code action's new text for a file may break that no compiler sees. */
