@@ -179,7 +179,7 @@ export async function onWorkingCopy<R>(
 }
 
 /** A server that builds whatever it finds below its root must not find a repository that has no trust of its own. */
-async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, { name, root }: LaunchSpec) {
+export async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, { name, root }: LaunchSpec) {
   const projects = await call.once(`projects ${route.id} ${root}`, () =>
     call.broker("files/listAll", { under: root, globs: route.markers ?? Object.keys(route.files) }),
   );

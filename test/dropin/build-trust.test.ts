@@ -111,6 +111,7 @@ test.each([
   expect(await agent.fail("lsp_outline", { file_path: "a.toy" })).toContain(
     "would also build clone, which is not trusted",
   );
+  expect((await box.hsp(["doctor"])).stdout).toMatch(/builder +not trusted.*\n.*would also build clone/);
   expect(box.logged("")).toEqual([]);
   await trust(box, { cwd: "clone" });
   expect(await starts(agent, "a.toy")).toBe(true);

@@ -8,7 +8,7 @@ import { runCommand } from "../../os/commands.ts";
 import { realPath, statOf } from "../../os/disk.ts";
 import type { Chain } from "../../routing/chain.ts";
 import type { NamedServer } from "../../routing/explicit.ts";
-import { whyMissing } from "../../session/chain-requests.ts";
+import { refuseUntrustedProjects, whyMissing } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 
 export interface Health {
@@ -41,7 +41,9 @@ export async function healthOf(call: ToolCall, chain: Chain): Promise<Health[]> 
 async function tryServer(call: ToolCall, chain: Chain, server: NamedServer, role: Health["role"]): Promise<Health> {
   const { name, entry } = server;
   const { specs, ...missing } = chain.launchesOf(server);
-  if (specs.length === 0) return { name, role, ...absence(server, missing) };
+  if (!specs[0]) return { name, role, ...absence(server, missing) };
+  const refusal = entry.findsProjects && (await refuseUntrustedProjects(call, chain, specs[0]).catch(asFailure));
+  if (refusal) return { name, role, state: "not trusted", detail: refusal.error.message };
   const failures: string[] = [];
   for (const spec of specs) {
     const failure = await start(call, spec);
@@ -64,7 +66,7 @@ async function tryServer(call: ToolCall, chain: Chain, server: NamedServer, role
     name,
     role,
     state: "does not start",
-    program: specs[0]?.command[0],
+    program: specs[0].command[0],
     detail: [...failures, ...hint].join("\n"),
   };
 }
