@@ -40,6 +40,7 @@ export class Router {
   private readonly routes = new Map<string, Route | null>();
   private readonly scopes = new Map<string, Scope>();
   private readonly libraries = new Map<string, boolean>();
+  private readonly movedFrom = new Map<string, string>();
   private readonly setups = new Map<string, ProjectSetup>();
 
   constructor(private readonly input: RouterInput) {
@@ -91,8 +92,9 @@ export class Router {
     return remember(this.routes, file, find) ?? undefined;
   }
 
-  /** A script's route follows from its first line, which is not yet on disk at the path that it moves to. */
+  /** A file's route and variant can follow from its text, which is not yet on disk at the path that it moves to. */
   expectMove(from: string, to: string): void {
+    this.movedFrom.set(to, from);
     if (mayBeScript(from) && mayBeScript(to) && !this.routeOf(to)) this.routes.set(to, this.routeOf(from) ?? null);
   }
 
@@ -109,7 +111,7 @@ export class Router {
 
   async chainOf(file: string, route: Route): Promise<Chain> {
     const { root, nearest } = this.foldersOf(file, route);
-    const variant = (await route.module()).variantOf?.(file);
+    const variant = (await route.module()).variantOf?.(this.movedFrom.get(file) ?? file);
     return remember(this.chains, `${route.id}\0${root}\0${nearest}\0${variant}`, async () => {
       const site = this.siteOf(file, route);
       const { boundary } = site.project;
