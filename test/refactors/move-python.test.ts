@@ -217,6 +217,43 @@ print(getattr(shop, "to" + "tal")(), shop.total())
 `,
 );
 
+test("doctests keep the names that they use", async () => {
+  use(`--- shop/cart.py
+def fee():
+    """
+    >>> total()
+    1
+    """
+
+
+def total():
+    """
+    >>> from shop.cart import total
+    >>> total()
+    1
+    """
+    return 1
+--- main.py
+import doctest, glob, importlib
+names = [file[:-3].replace("/", ".") for file in glob.glob("shop/*.py")]
+results = [doctest.testmod(importlib.import_module(name)) for name in names]
+print(sum(one.failed for one in results), sum(one.attempted for one in results))
+`);
+  await project.keepsWorking("python3 main.py", "lsp_move", argumentsOf("total shop/cart.py shop/sums.py"));
+  expect(project.box.read("shop/sums.py")).toContain(">>> from shop.sums import total");
+});
+
+test("a test imports the fixture that stays behind", async () => {
+  use(`--- test_cart.py
+from typing import final as fixture
+@fixture
+def cart(): return 1
+def test_total(cart): assert cart
+`);
+  const preview = await project.call("lsp_move", argumentsOf("test_total test_cart.py test_sums.py"));
+  expect(preview).toContain("L1 + from test_cart import cart");
+});
+
 test("line endings, tabs and a byte-order mark are kept", async () => {
   project.use({
     "cart.py":

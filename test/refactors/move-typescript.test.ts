@@ -250,12 +250,14 @@ test.each([
   ["bump cart.ts new.ts", /count is assigned at cart.ts:L2.*Move count too/],
   ["count cart.ts new.ts", /Move bump too/],
   ["get cart.ts pay.ts", /fetch, which the moved code uses, clashes with another fetch at pay.ts:L1/],
+  ["app app.js new.js", /sets all of module.exports/],
   ["get cart.ts new.js", /TypeScript cannot go into a JavaScript file/],
   ["get cart.ts broken.ts", /broken.ts:L1 cannot be parsed/],
 ])("%s is refused", async (move, message) => {
   project.use({
     "cart.ts": "let count = 0;\nexport const bump = () => count++;\nexport const get = () => fetch('');\n",
     "pay.ts": "export const fetch = 1;\n",
+    "app.js": "var app = (module.exports = {});\n",
     "broken.ts": "export function open() {\n",
   });
   expect(await project.fail("lsp_move", argumentsOf(move))).toMatch(message);

@@ -54,7 +54,12 @@ export async function accountForNames(
         edit,
         cause: edit ? "names the old place; mentions=true rewrites these" : "may name the old place",
       });
-    else if (edit || isDoctest || (planned.spellings.length > 0 && /\bimport\b/.test(line)))
+    else if (
+      edit ||
+      isDoctest ||
+      ((!isCode || planned.spellings.length > 0) && /\b(import|require)\b/.test(line)) ||
+      (!isCode && stems.some((stem) => line.slice(0, hit.character).endsWith(`${stem}.`)))
+    )
       doubts.push({ ...hit, edit, cause: "a string or another kind of file names the old place" });
   }
 
@@ -74,9 +79,10 @@ export async function accountForNames(
     const { places, unresolved } = await ctx.references(await ctx.symbolAt(declaration), { forEdit: true });
     // A name that nothing binds can only lead to the source in a file that names the source.
     const unbound = unresolved.filter((one) => one.path !== from && spellsSource(ctx.source(one.path).text));
-    const bound = places
-      .filter((one) => one.path !== from)
-      .map((one) => ({ ...one, cause: "a use that does not go through an import that can be rewritten" }));
+    const bound = places.map((one) => ({
+      ...one,
+      cause: "a use that does not go through an import that can be rewritten",
+    }));
     for (const { path: file, line, character, cause, role } of await ctx.syntax.withRoles(
       [...bound, ...unbound].filter(isOpen),
     )) {

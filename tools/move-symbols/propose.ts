@@ -45,6 +45,7 @@ export async function symbolMoveProposal(
     ...(await accountForNames(ctx, from, planned, withMentions)),
     symbols: words,
     watch: [...words, ...ctx.impact.moduleNames(from)],
+    carries: { from, to },
     keepsMeaning: true,
   };
 }

@@ -3,8 +3,12 @@ import type { Export, ModuleText, TopLevel } from "../../shared/modules/model.ts
 import { FILE_COMMENT, holds, lineStart, nextLine, spanOf, withComments } from "../../shared/modules/text.ts";
 import { contentOf, NameReader } from "./names.ts";
 import { IMPORT_STATEMENT } from "./statements.ts";
+import { testUses } from "./test-uses.ts";
 
 const MAIN_GUARD = /^if\s+__name__\s*==\s*["']__main__["']/;
+/** Python, pytest and Django look for these in one particular file. */
+const FOUND_BY_NAME =
+  /^(__getattr__|__dir__|pytest_\w+|pytestmark|(setup|teardown)_(module|function)|(setUp|tearDown)Module|urlpatterns)$/;
 const ANCHORED: Record<string, "file" | "folder"> = {
   __name__: "file",
   __doc__: "file",
@@ -18,7 +22,8 @@ export function readModule(file: string, text: string, root: Node): ModuleText {
   const defers =
     file.endsWith(".pyi") || code.some((node) => node.type.startsWith("future") && /\bannotations\b/.test(node.text));
   const reader = new NameReader(file, root, defers);
-  const { imports, uses, locals, strings } = reader;
+  const { imports, locals, strings } = reader;
+  const uses = [...reader.uses, ...testUses(file, root, reader)];
   const docstring =
     code[0]?.type === "expression_statement" && code[0].firstNamedChild?.type === "string" ? code[0] : undefined;
   const lists = code.filter((node) => /^__all__\b/.test(node.text));
@@ -67,8 +72,12 @@ export function readModule(file: string, text: string, root: Node): ModuleText {
     uses,
     locals,
     strings,
-    anchored: uses.flatMap((use) => {
-      const to = Object.hasOwn(ANCHORED, use.name) && ANCHORED[use.name];
+    anchored: [...uses, ...reader.bindings].flatMap((use) => {
+      const isFoundByName =
+        !("when" in use) &&
+        (FOUND_BY_NAME.test(use.name) ||
+          /autouse.*\s*def\s+$/.test(text.slice(Math.max(0, use.start - 200), use.start)));
+      const to = isFoundByName ? "file" : Object.hasOwn(ANCHORED, use.name) && ANCHORED[use.name];
       return to && !isLoggerName(use.start) ? { ...use, to } : [];
     }),
     header: FILE_COMMENT.test(comments) ? comments.trim() : "",

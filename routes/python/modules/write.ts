@@ -117,7 +117,6 @@ function entryOf({ kind, specifier, name, local, exported }: NewImport): string 
   return isPlain ? written : `${written} as ${local}`;
 }
 
-/** A file without `__all__` gets one only if it is new, since a list would hide its other names from star imports. */
 export function addExports(module: ModuleText, added: NewExport[], style: ModuleText): Splice[] {
   const { text, exports, statements } = module;
   if (added.length === 0) return [];
@@ -131,10 +130,7 @@ export function addExports(module: ModuleText, added: NewExport[], style: Module
   if (empty)
     return [replaced({ start: empty.index + (empty[1]?.length ?? 0), end: empty.index + empty[0].length }, written)];
   if (/^__all__\b/m.test(text)) return [inserted(text, module.bodyEnd, `__all__ += ${written}`, "\n")];
-  const isAllListed = statements
-    .flatMap(({ names }) => names)
-    .every(({ name }) => style.statements.some(({ names }) => names.some((one) => one.name === name)));
   const last = module.imports.findLast((one) => !one.isLazy && one.start < (statements[0]?.start ?? 0));
   const at = last ? nextLine(text, last.statement.end) : lineStart(text, statements[0]?.start ?? 0);
-  return isAllListed ? [inserted(text, at, `__all__ = ${written}`, "\n", "\n\n")] : [];
+  return [inserted(text, at, `__all__ = ${written}`, "\n", "\n\n")];
 }

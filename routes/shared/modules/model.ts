@@ -18,7 +18,7 @@ export interface ImportModel {
   /** The imports that code needs although it does not name them. */
   implied?(source: ModuleText, code: string, isNewFile: boolean): Import[];
   /** Why code cannot go from one file to the other. */
-  refuses(source: ModuleText, destination: ModuleText): string | undefined;
+  refuses(source: ModuleText, destination: ModuleText, code: string): string | undefined;
   /** Whether code outside the project imports the file. */
   isEntry?(file: string): boolean;
   /** The module that is a member of a package, and the packages that load before a module does. */

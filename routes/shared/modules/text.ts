@@ -86,7 +86,10 @@ export function startsLine(text: string, offset: number): boolean {
 export const FILE_COMMENT =
   /^#!|^#.*coding[:=]|copyright|\blicen[sc]ed?\b|SPDX-|^\/\/\/\s*<reference|@(ts-(no)?check|jsx|flow|file|module|packageDocumentation|\w+-environment)\b|eslint-disable(?!-)|^#\s*(ruff|flake8|mypy|pyright|pylint):/i;
 
-/** A node with its decorators, the comments right above it and the one that ends its last line. */
+/**
+ * A node with its decorators, the comments right above it and the one that ends its last line. A doc comment may stand
+ * a line apart, but at the top of a file only if the others do too.
+ */
 export function withComments(text: string, node: Node): Span {
   let first = node;
   for (let above = first.previousSibling; above; above = first.previousSibling) {
@@ -95,7 +98,10 @@ export function withComments(text: string, node: Node): Span {
     const isOwn =
       above.type === "comment" &&
       startsLine(text, above.startIndex) &&
-      (blankLines <= 0 || (isDoc && blankLines === 1 && !opensFile(above))) &&
+      (blankLines <= 0 ||
+        (isDoc &&
+          blankLines === 1 &&
+          (!opensFile(above) || /\*\/\r?\n\r?\n(?!import)\w/.test(text.slice(node.endIndex))))) &&
       !(opensFile(above) && isAboutFile(above));
     if (!isOwn && above.type !== "decorator") break;
     first = above;

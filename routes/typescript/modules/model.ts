@@ -65,10 +65,16 @@ function scriptModel(ctx: Context): ImportModel {
       return [];
     },
 
-    refuses(source, destination) {
+    refuses(source, destination, code) {
       const [from, to] = [source.file, destination.file].map((file) => SCRIPT.exec(file));
       if (!from || !to) return "code cannot move into or out of a component";
       if (from[1] !== to[1]) return "only one of the two is a declaration file";
+      if (
+        /(?<![\w$])\$(state|derived|effect)\b/.test(code) &&
+        source.file.includes(".svelte.") &&
+        !destination.file.includes(".svelte.")
+      )
+        return `runes only work in a file whose name ends in .svelte${from[0]}`;
       if (from[2] === "t" && to[2] === "j") return "TypeScript cannot go into a JavaScript file";
       return source.isLive === destination.isLive
         ? undefined

@@ -60,6 +60,9 @@ export function readModule(file: string, text: string, code: string, root: Node,
   const hasModuleSyntax = body.some(({ type }) => type === "import_statement" || type === "export_statement");
   const isCommonJs =
     !hasModuleSyntax && (!options.isModule || uses.some(({ name }) => /^(require|module|exports)$/.test(name)));
+  const ownUses = isCommonJs ? ownExportUses(root, exports) : [];
+  const ofModule = isCommonJs ? uses.filter(({ name }) => name === "module" || name === "exports") : [];
+  const unexplained = ofModule.filter((use) => ![...ownUses, ...exports].some(({ start }) => start === use.start));
   const firstStart = body[0] ? withComments(code, body[0]).start : code.length;
   const opening = root.namedChildren.filter((node) => node.endIndex <= firstStart);
   const bodyStart = opening.length > 0 ? nextLine(text, opening.at(-1)?.endIndex ?? 0) : 0;
@@ -77,26 +80,30 @@ export function readModule(file: string, text: string, code: string, root: Node,
     imports,
     exports,
     uses: [
-      ...uses,
-      ...(isCommonJs ? ownExportUses(root, exports) : []),
+      ...uses.filter((use) => !ofModule.includes(use)),
+      ...ownUses,
       ...(isJavaScript ? documentedTypes(root, known, imports) : []),
       ...pragmaUses(root, known, imports),
     ],
     locals,
     strings: [],
     mocks,
-    anchored: [...code.matchAll(ANCHORED)].map(({ 0: name, index: start }) => ({
-      name,
-      start,
-      end: start + name.length,
-      to: /filename|main/.test(name) ? "file" : "folder",
-    })),
+    anchored: [...anchoredIn(code), ...unexplained.map((use) => ({ ...use, to: "file" as const }))],
     header: headerOf(code, opening),
     bodyStart,
     bodyEnd: lastEnd > 0 ? nextLine(text, lastEnd) : bodyStart,
     replacesExportsAt: replacing?.startIndex,
     syntaxErrors: nodes.filter((node) => node.hasError).map(spanOf),
   };
+}
+
+function anchoredIn(code: string): ModuleText["anchored"] {
+  return [...code.matchAll(ANCHORED)].map(({ 0: name, index: start }) => ({
+    name,
+    start,
+    end: start + name.length,
+    to: /filename|main/.test(name) ? "file" : "folder",
+  }));
 }
 
 function statementOf(code: string, node: Node, declared: Named[], taken: Set<string>): TopLevel {

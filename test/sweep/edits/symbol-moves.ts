@@ -28,13 +28,13 @@ export default async function (draw, number) {
   throw new Error("The files declare nothing to move.");
 }
 
-/** The outline's entries on lines that are not indented. Imports and a module's own attributes are no declarations. */
+/** The outline's entries on lines that are not indented. Imports, assignments to members and a module's own attributes are no declarations. */
 async function topLevelNames({ agent, root }, file_path) {
   const { text } = await agent.attempt("lsp_outline", { file_path, limit: 1000 });
   const lines = readFileSync(path.join(root, file_path), "utf8").split("\n");
   const rows = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) ([\w$]+) — /gm)];
   const isDeclaration = (line) =>
-    /^\S/.test(line) && !/^(import|from|module\.exports|export \{)|\brequire\(/.test(line);
+    /^\S/.test(line) && !/^(import|from|export \{|(?!exports\.)[\w$]+\.)|\brequire\(/.test(line);
   const own = rows.filter(
     ([, line, kind, name]) => MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1]),
   );
