@@ -4,6 +4,7 @@ import {
   assignmentOf,
   basesOf,
   childrenOf,
+  decoratorsOf,
   expressionOf,
   field,
   nameOf,
@@ -43,7 +44,12 @@ async function likeness(subject: Subject, own: Node, other: Node, namesake: Node
   if (isProtocol(other) && (await hasAllOf(subject, own, other))) return "a protocol that the symbol's class satisfies";
   if (isProtocol(own) || isProtocol(other) || !subject.account.forEdit) return undefined;
   const isField = field(assignmentOf(namesake), "right")?.type === "call" && classAround(namesake);
-  if (isField && /Schema|Serializer|Form|Factory/.test(nameOf(other)) && (await isDeclarative(subject.values, other)))
+  if (
+    isField &&
+    /Schema|Serializer|Form|Factory/.test(nameOf(other)) &&
+    (await isDeclarative(subject.values, other)) &&
+    !(await isDeclarative(subject.values, own))
+  )
     return "a schema's field, which may read the attribute of the same name";
   if (await standsIn(subject, other, own)) return "its class may stand in for the symbol's, as a test's fake does";
   return (await standsIn(subject, own, other)) ? "the symbol's class may stand in for this one" : undefined;
@@ -53,7 +59,8 @@ async function likeness(subject: Subject, own: Node, other: Node, namesake: Node
 async function standsIn(subject: Subject, fake: Node, real: Node): Promise<boolean> {
   const rest = nameOf(fake).replace(/^_?(Fake|Mock|Stub|Dummy|Spy|Null|InMemory)|(Fake|Mock|Stub|Spy)$/, "");
   if (rest !== nameOf(fake) && nameOf(real).endsWith(rest)) return true;
-  if (subject.kind !== "member" || !(await hasAllOf(subject, real, fake))) return false;
+  const hasOwnRole = basesOf(fake).length > 0 || decoratorsOf(fake).length > 0;
+  if (subject.kind !== "member" || hasOwnRole || !(await hasAllOf(subject, real, fake))) return false;
   const isMade = (await subject.program.spellings(nameOf(fake), fake)).some((one) => !isBinding(one));
   return isMade && !(await isUsed(subject, fake)) && isUsed(subject, real);
 }

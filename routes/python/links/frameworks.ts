@@ -1,10 +1,11 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { classAround, importOf, isBinding, scopeOf, spellingsIn } from "../reading/bindings.ts";
+import { classAround, classDeclaring, importOf, isBinding, scopeOf, spellingsIn } from "../reading/bindings.ts";
 import { fixtureName, isTest, isTestFile } from "../reading/fixtures.ts";
 import {
   above,
   assignmentOf,
+  basesOf,
   calleeName,
   callTaking,
   decoratorsOf,
@@ -46,7 +47,7 @@ const READS_NO_NAME =
 
 /** Warns where something reads the symbol's name without spelling it, so that a rename changes what the program does. */
 export async function warnOfReaders(subject: Subject): Promise<void> {
-  const checks = [byTestRunner, byConvention, byDecorator, byClass, byEnum, byLocals];
+  const checks = [byTestRunner, byConvention, byDecorator, byClass, byEnum, byLocals, byCodeUnderTest];
   for (const declaration of subject.declarations.filter((one) => !subject.program.isInLibrary(one))) {
     const causes = await Promise.all(checks.map((check) => check(subject, declaration)));
     const cause = causes.find(Boolean);
@@ -131,8 +132,9 @@ async function byClass(subject: Subject, name: Node): Promise<string | undefined
   )
     return "attrs derives a constructor keyword from a private field's name";
   if (name.text.startsWith("_")) return undefined;
+  const isField = frameworks.length > 0 || /^(call)?$/.test(field(assignmentOf(name), "right")?.type ?? "");
   if (!own)
-    return (await isDeclarative(values, type))
+    return isField && (await isDeclarative(values, type))
       ? "its class's metaclass or framework may read its fields by name"
       : undefined;
   const missing = frameworks.find(isMissing);
@@ -187,6 +189,22 @@ async function byEnum({ values, program, kind }: Subject, name: Node): Promise<s
   };
   return isSearched || (await Promise.all(reads.map(isOwn))).includes(true)
     ? "the program reads or looks up the enum's members by name"
+    : undefined;
+}
+
+/** A test's own class may stand in for any other, a library's too, in the code that it is handed to. */
+async function byCodeUnderTest(subject: Subject, name: Node): Promise<string | undefined> {
+  const { program, kind, declarations } = subject;
+  const type = kind === "member" ? classDeclaring(name) : undefined;
+  const isInTest = (node: Node) => isTestFile(fileOfNode(node));
+  if (!type || basesOf(type).length > 0 || nameOf(type).startsWith("Test") || !declarations.every(isInTest))
+    return undefined;
+  const reads = (await program.spellings(name.text, name)).filter((one) => !isBinding(one) && !classDeclaring(one));
+  const isRead = reads.some((one) => subject.owns(one));
+  const isReadElsewhere = reads.some((one) => !isInTest(one) && holder(one, "attribute", "attribute"));
+  const isMade = (await program.spellings(nameOf(type), type)).some((one) => !isBinding(one));
+  return isMade && (isReadElsewhere || !isRead)
+    ? "the code under test may use this class in place of another, by the same names"
     : undefined;
 }
 

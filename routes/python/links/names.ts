@@ -1,18 +1,14 @@
-import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { moduleOf } from "../modules.ts";
 import { classDeclaring, classOfSelf, importOf, isBinding, isVariable } from "../reading/bindings.ts";
-import { above, calleeName, callTaking, expressionOf, receiverOf } from "../reading/nodes.ts";
-import { type Found, fileOfNode, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
+import { expressionOf, receiverOf } from "../reading/nodes.ts";
+import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
 import { areRelated } from "./members.ts";
+import { isModulePassedAround, moduleNames } from "./module-values.ts";
 import { doubt, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
 
 /** Objects that answer to any attribute, and stand in for others. */
 const STAND_IN = /Mock$|^SimpleNamespace$|Proxy/;
-/** These take a module without keeping it. */
-const INSPECTS = /^(object|[gs]etattr|hasattr|delattr|reload|multiple|spy|testmod|DocTestSuite|dir|print)$/;
-
 /** Rules on a variable or an attribute that the server did not list. Nothing if it stays unknown. */
 export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict> {
   const { kind, values, program } = subject;
@@ -39,9 +35,7 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict>
   if (kind === "global") {
     const isUnknown = owners.length === 0 || owners.some((one) => isOutside(one) && /Mock$|ModuleType/.test(one.name));
     if (ownNodes(owners, "module").length > 0) return doubt("its module may supply it at run time");
-    return isUnknown && (await isModulePassedAround(subject, receiver))
-      ? doubt("its receiver may be the module")
-      : OTHER;
+    return isUnknown && (await isModulePassedAround(subject, name)) ? doubt("its receiver may be the module") : OTHER;
   }
   return ruleOnMember(subject, receiver, owners);
 }
@@ -77,49 +71,7 @@ function isOnlyPrivateMember(subject: Subject): Promise<boolean> {
   });
 }
 
-function moduleNames({ account }: Subject): string[] {
-  const passers = account.uses.filter(({ path: file }) => file.endsWith("__init__.py"));
-  return [...new Set([...account.declarations, ...passers].map((one) => path.basename(moduleOf(one.path))))];
-}
-
 /** An import may count from a folder that is put on the path at run time. */
 function mayBeOwnModule(subject: Subject, found: Found): boolean {
   return isOutside(found) && isMissing(found) && moduleNames(subject).includes(found.name.split(".").at(-2) ?? "");
-}
-
-/** Whether a variable of unknown type could hold a module that has the symbol: one is used as a value, or loaded by name. */
-async function isModulePassedAround(subject: Subject, receiver: Node | undefined): Promise<boolean> {
-  const { program, values, origin } = subject;
-  const names = moduleNames(subject);
-  if (
-    receiver &&
-    /\b(import_module|__import__|importorskip|module_from_spec|sys\.modules)\b/.test(
-      above(receiver, "module")?.text ?? "",
-    )
-  )
-    return true;
-  return program.once("module passed around", async () => {
-    const roots = await program.rootsSpelling(names, origin);
-    const loads = /\b(import_module|__import__|importorskip|module_from_spec)\(/;
-    if (
-      roots.some(({ text }) =>
-        text.split("\n").some((line) => loads.test(line) && names.some((one) => line.includes(one))),
-      )
-    )
-      return true;
-    const spellings = await gather(names, (one) => program.spellings(one, origin));
-    const aliases = spellings.flatMap((one) =>
-      one.parent?.parent?.type === "aliased_import" ? (one.parent.nextNamedSibling?.text ?? []) : [],
-    );
-    const all = [...spellings, ...(await gather([...new Set(aliases)], (one) => program.spellings(one, origin)))];
-    const asValues = all
-      .filter((one) => !importOf(one) && !isBinding(one))
-      .map(expressionOf)
-      .filter((one) => {
-        const isReceiver = receiverOf(one.parent ?? undefined)?.equals(one) || one.parent?.type === "call";
-        return !isReceiver && !INSPECTS.test(calleeName(callTaking(one)));
-      });
-    const modules = ownNodes(await gather(asValues, (one) => values.of(one)), "module");
-    return modules.some((module) => names.includes(path.basename(moduleOf(fileOfNode(module)))));
-  });
 }

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { importOf, variableIn } from "../reading/bindings.ts";
-import { fixtureName, fixturesFor, marksOn, requesterOf } from "../reading/fixtures.ts";
+import { fixtureName, fixturesFor, marksOn, namesArgument, namesIn, requesterOf } from "../reading/fixtures.ts";
 import {
   above,
   calleeName,
@@ -11,7 +11,6 @@ import {
   encloses,
   keywordValue,
   nameNode,
-  positionals,
 } from "../reading/nodes.ts";
 import { fileOfNode, gather, keyOf, offsetIn, placeOf } from "../reading/program.ts";
 import { type Subject, USE } from "./subject.ts";
@@ -107,16 +106,6 @@ function parametrizeNamedBy(string: Node): Node | undefined {
   const call = callTaking(collectionAround(string));
   if (!call || calleeName(call) !== "parametrize") return undefined;
   return [namesArgument(call), keywordValue(call, "indirect")].some((one) => encloses(one, string)) ? call : undefined;
-}
-
-function namesArgument(call: Node): Node | undefined {
-  return keywordValue(call, "argnames") ?? positionals(call)[0];
-}
-
-function namesIn(mark: Node): string[] {
-  if (calleeName(mark) !== "parametrize") return [];
-  const strings = namesArgument(mark)?.descendantsOfType("string_content") ?? [];
-  return strings.flatMap(({ text }) => text.split(",").map((one) => one.trim()));
 }
 
 function isListed(string: Node, offset: number, name: string): boolean {

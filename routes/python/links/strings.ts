@@ -6,37 +6,25 @@ import { isTestFile } from "../reading/fixtures.ts";
 import { isLoadedPath } from "../reading/loaded-paths.ts";
 import {
   above,
-  assignedName,
   assignmentOf,
   calleeName,
   callTaking,
-  collectionAround,
   definitionNamed,
   field,
   holder,
   isDocstring,
-  mappingOf,
   nameOf,
-  parameterAt,
   positionals,
-  receiverOf,
   stringText,
 } from "../reading/nodes.ts";
-import { type Found, fileOfNode, gather, isOutside, offsetIn } from "../reading/program.ts";
+import { type Found, fileOfNode, isOutside, offsetIn } from "../reading/program.ts";
+import { isText, ruleOnBareString } from "./bare-strings.ts";
 import { isRecord } from "./class-kinds.ts";
 import { hasSymbol, leadsToSymbol, PATH_BEFORE } from "./dotted-paths.ts";
 import type { Keywords } from "./keywords.ts";
+import { ruleOnLookup } from "./lookups.ts";
 import { namesFixtures } from "./pytest.ts";
 import { doubt, MENTION, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
-
-/** These take an object, and then the name of one of its attributes. */
-const LOOKS_UP = /^(getattr|setattr|hasattr|delattr|__setattr__|__getattribute__|object|spy|getattr_static)$/;
-/** These are told the name of the variable that their result is assigned to. */
-const NAMES_ITSELF =
-  /^(TypeVar|ParamSpec|TypeVarTuple|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType|(Int|Str)?Enum|(Int)?Flag)$/;
-/** Code that looks attributes or variables up by computed names, and so may use any string near it. */
-const REFLECTS =
-  /\b(get|set|has|del)attr\([^,]+,\s*[^"'\s]|\b(vars|globals|locals|dir|attrgetter|methodcaller|getmembers)\(|__dict__|__[gs]etattr__|__name__\s*[=!]=(?!.*__main__)/;
 
 /** Rules on the symbol's name inside a string. */
 export async function ruleOnString(subject: Subject, keywords: Keywords, place: Place, string: Node): Promise<Verdict> {
@@ -51,110 +39,12 @@ export async function ruleOnString(subject: Subject, keywords: Keywords, place: 
   if (namesFixtures(string)) return OTHER;
   const verdict =
     text === name
-      ? ((await ruleOnLookup(subject, string)) ?? (await ruleOnBareName(subject, keywords, string)))
+      ? ((await ruleOnLookup(subject, string)) ??
+        (kind === "global" && isType(string) ? undefined : await ruleOnBareString(subject, keywords, string)))
       : ((await ruleOnPath(subject, string, before, after)) ?? (await ruleOnText(subject, string, before, after)));
   return (
     verdict ?? (kind === "global" && isType(string) ? ruleOnOwners(subject, [string.tree.rootNode], before) : prose)
   );
-}
-
-/** A string that is just the name, in a place where Python or a library is known to look it up. */
-async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
-  const { values, kind, name } = subject;
-  const list = collectionAround(holder(string, "pair", "key")?.parent ?? string);
-  const call = callTaking(list);
-  const listName =
-    assignedName(list)?.text ??
-    (/^(append|extend)$/.test(calleeName(call)) ? receiverOf(field(call, "function"))?.text : "");
-  if (listName === "__all__") {
-    const has = kind === "global" && (await hasSymbol(subject, [string.tree.rootNode], name));
-    return has === undefined ? doubt("an export that its module may supply at run time") : has ? USE : OTHER;
-  }
-  const [first, second] = call ? positionals(call) : [];
-  const target = call && first?.equals(string) && NAMES_ITSELF.test(calleeName(call)) ? assignedName(call) : undefined;
-  if (target?.text === name) return subject.owns(target) ? USE : OTHER;
-  const isValidator =
-    call && above(call, "decorator") && /^(field_)?(validator|serializer)$|^validates$/.test(calleeName(call));
-  const isClassList = listName === "__slots__" || listName === "__match_args__";
-  const isLookup =
-    call &&
-    LOOKS_UP.test(calleeName(call)) &&
-    (second?.equals(string) || (calleeName(call) === "__setattr__" && first?.equals(string)));
-  if ((isValidator || isClassList || isLookup) && (kind === "parameter" || kind === "local")) return OTHER;
-  if (isValidator || isClassList) {
-    const type = above(string, "class_definition");
-    const heirs = type && isClassList ? await values.descendants(type) : [];
-    const has = await Promise.all([type ?? [], heirs].flat().map((one) => hasSymbol(subject, [one], name)));
-    return has[0] || (has[0] === undefined && has.includes(true)) ? USE : OTHER;
-  }
-  if (isLookup) {
-    const object = first?.equals(string) ? receiverOf(field(call, "function")) : first;
-    const path = stringText(object);
-    const has = path
-      ? await leadsToSymbol(subject, path, string)
-      : await hasSymbol(subject, await values.of(object), name);
-    return has
-      ? USE
-      : has === false && !(await isOfBroadType(subject, object))
-        ? OTHER
-        : doubt("a lookup by name, on an object that may have the symbol");
-  }
-  const mapping = mappingOf(string);
-  if (kind === "member" && mapping?.type !== "call" && /^_?[A-Z]/.test(nameOf(receiverOf(mapping) ?? mapping))) {
-    // `Colour["RED"]`, and the same in `__members__`, `__dict__` or `model_fields`.
-    const owner = /^(__\w+__|model_fields)$/.test(nameOf(mapping)) ? receiverOf(mapping) : mapping;
-    const classes = (await values.of(owner)).filter((one) => !isOutside(one) && nameOf(one) === nameOf(owner));
-    if (classes.length > 0) return (await hasSymbol(subject, classes, name)) ? USE : OTHER;
-  }
-  const isGlobals = /^(globals|vars|locals)\(\)$/.test(mapping?.text ?? "");
-  return isGlobals ? doubt("a lookup among the variables by name") : undefined;
-}
-
-/** A library's base class or protocol says little about the object that is really there. */
-async function isOfBroadType({ values, classes }: Subject, object: Node | undefined): Promise<boolean> {
-  const found = await values.of(object);
-  const bases = (await gather(classes, (type) => values.lineage(type))).filter(isOutside).map(({ name }) => name);
-  return found.some(
-    (one) => isOutside(one) && (bases.includes(one.name) || /^(Base)?Exception$|IO$|^ModuleType$|Mock$/.test(one.name)),
-  );
-}
-
-/** Any other string that is just the name. */
-async function ruleOnBareName(subject: Subject, keywords: Keywords, string: Node): Promise<Verdict> {
-  const { kind, origin } = subject;
-  const lookedUp = doubt("a string that is just the name, which the program may look up");
-  if (kind === "local") return definitionNamed(origin) ? lookedUp : undefined;
-  if (kind === "global" && isType(string)) return undefined;
-  const key = kind === "global" ? undefined : await keywords.ruleOnKey(string);
-  if (key && key.is !== "other") return key;
-  const file = string.tree.rootNode.text;
-  if (kind === "parameter") {
-    const isOwnDecorator =
-      string.tree === origin.tree &&
-      above(string, "decorated_definition")?.equals(parameterAt(origin)?.callable.parent ?? origin) &&
-      above(string, "decorator");
-    const isInspected = /\b(signature|getfullargspec|get_type_hints)\(|co_varnames|__annotations__/.test(
-      scopeAround(string).text,
-    );
-    return isOwnDecorator || isInspected || (!key && (await keywords.meetsData())) ? lookedUp : OTHER;
-  }
-  const isKey = holder(string, "pair", "key") ?? mappingOf(string);
-  const isCompared =
-    collectionAround(string).parent?.type === "comparison_operator" &&
-    !/name/i.test(collectionAround(string).parent?.text.replace(string.text, "") ?? "");
-  const isPrinted =
-    /^(print|join|split|startswith|endswith|write|echo|debug|info|warning|error|open|\w*(Error|Exception))$/.test(
-      calleeName(callTaking(string)),
-    );
-  const isClass = kind === "global" && definitionNamed(origin)?.type === "class_definition";
-  const isInert =
-    isPrinted ||
-    string.parent?.type === "binary_operator" ||
-    ((isKey ?? isCompared) &&
-      !isClass &&
-      !REFLECTS.test(file) &&
-      !subject.classes.some(({ text }) => REFLECTS.test(text)));
-  return isInert ? OTHER : lookedUp;
 }
 
 /** A dotted path, as `mock.patch`, entry points and settings take. */
@@ -264,7 +154,10 @@ function isType(string: Node): boolean {
 }
 
 function isExpectation(string: Node): boolean {
-  return isTestFile(fileOfNode(string)) || above(string, "assert_statement") !== undefined;
+  return (
+    (isTestFile(fileOfNode(string)) || above(string, "assert_statement") !== undefined) &&
+    (!isText(string) || /with$/.test(calleeName(callTaking(string))))
+  );
 }
 
 /** Whether the name follows an example in a docstring, with no empty line between, and is one that a repr shows. */

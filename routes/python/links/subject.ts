@@ -3,7 +3,16 @@ import type { Account, Context, Place, Ruling, Spelling } from "../../../core/ap
 import { placeKey } from "../../../core/api/index.ts";
 import { classDeclaring, classOfSelf, isVariable, scopeOf } from "../reading/bindings.ts";
 import { parameterAt } from "../reading/nodes.ts";
-import { distinct, type Found, gather, isEmbedded, isOutside, Program, placeOf } from "../reading/program.ts";
+import {
+  distinct,
+  type Found,
+  fileOfNode,
+  gather,
+  isEmbedded,
+  isOutside,
+  Program,
+  placeOf,
+} from "../reading/program.ts";
 import { Values } from "../reading/values.ts";
 
 /** A spelling that is still open. It has no node in a settings file, or in a notebook outside its code. */
@@ -42,7 +51,7 @@ export class Subject {
   ) {
     this.name = account.symbol.name;
     this.kind = kindOf(origin);
-    this.values = new Values(program);
+    this.values = new Values(program, fileOfNode(origin));
     this.own = new Set([...account.declarations, ...account.uses].map(placeKey));
   }
 

@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { groupBy } from "../../../core/api/index.ts";
+import { groupBy, isInside } from "../../../core/api/index.ts";
 import { isFolder } from "../../shared/folders.ts";
 import { fileOf, type Module, type Modules } from "../modules.ts";
 import { bindingsIn, bindingsOf, importOf, isVariable, scopeOf, spellingsIn, variableIn } from "../reading/bindings.ts";
@@ -29,6 +29,8 @@ export class Imports {
   private readonly tops = new Set<string>();
   /** The `import a.b` statements that will no longer bind `a`. */
   private readonly unbound = new Map<string, Node>();
+  /** The modules that `import a.b` statements load, after the move. */
+  private readonly plainImports = new Set<string>();
   /** The new text of each spelling of a variable that is renamed, by its offset. */
   private readonly renamed = new Map<number, Change>();
 
@@ -57,6 +59,8 @@ export class Imports {
     const module = source && this.modules.find(written);
     if (!module && this.modules.mayBeMoved(written)) this.broken.push(statement.startIndex);
     if (!source || !module) return;
+    const taken = statement.childrenForFieldName("name").map((node) => nameOf(node.childForFieldName("name") ?? node));
+    if (this.isNamesakeFolder(module, taken)) return;
     const own = this.modules.source(this.modules.moved(module.path), module, written);
     const names = statement.childrenForFieldName("name").map((node) => this.imported(node, module, written, own));
     if (names.some(({ from }) => from === undefined) || (names.length === 0 && !own))
@@ -128,7 +132,8 @@ export class Imports {
     const written = nameOf(node);
     const module = this.modules.find(written);
     if (!module && this.modules.mayBeMoved(written)) this.broken.push(item.startIndex);
-    if (!module?.root) return;
+    const members = spellingsIn(this.root, alias ?? written).map((use) => use.nextNamedSibling?.text ?? "");
+    if (!module?.root || (!written.includes(".") && this.isNamesakeFolder(module, members))) return;
     const after = this.modules.moved(module.path);
     const name = this.modules.absolute(after, module);
     if (!name) return void this.broken.push(item.startIndex);
@@ -148,6 +153,7 @@ export class Imports {
     const topModule = { path: path.join(module.root, top), root: module.root };
     if (!this.bindings.has(top)) this.bindings.set(top, { module: topModule, after: topModule.path });
     this.tops.add(newTop);
+    this.plainImports.add(name);
     if (name === written) return;
     this.replace(node, name);
     if (newTop === top) return;
@@ -171,8 +177,30 @@ export class Imports {
       const after = this.modules.moved(module.path);
       const name = after === expected ? undefined : this.modules.absolute(after, module);
       if (after === expected) this.keepBound(use.text);
-      else if (name && this.tops.has(name.split(".")[0] ?? "")) this.replace(node, name);
-      else this.broken.push(use.startIndex);
+      else if (name && this.tops.has(name.split(".")[0] ?? "")) {
+        this.replace(node, name);
+        if (path.dirname(after) !== path.dirname(expected)) this.importExplicitly(name, binding.module);
+      } else this.broken.push(use.startIndex);
+    }
+  }
+
+  /** A folder with no `__init__.py` loses to any library of its name, so it counts only where its modules are named. */
+  private isNamesakeFolder(module: Module, members: string[]): boolean {
+    return (
+      module.root !== undefined && !fileOf(module.path) && !members.some((name) => name && this.submodule(module, name))
+    );
+  }
+
+  /** A submodule that comes to lie deeper is no longer loaded as its package's attribute, as far as checkers can tell. */
+  private importExplicitly(name: string, top: Module): void {
+    const items = this.root.descendantsOfType("import_statement").flatMap((one) => one.childrenForFieldName("name"));
+    const item = items.find(
+      ({ text, parent }) => text === path.basename(top.path) && parent?.parent?.type === "module",
+    );
+
+    if (item && !this.plainImports.has(name) && !isInside(top.path, fileOfNode(item))) {
+      this.plainImports.add(name);
+      this.insert(item.endIndex, `, ${name}`);
     }
   }
 

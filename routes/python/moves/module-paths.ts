@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { TextEdit } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
-import type { Doubt, Move, Source } from "../../../core/api/index.ts";
+import type { Doubt, Move, Rewrite, Source } from "../../../core/api/index.ts";
+import { isInside } from "../../../core/api/index.ts";
 import { fileOf, type Modules } from "../modules.ts";
 import { bindingsIn } from "../reading/bindings.ts";
 import { isTestFile } from "../reading/fixtures.ts";
@@ -12,7 +13,7 @@ import { isExport } from "./imports.ts";
 import type { Change } from "./removals.ts";
 
 const DOTTED =
-  /(?<![\p{L}\p{N}_.-]|(?<!ext:\/)\/)[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*)*(?![\p{L}\p{N}_/-])/gu;
+  /(?<![\p{L}\p{N}_.-]|[\w*-]\\|(?<!ext:\/)\/)[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*)*(?![\p{L}\p{N}_/-])/gu;
 const FILE_ENDING = /^\.(pyi?|txt|json|ya?ml|toml|ini|cfg|csv|html|md|rst|log|db|js|css|com|org|io)$/;
 const MAY_NAME_IT = "it may name the module, for the program to load";
 
@@ -73,13 +74,32 @@ export function pathsInSettings(source: Source, modules: Modules): { edits: Text
     const before = source.line(range.start.line).slice(0, range.start.character);
     if (/^\s*[#;]|^\s*\[+[\w.]*$/.test(before)) continue;
     const isQualified = source.text.slice(start, end).includes(".");
-    const isSure = isQualified || /^(:[A-Za-z_]|\.[A-Z])/.test(rest) || /-m["', ]+$/.test(before);
+    const isSure =
+      isQualified ||
+      /^(:[A-Za-z_]|\.[A-Z])/.test(rest) ||
+      /(-m["', ]+|--cov[= ]|^\s*(packages|py[-_]modules|source(_pkgs)?|known[-_]first[-_]party)\s*=.*)$/.test(before);
     const isListed = /modules?\b|qualname|packages/.test(before) || rest !== "";
     const edit = newText ? { range, newText } : undefined;
     if (isSure && edit) result.edits.push(edit);
     else if (isSure || isListed) result.doubts.push({ path: source.path, ...range.start, cause: MAY_NAME_IT, edit });
   }
   return result;
+}
+
+/** In coverage's and ruff's settings `tests/*` reaches into subfolders, so it still covers a file that moves down. */
+export function deepPatterns(source: Source, moves: Move[]): NonNullable<Rewrite["followed"]> {
+  const isCoverage = path.basename(source.path) === ".coveragerc";
+  return [...source.text.matchAll(/([\w./-]+)\/\*(\.py)?(?![\w*/.])/g)].flatMap(
+    ({ 0: pattern, 1: folder = "", 2: ending, index }) => {
+      const section = source.text.slice(source.text.lastIndexOf("\n[", index), index).split("]")[0] ?? "";
+      const isDeep = /ruff|per-file-ignores/.test(section) || (!ending && (isCoverage || /coverage/.test(section)));
+      const target = path.resolve(path.dirname(source.path), folder);
+      const keepsAll = moves.every(
+        ({ from, to }) => !isInside(from, target) && (!isInside(target, from) || isInside(target, to)),
+      );
+      return isDeep && keepsAll ? { path: source.path, ...source.positionAt(index), length: pattern.length } : [];
+    },
+  );
 }
 
 /** The starts of dotted paths that name a module whose name changes. `rest` is what follows in the path. */
@@ -94,7 +114,9 @@ function pathsIn(text: string, modules: Modules): (Change & { rest: string })[] 
       const after = modules.moved(module.path);
       const newText = modules.absolute(after, module) ?? "";
       const [rest = ""] = /^([.:][\p{L}_][\p{L}\p{N}_]*)*/u.exec(text.slice(index + name.length)) ?? [];
-      return after === module.path || newText === name || FILE_ENDING.test(rest)
+      // A folder with no `__init__.py` loses to any library of its name.
+      const isFolderOnly = !fileOf(module.path) && (count === 1 || rest !== "");
+      return after === module.path || newText === name || isFolderOnly || FILE_ENDING.test(rest)
         ? []
         : { start: index, end: index + name.length, newText, rest };
     }

@@ -15,6 +15,7 @@ import {
   nameOf,
   parameterAt,
   parametersOf,
+  positionals,
   stringText,
 } from "./nodes.ts";
 import { fileOfNode, gather, ownNodes, type Program } from "./program.ts";
@@ -101,4 +102,32 @@ async function classesAround(program: Program, at: Node): Promise<Node[]> {
   await add(field(above(at, "decorator")?.parent, "definition"));
   for (let type = above(at, "class_definition"); type; type = above(type, "class_definition")) await add(type);
   return classes;
+}
+
+export function namesArgument(call: Node): Node | undefined {
+  return keywordValue(call, "argnames") ?? positionals(call)[0];
+}
+
+export function namesIn(mark: Node): string[] {
+  if (calleeName(mark) !== "parametrize") return [];
+  const strings = namesArgument(mark)?.descendantsOfType("string_content") ?? [];
+  return strings.flatMap(({ text }) => text.split(",").map((one) => one.trim()));
+}
+
+/** The values that `parametrize` gives a test's parameter. An item is missing where it cannot be read. */
+export function parametrizedValues(test: Node, name: string): (Node | undefined)[] {
+  return marksOn(test)
+    .filter((mark) => namesIn(mark).includes(name))
+    .flatMap((mark) => {
+      const [names, rows] = [namesIn(mark), keywordValue(mark, "argvalues") ?? positionals(mark)[1]];
+      if (keywordValue(mark, "indirect") || !/^(list|tuple)$/.test(rows?.type ?? "")) return [undefined];
+      return childrenOf(rows).map((row) => {
+        if (calleeName(row) === "param") return positionals(row)[names.indexOf(name)];
+        return names.length === 1
+          ? row
+          : /^(list|tuple)$/.test(row.type)
+            ? childrenOf(row)[names.indexOf(name)]
+            : undefined;
+      });
+    });
 }

@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { importRoots } from "../import-roots.ts";
 import { fileOf, Modules } from "../modules.ts";
+import { argumentsFor } from "./arguments.ts";
 import { bindingsIn, bindingsOf, classAround, classOfSelf, importOf, isVariable, membersIn } from "./bindings.ts";
-import { fixturesFor, requesterOf } from "./fixtures.ts";
+import { fixturesFor, parametrizedValues, requesterOf } from "./fixtures.ts";
 import {
   above,
   assignmentOf,
@@ -24,7 +25,9 @@ import {
 import { distinct, type Found, fileOfNode, gather, isOutside, keyOf, ownNodes, type Program } from "./program.ts";
 
 /** Inference gives up after so many steps, which also ends its cycles. */
-const MAX_DEPTH = 8;
+const MAX_DEPTH = 12;
+/** Each step to a function's callers multiplies the work. */
+const MAX_CALLER_DEPTH = 4;
 /** What servers answer when they do not know a type. */
 const NO_TYPE = /^(Unknown|Any|object|Self|Callable|TypeVar|type|Todo|Divergent|FunctionType|MethodType|function|)$/;
 /** Annotations that only wrap the type in their brackets. */
@@ -40,7 +43,11 @@ const PROXY = /^(current_\w+|g|request|settings)$/;
  * instances too.
  */
 export class Values {
-  constructor(readonly program: Program) {}
+  constructor(
+    readonly program: Program,
+    /** A file of the project in question, which other projects in the workspace may import as if it were installed. */
+    private readonly home: string,
+  ) {}
 
   /** The declarations of a name. */
   async declarations(name: Node, depth = 0): Promise<Found[]> {
@@ -157,7 +164,9 @@ export class Values {
   /** The workspace's module that an import in a file would find by this name. */
   async module(dotted: string, from: Node | string): Promise<Node | undefined> {
     const file = typeof from === "string" ? from : fileOfNode(from);
-    const roots = await this.program.once(`roots ${file}`, () => importRoots(this.program.ctx, file));
+    const roots = await gather([file, this.home], (one) =>
+      this.program.once(`roots ${one}`, () => importRoots(this.program.ctx, one)),
+    );
     const found = new Modules(file, [], roots, () => false).find(dotted);
     const source = found && fileOf(found.path);
     return source ? this.program.root(source) : undefined;
@@ -166,7 +175,7 @@ export class Values {
   private async bases(type: Node): Promise<Found[]> {
     return gather(basesOf(type), async (base): Promise<Found[]> => {
       const name = nameNode(base);
-      const declared = name ? await this.declarations(name, MAX_DEPTH - 2) : [];
+      const declared = name ? await this.declarations(name, MAX_DEPTH - 5) : [];
       const found = await gather(declared, (one) =>
         isOutside(one) || definitionNamed(one)
           ? [valueOfDeclaration(one)]
@@ -187,7 +196,9 @@ export class Values {
     const given = positionals(call);
     if (
       callee?.text === "type" ||
-      /^(copy|deepcopy|replace|evolve)$/.test(callee?.text.replace(/^(copy|dataclasses|attrs?)\./, "") ?? "")
+      /^(copy|deepcopy|replace|evolve|partial)$/.test(
+        callee?.text.replace(/^(copy|dataclasses|attrs?|functools)\./, "") ?? "",
+      )
     )
       return this.of(given[0], depth);
     if (RETURNS_SELF.test(nameOf(callee))) return this.of(receiverOf(callee), depth);
@@ -239,7 +250,14 @@ export class Values {
     if (parameter && /rest|keywords/.test(parameter.kind)) return [];
     const typed = await this.annotated(parameter?.type ?? field(assignment, "type"), 0, depth);
     if (typed.length > 0) return typed;
-    if (requesterOf(name))
+    const requester = requesterOf(name);
+    const given = requester
+      ? parametrizedValues(requester, name.text)
+      : parameter && !parameter.type && depth <= MAX_CALLER_DEPTH
+        ? await argumentsFor(this.program, name)
+        : [];
+    if (given.length > 0) return this.ofAll(given, depth);
+    if (requester)
       return gather(await fixturesFor(this.program, name, name.text), (fixture) => this.returned(fixture, depth));
     const managed = name.parent?.type === "as_pattern_target" ? name.parent.parent?.firstNamedChild : undefined;
     if (managed) return (await this.of(managed, depth)).filter(isMissing);

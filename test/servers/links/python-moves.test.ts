@@ -61,6 +61,20 @@ withEachServer((project) => {
     `,
     ));
 
+  test("a folder that is named like a library leaves its imports alone", () =>
+    expectMove(
+      "checks/typing",
+      "checks/types",
+      `
+      --- checks/«typing|types»/sample.py
+      --- checks/run.py
+      import typing
+      from typing import Any
+      --- main.py
+      import checks.run
+    `,
+    ));
+
   test("what depends on a file's folder or name is in doubt", async () => {
     project.use(`
       --- shop/__init__.py

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { renames, withEachServer } from "./python-suite.ts";
+import { commandFor, renames, withEachServer } from "./python-suite.ts";
 
 withEachServer((project) => {
   renames(project, {
@@ -27,7 +27,7 @@ withEachServer((project) => {
       --- main.py
       import text
       def cut(tools): return tools.truncate("a")¿
-      cut(text)
+      list(map(cut, [text]))
     `,
     "stubs, twins and fallbacks": `
       --- posix_io.py
@@ -189,6 +189,36 @@ withEachServer((project) => {
           monkeypatch.setattr(till, "§ring", lambda: 3)
           monkeypatch.setattr("shop.Till.§ring", lambda self: 3)
     `,
+    "a method of an untyped parameter whose callers are known": `
+      --- main.py
+      class Store:
+          def ‸add(self): return 1
+      class Bag:
+          def add(self): return 2
+      def fill(store): return store.§add()
+      def pack(bag): return bag.add()
+      print(fill(Store()), fill(store=Store()), pack(Bag()))
+    `,
+    "a test's stand-in for a library's class is at risk": `
+      --- test_points.py
+      def test_point(monkeypatch):
+          class Point:
+              ‸group = "a"¿
+          monkeypatch.setattr("importlib.metadata.entry_points", lambda: [Point()])
+    `,
+    "a string that nothing can look up is no doubt": `
+      --- main.py
+      def ‸post(): return 1
+      def send(method): return method
+      POST = "post"
+      print(§post(), send("post"), POST)
+    `,
+    "a string that the module may be searched for is in doubt": `
+      --- main.py
+      def ‸post(): return 1
+      STEPS = ["post"]¿
+      print([globals()[step]() for step in STEPS])
+    `,
     "a built-in fixture is at risk": `
       --- test_files.py
       def test_empty(‸tmp_path): assert tmp_path¿
@@ -243,6 +273,17 @@ withEachServer((project) => {
     expect(refs).toMatch(/refs 2 in 2 files[\s\S]*def test_size/);
     expect(refs).not.toMatch(/helper|unresolved/);
     expect(await project.call("lsp_refs", { target: "conftest.py:L4" })).toMatch(/refs 2 in 2 files[\s\S]*study.ipynb/);
+  });
+
+  test("a library's import keeps its name when its fallback is renamed", async () => {
+    const source = (imported, name) =>
+      `try:\n    from math import ${imported}\nexcept ImportError:\n    def ${name}(x): return 0\nprint(${name}(1.5))\n`;
+    const box = project.use({ "main.py": source("floor", "floor") });
+    await project.keepsWorking(commandFor({ "main.py": "" }), "lsp_rename", {
+      target: "main.py:L4:C9",
+      new_name: "down",
+    });
+    expect(box.read("main.py")).toBe(source("floor as down", "down"));
   });
 
   test("a test that loses its prefix is at risk", async () => {

@@ -1,0 +1,94 @@
+import type { Node } from "web-tree-sitter";
+import { scopeAround } from "../reading/bindings.ts";
+import {
+  above,
+  calleeName,
+  callTaking,
+  collectionAround,
+  decoratorsOf,
+  definitionNamed,
+  encloses,
+  field,
+  holder,
+  mappingOf,
+  nameOf,
+  parameterAt,
+} from "../reading/nodes.ts";
+import { gather, ownNodes } from "../reading/program.ts";
+import type { Keywords } from "./keywords.ts";
+import { isModulePassedAround } from "./module-values.ts";
+import { doubt, OTHER, type Subject, type Verdict } from "./subject.ts";
+
+/** Code that looks attributes or variables up by computed names, and so may use any string that it gets. */
+const REFLECTS =
+  /\b(get|set|has|del)attr\([^,]+,\s*[^"'\s]|\b(vars|globals|locals|dir|attrgetter|methodcaller|getmembers)\(|__dict__|__[gs]etattr__|__name__\s*[=!]=(?!.*__main__)/;
+
+/** Calls and keywords that take text for people to read. */
+const TAKES_TEXT =
+  /^(print|join|split|startswith|endswith|write|echo|debug|info|warning|error|open|fail|skip|xfail|warn|\w*(Error|Exception))$/;
+const TEXT_KEYWORD = /^(ids?|help|reason|label|title|description|msg|message|prompt|metavar|encoding|mode)$/;
+
+/** Rules on a string that is just the name, where nothing is known to look it up. It is a doubt if something may. */
+export async function ruleOnBareString(subject: Subject, keywords: Keywords, string: Node): Promise<Verdict> {
+  const { kind, origin } = subject;
+  if (kind === "local" && !definitionNamed(origin)) return undefined;
+  const key = kind === "member" || kind === "parameter" ? await keywords.ruleOnKey(string) : undefined;
+  if (key && key.is !== "other") return key;
+  const mayReach =
+    kind === "parameter"
+      ? isReadFromSignature(subject, string) || (!key && !isText(string) && (await keywords.meetsData()))
+      : !isText(string) &&
+        (await (kind === "member" ? mayNameMember(subject, string) : mayNameVariable(subject, string)));
+  return mayReach ? doubt("a string that is just the name, which the program may look up") : OTHER;
+}
+
+/** Whether a string is a message or a label. */
+export function isText(string: Node): boolean {
+  const whole = collectionAround(string.parent?.type === "concatenated_string" ? string.parent : string);
+  const keyword = nameOf(holder(whole, "keyword_argument", "value"));
+  const isAssertMessage = whole.parent?.type === "assert_statement" && whole.previousNamedSibling !== null;
+  return isAssertMessage || (keyword ? TEXT_KEYWORD.test(keyword) : TAKES_TEXT.test(calleeName(callTaking(whole))));
+}
+
+function isReadFromSignature({ origin }: Subject, string: Node): boolean {
+  const decorators = string.tree === origin.tree ? decoratorsOf(parameterAt(origin)?.callable) : [];
+  const inspects = /\b(signature|getfullargspec|get_type_hints)\(|co_varnames|__annotations__/;
+  return decorators.some((one) => encloses(one, string)) || inspects.test(scopeAround(string).text);
+}
+
+async function mayNameMember({ classes, values }: Subject, string: Node): Promise<boolean> {
+  if (string.parent?.type === "binary_operator") return false;
+  const scope = above(string, "function_definition") ?? string.tree.rootNode;
+  if (REFLECTS.test(scope.text)) return true;
+  const comparison = collectionAround(string).parent;
+  const isCompared =
+    comparison?.type === "comparison_operator" &&
+    !/name|field|attr|key/i.test(comparison.text.replace(string.text, ""));
+  if (isCompared || holder(string, "pair", "key") || mappingOf(string))
+    return classes.some(({ text }) => REFLECTS.test(text));
+  // An argument of the workspace's own code is looked up only if that code looks things up.
+  const callees = await values.of(field(callTaking(string), "function"));
+  const code = await gather(ownNodes(callees), async (one) =>
+    one.type === "class_definition" ? ownNodes(await values.lineage(one)) : [one],
+  );
+  return code.length === 0 || code.some(({ tree }) => REFLECTS.test(tree.rootNode.text));
+}
+
+/** A variable is found by name through its module, and a function or a class by its `__name__` too. */
+async function mayNameVariable(subject: Subject, string: Node): Promise<boolean> {
+  const { origin, account, program } = subject;
+  const definition = definitionNamed(origin);
+  if (definition?.type === "class_definition" || decoratorsOf(definition).length > 0) return true;
+  const { text } = string.tree.rootNode;
+  if (definition && /\.__(qual)?name__/.test(text)) return true;
+  if (subject.kind === "local") return false;
+  const isListed = scopeAround(string).type === "module" && !collectionAround(string).equals(string);
+  if ((isListed && text.includes("__all__")) || /^def __getattr__|\blazy/m.test(text)) return true;
+  const holders = [...new Set(account.uses.map(({ path }) => path))].map(
+    (file) => program.ctx.files.readable(file)?.text ?? "",
+  );
+  return (
+    holders.some((one) => /\b((globals|locals|vars)\(\)|eval\()|sys\.modules\[|^def __getattr__/m.test(one)) ||
+    isModulePassedAround(subject, string)
+  );
+}
