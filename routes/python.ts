@@ -1,6 +1,7 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
 import { link, screen } from "./python/links/rules.ts";
+import { pythonModules } from "./python/modules/model.ts";
 import { KEYWORDS } from "./python/modules.ts";
 import { companions, rewriteImports } from "./python/moves/move.ts";
 
@@ -21,6 +22,7 @@ export default defineRoute({
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
   companions,
+  modules: pythonModules,
   blindToNewFiles: ["basedpyright", "pyright"],
   onlyEdits: (command) => /^(basedpyright\.organizeimports|ruff\.apply\w+)$/.test(command),
 });

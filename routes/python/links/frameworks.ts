@@ -22,7 +22,7 @@ import {
 } from "../reading/nodes.ts";
 import { fileOfNode, gather, isOutside, isStandardLibrary, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
-import { frameworkBases, isDeclarative, libraryBases } from "./class-kinds.ts";
+import { frameworkBases, isDeclarative, isTypedDict, libraryBases } from "./class-kinds.ts";
 import { callablesOf } from "./parameters.ts";
 import type { Subject } from "./subject.ts";
 
@@ -53,7 +53,8 @@ export async function warnOfReaders(subject: Subject): Promise<void> {
     const cause = causes.find(Boolean);
     if (cause) subject.risk(declaration, cause);
   }
-  if (subject.kind === "member" || subject.kind === "global") await warnOfComputedNames(subject);
+  const isKey = (await Promise.all(subject.classes.map((type) => isTypedDict(subject.values, type)))).includes(true);
+  if ((subject.kind === "member" && !isKey) || subject.kind === "global") await warnOfComputedNames(subject);
 }
 
 function byTestRunner({ account: { newName = "" } }: Subject, name: Node): string | undefined {
@@ -229,7 +230,11 @@ async function warnOfComputedNames(subject: Subject): Promise<void> {
       if (!affixes.includes(affix) || isDocstring(content.parent ?? content)) continue;
       const isKept = affix.endsWith("_") ? account.newName?.startsWith(affix) : account.newName?.endsWith(affix);
       const isFilter = /^(starts|ends)with$/.test(calleeName(callTaking(content.parent ?? content)));
-      if (!isFilter || !isKept) subject.risk(content, "a name that is put together at run time may be this one");
+      const isJoined =
+        content.parent?.text.length !== affix.length + 2 ||
+        /^(binary_operator|assignment)$/.test(content.parent?.parent?.type ?? "");
+      if (isFilter ? !isKept : isJoined)
+        subject.risk(content, "a name that is put together at run time may be this one");
     }
   }
 }

@@ -2,7 +2,7 @@ import path from "node:path";
 import type { Node } from "web-tree-sitter";
 import { moduleOf } from "../modules.ts";
 import { importOf, isBinding } from "../reading/bindings.ts";
-import { above, calleeName, callTaking, expressionOf, positionals, receiverOf, stringText } from "../reading/nodes.ts";
+import { calleeName, callTaking, expressionOf, positionals, receiverOf, stringText } from "../reading/nodes.ts";
 import { fileOfNode, gather, ownNodes } from "../reading/program.ts";
 import type { Subject } from "./subject.ts";
 

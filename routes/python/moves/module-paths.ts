@@ -3,6 +3,7 @@ import type { TextEdit } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
 import type { Doubt, Move, Rewrite, Source } from "../../../core/api/index.ts";
 import { isInside } from "../../../core/api/index.ts";
+import { textOf } from "../../shared/project-files.ts";
 import { fileOf, type Modules } from "../modules.ts";
 import { bindingsIn } from "../reading/bindings.ts";
 import { isTestFile } from "../reading/fixtures.ts";
@@ -45,7 +46,7 @@ export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): Pat
       return [
         { ...whole, newText: "", cause: "a module's name that is put together at run time may be the moved one" },
       ];
-    return pathsIn(text, modules).flatMap(({ start, end, newText, rest }): PathChange | [] => {
+    return pathsIn(text, modules).flatMap(({ start, end, newText, rest, isMember }): PathChange | [] => {
       const change = { start: startIndex + start, end: startIndex + end, newText };
       const isAll =
         /^([\w.-]+\s*=\s*|ext:\/\/|\w+:.*:)?$/.test(text.slice(0, start)) && /^[\w.:]*(\(\))?$/.test(text.slice(end));
@@ -53,7 +54,8 @@ export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): Pat
       if (isAll && newText && (isLoaded || isQualified || /^(:\w|\.[A-Z])/.test(rest))) return change;
       if (isAll && (isLoaded || isQualified || (rest && stringText(string) === text)))
         return { ...change, cause: MAY_NAME_IT };
-      const isSpelledOut = isQualified || /^\.[A-Z]/.test(rest) || /(import|from|-m) $/.test(text.slice(0, start));
+      const isSpelledOut =
+        isQualified || isMember || /^\.[A-Z]/.test(rest) || /(import|from|-m) $/.test(text.slice(0, start));
       return isSpelledOut && isTestFile(file) ? { ...change, cause: "a test may expect or run the module's name" } : [];
     });
   });
@@ -102,8 +104,8 @@ export function deepPatterns(source: Source, moves: Move[]): NonNullable<Rewrite
   );
 }
 
-/** The starts of dotted paths that name a module whose name changes. `rest` is what follows in the path. */
-function pathsIn(text: string, modules: Modules): (Change & { rest: string })[] {
+/** The starts of dotted paths that name a module whose name changes. `rest` follows in the path, and may be its member. */
+function pathsIn(text: string, modules: Modules): (Change & { rest: string; isMember: boolean })[] {
   return [...text.matchAll(DOTTED)].flatMap(({ 0: written, index }) => {
     if (!modules.spellsMoved(written)) return [];
     const parts = written.split(".");
@@ -114,11 +116,17 @@ function pathsIn(text: string, modules: Modules): (Change & { rest: string })[] 
       const after = modules.moved(module.path);
       const newText = modules.absolute(after, module) ?? "";
       const [rest = ""] = /^([.:][\p{L}_][\p{L}\p{N}_]*)*/u.exec(text.slice(index + name.length)) ?? [];
+      const [, member] = rest.split(/[.:]/);
+      const isMember =
+        member !== undefined &&
+        textOf(fileOf(module.path) ?? "")
+          .split(/[^\p{L}\p{N}_]+/u)
+          .includes(member);
       // A folder with no `__init__.py` loses to any library of its name.
       const isFolderOnly = !fileOf(module.path) && (count === 1 || rest !== "");
       return after === module.path || newText === name || isFolderOnly || FILE_ENDING.test(rest)
         ? []
-        : { start: index, end: index + name.length, newText, rest };
+        : { start: index, end: index + name.length, newText, rest, isMember };
     }
     return [];
   });
