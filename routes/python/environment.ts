@@ -1,4 +1,4 @@
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import type { Configuration, Project } from "../../core/api/index.ts";
 import { isInside, upwards } from "../../core/api/index.ts";
@@ -17,7 +17,7 @@ export function configure(project: Project): Configuration {
   // Pyright runs the interpreter that it is given, which imports sitecustomize from its search path. So an untrusted
   // project's virtualenv, and the folders on PYTHONPATH, are only named as places to read.
   const interpreter = existsSync(path.join(virtualenv ?? "", "Scripts")) ? "Scripts/python.exe" : "bin/python";
-  const runsVirtualenv = virtualenv !== undefined && (project.trusted || !isInside(project.boundary, virtualenv));
+  const runsVirtualenv = virtualenv !== undefined && (project.trusted || !leadsInto(project.boundary, virtualenv));
   const pythonPath = runsVirtualenv ? path.join(virtualenv, interpreter) : systemPython(project);
   const inherited = project.trusted || !project.env.PYTHONPATH ? [] : project.env.PYTHONPATH.split(path.delimiter);
   const env = { ...shared.env, ...(!project.trusted && { PYTHONPATH: "" }) };
@@ -70,11 +70,16 @@ function editableInstalls(site: string): string[] {
 function systemPython({ env, boundary, cache }: Project): string {
   const folders = (env.PATH ?? "")
     .split(path.delimiter)
-    .filter((folder) => path.isAbsolute(folder) && !isInside(boundary, folder));
+    .filter((folder) => path.isAbsolute(folder) && !leadsInto(boundary, folder));
   // It takes a bare name for no interpreter at all, so it is given a path at which there is none.
   return (
     folders
       .flatMap((folder) => ["python3", "python", "python.exe"].map((name) => path.join(folder, name)))
       .find(existsSync) ?? path.join(cache, "no-python")
   );
+}
+
+/** A shell keeps the links through which it reached the project, and so do the variables that it sets. */
+function leadsInto(project: string, folder: string): boolean {
+  return isInside(project, folder) || (existsSync(folder) && isInside(project, realpathSync(folder)));
 }
