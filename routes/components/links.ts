@@ -1,7 +1,7 @@
 import type { Account, Context, Place, RouteModule, Ruling } from "../../core/api/index.ts";
 import { placeKey, samePlace } from "../../core/api/index.ts";
 import { linkInterface } from "./interface.ts";
-import { COMPONENT } from "./markup.ts";
+import { COMPONENT, regionAt } from "./markup.ts";
 import { linkMembers } from "./members.ts";
 import { componentSites } from "./sites.ts";
 import { Subject } from "./subject.ts";
@@ -16,8 +16,9 @@ type Rules = Required<Pick<RouteModule, "screen" | "link">>;
 export function withComponents(scripts: Rules): Rules {
   return {
     async screen(account, ctx) {
+      if (account.forEdit) assertNoStoreValue(account, ctx);
       await scripts.screen(account, ctx);
-      await screenComponents(account, ctx);
+      if (!isStyleName(account, ctx)) await screenComponents(account, ctx);
     },
     async link(account, ctx) {
       const rulings = new Map<string, Ruling>();
@@ -26,7 +27,7 @@ export function withComponents(scripts: Rules): Rules {
         account.rule(place, ruling);
       };
       await scripts.link({ ...account, rule }, ctx);
-      const subject = await Subject.of(account, rulings, ctx);
+      const subject = isStyleName(account, ctx) ? undefined : await Subject.of(account, rulings, ctx);
       if (!subject) return;
       if (!subject.isKey) linkVariables(subject);
       await linkMembers(subject);
@@ -35,6 +36,18 @@ export function withComponents(scripts: Rules): Rules {
       subject.settle();
     },
   };
+}
+
+/** Svelte's `$count` cannot be renamed apart from the store `count`. */
+function assertNoStoreValue({ symbol: { name, at, declaration } }: Account, ctx: Context): void {
+  if (!at.path.endsWith(".svelte") || !declaration || `$${ctx.symbols.nameAt(declaration)}` !== name) return;
+  throw ctx.error(`${name} is the value of the store ${name.slice(1)}. Rename that, at ${ctx.where(declaration)}.`);
+}
+
+/** A class or another name that a component's styles declare is no name of a script, and is left to the server. */
+function isStyleName({ symbol: { at } }: Account, ctx: Context): boolean {
+  const source = COMPONENT.test(at.path) ? ctx.source(at.path) : undefined;
+  return source !== undefined && regionAt(source, source.offsetAt(at))?.kind === "style";
 }
 
 /** Text, comments, class names and styles are no code, and no server need be asked about them. */

@@ -13,9 +13,11 @@ export async function linkMembers(subject: Subject): Promise<void> {
     else if (site.form === "member" && subject.definitionsOf(site)?.length === 0 && mayBeMember(subject))
       doubts.set(site, "no server bound it");
   }
+  // What a component keeps to itself is not looked up by name in other files.
+  const isPrivate = own !== undefined && COMPONENT.test(own.path) && !own.part;
   for (const site of sites.filter(({ form }) => form === "string")) {
     if (subject.isListed(site) && site.part !== "ref") keys.add(site);
-    else if (isKey && !site.part && COMPONENT.test(site.path))
+    else if (isKey && !site.part && (!isPrivate || site.path === own?.path))
       doubts.set(site, "a string that is just the name, which the program may look up");
   }
 }

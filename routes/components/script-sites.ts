@@ -57,10 +57,20 @@ function readString(literal: Node, name: string): Reading {
     return { form: "unrelated" };
   const isKey = (parent?.childForFieldName("key") ?? parent?.childForFieldName("name"))?.equals(literal);
   const part = isKey ? keyFacts(parent?.parent).part : stringPart(literal);
-  const isName = content === name || (part === "watched" && content.startsWith(`${name}.`));
+  const isName =
+    (content === name && (part !== undefined || !isCompared(literal))) ||
+    (part === "watched" && content.startsWith(`${name}.`));
   const isUpdate = content === `update:${name}` && (part === "event" || part === "emitted");
   if (isKey && content === name) return { form: "key", asKey: PLAIN, ...keyFacts(parent?.parent) };
   return isName || isUpdate ? { form: "string", asKey: PLAIN, part: isUpdate ? "prop" : part } : { form: "prose" };
+}
+
+/** A string that is only compared, or is one value of a type, looks nothing up. */
+function isCompared({ parent }: Node): boolean {
+  let type = parent?.type === "literal_type" ? parent.parent : undefined;
+  while (type?.type === "union_type") type = type.parent;
+  if (type) return type.type !== "type_arguments" && type.type !== "lookup_type";
+  return parent?.type === "switch_case" || /^[=!]==?$/.test(parent?.childForFieldName("operator")?.text ?? "");
 }
 
 function stringPart(literal: Node): ComponentSite["part"] {

@@ -139,9 +139,9 @@ export class Subject {
     const proposed = { spelled, becomes: (this.isKey ? (asKey ?? asVariable) : (asVariable ?? asKey)) ?? null };
     const cause = this.doubts.get(site);
     if (cause) return { is: "doubt", cause, ...proposed };
-    if (!this.decides(site.path) || form === "prose" || form === "unread") return undefined;
-    if (!COMPONENT.test(site.path) && !this.isListed(site)) return undefined;
-    return { is: form === "string" ? "mention" : "other" };
+    if (!this.decides(site.path) || form === "unread") return undefined;
+    if (form === "prose" || form === "string") return { is: this.account.symbol.within ? "other" : "mention" };
+    return COMPONENT.test(site.path) || this.isListed(site) || !this.isKey ? { is: "other" } : undefined;
   }
 
   /** What the rules of scripts put at a place. */

@@ -35,26 +35,31 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
   // What a pattern takes from an object is a variable of its own.
   const isCopied = file !== at.path && !binding && sites.some(({ form }) => form === "pattern");
   const seesScript = !file.endsWith(".vue") || hasSetup(subject, file);
-  for (const site of sites.filter(({ asVariable, form }) => asVariable && form !== "pattern")) {
+  // Where a server cannot follow an import, it gives nothing, or the import itself.
+  const lost =
+    binding || within || !COMPONENT.test(file)
+      ? undefined
+      : bindings.find((site) => site.binds === "import" && leadsOnlyTo(subject, site, site));
+  for (const site of isCopied ? [] : sites.filter(({ asVariable, form }) => asVariable && form !== "pattern")) {
     const isTemplateOwn = site.inMarkup && subject.own?.inMarkup && file === at.path;
-    if (isCopied || (site.inMarkup && !seesScript && !isTemplateOwn)) continue;
+    if (site.inMarkup && !seesScript && !isTemplateOwn) continue;
     const isShadowed = site.inMarkup && isDeclaredInMarkup(subject, site);
-    const isBySyntax = site.inMarkup ? !isShadowed : isStoreValue(subject, site);
-    if (
-      isImported(site) ||
-      (binding && isBySyntax) ||
-      (isOurs(site) && (site.form !== "markup" || isTemplateOwn) && (site.form !== "attribute" || isShadowed))
-    )
-      subject.variables.add(site);
-    else if (
-      subject.definitionsOf(site)?.length === 0 &&
-      COMPONENT.test(file) &&
-      (binding || (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref"))
-    )
-      if (!within || contains(within, site)) subject.doubts.set(site, "no server bound it");
+    const isAtTop = site.inMarkup ? !isShadowed : isStoreValue(subject, site);
+    // Servers list a tag for its component's file, and a shorthand attribute for its key.
+    const takesServersWord = site.form === "markup" ? isTemplateOwn : site.form !== "attribute" || isShadowed;
+    const mayBeOurs =
+      binding ?? (bindings.length === 0 && !isShadowed && site.form !== "attribute" && site.part !== "ref");
+    if (isImported(site) || (binding && isAtTop) || (takesServersWord && isOurs(site))) subject.variables.add(site);
+    else if (lost ? isAtTop || leadsOnlyTo(subject, site, lost) : mayBeOurs && isUnbound(subject, site))
+      subject.doubts.set(site, "no server bound it");
   }
   if (binding?.binds === "module") subject.keys.add(binding);
   if (binding) linkRefs(subject, sites);
+  noteLostForms(subject, file, sites);
+}
+
+/** Some forms of markup reach only a variable whose name has a certain shape. */
+function noteLostForms(subject: Subject, file: string, sites: ComponentSite[]): void {
   const isLowered = /^[^A-Z]/.test(subject.account.newName ?? "A") && !file.endsWith(".vue");
   const tag = sites.find(
     (site) => subject.variables.has(site) && site.element?.name === site.spelled && site.form === "markup",
@@ -64,6 +69,15 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
   const directive = sites.find((site) => subject.variables.has(site) && site.spelled.startsWith("v-"));
   if (directive && !/^v[A-Z]/.test(subject.account.newName ?? "vA"))
     subject.account.rule(directive, { is: "risk", cause: "Vue finds a directive only by a name like vFocus" });
+}
+
+function leadsOnlyTo(subject: Subject, site: ComponentSite, target: ComponentSite): boolean {
+  return subject.definitionsOf(site)?.every((place) => subject.siteAt(place) === target) === true;
+}
+
+function isUnbound(subject: Subject, site: ComponentSite): boolean {
+  const { within } = subject.account.symbol;
+  return COMPONENT.test(site.path) && subject.definitionsOf(site)?.length === 0 && (!within || contains(within, site));
 }
 
 /** A template ref fills the variable of its name, unless the script asks for it by a string. */
