@@ -28,6 +28,7 @@ export async function linkInterface(subject: Subject): Promise<void> {
   const declaring = subject.sites.filter(
     (site) => COMPONENT.test(site.path) && (keys.has(site) || (isKey && variables.has(site))),
   );
+  if (own?.form === "attribute" && !declaring.some(({ part }) => part === "prop")) await declareProp(subject, own);
   const partOf = (site: ComponentSite) => (site.form === "variable" && site.inMarkup ? "prop" : site.part);
   for (const part of ["prop", "event", "slot"] as const) {
     const isOption = own?.part === "option";
@@ -35,9 +36,31 @@ export async function linkInterface(subject: Subject): Promise<void> {
       ...new Set(declaring.filter((site) => partOf(site) === part && !isOption).map((site) => site.path)),
     ];
     for (const owner of owners) linkWithin(subject, owner, part);
+    if (own?.spelled === "children" && owners.some((owner) => owner.endsWith(".svelte")))
+      subject.account.rule(own, { is: "risk", cause: "Svelte passes a component's content as the prop children" });
     const candidates = subject.sites.filter((site) => FORMS[part].includes(site.form) && site.asKey && !keys.has(site));
     await linkUsers(subject, owners, candidates);
   }
+}
+
+/** A server may take an attribute or a snippet for a symbol of its own, apart from the prop that it supplies. */
+async function declareProp(subject: Subject, own: ComponentSite): Promise<void> {
+  const { ctx, account } = subject;
+  const specifier = (await importedComponents(ctx, own.path)).get(pascalCase(holderOf(own))) ?? "";
+  const prop = subject.sites.find(
+    (site) => site.part === "prop" && specifier && leadsTo(own.path, specifier, site.path),
+  );
+  if (prop) await subject.bind([prop]);
+  const declarations =
+    (prop && subject.definitionsOf(prop))?.filter(
+      (place) => subject.siteAt(place) !== prop && !ctx.files.isLibrary(place.path),
+    ) ?? [];
+  for (const place of declarations) account.rule(place, { is: "declaration", becomes: (newName) => newName });
+  if (declarations.length === 0)
+    account.rule(own, {
+      is: "risk",
+      cause: "it supplies a prop whose declaration was not found; start the rename there",
+    });
 }
 
 function isTyped({ ctx }: Subject, own: ComponentSite, siblings: ComponentSite[]): boolean {

@@ -12,7 +12,7 @@ const SVELTE_ATTRIBUTE = /^(\w+:|)([^|]*)(.*)$/;
 /** The places outside code where a tag, an attribute or its value means the name. */
 export function markupSites(region: Region, name: string, isVue: boolean): MarkupSite[] {
   const found = isVue ? vueSite(region, name) : svelteSite(region, name);
-  return found ? [{ ...found, inMarkup: true, element: region.element }] : [];
+  return found ? [{ ...found, inMarkup: true, element: region.element ?? region.parent }] : [];
 }
 
 export function isComponentTag(tag: string): boolean {
@@ -71,7 +71,11 @@ function isElement(tag: string): boolean {
 }
 
 /** Astro's markup is read as Svelte's, of which it has the shorthand and the tags. */
-function svelteSite({ kind, text, start, element, attribute }: Region, name: string): MarkupSite | undefined {
+function svelteSite({ kind, text, start, element, parent, attribute }: Region, name: string): MarkupSite | undefined {
+  // A snippet right inside a component's tags is one of its props.
+  const [, keyword = "", snippet] = (kind === "expression" && /^(#snippet\s+)([^\s(<]+)/.exec(text)) || [];
+  if (snippet === name && /^[A-Z]|\./.test(parent?.name ?? ""))
+    return { offset: start + keyword.length, spelled: name, form: "attribute", asKey: PLAIN };
   if (kind === "tag" && text.split(".")[0] === name && /^[A-Z]|\./.test(text))
     return { offset: start, spelled: name, form: "markup", asVariable: PLAIN };
   if (kind === "expression" && element && !attribute && text.trim() === name)

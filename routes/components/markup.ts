@@ -12,6 +12,8 @@ export interface Region {
   text: string;
   /** The element whose tag it is in, or whose content it is. */
   element?: Element;
+  /** For braces between tags: the element around them. */
+  parent?: Element;
   /** The attribute whose value it is, or is in. */
   attribute?: string;
 }
@@ -66,10 +68,17 @@ class Scanner {
       else if (this.peek(TAG)) this.tag();
       else if (language === "vue" && text.startsWith("{{", at))
         this.add("expression", at + 2, this.indexOf("}}", at), undefined, { element: this.open });
-      else if (this.isBrace()) this.braces();
+      else if (this.isBrace()) this.block();
       else this.at++;
     }
     return this.found;
+  }
+
+  /** A Svelte block holds what follows it, as an element does. */
+  private block(): void {
+    const { text } = this.braces({ parent: this.open });
+    if (text.startsWith("#")) this.open = { name: "#", attributes: new Map(), parent: this.open };
+    else if (text.startsWith("/") && this.open?.name === "#") this.open = this.open.parent;
   }
 
   private tag(): void {
@@ -127,13 +136,13 @@ class Scanner {
     return this.text[this.at] === "{" && (this.language === "svelte" || this.language === "astro");
   }
 
-  private braces(owner?: Pick<Region, "element" | "attribute">): void {
+  private braces(owner: Pick<Region, "element" | "attribute" | "parent">): Region {
     const start = ++this.at;
     for (let depth = 1; this.at < this.text.length; this.at += this.peek(SKIPPED)?.[0].length ?? 1) {
       depth += { "{": 1, "}": -1 }[this.text.charAt(this.at)] ?? 0;
       if (depth === 0) break;
     }
-    this.add("expression", start, this.at, this.at + 1, owner);
+    return this.add("expression", start, this.at, this.at + 1, owner);
   }
 
   private add(kind: Region["kind"], start: number, end: number, next = end, owner = {}): Region {

@@ -148,11 +148,11 @@ describe("Svelte", () => {
     </script>
     <script lang="ts">
       import { count, tooltip } from "./lib";
-      let { size = 0, value = $bindable("") }: { size?: number; value?: string } = $props();
+      let { size = 0, value = $bindable(""), icon }: { size?: number; value?: string; icon?: () => any } = $props();
       const active = true, color = "red", all = { $count, size };
     </script>
     <input bind:value class:active style:color use:tooltip {size} title="count {$count}" />
-    {JSON.stringify(all)} {#each [{ active: 1 }] as { active }}<b class:active>it's {active}</b>{/each}
+    {@render icon?.()} {JSON.stringify(all)} {#each [{ active: 1 }] as { active }}<b class:active>it's {active}</b>{/each}
     --- Old.svelte
     <script>
       export let width = 1;
@@ -164,7 +164,7 @@ describe("Svelte", () => {
       import Old from "./Old.svelte";
       let size = 1, value = "v", width = 2;
     </script>
-    <Kid {size} bind:value /><Kid size={2}></Kid><Old {width} /><img {width} alt="" />
+    <Kid {size} bind:value /><Kid size={2}>{#snippet icon()}!{/snippet}</Kid><Old {width} /><img {width} alt="" />
     --- main.ts
     import { render } from "svelte/server";
     import { most } from "./Kid.svelte";
@@ -190,9 +190,9 @@ describe("Svelte", () => {
 
   test("props, tags and a module script's exports are renamed in their users", async () => {
     await project.rename("Top.svelte:4:size", "Kid.svelte:6:size:span", "Kid.svelte:6:value", "Old.svelte:2:width");
-    await project.rename("Top.svelte:2:Kid", "Kid.svelte:2:most");
+    await project.rename("Top.svelte:6:icon", "Top.svelte:2:Kid", "Kid.svelte:2:most");
     expect(project.box.read("Top.svelte")).toContain(
-      "<Kid2 span={size2} bind:value2={value} /><Kid2 span={2}></Kid2><Old width2={width} /><img {width}",
+      "<Kid2 span={size2} bind:value2={value} /><Kid2 span={2}>{#snippet icon2()}!{/snippet}</Kid2><Old width2={width} /><img {width}",
     );
   });
 
