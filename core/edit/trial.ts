@@ -173,10 +173,11 @@ function isLeftBehind(
   const { line, character } = range.start;
   const start = after.offsetAt({ line, character: 0 });
   const edited = touches(inverted(change.before?.text ?? "", change.splices), start, start + after.line(line).length);
-  // An error on the bare name is about something that a package passes on under its module's name.
+  // An error on the bare name is about something that a package passes on under its module's name, and a tag
+  // that bears the name is no import.
   const words = call
     .wordsOf(change.to)
     .onLine(after, line)
-    .filter((word) => word.character !== character);
+    .filter((word) => word.character !== character && !/<\/?$/.test(after.line(line).slice(0, word.character)));
   return !edited && change.path === change.to && words.some(({ name }) => movedNames.includes(name));
 }

@@ -40,7 +40,7 @@ export async function otherFiles(
 
 function whyInDoubt(
   ctx: Context,
-  { name, scope, at }: CodeSymbol,
+  { name, kind, scope, at }: CodeSymbol,
   hit: Place,
   role: Role | undefined,
 ): string | undefined {
@@ -57,5 +57,8 @@ function whyInDoubt(
   const isData = ctx.files.route(hit.path)?.kind === "data" && !/\.html?$/.test(hit.path);
   if (!isData && !isCodeFile(ctx, hit.path) && /^\(/.test(after)) return "a file that no server reads may call it";
   const isKey = /(^|[{,])\s*(- )?["']?$/.test(before) && /^["']?\s*[:=]/.test(after);
-  return isKey && scope.length > 0 && isData ? "a key in data that may be read into it" : undefined;
+  const isMember = scope.length > 0 && !["variable", "constant", "function"].includes(kind);
+  return isKey && isMember && isData && !/\.(s?css|less|sass)$/.test(hit.path)
+    ? "a key in data that may be read into it"
+    : undefined;
 }
