@@ -39,7 +39,9 @@ export async function linkDeclarations(account: Account, ctx: Context): Promise<
   for (const other of isShared ? namesakes.filter(isMember) : [])
     if (own.some((one) => isCounterpart(one, other)))
       rule(other, { is: "doubt", cause: "in another build, shared code may mean this member" });
-  if (declarations.length > 1) await renameTogether(account, ctx);
+  // The built-in `error` is in no library's source.
+  const isError = methods.length > 0 && symbol.name === "Error";
+  if (declarations.length > 1 || contract || isError) await renameTogether(account, ctx);
 }
 
 /** Whether two declarations of one package stand in files that are never built together. */
@@ -52,14 +54,19 @@ function isCounterpart(one: GoDeclaration, other: GoDeclaration): boolean {
   );
 }
 
-/** gopls refuses to rename one method of a family alone, so its edits are not asked for. Go has no shorthands to expand. */
+/**
+ * gopls refuses to rename one method of a family alone, and counts calls through a library's interface as references.
+ * So its edits are not asked for. Go has no shorthands to expand.
+ */
 async function renameTogether({ symbol, declarations, uses, rule }: Account, ctx: Context): Promise<void> {
   const isDeclaration = (place: Place) => declarations.some((one) => samePlace(one, place));
-  const answers = await ctx.definitions(uses);
-  for (const [index, use] of uses.entries()) {
+  const own = uses.filter((use) => !ctx.files.isLibrary(use.path));
+  const answers = await ctx.definitions(own);
+  for (const [index, use] of own.entries()) {
     const answer = answers[index];
-    if (isDeclaration(use) || (answer?.state === "answered" && answer.value.some(isDeclaration)))
-      rule(use, { is: "use", becomes: (newName) => newName });
+    const found = answer?.state === "answered" ? answer.value : [];
+    if (isDeclaration(use) || found.some(isDeclaration)) rule(use, { is: "use", becomes: (newName) => newName });
+    else if (found.some((one) => ctx.files.isLibrary(one.path))) rule(use, { is: "other" });
   }
   for (const { path: file, line } of declarations) {
     const source = ctx.source(file);

@@ -84,6 +84,7 @@ const FILES = archive(`
   import (
   	_ "embed"
   	"encoding/json"
+  	"fmt"
   )
 
   //go:embed page.txt
@@ -99,7 +100,7 @@ const FILES = archive(`
 
   func Report() string {
   	text, _ := json.Marshal([]Row{{}})
-  	return string(text)
+  	return string(text) + fmt.Stringer(Level(1)).String()
   }
   --- web/row.go
   package web
@@ -130,10 +131,10 @@ describe("Go", () => {
   });
 
   test.each([
-    ["Level.String", ["web/web.go:L13"], "a library's interface"],
-    ["Level.Unwrap", ["web/web.go:L15"], "at run time"],
+    ["Level.String", ["web/web.go:L14"], "a library's interface"],
+    ["Level.Unwrap", ["web/web.go:L16"], "at run time"],
     ["Row.Count", ["web/row.go:L4"], "no tag names this field"],
-    ["Label.Title", ["web/web.go:L17"], "a template may use it"],
+    ["Label.Title", ["web/web.go:L18"], "a template may use it"],
     ["epoll.number", ["store/store_other.go:L9"], "in another build"],
     ["ExampleDial", ["store/example_test.go:L3"], "named after what it shows"],
   ])("renaming %s is held back", async (target, expected, cause) => {
