@@ -1,4 +1,5 @@
 import { beforeAll, describe, expect, test } from "vitest";
+import { confirmation } from "../../edits/support.ts";
 import { runnableProject } from "../../links/support.ts";
 import { archive, INSTALLED } from "../../support/sandbox.ts";
 
@@ -127,6 +128,11 @@ describe("Rust", () => {
     expect(await project.call("lsp_move", { from_path, to_path })).toContain(cause);
   });
 
+  test("an example that stays an example needs no force", async () => {
+    const preview = await project.call("lsp_move", { from_path: "examples/run.rs", to_path: "examples/go.rs" });
+    expect(Object.keys(confirmation(preview)), preview).toEqual(["stage"]);
+  });
+
   test("twins, inactive code, macro bodies, doctests and attributes follow, in every build", async () => {
     const { box, apply } = project;
     await rename("src/lib.rs:L17:C7", "CAP");
@@ -136,8 +142,8 @@ describe("Rust", () => {
     await rename("src/price.rs:L13:C23", "sum");
     await rename("src/lib.rs:L25:C14", "count");
     await rename("src/lib.rs:L32:C18", "one");
-    await project.call("lsp_rename", { target: "src/unix.rs:L1:C8", new_name: "slash" });
-    expect(await project.call("lsp_confirm")).toMatch(
+    const twins = confirmation(await project.call("lsp_rename", { target: "src/unix.rs:L1:C8", new_name: "slash" }));
+    expect(await project.call("lsp_confirm", twins)).toMatch(
       /^incomplete: code for \S+windows\S+ was analysed but not compiled/m,
     );
     await rename("zero", "nothing");
