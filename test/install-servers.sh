@@ -68,6 +68,14 @@ from_conda() {
   # These stay off PATH, since a checker's test chooses which are installed.
   once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
   once conda-python conda conda-python python=3.12 pytest pydantic attrs
+  once conda-java conda conda-java jdtls=1.57.0
+  # Its launcher needs the variables of an activated environment.
+  cat >"$tools/bin/jdtls" <<SCRIPT
+#!/bin/sh
+export CONDA_PREFIX="$tools/conda-java"
+JAVA_HOME="\$CONDA_PREFIX/lib/jvm" PATH="\$CONDA_PREFIX/bin:\$PATH" exec "\$CONDA_PREFIX/bin/jdtls" "\$@"
+SCRIPT
+  chmod +x "$tools/bin/jdtls"
   once rich python_project rich 15.0.0
   if $bench; then
     once django python_project django 6.0.3

@@ -1,5 +1,6 @@
 import type {
   Diagnostic,
+  ExecuteCommandParams,
   FullDocumentDiagnosticReport,
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
@@ -40,7 +41,8 @@ export class Diagnostics {
   }
 
   async of(document: OpenDocument, signal: AbortSignal): Promise<Response<Verdict>> {
-    const { diagnostics: mode = "auto" } = this.channel.spec;
+    const { diagnostics: mode = "auto", publishCommand } = this.channel.spec;
+    if (publishCommand) return this.afterCommand(document, publishCommand, signal);
     const pulls = () => mode === "pull" || (mode === "auto" && this.capabilities.supports(DIAGNOSTICS));
     if (!pulls()) {
       const verdict = await this.awaitPush(document, pulls, signal);
@@ -95,6 +97,18 @@ export class Diagnostics {
     if (value?.kind !== "begin") return;
     this.checksRunning.add(String(token));
     this.checksBegun++;
+  }
+
+  private async afterCommand(
+    { uri, path }: OpenDocument,
+    command: ExecuteCommandParams,
+    signal: AbortSignal,
+  ): Promise<Response<Verdict>> {
+    const params = { ...command, arguments: [uri, ...(command.arguments ?? [])] };
+    const done = await this.channel.request("workspace/executeCommand", params, signal);
+    return done.state === "answered"
+      ? { ...done, value: verdictOf(this.published.get(path)?.diagnostics ?? [], undefined) }
+      : done;
   }
 
   private async awaitPush(document: OpenDocument, pulls: () => boolean, signal: AbortSignal): Promise<Verdict> {

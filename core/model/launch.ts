@@ -41,6 +41,7 @@ export interface Quirks {
   reopenOn?: string[];
   diagnostics?: "auto" | "pull" | "push" | "none";
   checkOnSave?: string;
+  publishCommand?: { command: string; arguments?: unknown[] };
   costlyOpen?: boolean;
   locksUp?: boolean;
   timeouts?: { start?: number; ready?: number; request?: number; diagnostics?: number };

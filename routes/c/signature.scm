@@ -3,6 +3,7 @@
   (#set! defaults "once")
   (#set! constructors "named")
   (#set! relatives "ask")
+  (#set! other-names "macros")
   (#set! empty.c "void"))
 
 (class_specifier name: (_) @class.name body: (_)) @class
@@ -46,7 +47,6 @@
     (field_expression field: (template_method name: (_) @callee))
   ]
   arguments: (_) @arguments) @call
-(call_expression function: [(identifier) (qualified_identifier) (template_function)] arguments: (_) @arguments) @construction
 (new_expression arguments: (_) @arguments) @construction
 (new_expression !arguments) @construction
 (compound_literal_expression value: (_) @arguments) @construction

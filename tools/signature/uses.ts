@@ -5,6 +5,7 @@ import type { Call } from "./calls.ts";
 import { readCall, readConstruction } from "./calls.ts";
 import type { Code, CodeReader } from "./code.ts";
 import { holds } from "./code.ts";
+import type { Declaration } from "./declarations.ts";
 import { declarationsAt, isConstructor } from "./declarations.ts";
 import type { Use } from "./family.ts";
 import type { ChangeRequest } from "./request.ts";
@@ -54,10 +55,17 @@ async function callAt(
   const { declaration } = revisions[0];
   const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
   const isConstructed = isConstructor(declaration) && declaration.code.traits.constructors === "named";
-  const call = code && ((isConstructed && readConstruction(code, word)) || readCall(code, word));
+  const construction = code && isConstructed && readConstruction(code, word);
+  if (construction || isInMacro(reader, site, declaration)) return construction || undefined;
+  const call = code && readCall(code, word);
   if (call || (code && !code.around("opaque", word) && site.role !== "string" && site.role !== "comment")) return call;
   const piece = await reader.callIn(reader.ctx.source(site.path), word, declaration.at.path);
   return piece && readCall(piece, word);
+}
+
+/** Servers list the place where a macro is used, while the call is written in the macro. */
+function isInMacro({ ctx }: CodeReader, site: Place, { code, name }: Declaration): boolean {
+  return code.traits["other-names"] === "macros" && ctx.symbols.nameAt(site) !== name.text;
 }
 
 /** The calls that name a method through its type, and so pass the object first. */
@@ -126,6 +134,10 @@ async function ruleOnOther(
   const { traits } = model.declaration.code;
   const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
   const isPassive = isPassiveIn(site.path);
+  if (isInMacro(reader, site, model.declaration))
+    return isConstructor(model.declaration) && !isPassive
+      ? { cause: "it may construct one without saying so" }
+      : undefined;
   const [lookalike] = code && !site.isType ? declarationsAt(code, word) : [];
   if (lookalike && site.cause) {
     const isOwn = revisions.some(({ declaration }) => placeKey(declaration.at) === placeKey(site));

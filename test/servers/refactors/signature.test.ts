@@ -136,7 +136,7 @@ describe("C and C++", () => {
     "a default is written once, and overrides follow while an overload stays",
     { target: "shape.cpp:L2", symbol: "area", add: "bool log = false", value: "true" },
     `
-    --- shape.h
+    --- shape.hpp
     struct Shape {
       virtual int area(int scale = 1«→, bool log = false») const;
       int area(const char *) const { return 0; }
@@ -145,10 +145,10 @@ describe("C and C++", () => {
       int area(int scale«→, bool log = false») const override { return Shape::area(scale«→, true») + 1; }
     };
     --- shape.cpp
-    #include "shape.h"
+    #include "shape.hpp"
     int Shape::area(int scale«→, bool log») const { return scale; }
     --- main.cpp
-    #include "shape.h"
+    #include "shape.hpp"
     int main() {
       Square square;
       const Shape *shape = &square;

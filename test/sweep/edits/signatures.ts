@@ -1,0 +1,93 @@
+import { readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { setFlagsFromString } from "node:v8";
+import { Language, Parser } from "web-tree-sitter";
+
+export const COUNT = 30;
+export const LEAST_CLEAN_SHARE = 0.8;
+
+const GRAMMARS = path.dirname(createRequire(import.meta.url).resolve("@vscode/tree-sitter-wasm"));
+const FUNCTIONS = ["function_definition", "function_declaration", "method_definition"];
+const EXPRESSIONS = ["arrow_function", "function_expression"];
+/** The language decides what these take. */
+const FIXED = /^(__(?!init__)\w+__$|[gs]et )|@([\w.]*property|\w+\.setter)\b/;
+
+/** Each gives a change that keeps a function's behaviour, or nothing if the function allows none of its kind. */
+const KINDS = {
+  optional: ({ typed }, number) => ({ add: `${typed} = 0`, ...(number % 8 === 5 && { value: "1" }) }),
+  required: ({ typed }) => ({ add: typed, value: "1" }),
+  reorder({ parameters }) {
+    const names = parameters.map(({ name }) => name);
+    const index = parameters.findIndex((one, at) => one.group === parameters[at + 1]?.group);
+    if (index < 0 || names.includes(undefined)) return undefined;
+    return { order: names.toSpliced(index, 2, names[index + 1], names[index]).join(",") };
+  },
+  remove({ parameters, words }) {
+    const unused = parameters.find(({ name }) => name && words.indexOf(name) === words.lastIndexOf(name));
+    return unused && { remove: unused.name };
+  },
+};
+
+let functions;
+
+/** The kinds take turns. The functions are read here, apart from the tool's own queries. */
+export default async function (draw, number) {
+  functions ??= await functionsIn(draw);
+  const kinds = Object.keys(KINDS);
+  for (const turn of kinds.keys()) {
+    const kind = kinds[(number - 1 + turn) % kinds.length];
+    const keyOf = ({ at }) => `${kind} ${JSON.stringify(at)}`;
+    const drawn = draw.pick(functions.filter((one) => KINDS[kind](one, number) && !draw.seen.has(keyOf(one))));
+    if (!drawn) continue;
+    draw.seen.add(keyOf(drawn));
+    return { kind, tool: "lsp_signature", args: { ...drawn.at, ...KINDS[kind](drawn, number) } };
+  }
+  return undefined;
+}
+
+async function functionsIn({ root, files }) {
+  setFlagsFromString("--liftoff-only");
+  await Parser.init();
+  const load = (name) => Language.load(path.join(GRAMMARS, `tree-sitter-${name}.wasm`));
+  const [python, typescript] = [await load("python"), await load("typescript")];
+  return files.flatMap((file_path) => {
+    const whole = readFileSync(path.join(root, file_path), "utf8");
+    const isPython = /\.pyi?$/.test(file_path);
+    const text = /\.(vue|svelte)$/.test(file_path)
+      ? whole.replace(/(^|<\/script>).*?(<script\b[^\n]*>|$)/gs, (markup) => markup.replace(/[^\n]/g, " "))
+      : whole;
+    const isTyped = /\.[cm]?tsx?$/.test(file_path) || /<script\b.*lang=.ts/.test(whole);
+    const typed = isPython ? "zq_extra: int" : isTyped ? "_zqExtra: number" : "_zqExtra";
+    const { rootNode } = new Parser().setLanguage(isPython ? python : typescript).parse(text);
+    return rootNode.descendantsOfType([...FUNCTIONS, ...EXPRESSIONS]).flatMap((node) => {
+      const name = nameOf(node);
+      const head = node.parent.type === "decorated_definition" ? node.parent : node;
+      if (!name || FIXED.test(name.text) || FIXED.test(text.slice(head.startIndex, name.startIndex))) return [];
+      const at = { file_path, line: name.startPosition.row + 1, symbol: name.text };
+      return { at, typed, parameters: parametersOf(node), words: node.text.match(/[\w$]+/g) };
+    });
+  });
+}
+
+function nameOf(node) {
+  const { parent } = node;
+  const name = FUNCTIONS.includes(node.type)
+    ? node.childForFieldName("name")
+    : (parent.childForFieldName("name") ??
+      parent.childForFieldName("key") ??
+      (parent.type === "assignment_expression" && parent.childForFieldName("left").childForFieldName("property")));
+  return name && /^(?!exports$)[\w$#]+$/.test(name.text) ? name : undefined;
+}
+
+/** Two parameters of one group can change places. */
+function parametersOf(node) {
+  let section = 0;
+  const list = node.childForFieldName("parameters")?.namedChildren ?? [node.childForFieldName("parameter")];
+  return list.flatMap(({ text, type }) => {
+    if (/^([*/]|\.\.\.)/.test(text) && type !== "comment") section++;
+    if (/^([*/#]|\.\.\.|(self|cls|this)\b)/.test(text)) return [];
+    const [, name] = /^(?:(?:private|public|protected|readonly) )*([\w$]+)/.exec(text) ?? [];
+    return { name, group: `${section} ${/default|optional/.test(type) || /=(?!>)/.test(text)}` };
+  });
+}
