@@ -1,5 +1,6 @@
 import { defineRoute } from "../../core/api/index.ts";
 import scripts from "../typescript.ts";
+import { scriptsOf } from "./signature.ts";
 
 const { refusesName, screen, link, linkedFiles, move, companions } = scripts;
 
@@ -11,5 +12,6 @@ export default defineRoute({
   linkedFiles,
   move,
   companions,
+  scriptsOf,
   blindToNewFiles: ["svelteserver"],
 });

@@ -1,5 +1,5 @@
 ; What the JavaScript and TypeScript grammars share.
-((program) @language (#set! filler "undefined") (#set! defaults "in-scope"))
+((program) @language (#set! filler "undefined") (#set! defaults "in-scope") (#set! quotes "either"))
 
 (class_declaration name: (_) @class.name) @class
 (variable_declarator name: (identifier) @class.name value: (class) @class)
@@ -63,6 +63,7 @@
 (new_expression constructor: (_) @callee !arguments) @call
 (call_expression function: (super) @call.super arguments: (_) @arguments)
 (new_expression constructor: (_) @call.own arguments: (_) @arguments (#any-of? @call.own "this" "this.constructor"))
+(call_expression function: (subscript_expression index: [(identifier) (binary_expression) (template_string) (member_expression)] @lookup))
 (arguments "," @comma)
 (arguments (spread_element) @argument.spread)
 

@@ -2,6 +2,7 @@
   (#set! example "log: bool = False")
   (#set! keyword "=")
   (#set! named-mark "*")
+  (#set! quotes "either")
   (#set! receiver "first")
   (#set! values "take-optional"))
 
@@ -55,6 +56,11 @@
 (call function: (attribute object: [(identifier) (attribute)] @qualifier attribute: (_) @member))
 (call function: (attribute object: (_) @_type) @callee.through-type (#match? @_type "^(cls|type\\(\\w+\\)|\\w+\\.__class__)$"))
 (call function: (_) @call.own arguments: (argument_list) @arguments (#match? @call.own "^(cls|type\\(self\\)|self\\.__class__)$"))
+(call
+  function: (identifier) @_name
+  arguments: (argument_list . (_) . (_) @lookup)
+  (#eq? @_name "getattr")
+  (#not-match? @lookup "^[\"']\\w*[\"']$"))
 (argument_list "," @comma)
 (keyword_argument name: (_) @argument.name)
 (argument_list (list_splat) @argument.spread)

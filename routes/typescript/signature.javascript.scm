@@ -2,6 +2,7 @@
 ((program) @language
   (#set! dialect "javascript")
   (#set! example "log = false")
+  (#set! unchecked-names "identifier shorthand_property_identifier")
   (#set! required "{name}")
   (#set! optional "{name}")
   (#set! defaulted "{name} = {default}")

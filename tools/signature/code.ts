@@ -29,7 +29,7 @@ export class Code {
   constructor(
     readonly source: Source,
     matches: Captures[],
-    parsed = source,
+    readonly parsed = source,
     shift = 0,
   ) {
     for (const match of matches) {
@@ -69,6 +69,13 @@ export class Code {
     return this.all(capture).find((mark) => mark.end === span.end && mark.start <= span.start);
   }
 
+  /** Whether the grammar has not read the span as code, as in a macro's arguments or a component's markup. */
+  isOpaque(span: Span): boolean {
+    return (
+      this.around("opaque", span) !== undefined || this.parsed.text.slice(span.start, span.end) !== this.textOf(span)
+    );
+  }
+
   textOf({ start, end }: Span): string {
     return this.source.text.slice(start, end);
   }
@@ -95,9 +102,12 @@ export class CodeReader {
   /** Nothing for a file whose route has no query. */
   file(path: string): Promise<Code | undefined> {
     return remember(this.files, path, async () => {
-      const source = this.ctx.files.route(path) && this.ctx.files.readable(path);
-      const matches = source && (await this.ctx.syntax.captures(path, QUERY));
-      return matches && new Code(source, matches);
+      const route = this.ctx.files.route(path);
+      const source = route && this.ctx.files.readable(path);
+      if (!source) return undefined;
+      const scripts = route.grammar ? undefined : (await route.module()).scriptsOf?.(source);
+      const matches = await this.ctx.syntax.captures(scripts?.path ?? path, QUERY, scripts?.text);
+      return matches && new Code(source, matches, scripts);
     });
   }
 

@@ -1,6 +1,6 @@
 import { dirname } from "node:path";
 import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
-import { uniqueBy } from "../../core/api/index.ts";
+import { commaList, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
 import { assertUnused, hiddenNames, namelessUses, removedFrom, staleComments } from "./bodies.ts";
@@ -10,6 +10,7 @@ import type { Declaration } from "./declarations.ts";
 import { arePeers, flagOf, parametersOf } from "./declarations.ts";
 import type { Family } from "./family.ts";
 import { familyOf, targetOf } from "./family.ts";
+import { computedCalls, otherOverloads, unknownNames } from "./rechecks.ts";
 import type { SignatureArguments } from "./request.ts";
 import { assertComplete, readRequest } from "./request.ts";
 import type { Revision } from "./revisions.ts";
@@ -46,10 +47,9 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   });
   if (!declared.some(changesList))
     throw ctx.error(`${target.name.text} has its parameters in that order already, so nothing was staged.`, "usage");
-  const rewrites = new Rewrites([
-    ...declared,
-    ...outcomes.flatMap(({ rewriting, cause }) => (rewriting && !cause ? rewriting : [])),
-  ]);
+  const called = outcomes.flatMap(({ rewriting, cause }) => (rewriting && !cause ? rewriting : []));
+  const rewrites = new Rewrites([...declared, ...called]);
+  const changes = await ctx.edits.plan({ edits: rewrites.edits });
   const doubtOf = ({ rewriting, cause, ...place }: Outcome): Doubt[] =>
     cause ? [{ ...place, cause, edit: rewriting && rewrites.offer(rewriting) }] : [];
 
@@ -73,6 +73,19 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
     doubts: [
       ...outcomes.flatMap(doubtOf),
       ...others.doubts,
+      ...(await unknownNames(ctx, declared.filter(changesList), request.added?.default)),
+      ...(await unknownNames(
+        ctx,
+        called.filter(({ code }) => request.valueIn(code.source.path)),
+        args.value?.trim(),
+      )),
+      ...(await otherOverloads(
+        ctx,
+        changes,
+        family,
+        hits.filter(isRelated).map(({ path }) => path),
+      )),
+      ...(isPassive ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
       ...revisions.flatMap((revision) => declarationDoubts(revision, change, isPassive)),
     ],
@@ -97,10 +110,19 @@ async function changeOf(
   const peers = declarations.filter((one) => arePeers(one, target));
   // Of overloads and prototypes, the one that names the most parameters says what the function takes.
   const width = ({ signature }: Declaration) => parametersOf(signature).filter(({ name }) => name).length;
-  const [widest = target] = peers.sort((a, b) => width(b) - width(a) || Number(isTarget(b)) - Number(isTarget(a)));
+  peers.sort((a, b) => width(b) - width(a) || Number(isTarget(b)) - Number(isTarget(a)));
+  const wanted = [...commaList(args.remove), ...commaList(args.order)];
+  const known = ({ signature }: Declaration) =>
+    parametersOf(signature).filter(({ name }) => wanted.includes(name)).length;
+  const [widest = target] = [...peers, ...declarations].sort((a, b) => known(b) - known(a));
   const rest = declarations.filter((one) => one !== widest);
   const request = await readRequest(reader, [widest, ...uniqueBy(rest, ({ code }) => code.traits.dialect)], args);
-  const model = revise(ctx, widest, peers, request);
+  const model = revise(
+    ctx,
+    widest,
+    rest.filter((one) => arePeers(one, widest)),
+    request,
+  );
   const revisions: Change["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
   const isKept = revisions.every((revision) => keepsMeaning(revision));
   return { request, revisions, isPassiveIn: (file) => isKept && request.valueIn(file) === undefined };

@@ -41,7 +41,7 @@ export async function readRequest(
     throw usage(`${add} collects any number of arguments. Leave value out.`);
   if (args.pattern?.trim() && !added?.isOptional)
     throw usage(`Every call must pass ${added?.name}, since it has no default. Give it one, or leave pattern out.`);
-  if (value !== undefined) await assertOneValue(reader, declarations[0], value);
+  if (value !== undefined) await assertOneValue(reader, declarations[0].code.parsed.path, value);
   const passes = await matcherOf(ctx, args.pattern);
   const [remove, order] = [commaList(args.remove), commaList(args.order)];
   return { added, remove, order, valueIn: (file) => (passes(file) ? value : undefined) };
@@ -59,12 +59,12 @@ export function assertComplete(ctx: Context, args: SignatureArguments): void {
 
 /** Reads a parameter by putting it in the place of a declaration's own. JavaScript's may be written with a type for its `.d.ts`. */
 async function readParameter(reader: CodeReader, declarations: Declaration[], text: string): Promise<Added> {
-  for (const { code: original, list, at } of declarations) {
-    const { source } = original;
+  for (const { code: original, list } of declarations) {
+    const source = original.parsed;
     const span = { start: list.start, end: list.start + text.length + 2 };
     const draft =
       source.text.slice(0, list.start) + bracketsOf(original, list).join(text) + source.text.slice(list.end);
-    const code = await reader.draft(at.path, draft, span);
+    const code = await reader.draft(source.path, draft, span);
     if (!code?.all("parameters").some(({ start, end }) => start === span.start && end === span.end)) continue;
     const signature = signatureOf(code, readList(code, span).items);
     const [parameter, second] = parametersOf(signature);
@@ -97,9 +97,9 @@ async function readParameter(reader: CodeReader, declarations: Declaration[], te
   );
 }
 
-async function assertOneValue(reader: CodeReader, { at }: Declaration, value: string): Promise<void> {
+async function assertOneValue(reader: CodeReader, like: string, value: string): Promise<void> {
   const text = `f(0, ${value});\n`;
-  const code = await reader.draft(at.path, text, { start: 0, end: text.length });
+  const code = await reader.draft(like, text, { start: 0, end: text.length });
   const call = code && readCall(code, { start: 0, end: 1 });
   const [, only, more] = call?.arguments ?? [];
   if (only?.item.end === text.length - 3 && !more && only.kind === "positional") return;

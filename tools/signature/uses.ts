@@ -58,8 +58,8 @@ async function callAt(
   const construction = code && isConstructed && readConstruction(code, word);
   if (construction || isInMacro(reader, site, declaration)) return construction || undefined;
   const call = code && readCall(code, word);
-  if (call || (code && !code.around("opaque", word) && site.role !== "string" && site.role !== "comment")) return call;
-  const piece = await reader.callIn(reader.ctx.source(site.path), word, declaration.at.path);
+  if (call || (code && !code.isOpaque(word) && site.role !== "string" && site.role !== "comment")) return call;
+  const piece = await reader.callIn(reader.ctx.source(site.path), word, (code ?? declaration.code).parsed.path);
   return piece && readCall(piece, word);
 }
 
@@ -108,7 +108,7 @@ function ruleOnCall(site: Use, call: Call, skipped: number, change: Change): Omi
       ? undefined
       : { cause: site.cause ?? "its arguments do not match the parameters" };
   }
-  const value = request.valueIn(site.path);
+  const value = quotedFor(call, request.valueIn(site.path));
   const { entries, doubt } = newArguments(call, skipped, fitting ?? model, value);
   const isPassedOn = revisions.some(
     (one) =>
@@ -118,6 +118,18 @@ function ruleOnCall(site: Use, call: Call, skipped: number, change: Change): Omi
   const rewriting = { code, list, entries };
   if (!changesList(rewriting)) return doubt ? { cause: site.cause ?? doubt } : undefined;
   return { rewriting, cause: site.cause ?? doubt };
+}
+
+/** In an f-string or an attribute, the value's quotes must differ from those around the call. */
+function quotedFor({ code, list }: Call, value: string | undefined): string | undefined {
+  const isCutOut = code.parsed.text.slice(list.start, list.end) !== code.textOf(list);
+  const before = code.textOf({ start: Math.max(0, list.start - 300), end: list.start });
+  const [, quote] =
+    (isCutOut
+      ? /=(["'])(?:(?!\1).)*$/s.exec(before)
+      : /^\w*(["'])(?!\1)/.exec(code.around("constant", list)?.text ?? "")) ?? [];
+  const other = quote === '"' ? "'" : '"';
+  return quote && code.traits.quotes === "either" && !value?.includes(other) ? value?.replaceAll(quote, other) : value;
 }
 
 /** Whether a declaration takes in one parameter what the model has several for. */
@@ -148,7 +160,7 @@ async function ruleOnOther(
     return { cause: site.cause, rewriting: { code: lookalike.code, list: lookalike.list, entries } };
   }
   if (site.role === "comment" || site.role === "export" || (code && isInert(code, word, site))) return undefined;
-  if (site.role === "import" && !code?.around("taken-apart", word)) return undefined;
+  if (site.role === "import") return undefined;
   if (isPassive && (traits.values === "take-optional" || site.role === "string")) return undefined;
   if (site.cause) return { cause: site.cause };
   if (site.role === "string") return { cause: "a string names it, so it may be called or replaced out of sight" };
