@@ -106,23 +106,19 @@ async function changeOf(
   args: SignatureArguments,
 ): Promise<Change> {
   const { ctx } = reader;
-  const isTarget = ({ at, list }: Declaration) => at.path === target.at.path && list.start === target.list.start;
+
   const peers = declarations.filter((one) => arePeers(one, target));
-  // Of overloads and prototypes, the one that names the most parameters says what the function takes.
+  // Of overloads and prototypes, the one that names the most parameters says what the function takes, or else the last.
   const width = ({ signature }: Declaration) => parametersOf(signature).filter(({ name }) => name).length;
-  peers.sort((a, b) => width(b) - width(a) || Number(isTarget(b)) - Number(isTarget(a)));
+  const isNear = ({ at }: Declaration) => Number(at.path === target.at.path);
+  peers.sort((a, b) => width(b) - width(a) || isNear(b) - isNear(a) || b.list.start - a.list.start);
   const wanted = [...commaList(args.remove), ...commaList(args.order)];
   const known = ({ signature }: Declaration) =>
     parametersOf(signature).filter(({ name }) => wanted.includes(name)).length;
   const [widest = target] = [...peers, ...declarations].sort((a, b) => known(b) - known(a));
   const rest = declarations.filter((one) => one !== widest);
   const request = await readRequest(reader, [widest, ...uniqueBy(rest, ({ code }) => code.traits.dialect)], args);
-  const model = revise(
-    ctx,
-    widest,
-    rest.filter((one) => arePeers(one, widest)),
-    request,
-  );
+  const model = revise(ctx, widest, rest, request);
   const revisions: Change["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
   const isKept = revisions.every((revision) => keepsMeaning(revision));
   return { request, revisions, isPassiveIn: (file) => isKept && request.valueIn(file) === undefined };

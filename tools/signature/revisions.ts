@@ -16,10 +16,18 @@ export interface Revision {
 }
 
 /** The change, made in the declaration that its names are taken from. Refuses what the language would. */
-export function revise(ctx: Context, declaration: Declaration, peers: Declaration[], request: ChangeRequest): Revision {
+export function revise(
+  ctx: Context,
+  declaration: Declaration,
+  others: Declaration[],
+  request: ChangeRequest,
+): Revision {
   const { added, remove, order } = request;
   const { name, receiver, code } = declaration;
-  const before = withPeers(declaration, peers);
+  const before = withPeers(
+    declaration,
+    others.filter((other) => arePeers(other, declaration)),
+  );
   const usage = (message: string) => ctx.error(message, "usage");
   const find = (wanted: string, among: Parameter[], key: string) => {
     const found = among.filter((one) => [one.name, one.text].includes(wanted.replace(/^(\*+|\.\.\.)(?=\w)/, "")));
@@ -43,8 +51,14 @@ export function revise(ctx: Context, declaration: Declaration, peers: Declaratio
     } else if (added.section === "named" || (code.traits["named-mark"] && (after.rest || after.named.length > 0)))
       after.named.push(added);
     else {
-      const index = added.isOptional ? after.positional.length : after.positional.findLastIndex(isRequired) + 1;
-      after.positional.splice(index, 0, added);
+      // A required one must come before those that any declaration makes optional.
+      const signatures = added.isOptional ? [] : [before, ...others.map(({ signature }) => signature)];
+      const limit = Math.min(...signatures.map(firstOmissible));
+      after.positional.splice(
+        after.positional.filter((one) => before.positional.indexOf(one) < limit).length,
+        0,
+        added,
+      );
     }
   }
   const fixed = [receiver?.mark("parameter.name")?.text, before.namedMark?.text, before.positionalMark?.text];
@@ -211,6 +225,11 @@ function whyInvalid(ctx: Context, { code, at }: Declaration, before: Signature, 
     if (later) return `the default of ${labelOf(one)} uses ${later.name}, which would come after it`;
   }
   return undefined;
+}
+
+function firstOmissible({ positional }: Signature): number {
+  const index = positional.findLastIndex(isRequired) + 1;
+  return index < positional.length ? index : Number.POSITIVE_INFINITY;
 }
 
 function isRequired({ isOptional }: Parameter): boolean {

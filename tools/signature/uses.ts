@@ -5,7 +5,7 @@ import type { Call } from "./calls.ts";
 import { readCall, readConstruction } from "./calls.ts";
 import type { Code, CodeReader } from "./code.ts";
 import { holds } from "./code.ts";
-import type { Declaration } from "./declarations.ts";
+import type { Declaration, Signature } from "./declarations.ts";
 import { declarationsAt, isConstructor } from "./declarations.ts";
 import type { Use } from "./family.ts";
 import type { ChangeRequest } from "./request.ts";
@@ -154,6 +154,7 @@ async function ruleOnOther(
   if (lookalike && site.cause) {
     const isOwn = revisions.some(({ declaration }) => placeKey(declaration.at) === placeKey(site));
     if (isPassive || isOwn) return isPassive ? undefined : { cause: site.cause };
+    if (!traits.filler && !revisions.some(({ before }) => takeSameCount(before, lookalike.signature))) return undefined;
     const revision = follow(reader.ctx, lookalike, model, request.added);
     const family = [...revisions.map(({ declaration }) => declaration), lookalike];
     const entries = () => entriesOf(revision, request.added, family);
@@ -165,6 +166,14 @@ async function ruleOnOther(
   if (site.cause) return { cause: site.cause };
   if (site.role === "string") return { cause: "a string names it, so it may be called or replaced out of sight" };
   return { cause: "it is used as a value, so its calls are out of sight" };
+}
+
+/** Whether some number of arguments suits both. If not, neither can stand in for the other. */
+function takeSameCount(one: Signature, other: Signature): boolean {
+  const least = ({ positional }: Signature) => positional.filter(({ isOptional }) => !isOptional).length;
+  const most = ({ positional, named, rest, keywords }: Signature) =>
+    rest || keywords ? Number.POSITIVE_INFINITY : positional.length + named.length;
+  return least(one) <= most(other) && least(other) <= most(one);
 }
 
 /** Whether the code does something with the name that involves no call. */

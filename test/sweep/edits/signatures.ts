@@ -23,8 +23,11 @@ const KINDS = {
     if (index < 0 || names.includes(undefined)) return undefined;
     return { order: names.toSpliced(index, 2, names[index + 1], names[index]).join(",") };
   },
-  remove({ parameters, words }) {
-    const unused = parameters.find(({ name }) => name && words.indexOf(name) === words.lastIndexOf(name));
+  remove({ parameters, at }) {
+    // An overload or an abstract method has no body, and an override may use what its base does not.
+    const bodies = functions.filter((one) => one.at.symbol === at.symbol).map(({ words }) => words);
+    const isUnused = (name) => bodies.every((words) => words.indexOf(name) === words.lastIndexOf(name));
+    const unused = parameters.find(({ name }) => name && isUnused(name));
     return unused && { remove: unused.name };
   },
 };
