@@ -41,12 +41,12 @@ servers:
     unloaded: >-
       HSP lets it download nothing, so build the project once (`mvn compile`, `gradle classes`), then call lsp_session
       with action restart.
-    # Work-done progress does not cover its start, and goes on for every change of a file. This line follows the import.
-    ready: { kind: log, pattern: ">> build jobs finished" }
+    # Work-done progress does not cover its start, and goes on for every change of a file. This status follows the import.
+    ready: { kind: log, pattern: '^language/status .*"ServiceReady"' }
     # It merges the publishes for texts that follow each other closely, and gives them no version.
     publishCommand: { command: java.project.refreshDiagnostics, arguments: [thisFile, false] }
     # Its first search waits for the index, which takes over ten seconds even for a small project.
-    timeouts: { ready: 120, request: 120 }
+    timeouts: { start: 120, ready: 120, request: 120 }
 sample:
   symbol: total
   files:

@@ -85,13 +85,18 @@ export class Readiness {
 
   /** Takes a log line, or a message that is `shown` to the user. Servers never say that an error is over. */
   onMessage({ type, message }: LogMessageParams, shown: boolean): void {
-    if (this.kind === "log" && this.pattern?.test(message)) this.signalled = true;
+    this.onLine(message);
     const { loadFailure } = this.channel.spec;
     // A server with a status reports its faults there, and takes them back.
     const isError = shown && type === ERROR_MESSAGE && this.kind !== "status";
     if ((isError && !this.loaded) || (loadFailure && new RegExp(loadFailure).test(message)))
       this.loadFailure ??= message;
     else if (isError) this.passingError = { message };
+  }
+
+  /** Takes a log line, or a notification of the server's own as its method and parameters. */
+  onLine(line: string): void {
+    if (this.kind === "log" && this.pattern?.test(line)) this.signalled = true;
   }
 
   onAnswer(): void {

@@ -243,6 +243,6 @@ export class LanguageServer {
     else if (method === "$/progress") {
       this.readiness.onProgress(params as ProgressParams);
       this.diagnostics.onProgress(params as ProgressParams);
-    }
+    } else this.readiness.onLine(`${method} ${JSON.stringify(params)}`);
   }
 }

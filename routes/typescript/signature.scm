@@ -22,6 +22,8 @@
 (function_type parameters: (_) @parameters.no-defaults)
 (class_body
   (method_signature name: (_) @function.constructor @function.unspelled (#eq? @function.constructor "constructor")))
+((decorator) . (method_definition name: (_) @function.called-elsewhere)
+  (#set! cause "its decorator may call it, or pass it other arguments"))
 (variable_declarator
   name: (_) @function.called-elsewhere
   type: (type_annotation [(type_identifier) (generic_type) (nested_type_identifier) (lookup_type) (type_query)])

@@ -151,6 +151,17 @@ export function pythonSignatures(env) {
     { settle: { skip: "unresolved" } },
   );
 
+  changes(
+    "a value takes other quotes in an f-string",
+    { target: "total", add: "unit", value: '"m"' },
+    `
+    --- main.py
+    def total(«→unit»):
+        return 1
+    print(f"{total(«→'m'»)}", total(«→"m"»))
+    `,
+  );
+
   test("what cannot be done is refused, with the cause", async () => {
     project.use(`
       --- main.py
@@ -165,8 +176,6 @@ export function pythonSignatures(env) {
       class Encoder(json.JSONEncoder):
           def default(self, o):
               return 1
-      --- run.sh
-      greet() { echo hi; }
     `);
     const refusals = [
       [{}, /Nothing to change/],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { TSCONFIG } from "../edits/support.ts";
 import { runnableProject } from "../links/support.ts";
-import { REPOSITORY } from "../support/sandbox.ts";
+import { REPOSITORY, sandbox } from "../support/sandbox.ts";
 import { pythonSignatures } from "./signature-python.ts";
 import { signatureCases } from "./signature-support.ts";
 
@@ -138,7 +138,7 @@ describe("JavaScript", () => {
   );
 
   changes(
-    "prototype methods, super constructors and arguments",
+    "a class is followed to super and to the subclasses that inherit its constructor",
     { target: "Base", remove: "unused" },
     `
     --- base.js
@@ -153,4 +153,36 @@ describe("JavaScript", () => {
     console.log(new Big().size, new Same(«0, →»1).size, new Base(«0, →»2).size);
     `,
   );
+
+  changes(
+    "arguments, and a call by a computed name, are doubts",
+    { target: "onSave", remove: "unused" },
+    `
+    --- main.js
+    class Form {
+      onSave(«unused→») { return arguments.length }‽
+      fire(kind) { return this["on" + kind]() }‽
+    }
+    console.log(new Form().fire("Save"));
+    `,
+    { settle: { skip: "unresolved" } },
+  );
+
+  test("a value that a file cannot see is a doubt, although no compiler checks it", async () => {
+    project.use(`
+      --- cart.js
+      const RATE = 1;
+      exports.total = function (amount) { return amount * RATE };
+      exports.total(1);
+      --- main.js
+      require("./cart").total(2);
+    `);
+    const { rows } = await project.doubts("lsp_signature", { target: "total", add: "rate", value: "Math.abs(RATE)" });
+    expect(rows).toEqual(["main.js:L1"]);
+  });
+});
+
+test("a language without a query is unsupported", async () => {
+  const { call } = await sandbox({ "run.sh": "greet() { echo hi; }\n" }).connect();
+  expect(await call("lsp_signature", { target: "greet", add: "name" })).toMatch(/unsupported.*no signature query/);
 });

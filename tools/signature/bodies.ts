@@ -11,6 +11,7 @@ export async function assertUnused(ctx: Context, revision: Revision, drops: (pla
   const { declaration } = revision;
   const { code, list } = declaration;
   for (const { name, item, text } of removedFrom(revision)) {
+    if (parametersOf(revision.after).some((one) => !one.item && one.name === name)) continue;
     const names = name ? [name] : code.inside("binding", item ?? list).map((binding) => binding.text);
     const isRemoved = (place: Place) =>
       removedFrom(revision).some((one) => one.item && holds(one.item, spanAt(code, place, "")));
@@ -20,14 +21,7 @@ export async function assertUnused(ctx: Context, revision: Revision, drops: (pla
     if (own) {
       const at = code.placeOf(own);
       const { places } = await ctx.references(await ctx.symbols.from(at, [at]), { forEdit: true });
-      const isLabel = async (place: Place) =>
-        /^\s*:/.test(
-          ctx
-            .source(place.path)
-            .line(place.line)
-            .slice(place.character + name.length),
-        );
-      for (const place of places) if (!samePlace(place, at) && !(await isLabel(place))) uses.push(place);
+      uses.push(...places.filter((place) => !samePlace(place, at) && !drops(place)));
     }
     if (uses[0])
       throw ctx.error(

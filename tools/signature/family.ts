@@ -111,7 +111,7 @@ export async function familyOf(reader: CodeReader, target: Declaration): Promise
     const members = declarations.filter((one) => one.owner && !isConstructor(one) && !asked.has(placeKey(one.at)));
     if (members.length === 0) break;
     for (const { at } of members) asked.add(placeKey(at));
-    const found = await relativesOf(ctx, members, symbol.name, round > 0 || members.length > 1);
+    const found = await relativesOf(ctx, members, round > 0 || members.length > 1);
     places.push(...found.filter((place) => !settled.has(placeKey(place))));
     declarations = await declarationsAmong(reader, places, target);
   }
@@ -151,15 +151,11 @@ async function declarationsAmong(reader: CodeReader, places: Place[], target: De
   return found;
 }
 
-async function relativesOf(ctx: Context, members: Declaration[], name: string, withUses: boolean): Promise<Place[]> {
+async function relativesOf(ctx: Context, members: Declaration[], withUses: boolean): Promise<Place[]> {
   const queries = members.map(({ at }) => ctx.at(at, { context: { includeDeclaration: true } }));
   const methods = [...RELATIVES, ...(withUses ? ["textDocument/references"] : [])];
   const answers = await Promise.all(methods.map((method) => ctx.servers.locateAll(method, queries)));
-  return answers.flatMap((own, index) =>
-    own
-      .flatMap((answer) => (answer.state === "answered" ? answer.value : []))
-      .filter((place) => index >= RELATIVES.length || ctx.symbols.nameAt(place) === name),
-  );
+  return answers.flat().flatMap((answer) => (answer.state === "answered" ? answer.value : []));
 }
 
 async function inheritedFromLibrary(ctx: Context, declarations: Declaration[]): Promise<Place | undefined> {

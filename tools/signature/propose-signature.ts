@@ -31,6 +31,11 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
     isCalledByType ? constructorFamily(reader, target) : familyOf(reader, target),
     symbol.within ? [] : ctx.search.everywhere([name], dirname(target.at.path)),
   ]);
+  if (ctx.isSyntactic())
+    throw ctx.error(
+      `No server could tell the calls of ${name} from those of its namesakes, so nothing was staged. Run hsp doctor.`,
+      "unavailable",
+    );
   const change = await changeOf(reader, target, family, args);
   const { request, revisions } = change;
   const isPassive = [target.at, ...family.uses].every(({ path }) => change.isPassiveIn(path));
@@ -87,7 +92,9 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       )),
       ...(isPassive ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
-      ...revisions.flatMap((revision) => declarationDoubts(revision, change, isPassive)),
+      ...revisions.flatMap((revision) =>
+        declarationDoubts(revision, change, isPassive && !outcomes.some(({ rewriting }) => rewriting)),
+      ),
     ],
     mentions: [
       ...prose.flatMap(doubtOf),

@@ -198,10 +198,11 @@ function reorder(signature: Signature, ordered: Parameter[], error: (why: string
   if (early) throw error(`cannot put ${early.text} before the parameters that calls pass by position`);
   for (const section of ["positional", "named"] as const) {
     const own = ordered.filter((one) => signature[section].includes(one));
-    const missing = signature[section].filter((one) => !own.includes(one));
+    const missing = signature[section].filter((one) => one.name && !own.includes(one));
     if (own.length > 0 && missing.length > 0)
       throw error(`leaves out ${missing.map(labelOf).join(", ")}. Name every parameter`);
-    if (own.length > 0) signature[section] = own;
+    // A pattern has no name to list, and keeps its place.
+    signature[section] = signature[section].map((one) => (ordered.includes(one) && own.shift()) || one);
   }
 }
 

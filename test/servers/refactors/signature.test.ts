@@ -157,6 +157,15 @@ describe("C and C++", () => {
     `,
   );
 
+  test("a call that would choose another overload is a doubt", async () => {
+    project.use({
+      "main.cpp":
+        "int size(long n, bool) { return 0; }\nint size(int n) { return 1; }\nint main() { return size(1, true); }\n",
+    });
+    const { rows } = await project.doubts("lsp_signature", { target: "main.cpp:L1", symbol: "size", remove: "bool" });
+    expect(rows).toEqual(["main.cpp:L3"]);
+  });
+
   changes(
     "a constructor is followed to each way to call it",
     { target: "Cart", order: "size,owner" },
@@ -280,4 +289,19 @@ describe("Java", () => {
     }
     `,
   );
+
+  test("a lambda that implements the method is a doubt, and a wrong value is an error", async () => {
+    project.use(`
+      --- src/Main.java
+      interface Step { int run(int from, int to); }
+      class Main {
+          static Step step = (from, to) -> to - from;
+          int length = step.run(1, 2);
+      }
+    `);
+    const { rows } = await project.doubts("lsp_signature", { target: "Step.run", order: "to,from" });
+    expect(rows).toEqual(["src/Main.java:L3"]);
+    const preview = await project.call("lsp_signature", { target: "Step.run", add: "int by", value: "missing" });
+    expect(preview).toMatch(/L4 error missing cannot be resolved/);
+  });
 });
