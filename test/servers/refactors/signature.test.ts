@@ -1,8 +1,10 @@
+import { realpathSync, symlinkSync } from "node:fs";
+import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { runnableProject } from "../../links/support.ts";
 import { pythonSignatures } from "../../refactors/signature-python.ts";
 import { signatureCases } from "../../refactors/signature-support.ts";
-import { INSTALLED } from "../../support/sandbox.ts";
+import { INSTALLED, TOOLS } from "../../support/sandbox.ts";
 
 function trustedProject(base) {
   const project = runnableProject(base, INSTALLED);
@@ -11,6 +13,32 @@ function trustedProject(base) {
 }
 
 describe("ty", () => pythonSignatures(INSTALLED));
+
+describe("Svelte", () => {
+  const project = trustedProject({
+    ".gitignore": "node_modules\n",
+    "package.json": '{ "dependencies": { "svelte": "5" } }',
+    node_modules: "",
+  });
+  beforeAll(() => {
+    project.box.write({ node_modules: null });
+    symlinkSync(realpathSync(path.join(TOOLS, "npm", "node_modules")), project.box.path("node_modules"));
+  });
+  const compile = `node -p 'require("svelte/compiler").compile(fs.readFileSync("Cart.svelte", "utf8"), {}).warnings'`;
+
+  signatureCases(project, compile)(
+    "a function in a component's script changes, with its calls in the markup",
+    { target: "Cart.svelte:L2", symbol: "label", add: "unit", value: '"m"' },
+    `
+    --- Cart.svelte
+    <script>
+      const label = «n→(n, unit)» => n;
+      label(0«→, "m"»);
+    </script>
+    <p title="{label(1«→, 'm'»)}">{label(label(2«→, "m"»)«→, "m"»)} is a label(text)</p>
+    `,
+  );
+});
 
 describe("Go", () => {
   const project = trustedProject({ "go.mod": "module shop\n\ngo 1.22\n" });
