@@ -23,7 +23,8 @@
     (_ parameters: (_) @parameters)
     (arrow_function parameter: (_) @parameters.bare)
     (assignment_expression right: (_ parameters: (_) @parameters))
-  ]) @function
+  ]
+  (#not-eq? @name "exports")) @function
 (function_expression parameters: (_) @parameters) @scope
 (arrow_function [parameters: (_) parameter: (_)] @parameters) @scope
 (formal_parameters) @parameters
