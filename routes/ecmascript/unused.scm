@@ -23,6 +23,9 @@
 (export_statement (decorator) declaration: (_ body: (_) @kept))
 ((method_definition name: (_) @called)
   (#match? @called "^(constructor|toString|toJSON|valueOf|then|next|return|throw|handleEvent|\\w+Callback|observedAttributes)$"))
+; Libraries call these on observers, streams and plugins, which need no base to be one.
+((method_definition name: (_) @kept)
+  (#match? @kept "^(error|complete|subscribe|unsubscribe|start|pull|cancel|write|close|abort|transform|flush|apply|install|dispose|on[A-Z]\\w*)$"))
 ; Frameworks read these from a module that other code may import as well.
 ((export_statement declaration: [(_ name: (_) @kept) (_ (variable_declarator name: (_) @kept))])
   (#match? @kept "^(main|handler|config|metadata|meta|loader|action|actions|load|links|middleware|activate|deactivate|generate(Metadata|StaticParams)|get(Static|ServerSide)\\w+|GET|POST|PUT|PATCH|DELETE|HEAD|OPTIONS)$"))

@@ -20,9 +20,11 @@
   (#not-match? @_decorator "^@(\\w+\\.)*(staticmethod|classmethod|property|cached_property|setter|getter|deleter|overload|final|cache|lru_cache|wraps|dataclass|total_ordering|contextmanager|asynccontextmanager)\\b"))
 ([(function_definition name: (_) @called) (assignment left: (identifier) @called)]
   (#match? @called "^(__\\w+__|_[a-z]\\w*[a-z]_|pytest_\\w+|pytestmark)$"))
-; What callers expect of files, loggers, mappings and the like, which declare no base.
+; Libraries call the methods of files, loaders, proxies and the like, which need no base to be one.
+((class_definition body: (block (function_definition name: (_) @_method)) @kept)
+  (#match? @_method "^(read|readinto|readline|write|fileno|find_spec|exec_module|__getattr__)$"))
 ((class_definition body: (block (function_definition name: (_) @kept)))
-  (#match? @kept "^(read|readable|readinto|readline|readlines|write|writable|writelines|flush|close|seek|seekable|tell|fileno|isatty|keys|send|throw|find_spec|create_module|exec_module|filter|_repr_\\w+|process_\\w+)$"))
+  (#match? @kept "^(flush|close|keys|send|throw|filter|_repr_\\w+|process_\\w+)$"))
 (decorated_definition (decorator) definition: (_ name: (_) @kept))
 ((module (function_definition name: (_) @kept))
   (#match? @kept "^(main|handler|lambda_handler|create_app|make_app|application|setup|teardown|upgrade|downgrade|load_tests|test_?\\w*)$"))
@@ -32,6 +34,9 @@
 (class_definition superclasses: (argument_list (keyword_argument))) @kept
 ((class_definition superclasses: (_) @_bases body: (_) @kept) (#match? @_bases "\\bProtocol\\b"))
 (assignment right: (assignment)) @kept
+
+; In a typed library every name is public that no underscore or `__all__` hides.
+((module) @library.py.typed (#not-match? @library.py.typed "\\b__all__\\b"))
 
 ; A tool reads the variables of a file that nothing imports, such as settings.py or conf.py.
 ((module (expression_statement (assignment left: (identifier) @setting))) (#match? @setting "^[^_]"))

@@ -219,6 +219,18 @@ describe("delete", () => {
     ],
   ]);
 
+  test("the imports that only the symbol needed go with it", async () => {
+    const box = project.use({
+      "a.py": "import json\nfrom os import getcwd, sep\n\n\ndef gone():\n    return json.dumps(sep)\n\n\nprint(getcwd())\n",
+      "lib.ts": "export const one = 1;\n",
+      "b.ts": 'import { one } from "./lib";\n\nexport const gone = () => one;\n\nexport const kept = 2;\n',
+    });
+    await project.keepsWorking("python3 a.py", "lsp_edit", { ...remove("gone"), file_path: "a.py" });
+    expect(box.read("a.py")).toBe("from os import getcwd\n\n\nprint(getcwd())\n");
+    await project.apply("lsp_edit", { ...remove("gone"), file_path: "b.ts" });
+    expect(box.read("b.ts")).toBe("export const kept = 2;\n");
+  });
+
   test("uses and doubts are listed, and nothing is staged", async () => {
     const box = project.use(`
       --- a.py

@@ -52,6 +52,15 @@ test("Python: what is listed can go, and what is called without its name is not 
     class Plugin:
         def __init_subclass__(cls): print(cls.__name__)
     class Registered(Plugin): ...
+    --- typed/py.typed
+    --- typed/shapes.py
+    def offered(): ...
+    --- typed/_inner.py
+    def dead_inner(): ...
+    class Stream:
+        def read(self): ...
+        def peek(self): ...
+    STREAM = print(Stream().read())
     --- main.py
     import json
     from shop import cart, commands
@@ -65,7 +74,7 @@ test("Python: what is listed can go, and what is called without its name is not 
   `);
   const answer = await project.call("lsp_outline", { unused: true });
   const dead = ["DEAD_LIMIT", "twin", "dead_recursive", "Public::_dead_helper", "Walker::dead_method", "DeadError"];
-  expect(unusedNames(answer), answer).toEqual([...dead, "_dead_starred"]);
+  expect(unusedNames(answer), answer).toEqual([...dead, "_dead_starred", "dead_inner"]);
   expect(answer).not.toMatch(/^incomplete/m);
   for (const [handle] of answer.matchAll(/\[\d+\]/g))
     await project.keepsWorking("python3 main.py", "lsp_edit", { target: handle, action: "delete" });

@@ -1,3 +1,4 @@
+import type { Node } from "web-tree-sitter";
 import type { Context, Source } from "../../core/api/index.ts";
 import { lineStart, startsLine } from "./spans.ts";
 
@@ -5,13 +6,16 @@ import { lineStart, startsLine } from "./spans.ts";
 const ABOUT_FILE =
   /^#!|copyright|licen[sc]e|spdx-|coding[:=]|@ts-(no)?check|@flow|@jsx|@file(overview)?\b|<reference |^\/\*\s*(eslint|global)|^\/[/*]!|^\W*(end)?region\b|^\W*(ruff|flake8|mypy|pyright|fmt):|eslint-enable|go:(build|generate)|^\W*[-=*#/]{8}/im;
 
+/** Where the comment starts that ends at an offset. Nothing if none ends there. */
+export type CommentFinder = (end: number) => number | undefined;
+
 /** Where the comments start that stand right above an offset's line, or the offset if there are none. */
-export async function commentsAbove(ctx: Context, source: Source, offset: number): Promise<number> {
+export function commentsAbove(source: Source, offset: number, commentEndingAt: CommentFinder): number {
   let start = offset;
   for (;;) {
     const end = source.text.slice(0, start).trimEnd().length;
     const isAdjacent = source.positionAt(start).line - source.positionAt(end).line <= 1;
-    const from = end > 0 && isAdjacent ? await commentEndingAt(ctx, source, end) : undefined;
+    const from = end > 0 && isAdjacent ? commentEndingAt(end) : undefined;
     if (from === undefined || !startsLine(source, from)) return start;
     const comment = source.text.slice(from, end);
     // Only the head of a file has a licence. Further down, the word is a function's own business.
@@ -26,11 +30,11 @@ export async function commentsAbove(ctx: Context, source: Source, offset: number
 }
 
 /** The end of an offset's line, if only a comma, a semicolon and a comment follow there. */
-export async function lineEndAfter(ctx: Context, source: Source, offset: number): Promise<number | undefined> {
+export function lineEndAfter(source: Source, offset: number, commentEndingAt: CommentFinder): number | undefined {
   const end = lineStart(source, offset) + source.line(source.positionAt(offset).line).length;
   const next = offset + (/^\s*[,;]?\s*/.exec(source.text.slice(offset, end))?.[0].length ?? 0);
   const trimmed = source.text.slice(0, end).trimEnd().length;
-  return next === end || (await commentEndingAt(ctx, source, trimmed)) === next ? end : undefined;
+  return next === end || commentEndingAt(trimmed) === next ? end : undefined;
 }
 
 /** A text without the comments that it starts with. */
@@ -52,18 +56,22 @@ function commentTokens(ctx: Context, file: string): string[][] {
   return (tokens?.comments ?? usual).map((pair) => pair.split(" "));
 }
 
-async function commentEndingAt(ctx: Context, source: Source, end: number): Promise<number | undefined> {
+export function commentsInTree(root: Node): CommentFinder {
+  return (end) => {
+    let start: number | undefined;
+    for (let node = root.descendantForIndex(end - 1, end); node; node = node.parent)
+      if (node.type.includes("comment")) start = node.startIndex;
+    return start;
+  };
+}
+
+export function commentsByTokens(ctx: Context, source: Source): CommentFinder {
   const { path, text } = source;
-  if (ctx.files.route(path)?.grammar)
-    return ctx.syntax.parse(path, (root) => {
-      let comment: number | undefined;
-      for (let node = root.descendantForIndex(end - 1, end); node; node = node.parent)
-        if (node.type.includes("comment")) comment = node.startIndex;
-      return comment;
-    });
-  for (const [open = "", close] of commentTokens(ctx, path)) {
-    const start = close ? text.lastIndexOf(open, end - close.length - 1) : text.indexOf(open, lineStart(source, end));
-    if (start >= 0 && start < end && (!close || text.endsWith(close, end))) return start;
-  }
-  return undefined;
+  return (end) => {
+    for (const [open = "", close] of commentTokens(ctx, path)) {
+      const start = close ? text.lastIndexOf(open, end - close.length - 1) : text.indexOf(open, lineStart(source, end));
+      if (start >= 0 && start < end && (!close || text.endsWith(close, end))) return start;
+    }
+    return undefined;
+  };
 }

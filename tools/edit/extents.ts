@@ -10,7 +10,7 @@ import {
   type Source,
   samePlace,
 } from "../../core/api/index.ts";
-import { commentsAbove, lineEndAfter } from "./comments.ts";
+import { commentsAbove, commentsInTree, lineEndAfter } from "./comments.ts";
 import { outlineExtent } from "./outline-extent.ts";
 import type { Extent, Span } from "./spans.ts";
 
@@ -33,6 +33,7 @@ export async function extentsOf(ctx: Context, symbol: CodeSymbol): Promise<{ own
   if (!matches.some(({ overload }) => overload)) return { own, group: [own] };
   const declared = (await ctx.syntax.captures(own.path, "declarations")) ?? [];
   const namesakes = declared.flatMap((match) => (match.name?.text === name ? match.name : []));
+  if (namesakes.length < 2) return { own, group: [own] };
   const all = await Promise.all(namesakes.map((place) => extentAt(ctx, place)));
   const group = [...new Map(all.flatMap((one) => (one?.parent === own.parent ? [[one.head, one]] : []))).values()];
   return { own, group: group.some(({ isOverload }) => isOverload) ? group.sort((a, b) => a.head - b.head) : [own] };
@@ -54,18 +55,10 @@ export async function extentAt(ctx: Context, name: Place): Promise<Extent | unde
     .flatMap(Object.keys)
     .find((label) => label.startsWith("filler."))
     ?.slice("filler.".length);
-  const extent = await ctx.syntax.parse(name.path, (root) => {
+  return ctx.syntax.parse(name.path, (root) => {
     const node = root.descendantForIndex(source.offsetAt(range.start), source.offsetAt(range.end));
     return node && !is("entangled", node) ? measure(source, node, source.offsetAt(name), is, filler) : undefined;
   });
-  if (!extent) return undefined;
-  const start = await commentsAbove(ctx, source, extent.decorators);
-  return {
-    ...extent,
-    start,
-    hasPrevious: extent.firstSibling < start,
-    lineEnd: await lineEndAfter(ctx, source, extent.end),
-  };
 }
 
 type NodeTest = (capture: string, node: Node | null) => boolean;
@@ -104,7 +97,7 @@ function measure(
   nameOffset: number,
   is: NodeTest,
   filler: string | undefined,
-): (Omit<Extent, "start" | "lineEnd" | "hasPrevious"> & { firstSibling: number }) | undefined {
+): Extent | undefined {
   const spanOf = ({ startIndex, endIndex }: Node): Span => ({ start: startIndex, end: endIndex });
   const isComment = ({ type }: Node) => type.includes("comment");
   const hasComma = (one: Node) => [one.previousSibling, one.nextSibling].some((next) => next?.type === ",");
@@ -141,8 +134,12 @@ function measure(
   const head = headOf(statement).startIndex;
   const exported = is("export", statement) ? statement.namedChildren.at(-1)?.startIndex : undefined;
   const value = [node.lastNamedChild].find((one) => is("value", one));
+  const comments = commentsInTree(node.tree.rootNode);
+  const start = commentsAbove(source, first.startIndex, comments);
   return {
     path: source.path,
+    start,
+    lineEnd: lineEndAfter(source, end, comments),
     decorators: first.startIndex,
     head,
     afterExport: Math.max(head, exported ?? 0),
@@ -151,7 +148,7 @@ function measure(
     end,
     declarator: declarator && spanOf(declarator),
     parent: container.startIndex,
-    firstSibling: container.firstNamedChild?.startIndex ?? 0,
+    hasPrevious: (container.firstNamedChild?.startIndex ?? 0) < start,
     hasNext: others.some((one) => one.startIndex >= end),
     isListItem: is("list", container) || hasComma(statement),
     isOverload: is("overload", node) || is("overload", statement),

@@ -1,5 +1,5 @@
 import { type Context, comparePositions, type Declared } from "../../core/api/index.ts";
-import { commentsAbove, lineEndAfter } from "./comments.ts";
+import { commentsAbove, commentsByTokens, lineEndAfter } from "./comments.ts";
 import { type Extent, lineStart } from "./spans.ts";
 
 /** Attributes, as most languages write them on a line of their own. */
@@ -18,7 +18,8 @@ export async function outlineExtent(ctx: Context, declared: Declared): Promise<E
   const last = text.slice(0, source.offsetAt(range.end)).trimEnd().length;
   const end = text[last] === ";" ? last + 1 : text[last - 1] === "," ? last - 1 : last;
   const before = text.slice(lineStart(source, first), first);
-  const lineEnd = await lineEndAfter(ctx, source, end);
+  const comments = commentsByTokens(ctx, source);
+  const lineEnd = lineEndAfter(source, end, comments);
   if (lineEnd === undefined || /[^\p{L}\s$]/u.test(before)) return undefined;
   const isListItem = text[end] === "," || text.slice(0, first).trimEnd().endsWith(",");
   if (isListItem && before.trim()) return undefined;
@@ -29,7 +30,7 @@ export async function outlineExtent(ctx: Context, declared: Declared): Promise<E
   const head = indented(top);
   let line = source.positionAt(first).line;
   while (line > 0 && DECORATOR_LINE.test(source.line(line - 1))) line--;
-  const start = await commentsAbove(ctx, source, indented(line));
+  const start = commentsAbove(source, indented(line), comments);
   // Some servers' ranges take in the comments.
   while (line < top && !DECORATOR_LINE.test(source.line(line))) line++;
   const siblings = parent?.children ?? (await ctx.outline(path)).filter((one) => !one.parent);

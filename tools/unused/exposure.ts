@@ -1,13 +1,15 @@
-import { basename, dirname, parse } from "node:path";
-import { type Context, remember } from "../../core/api/index.ts";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, parse } from "node:path";
+import { type Context, relativeTo, remember, upwards } from "../../core/api/index.ts";
 import { isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
-import { conventionsOf } from "./conventions.ts";
+import { conventionsOf, type FileConventions } from "./conventions.ts";
 import type { SpellingIndex } from "./spellings.ts";
 
 /** Tells which modules offer their exports to code that HSP cannot see. Modules are matched by name, which errs toward yes. */
 export class Exposure {
   private readonly imported = new Map<string, Promise<boolean>>();
+  private readonly known = new Map<string, Promise<FileConventions | undefined>>();
   private readonly open = new Map<string, boolean>();
 
   constructor(
@@ -19,7 +21,7 @@ export class Exposure {
   isImported(file: string): Promise<boolean> {
     return remember(this.imported, file, async () => {
       for (const other of this.spellers(file).filter((one) => isCodeFile(this.ctx, one))) {
-        const conventions = await conventionsOf(this.ctx, other);
+        const conventions = await this.conventions(other);
         if (!conventions || conventions.all("import").some(({ text }) => this.names(text, file))) return true;
       }
       return false;
@@ -37,7 +39,7 @@ export class Exposure {
   async isPublished(name: string): Promise<boolean> {
     for (const file of this.index.filesWith(name).keys()) {
       if (isProse(file)) return true;
-      const conventions = isCodeFile(this.ctx, file) ? await conventionsOf(this.ctx, file) : undefined;
+      const conventions = isCodeFile(this.ctx, file) ? await this.conventions(file) : undefined;
       const spells = (label: string) =>
         conventions?.all(label).some(({ text }) => this.ctx.search.words(file).inText(text).includes(name));
       if (spells("published") || (spells("passed") && (await this.isOpen(file)))) return true;
@@ -45,17 +47,29 @@ export class Exposure {
     return false;
   }
 
+  /** Whether a marker file declares the package around the file a library, and no part of its path in there is private. */
+  private isInLibrary(file: string, marker: string): boolean {
+    const top = this.ctx.files.checkout(dirname(file));
+    const home = [...upwards(dirname(file), top)].find((folder) => existsSync(join(folder, marker)));
+    return home !== undefined && !/(^|\/)_/.test(relativeTo(home, file));
+  }
+
+  private conventions(file: string): Promise<FileConventions | undefined> {
+    return remember(this.known, file, () => conventionsOf(this.ctx, file));
+  }
+
   private async findOpening(file: string, via: string[]): Promise<boolean> {
     const { ctx } = this;
-    const own = await conventionsOf(ctx, file);
+    const own = await this.conventions(file);
     if (ctx.files.route(file)?.conventions?.entryNames?.includes(parse(file).name)) return true;
+    if (own?.libraryMarker && this.isInLibrary(file, own.libraryMarker)) return true;
     if (own?.all("loadable").length && !(await this.isImported(file))) return true;
     for (const other of this.spellers(file)) {
       if (!isCodeFile(ctx, other)) {
         if (this.isNamedBy(other, file)) return true;
         continue;
       }
-      const conventions = await conventionsOf(ctx, other);
+      const conventions = await this.conventions(other);
       const naming = (label: string) => conventions?.all(label).filter(({ text }) => this.names(text, file)) ?? [];
       if (naming("import.whole").length > 0) return true;
       if (naming("import.star").length > 0 && (await this.isOpen(other, via))) return true;
@@ -73,7 +87,7 @@ export class Exposure {
       const text = source.line(line);
       return !/^\??\./.test(text.slice(character + alias.length)) && !/(?<!\.)\.$/.test(text.slice(0, character));
     });
-    const imports = (await conventionsOf(this.ctx, file))?.all("alias") ?? [];
+    const imports = (await this.conventions(file))?.all("alias") ?? [];
     return (await this.ctx.syntax.withRoles(bare)).some(
       ({ role, line }) => role === "name" && !imports.some((one) => one.line === line),
     );

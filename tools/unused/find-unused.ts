@@ -4,11 +4,9 @@ import {
   asFailure,
   caveatOf,
   comparePlaces,
-  contains,
   counted,
   declaredAt,
   groupBy,
-  isCode,
   now,
   placeKey,
   someOf,
@@ -19,19 +17,21 @@ import { usageOf } from "../edit/uses.ts";
 import { isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 import { reportSkipped } from "../shared/selection.ts";
-import { conventionsOf, type FileConventions } from "./conventions.ts";
+import { type Candidate, conventionsOf, isMember, ownersOf } from "./conventions.ts";
 import { Exposure } from "./exposure.ts";
 import { inheritedRole } from "./inheritance.ts";
+import { plainlyUsed } from "./plain-uses.ts";
 import { indexSpellings, type SpellingIndex } from "./spellings.ts";
 
 const MAX_FILES = 3000;
 /** How long the servers are asked about what the text search leaves open. */
-const SERVER_MS = 30_000;
+const SERVER_MS = 20_000;
 /** Test runners and tools find what these files declare by rules of their own. */
 const TEST_FILE =
   /(^|\/)(tests?|specs?|__tests__|__mocks__|testdata|fixtures?|e2e)\/|(^|\/)(test_[^/]*|tests?|conftest)\.\w+$|[._-](test|spec|stories|bench)(-d)?\.\w+$|Tests?\.\w+$/;
 
-type Candidate = FileConventions["candidates"][number] & { conventions: FileConventions };
+/** The generator would bring back what is deleted there. */
+const GENERATED = /@generated|DO NOT EDIT|auto-?generated|file (was|is) generated/i;
 
 export interface UnusedSymbol extends Place {
   kind: string;
@@ -52,12 +52,10 @@ export async function findUnused(ctx: Context, files: string[]): Promise<UnusedS
     candidates.map(({ text }) => text),
   );
   const exposure = new Exposure(ctx, index);
-  const byName = groupBy(candidates, ({ text }) => text);
-  const open: Candidate[] = [];
-  for (const one of candidates) {
-    if (isKept(one, index) || (await seemsUsed(ctx, one, byName.get(one.text) ?? [], index))) continue;
-    if (!(await isPublic(one, exposure, index))) open.push(one);
-  }
+  const hidden: Candidate[] = [];
+  for (const one of candidates) if (!isKept(one, index) && !(await isPublic(one, exposure, index))) hidden.push(one);
+  const used = await plainlyUsed(ctx, hidden, candidates, index);
+  const open = hidden.filter((one) => !used.has(one));
   return confirm(ctx, open, index);
 }
 
@@ -75,15 +73,22 @@ async function candidatesIn(ctx: Context, files: string[]): Promise<Candidate[]>
     });
   const [candidates, unknown]: [Candidate[], string[]] = [[], []];
   for (const file of code.slice(0, MAX_FILES)) {
+    if (GENERATED.test(ctx.source(file).text.slice(0, 600))) continue;
     const conventions = await conventionsOf(ctx, file);
     if (conventions) candidates.push(...conventions.candidates.map((one) => ({ ...one, conventions })));
-    else unknown.push(file);
+    else if (await mayDeclare(ctx, file)) unknown.push(file);
   }
   for (const [language, own] of groupBy(unknown, (file) => ctx.files.route(file)?.language))
     ctx.incomplete(
       `HSP cannot tell the entry points and exports of ${language} from unused code, so it lists nothing in ${counted(own.length, "file")}: ${someOf(own.map(ctx.display), 3)}. lsp_refs answers for one symbol`,
     );
   return uniqueBy(candidates, placeKey).sort(comparePlaces);
+}
+
+/** Most shell scripts, for one, declare no function, and so hide nothing. */
+async function mayDeclare(ctx: Context, file: string): Promise<boolean> {
+  const matches = await ctx.syntax.captures(file, "declarations");
+  return matches?.some((match) => Object.keys(match).some((label) => /^definition\.(?!variable)/.test(label))) ?? true;
 }
 
 function isKept(one: Candidate, index: SpellingIndex): boolean {
@@ -97,43 +102,13 @@ function isKept(one: Candidate, index: SpellingIndex): boolean {
   );
 }
 
-function isMember({ kind }: Candidate): boolean {
-  return kind === "method" || kind === "field";
-}
-
-/** Whether code spells the name where it can hardly mean anything else. No server need be asked about those. */
-async function seemsUsed(ctx: Context, one: Candidate, namesakes: Candidate[], index: SpellingIndex): Promise<boolean> {
-  const modules = ctx.impact.moduleNames(one.path).map((name) => index.filesWith(name));
-  const files = [...index.filesWith(one.text)].sort(([a], [b]) => Number(b === one.path) - Number(a === one.path));
-  for (const [file, count] of files) {
-    const declared = namesakes.filter(({ path }) => path === file);
-    const isOwn = file === one.path;
-    if (count <= declared.length || !isCodeFile(ctx, file)) continue;
-    const isPlain = isOwn
-      ? !isMember(one) || declared.length === 1
-      : (namesakes.length === 1 && isMember(one)) ||
-        (declared.length === 0 && modules.some((spellers) => spellers.has(file)));
-    if (!isPlain) continue;
-    const source = ctx.source(file);
-    const hits = ctx.search.inFile(file, one.text).filter((hit) => {
-      const isDotted = /(?<!\.)\.$/.test(source.line(hit.line).slice(0, hit.character));
-      return (
-        !declared.some(({ whole }) => contains(whole.range, hit)) &&
-        (isOwn ? isMember(one) || !isDotted : isDotted || !isMember(one))
-      );
-    });
-    if ((await ctx.syntax.withRoles(hits)).some(isCode)) return true;
-  }
-  return false;
-}
-
 async function isPublic(one: Candidate, exposure: Exposure, index: SpellingIndex): Promise<boolean> {
   const { conventions, path, text } = one;
   if (conventions.has("setting", one) && !(await exposure.isImported(path))) return true;
   if (!conventions.has("exported", one)) return false;
   if ([...index.filesWith(text).keys()].some(isProse)) return true;
   if (!isMember(one)) return exposure.isOpen(path);
-  const owner = conventions.candidates.findLast(({ kind, whole }) => kind === "class" && contains(whole.range, one));
+  const owner = ownersOf(one).at(-1);
   if (!owner || conventions.has("kept", owner) || (await exposure.isPublished(owner.text))) return true;
   return conventions.has("exported", owner) && exposure.isOpen(path);
 }
@@ -152,9 +127,6 @@ async function confirm(ctx: Context, open: Candidate[], index: SpellingIndex): P
   let late = 0;
   for (const one of open.toSorted((a, b) => spellings(a) - spellings(b))) {
     const { path, line, character, kind, text: name, conventions } = one;
-    const owners = conventions.candidates.filter(
-      (other) => other.kind === "class" && other.whole !== one.whole && contains(other.whole.range, one),
-    );
     const needsServer = !isAlone(one) || isMember(one) || kind === "class";
     if (needsServer && now() > deadline) late++;
     else
@@ -166,7 +138,7 @@ async function confirm(ctx: Context, open: Candidate[], index: SpellingIndex): P
           character,
           kind,
           name,
-          scope: owners.map(({ text }) => text),
+          scope: ownersOf(one).map(({ text }) => text),
           isExported: conventions.has("exported", one),
         });
       } catch (error) {

@@ -1,0 +1,59 @@
+import { type Context, contains, groupBy, isCode, type Place } from "../../core/api/index.ts";
+import { isCodeFile } from "../edits/planned.ts";
+import { type Candidate, isMember, ownersOf } from "./conventions.ts";
+import type { SpellingIndex } from "./spellings.ts";
+
+/** The files and the places in each that are looked at for one name. What those leave open goes to a server. */
+const MAX_FILES = 3;
+const MAX_PLACES = 20;
+
+/** Those of the candidates whose name is spelled in code where it can hardly mean anything else. */
+export async function plainlyUsed(
+  ctx: Context,
+  candidates: Candidate[],
+  all: Candidate[],
+  index: SpellingIndex,
+): Promise<Set<Candidate>> {
+  const byName = groupBy(all, ({ text }) => text);
+  const used = new Set<Candidate>();
+  // Each round parses a file once, for all the names in it. Most names are settled in their own file.
+  for (const inOwnFile of [true, false]) {
+    const hits = candidates.flatMap((one) => {
+      const namesakes = byName.get(one.text) ?? [];
+      const files = used.has(one) ? [] : inOwnFile ? [one.path] : likelyUsers(ctx, one, namesakes, index);
+      return files.flatMap((file) => plainPlaces(ctx, one, namesakes, file).map((hit) => ({ ...hit, one })));
+    });
+    for (const hit of await ctx.syntax.withRoles(hits)) if (isCode(hit)) used.add(hit.one);
+  }
+  return used;
+}
+
+/** The other files that spell the name, and also its module or its class. A member with no namesake needs neither. */
+function likelyUsers(ctx: Context, one: Candidate, namesakes: Candidate[], index: SpellingIndex): string[] {
+  const homes = isMember(one) ? ownersOf(one).map(({ text }) => text) : ctx.impact.moduleNames(one.path);
+  const isNear = (file: string) =>
+    (namesakes.length === 1 && isMember(one)) || homes.some((home) => index.filesWith(home).has(file));
+  const declares = (file: string) => !isMember(one) && namesakes.some(({ path }) => path === file);
+  const route = ctx.files.route(one.path);
+  const isRelated = (file: string) => {
+    const other = ctx.files.route(file);
+    return route && other && isCodeFile(ctx, file) && ctx.files.areRelated(route, other);
+  };
+  return [...index.filesWith(one.text).keys()]
+    .filter((file) => file !== one.path && isRelated(file) && isNear(file) && !declares(file))
+    .slice(0, MAX_FILES);
+}
+
+function plainPlaces(ctx: Context, one: Candidate, namesakes: Candidate[], file: string): Place[] {
+  const source = ctx.source(file);
+  const declared = namesakes.filter(({ path }) => path === file);
+  const owner = ownersOf(one).at(-1);
+  const isPlain = (hit: Place) => {
+    const isDotted = /(?<!\.)\.$/.test(source.line(hit.line).slice(0, hit.character));
+    if (declared.some(({ whole }) => contains(whole.range, hit))) return false;
+    if (!isMember(one)) return file !== one.path || !isDotted;
+    if (file !== one.path) return isDotted;
+    return declared.length === 1 || (isDotted && (!owner || contains(owner.whole.range, hit)));
+  };
+  return ctx.search.inFile(file, one.text).filter(isPlain).slice(0, MAX_PLACES);
+}
