@@ -221,7 +221,8 @@ describe("delete", () => {
 
   test("the imports that only the symbol needed go with it", async () => {
     const box = project.use({
-      "a.py": "import json\nfrom os import getcwd, sep\n\n\ndef gone():\n    return json.dumps(sep)\n\n\nprint(getcwd())\n",
+      "a.py":
+        "import json\nfrom os import getcwd, sep\n\n\ndef gone():\n    return json.dumps(sep)\n\n\nprint(getcwd())\n",
       "lib.ts": "export const one = 1;\n",
       "b.ts": 'import { one } from "./lib";\n\nexport const gone = () => one;\n\nexport const kept = 2;\n',
     });

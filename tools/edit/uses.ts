@@ -1,6 +1,7 @@
 import { dirname } from "node:path";
 import type { CodeSymbol, Context, Doubt, Place } from "../../core/api/index.ts";
 import { declaredAt, fileMatcher, isCallable, qualifiedName, samePlace, uniqueBy } from "../../core/api/index.ts";
+import { isHistory, isProse } from "../edits/file-kinds.ts";
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
 import { extentAt, extentsOf } from "./extents.ts";
@@ -46,7 +47,10 @@ export async function usageOf(ctx: Context, symbol: CodeSymbol): Promise<Usage> 
     extents,
     uses: references.places.filter(isOutside),
     doubts: [...references.unresolved, ...others.doubts].filter(isOutside),
-    mentions: [...references.mentions, ...others.mentions].filter(isOutside),
+    mentions: [
+      ...references.mentions,
+      ...others.mentions.filter(({ path }) => isProse(path) && !isHistory(ctx, path)),
+    ].filter(isOutside),
   };
 }
 

@@ -121,17 +121,22 @@ async function confirm(ctx: Context, open: Candidate[], index: SpellingIndex): P
   const ignored = (await ctx.search.files(alone.map(({ text }) => text))).filter((file) => file.ignored);
   const isAlone = (one: Candidate) =>
     spellings(one) === 1 && !ignored.some(({ path }) => ctx.source(path).text.includes(one.text));
+  const needsServer = (one: Candidate) => !isAlone(one) || isMember(one) || one.kind === "class";
+  // The time that servers take to start does not count.
+  await ctx.symbols.outlines(
+    uniqueBy(open.filter(needsServer), ({ path }) => ctx.files.route(path)).map(({ path }) => path),
+  );
   const deadline = now() + SERVER_MS;
   const found: UnusedSymbol[] = [];
   const failures: Parameters<typeof reportSkipped>[1] = [];
   let late = 0;
   for (const one of open.toSorted((a, b) => spellings(a) - spellings(b))) {
     const { path, line, character, kind, text: name, conventions } = one;
-    const needsServer = !isAlone(one) || isMember(one) || kind === "class";
-    if (needsServer && now() > deadline) late++;
+
+    if (needsServer(one) && now() > deadline) late++;
     else
       try {
-        if (needsServer && !(await isUnused(ctx, one, isAlone(one)))) continue;
+        if (needsServer(one) && !(await isUnused(ctx, one, isAlone(one)))) continue;
         found.push({
           path,
           line,

@@ -8,14 +8,14 @@ import { conventionsOf } from "./conventions.ts";
 export async function inheritedRole(ctx: Context, declared: Declared): Promise<"overrides" | "exposed" | undefined> {
   const owner = isType(declared) ? declared : declared.parent;
   if (!owner || !isType(owner)) return undefined;
-  const declaresIt = ({ children }: Declared) => owner !== declared && children.some(({ name }) => name === declared.name);
+  const declaresIt = ({ children }: Declared) =>
+    owner !== declared && children.some(({ name }) => name === declared.name);
   if ((await ctx.symbols.ancestors(owner)).some(declaresIt)) return "overrides";
   // A mixin's member can override that of another base of the class which mixes it in.
   const heirs = owner === declared ? [] : await reachable(owner, placeKey, (type) => subtypesOf(ctx, type));
   const ancestors = (await Promise.all([owner, ...heirs].map((type) => ctx.symbols.ancestors(type)))).flat();
   const others = ancestors.filter((type) => !samePlace(type, owner));
-  if (others.some(declaresIt))
-    return "overrides";
+  if (others.some(declaresIt)) return "overrides";
   for (const type of [owner, ...heirs, ...others].filter(({ path }) => !ctx.files.isLibrary(path))) {
     const conventions = await conventionsOf(ctx, type.path);
     const lookups = conventions?.all(owner === declared ? "lookup.subtype" : "lookup.member") ?? [];
