@@ -7,6 +7,13 @@
 (export_statement (_ (variable_declarator name: (identifier) @name) @candidate.variable))
 (class_body (method_definition name: [(property_identifier) (private_property_identifier)] @name) @candidate.method)
 
+((program
+  (expression_statement
+    (assignment_expression
+      left: (member_expression object: (_) @_exports property: (_) @name @exported)
+      right: [(arrow_function) (function_expression)]) @candidate.function))
+  (#any-of? @_exports "exports" "module.exports"))
+
 (export_statement declaration: (_ name: (_) @exported))
 (export_statement declaration: (_ (variable_declarator name: (_) @exported)))
 ((method_definition name: (property_identifier) @exported) @_method (#not-match? @_method "^private\\b"))
@@ -44,7 +51,14 @@
 ((class_heritage) @inert (#match? @inert "^extends (Type|Range)?Error$"))
 
 (_ source: (string) @import)
-((call_expression function: (_) @_load arguments: (_) @import @import.whole) (#any-of? @_load "import" "require"))
+((call_expression function: (_) @_load arguments: (_) @import) (#any-of? @_load "import" "require"))
+(call_expression function: (import) arguments: (_) @import.whole)
+((variable_declarator name: (identifier) @alias value: (call_expression function: (_) @_load arguments: (_) @module))
+  (#eq? @_load "require"))
+; Any other place passes the module on whole.
+((_ (call_expression function: (identifier) @_load arguments: (_) @import.whole)) @_holder
+  (#eq? @_load "require")
+  (#not-match? @_holder "^([\\w$]+|\\{[^}]*\\})\\s*=\\s*require|^require\\([^)]*\\)(\\.|;?$)"))
 (export_statement "*" source: (_) @import.star)
 (export_statement (namespace_export) source: (_) @import.whole)
 (import_statement (import_clause (namespace_import (identifier) @alias)) source: (_) @module)

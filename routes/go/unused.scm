@@ -6,6 +6,7 @@
 
 ((_ name: [(identifier) (field_identifier) (type_identifier)] @kept) (#match? @kept "^([^a-z_]|_$)"))
 ((function_declaration name: (_) @called) (#any-of? @called "main" "init"))
+(field_declaration name: (_) @called tag: (_))
 ((const_declaration) @kept (#match? @kept "\\biota\\b"))
 (var_spec (identifier) (identifier)) @kept
 (const_spec (identifier) (identifier)) @kept

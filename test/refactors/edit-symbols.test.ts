@@ -116,7 +116,23 @@ describe("writing by symbol", () => {
     ["within a line", "export enum E { A = 1 }\n", before("A", "Z = 0"), "export enum E { Z = 0, A = 1 }\n"],
   ]);
 
+  testEdits(project, "more.py", [
+    [
+      "what follows a constant stays",
+      'A = 1  # one\n"""Doc."""\n',
+      replace("A", "A = 2"),
+      'A = 2  # one\n"""Doc."""\n',
+    ],
+    ["a comment after it is not doubled", "A = 1  # one\n", replace("A", "A = 2  # two"), "A = 2  # two\n"],
+  ]);
+
   testEdits(project, "cart.js", [
+    [
+      "a helper that the text declares first is not exported",
+      "/** Doc. */\nexport function f() {}\n",
+      replace("f", "const one = 1;\n\nfunction f() {\n  return one;\n}"),
+      "const one = 1;\n\n/** Doc. */\nexport function f() {\n  return one;\n}\n",
+    ],
     [
       "a function that is assigned to a property",
       "exports.f = function () {\n  return 1;\n};\n",
@@ -232,6 +248,11 @@ describe("delete", () => {
     expect(box.read("b.ts")).toBe("export const kept = 2;\n");
   });
 
+  test("the importers of a file that is no longer a module are checked", async () => {
+    project.use({ "lib.ts": "export const last = 1;\n", "all.ts": 'export * from "./lib";\n' });
+    expect(await project.call("lsp_edit", remove("last"))).toMatch(/^new errors 1 .*\nall\.ts/m);
+  });
+
   test("uses and doubts are listed, and nothing is staged", async () => {
     const box = project.use(`
       --- a.py
@@ -262,11 +283,15 @@ describe("delete", () => {
     ["hook", "a.py:L4", /a framework may call it/],
     ["started", "a.py:L6", /may have effects/],
     ["default", "a.py:L8", /it overrides a member/],
+    ["on_save", "b.js:L3", /may be put together here/],
+    ["handle", "c.js:L2", /its module is used as a whole/],
     ["Off", "a.ts:L1", /numbered by their places/],
   ])("%s, which the program may need without naming it, is a doubt", async (name, row, cause) => {
     project.use({
       "a.py":
         "import atexit\nimport json\n@atexit.register\ndef hook():\n    pass\nstarted = print(1)\nclass E(json.JSONEncoder):\n    def default(self, o):\n        return 1\n",
+      "b.js": 'class B {\n  on_save() {}\n  run(e) { this["on_" + e](); }\n}\nexports.handle = function () {};\n',
+      "c.js": 'const b = require("./b");\nb[process.argv[2]]();\n',
       "a.ts": "export enum State { Off, On }\n",
     });
     const { rows, preview } = await project.doubts("lsp_edit", remove(name));

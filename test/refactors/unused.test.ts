@@ -120,6 +120,14 @@ test("TypeScript: exports count as used where the package or a framework offers 
     const timer = setTimeout(() => {});
     --- src/a.test.ts
     const fixture = 1;
+    --- z/run.js
+    const used = require("./used");
+    module.exports = [used.called(), require("./whole")];
+    --- z/used.js
+    exports.called = () => 1;
+    exports.deadExport = function () {};
+    --- z/whole.js
+    exports.passed = () => 1;
     --- tool.lua
     local function maybe() end
   `);
@@ -130,6 +138,7 @@ test("TypeScript: exports count as used where the package or a framework offers 
     "DeadType",
     "deadLocal",
     "deadTwo",
+    "deadExport",
   ]);
   expect(answer).toMatch(/^incomplete: HSP cannot tell the entry points and exports of Lua .* tool\.lua/m);
   expect(unusedNames(await project.call("lsp_outline", { unused: true, pattern: "plain.ts" }))).toEqual(["deadTwo"]);

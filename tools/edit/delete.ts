@@ -1,12 +1,13 @@
-import type { TextEdit } from "vscode-languageserver-protocol";
-import type { CodeSymbol, Context, Doubt, Proposal } from "../../core/api/index.ts";
-import { counted, groupBy } from "../../core/api/index.ts";
+import type { Range, TextEdit } from "vscode-languageserver-protocol";
+import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
+import { counted, groupBy, isType } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
 import { inFiles, paged, underFile, unresolvedRows } from "../shared/rows.ts";
-import { conventionsOf } from "../unused/conventions.ts";
+import { conventionsOf, isValue } from "../unused/conventions.ts";
 import { inheritedRole } from "../unused/inheritance.ts";
+import { composingPlaces, placesUsingWhole } from "../unused/run-time-names.ts";
 import { ownSpan, removalEdits } from "./removal.ts";
-import { editOf } from "./spans.ts";
+import { type Extent, editOf } from "./spans.ts";
 import { type Usage, usageOf } from "./uses.ts";
 
 const MAX_USE_ROWS = 40;
@@ -25,7 +26,7 @@ export async function deleteProposal(ctx: Context, symbol: CodeSymbol, offset = 
   const edits: Record<string, TextEdit[]> = {};
   for (const [file, extents] of groupBy(usage.extents, ({ path }) => path)) {
     const source = ctx.source(file);
-    const ranges = extents.map((extent) => editOf(source, ownSpan(extent), "").range);
+    const ranges = extents.map((extent) => rangeOf(ctx, extent));
     const modules = (await routeOf(ctx, file).module()).modules?.(file, ctx);
     edits[file] = removalEdits(source, extents, (await modules?.orphanedImports(file, ranges)) ?? []);
   }
@@ -35,6 +36,7 @@ export async function deleteProposal(ctx: Context, symbol: CodeSymbol, offset = 
     edits,
     doubts: await unspelledUses(ctx, symbol, usage),
     mentions: usage.mentions.map((place) => ({ ...place, cause: "it spells the name" })),
+    check: await importersToCheck(ctx, usage.extents),
     symbols: [name],
     watch: [name],
   };
@@ -55,17 +57,41 @@ function refusal(ctx: Context, symbol: CodeSymbol, { uses, doubts }: Usage, offs
 
 /** The ways in which a program can rely on a declaration without spelling its name. */
 async function unspelledUses(ctx: Context, symbol: CodeSymbol, { extents }: Usage): Promise<Doubt[]> {
+  const { name, declared, within } = symbol;
   const { path, line, character } = symbol.declaration ?? symbol.at;
   const place = { path, line, character };
   const conventions = await conventionsOf(ctx, path);
+  const role = declared && (await inheritedRole(ctx, declared));
+  const isVisible = !within && !conventions?.has("private", place);
+  const own = extents.filter((one) => one.path === path).map((one) => rangeOf(ctx, one));
   const causes = [
     conventions?.has("called", place) && "the language or a framework may call it without spelling its name",
-    conventions?.hasEffects(place) && "computing its value may have effects that the program relies on",
-    conventions?.isLookedUp(place) && "its file looks names up at run time",
+    isValue(symbol) &&
+      own.some((range) => conventions?.hasEffects(range)) &&
+      "computing its value may have effects that the program relies on",
+    (conventions?.isLookedUp(place) || role === "looked-up") && "its file or its base looks such names up at run time",
     extents.some((one) => one.isPositional && one.hasNext) && "the members after it are numbered by their places",
-    symbol.declared &&
-      (await inheritedRole(ctx, symbol.declared)) === "overrides" &&
-      "it overrides a member, which would take its place",
+    role === "overrides" && "it overrides a member, which would take its place",
+    role === "exposed" && !isType(symbol) && isVisible && "a base outside the workspace may use it by its name",
   ];
-  return causes.flatMap((cause) => (cause ? { ...place, cause } : []));
+  const isExport = symbol.scope.length === 0 && conventions?.has("exported", place);
+  const doubts = (places: Place[], cause: string) => places.map((one) => ({ ...one, cause }));
+  return [
+    ...causes.flatMap((cause) => (cause ? { ...place, cause } : [])),
+    ...doubts(within ? [] : await composingPlaces(ctx, path, name), "its name may be put together here"),
+    ...doubts(isExport ? await placesUsingWhole(ctx, path) : [], "its module is used as a whole here"),
+  ];
+}
+
+function rangeOf(ctx: Context, extent: Extent): Range {
+  return editOf(ctx.source(extent.path), ownSpan(extent), "").range;
+}
+
+/** A file that loses its last export may no longer be a module, which breaks importers that never spelled the name. */
+async function importersToCheck(ctx: Context, extents: Extent[]): Promise<string[] | undefined> {
+  const exported = extents.filter(({ head, afterExport }) => head < afterExport);
+  if (exported.length === 0) return undefined;
+  return ctx.impact.dependents(
+    exported.map(({ path }) => ({ path, before: ctx.source(path).text, after: ctx.source(path).text })),
+  );
 }

@@ -134,6 +134,8 @@ function measure(
   const head = headOf(statement).startIndex;
   const exported = is("export", statement) ? statement.namedChildren.at(-1)?.startIndex : undefined;
   const value = [node.lastNamedChild].find((one) => is("value", one));
+  let previous = first.previousSibling;
+  while (previous && isComment(previous)) previous = previous.previousSibling;
   const comments = commentsInTree(node.tree.rootNode);
   const start = commentsAbove(source, first.startIndex, comments);
   return {
@@ -146,6 +148,8 @@ function measure(
     own: Math.max(head, node.startIndex),
     value: value?.startIndex,
     end,
+    codeEnd: is("trailer", last) ? statement.endIndex : undefined,
+    commaBefore: previous?.type === "," ? previous.startIndex : undefined,
     declarator: declarator && spanOf(declarator),
     parent: container.startIndex,
     hasPrevious: (container.firstNamedChild?.startIndex ?? 0) < start,

@@ -17,7 +17,12 @@ export function removalEdits(source: Source, extents: Extent[], others: TextEdit
     const last = runs.at(-1);
     const isNext = last && !last.declarator && !extent.declarator && last.parent === extent.parent;
     if (isNext && !source.text.slice(ownSpan(last).end, extent.start).trim())
-      runs[runs.length - 1] = { ...extent, start: last.start, hasPrevious: last.hasPrevious };
+      runs[runs.length - 1] = {
+        ...extent,
+        start: last.start,
+        hasPrevious: last.hasPrevious,
+        commaBefore: last.commaBefore,
+      };
     else runs.push(extent);
   }
   const cuts = [...runs.flatMap((run) => cutsOf(source, run)), ...others.map((edit) => spliceOf(source, edit))];
@@ -35,7 +40,7 @@ export function removalEdits(source: Source, extents: Extent[], others: TextEdit
 }
 
 function cutsOf(source: Source, extent: Extent): (Span & { text: string })[] {
-  const { start, end, lineEnd, declarator, body } = extent;
+  const { start, end, lineEnd, declarator, body, commaBefore } = extent;
   const cut = (from: number, to: number, text = "") => ({ start: from, end: to, text });
   if (declarator) return [{ ...withSeparator(source, declarator), text: "" }];
   if (body?.statements.every((offset) => start <= offset && offset < end))
@@ -54,9 +59,8 @@ function cutsOf(source: Source, extent: Extent): (Span & { text: string })[] {
     : cut(startOf(first - above), startOf(last + 1));
   if (lineEnd === source.text.length) lines.start = source.text.slice(0, lines.start).trimEnd().length;
   // A list with no comma after its last item stays that way.
-  const [comma] = /,[ \t]*(?:(?:\/\/|#).*)?\s*$/.exec(source.text.slice(Math.max(0, start - 500), start)) ?? [];
   const wasLast = extent.isListItem && !/^\s*,/.test(source.text.slice(end, lineEnd));
-  return wasLast && comma ? [cut(start - comma.length, start - comma.length + 1), lines] : [lines];
+  return wasLast && commaBefore !== undefined ? [cut(commaBefore, commaBefore + 1), lines] : [lines];
 }
 
 /** With the comma after it, or else the one before it. */

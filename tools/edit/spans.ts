@@ -19,6 +19,8 @@ export interface Extent extends Span {
   own: number;
   /** Where the function starts, if it is declared by an assignment to a property. */
   value?: number;
+  /** Where its code ends, if documentation follows that before `end`. */
+  codeEnd?: number;
   /** Past a comma and a comment that follow it, if nothing else does on that line. */
   lineEnd: number | undefined;
   /** Its own part of a statement that declares several names. */
@@ -29,6 +31,8 @@ export interface Extent extends Span {
   hasNext: boolean;
   /** Commas part it from its neighbours. */
   isListItem: boolean;
+  /** The comma after the item before it. */
+  commaBefore?: number;
   isOverload?: boolean;
   /** The values of the members after it follow from its place. */
   isPositional?: boolean;

@@ -1,3 +1,4 @@
+import type { Range } from "vscode-languageserver-protocol";
 import { type Capture, type Context, contains, groupBy, type Place, samePlace } from "../../core/api/index.ts";
 
 /** A declaration that could be unused. It has the place and the text of its name. */
@@ -15,7 +16,8 @@ export interface FileConventions {
   all(capture: string): Capture[];
   /** Whether the name at a place lies in a node with this capture. */
   has(capture: string, name: Place): boolean;
-  hasEffects(name: Place): boolean;
+  /** Whether the code in a range does something besides giving a value. */
+  hasEffects(range: Range): boolean;
   isLookedUp(name: Place): boolean;
 }
 
@@ -38,11 +40,10 @@ export async function conventionsOf(ctx: Context, file: string): Promise<FileCon
     libraryMarker: [...byLabel.keys()].find((label) => label.startsWith("library."))?.slice("library.".length),
     all,
     has,
-    hasEffects(name) {
-      const { whole, kind } = candidateAt(name) ?? {};
-      const within = (label: string) => all(label).filter((node) => whole && contains(whole.range, node));
-      const isDeferred = (effect: Capture) => within("deferred").some(({ range }) => contains(range, effect));
-      return (kind === "variable" || kind === "field") && !within("effect").every(isDeferred);
+    hasEffects(range) {
+      const within = (label: string) => all(label).filter((node) => contains(range, node));
+      const isDeferred = (effect: Capture) => within("deferred").some((node) => contains(node.range, effect));
+      return !within("effect").every(isDeferred);
     },
     isLookedUp(name) {
       const kind = candidateAt(name)?.kind;
@@ -62,4 +63,8 @@ export function ownersOf(one: Candidate): FileConventions["candidates"] {
   return one.conventions.candidates.filter(
     ({ kind, whole }) => kind === "class" && whole !== one.whole && contains(whole.range, one),
   );
+}
+
+export function isValue({ kind }: { kind: string }): boolean {
+  return /^(variable|constant|field|property)$/.test(kind);
 }

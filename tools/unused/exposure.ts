@@ -4,9 +4,10 @@ import { type Context, relativeTo, remember, upwards } from "../../core/api/inde
 import { isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 import { conventionsOf, type FileConventions } from "./conventions.ts";
+import { namesModule, wholeUses } from "./run-time-names.ts";
 import type { SpellingIndex } from "./spellings.ts";
 
-/** Tells which modules offer their exports to code that HSP cannot see. Modules are matched by name, which errs toward yes. */
+/** Tells which modules offer their exports to code that HSP cannot see.  */
 export class Exposure {
   private readonly imported = new Map<string, Promise<boolean>>();
   private readonly known = new Map<string, Promise<FileConventions | undefined>>();
@@ -22,7 +23,8 @@ export class Exposure {
     return remember(this.imported, file, async () => {
       for (const other of this.spellers(file).filter((one) => isCodeFile(this.ctx, one))) {
         const conventions = await this.conventions(other);
-        if (!conventions || conventions.all("import").some(({ text }) => this.names(text, file))) return true;
+        if (!conventions || conventions.all("import").some(({ text }) => namesModule(this.ctx, text, file)))
+          return true;
       }
       return false;
     });
@@ -70,27 +72,13 @@ export class Exposure {
         continue;
       }
       const conventions = await this.conventions(other);
-      const naming = (label: string) => conventions?.all(label).filter(({ text }) => this.names(text, file)) ?? [];
+      const naming = (label: string) =>
+        conventions?.all(label).filter(({ text }) => namesModule(this.ctx, text, file)) ?? [];
       if (naming("import.whole").length > 0) return true;
       if (naming("import.star").length > 0 && (await this.isOpen(other, via))) return true;
-      for (const { alias, module } of (await ctx.syntax.captures(other, "unused")) ?? [])
-        if (alias && module && this.names(module.text, file) && (await this.isUsedWhole(other, alias.text)))
-          return true;
+      if ((await wholeUses(ctx, other, file)).length > 0) return true;
     }
     return false;
-  }
-
-  /** Whether a module's variable stands anywhere without a member after it, besides in its import. */
-  private async isUsedWhole(file: string, alias: string): Promise<boolean> {
-    const source = this.ctx.source(file);
-    const bare = this.ctx.search.inFile(file, alias).filter(({ line, character }) => {
-      const text = source.line(line);
-      return !/^\??\./.test(text.slice(character + alias.length)) && !/(?<!\.)\.$/.test(text.slice(0, character));
-    });
-    const imports = (await this.conventions(file))?.all("alias") ?? [];
-    return (await this.ctx.syntax.withRoles(bare)).some(
-      ({ role, line }) => role === "name" && !imports.some((one) => one.line === line),
-    );
   }
 
   /** Settings name a module by a path, or by a dotted name. Documents count only where they list all its members. */
@@ -108,9 +96,5 @@ export class Exposure {
   private spellers(file: string): string[] {
     const names = this.ctx.impact.moduleNames(file);
     return names.flatMap((name) => [...this.index.filesWith(name).keys()]).filter((other) => other !== file);
-  }
-
-  private names(specifier: string, file: string): boolean {
-    return this.ctx.impact.moduleNames(file).some((name) => specifier.split(/[^\p{L}\p{N}_$-]+/u).includes(name));
   }
 }

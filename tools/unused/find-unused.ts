@@ -17,7 +17,7 @@ import { usageOf } from "../edit/uses.ts";
 import { isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 import { reportSkipped } from "../shared/selection.ts";
-import { type Candidate, conventionsOf, isMember, ownersOf } from "./conventions.ts";
+import { type Candidate, conventionsOf, isMember, isValue, ownersOf } from "./conventions.ts";
 import { Exposure } from "./exposure.ts";
 import { inheritedRole } from "./inheritance.ts";
 import { plainlyUsed } from "./plain-uses.ts";
@@ -96,7 +96,7 @@ function isKept(one: Candidate, index: SpellingIndex): boolean {
   return (
     conventions.has("called", one) ||
     conventions.has("kept", one) ||
-    conventions.hasEffects(one) ||
+    (isValue(one) && conventions.hasEffects(one.whole.range)) ||
     conventions.isLookedUp(one) ||
     index.mayBeComposed(one.text)
   );
@@ -132,7 +132,6 @@ async function confirm(ctx: Context, open: Candidate[], index: SpellingIndex): P
   let late = 0;
   for (const one of open.toSorted((a, b) => spellings(a) - spellings(b))) {
     const { path, line, character, kind, text: name, conventions } = one;
-
     if (needsServer(one) && now() > deadline) late++;
     else
       try {
@@ -166,7 +165,7 @@ async function isUnused(ctx: Context, one: Candidate, isAlone: boolean): Promise
   const declared = declaredAt(await ctx.outline(one.path), one);
   if (!declared) return false;
   const role = await inheritedRole(ctx, declared);
-  if (role === "overrides" || (role === "exposed" && !one.conventions.has("private", one))) return false;
+  if (role === "overrides" || (role && !one.conventions.has("private", one))) return false;
   if (isAlone) return true;
   const { uses, doubts } = await usageOf(ctx, symbolOf(declared));
   return uses.length + doubts.length === 0;

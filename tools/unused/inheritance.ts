@@ -2,10 +2,13 @@ import { type Context, contains, type Declared, isType, placeKey, reachable, sam
 import { conventionsOf } from "./conventions.ts";
 
 /**
- * What inheritance may do with a type or a member. It `overrides` a member of an ancestor, or it is `exposed` to one
- * that lies in a library, cannot be found, or looks up its subtypes or their members.
+ * What inheritance may do with a type or a member. It `overrides` a member of an ancestor, is `looked-up` by an
+ * ancestor that finds its subtypes or their members at run time, or is `exposed` to one outside the workspace.
  */
-export async function inheritedRole(ctx: Context, declared: Declared): Promise<"overrides" | "exposed" | undefined> {
+export async function inheritedRole(
+  ctx: Context,
+  declared: Declared,
+): Promise<"overrides" | "looked-up" | "exposed" | undefined> {
   const owner = isType(declared) ? declared : declared.parent;
   if (!owner || !isType(owner)) return undefined;
   const declaresIt = ({ children }: Declared) =>
@@ -19,7 +22,7 @@ export async function inheritedRole(ctx: Context, declared: Declared): Promise<"
   for (const type of [owner, ...heirs, ...others].filter(({ path }) => !ctx.files.isLibrary(path))) {
     const conventions = await conventionsOf(ctx, type.path);
     const lookups = conventions?.all(owner === declared ? "lookup.subtype" : "lookup.member") ?? [];
-    if (lookups.some((node) => contains(type.range, node))) return "exposed";
+    if (lookups.some((node) => contains(type.range, node))) return "looked-up";
     const list = (await ctx.symbols.baseLists(type.path))?.find(({ name }) => name && samePlace(name, type));
     const written = list?.bases.filter((base) => !conventions?.has("inert", base)) ?? [];
     if (written.length === 0) continue;

@@ -1,11 +1,10 @@
 import { type Context, remember } from "../../core/api/index.ts";
 import { isHistory } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
+import { NAME_START, startsOf } from "./run-time-names.ts";
 
 const MAX_CHARACTERS = 200_000_000;
 const WORD = /[\p{L}\p{N}\p{M}_]+/gu;
-/** The fixed start of a name that is put together at run time, as in `"visit_" + kind` or `on${event}`. */
-const NAME_START = /["'`]([\p{L}_][\p{L}\p{N}_]+)(?:["']\s*\+|\$?\{|%s)/gu;
 
 /** Which files of a checkout spell which words. */
 export interface SpellingIndex {
@@ -41,7 +40,6 @@ export async function indexSpellings(ctx: Context, folders: string[], names: str
   }
   return {
     filesWith: (word) => remember(counts, keyOf(word), () => new Map()),
-    mayBeComposed: (name) =>
-      [...name.matchAll(/(?<=[^_]_)|(?<=\p{Ll})(?=\p{Lu})/gu)].some(({ index }) => starts.has(name.slice(0, index))),
+    mayBeComposed: (name) => startsOf(name).some((start) => starts.has(start)),
   };
 }
