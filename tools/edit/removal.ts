@@ -33,10 +33,11 @@ export function removalEdits(source: Source, extents: Extent[], others: TextEdit
       Object.assign(last, { end: Math.max(last.end, cut.end), text: last.text + cut.text });
     else merged.push({ ...cut });
   }
-  // Imports and a declaration that go together can leave blank lines at the top.
-  const text = spliced(source.text, merged);
-  const whole = { start: 0, end: source.text.length };
-  return [editOf(source, whole, /^\r?\n/.test(source.text) ? text : text.replace(/^(\r?\n)+/, ""))];
+  // Imports and a declaration that go together can leave blank lines at either end of the file.
+  let text = spliced(source.text, merged);
+  if (!/^\r?\n/.test(source.text)) text = text.replace(/^(\r?\n)+/, "");
+  if (!/\n\r?\n$/.test(source.text)) text = text.replace(/(\r?\n)+$/, "$1");
+  return [editOf(source, { start: 0, end: source.text.length }, text)];
 }
 
 function cutsOf(source: Source, extent: Extent): (Span & { text: string })[] {
@@ -53,7 +54,7 @@ function cutsOf(source: Source, extent: Extent): (Span & { text: string })[] {
   const isAtEnd = startOf(last + 1 + below) >= source.text.length;
   // At the edge of a body the outer gap stays, and between two neighbours the wider one.
   const keepsAbove =
-    !isAtEnd && (extent.hasNext ? !extent.hasPrevious || above > below : !extent.hasPrevious && above > below);
+    !isAtEnd && (extent.hasNext ? !extent.hasPrevious || above >= below : !extent.hasPrevious && above > below);
   const lines = keepsAbove
     ? cut(lineStart(source, start), startOf(last + 1 + below))
     : cut(startOf(first - above), startOf(last + 1));

@@ -1,7 +1,8 @@
 import { describe, expect, test } from "vitest";
+import { confirmation } from "../../edits/support.ts";
 import { runnableProject } from "../../links/support.ts";
 import { after, remove, replace, testEdits, unusedNames } from "../../refactors/edit-cases.ts";
-import { INSTALLED } from "../../support/sandbox.ts";
+import { INSTALLED, sandbox } from "../../support/sandbox.ts";
 
 describe("Go", () => {
   const project = runnableProject({ "go.mod": "module example.com/m\n\ngo 1.21\n" }, INSTALLED);
@@ -51,11 +52,14 @@ describe("C", () => {
   });
 });
 
-describe("a language with an outline and no queries", () => {
-  const project = runnableProject({}, INSTALLED);
-  const SCRIPT = "#!/bin/sh\n\n# Doc.\none() {\n  echo 1\n}\n\ntwo() {\n  echo 2\n}\n";
-  testEdits(project, "a.sh", [
-    ["delete", SCRIPT, remove("one"), "#!/bin/sh\n\ntwo() {\n  echo 2\n}\n"],
-    ["replace", SCRIPT, replace("one", "one() {\n    echo 3\n}"), SCRIPT.replace("echo 1", "echo 3")],
-  ]);
+test("a language with no queries is edited by its outline", async () => {
+  const box = sandbox(
+    { "a.sh": "#!/bin/sh\n\n# Doc.\none() {\n  echo 1\n}\n\n# Two.\ntwo() {\n  echo 2\n}\n" },
+    INSTALLED,
+  );
+  const { call } = await box.connect();
+  // This server never confirms that a file is clean, so each preview asks for force.
+  for (const args of [remove("one"), replace("two", "two() {\n    echo 3\n}")])
+    await call("lsp_confirm", confirmation(await call("lsp_edit", args)));
+  expect(box.read("a.sh")).toBe("#!/bin/sh\n\n# Two.\ntwo() {\n  echo 3\n}\n");
 });
