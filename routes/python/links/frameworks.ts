@@ -57,9 +57,9 @@ export async function warnOfReaders(subject: Subject): Promise<void> {
   if ((subject.kind === "member" && !isKey) || subject.kind === "global") await warnOfComputedNames(subject);
 }
 
-function byTestRunner({ account: { newName = "" } }: Subject, name: Node): string | undefined {
+function byTestRunner({ account: { newName } }: Subject, name: Node): string | undefined {
   const definition = definitionNamed(name);
-  if (!definition || fixtureName(definition)) return undefined;
+  if (!definition || newName === undefined || fixtureName(definition)) return undefined;
   const isClass = definition.type === "class_definition";
   const prefix = isClass ? "Test" : "test";
   const isCollected = isClass ? isTestFile(fileOfNode(name)) && name.text.startsWith(prefix) : isTest(definition);

@@ -11,7 +11,8 @@ import type { Subject } from "./subject.ts";
 export async function linkTwins(subject: Subject): Promise<void> {
   const { kind, origin, name, account, program } = subject;
   if (kind === "local") await linkVariable(subject, scopeOf(origin));
-  if (kind !== "global") return;
+  // A type parameter, as in `def first[T]`, is no variable of the module.
+  if (kind !== "global" || !isBinding(origin)) return;
   const modules = new Set(subject.declarations.map((one) => moduleOf(fileOfNode(one))));
   const isInOwnModule = (one: Node) => modules.has(moduleOf(fileOfNode(one))) && scopeOf(one).type === "module";
   for (const twin of subject.names.filter((one) => isBinding(one) && !importOf(one) && !isEmbedded(one)))

@@ -113,7 +113,7 @@ withEachServer((project) =>
       def area(‸width): return width
       def call(fn): return fn(width=1)¿
       def other(width): return width
-      print(call(area), other(width=2))
+      print(call(area), call(other), other(width=2))
     `,
     "a parameter of overloads, started from a call": `
       --- codec.py

@@ -92,6 +92,8 @@ withEachServer((project) => {
       def cart(): ...
       --- tests/test_cart.py
       def test_cart(cart): ...
+      --- tests/test_names.py
+      def test_name(): assert "test_names.test_name" in __name__
     `);
     const rows = async (from_path, to_path) => (await project.doubts("lsp_move", { from_path, to_path })).rows.sort();
     expect(await rows("shop/pages.py", "shop/web/pages.py")).toEqual([
@@ -101,6 +103,7 @@ withEachServer((project) => {
     ]);
     expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/test_cart.py", "tests/cart.py")).toEqual(["tests/test_cart.py:L1"]);
+    expect(await rows("tests/test_names.py", "tests/test_words.py")).toEqual(["tests/test_names.py:L1"]);
     expect(await rows("tests/conftest.py", "tests/fixtures.py")).toEqual(["tests/conftest.py:L1"]);
   });
 });
