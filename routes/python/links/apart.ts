@@ -1,12 +1,14 @@
 import type { Node } from "web-tree-sitter";
 import { classOfSelf, importOf, isVariable, keywordHolder, scopeOf } from "../reading/bindings.ts";
+import { patchesByKeyword } from "../reading/loaded-paths.ts";
 import { expressionOf, nameOf, parameterAt, receiverOf } from "../reading/nodes.ts";
 import { isConstructor } from "./parameters.ts";
 import type { Subject } from "./subject.ts";
 
 /** Whether syntax alone shows that an identifier is not the symbol. Variables that other rules link are theirs to add. */
 export function isApart({ kind, origin }: Subject, name: Node): boolean {
-  if (keywordHolder(name)) return kind === "global" || kind === "local";
+  const call = keywordHolder(name);
+  if (call) return kind === "local" || (kind === "global" && !patchesByKeyword(call));
   if (kind === "member") return importOf(name) !== undefined || (isVariable(name) && !isInClassBody(name));
   if (kind === "global") {
     if (!isVariable(name)) return classOfSelf(receiverOf(expressionOf(name))) !== undefined;

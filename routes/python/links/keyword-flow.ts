@@ -65,11 +65,7 @@ export class KeywordFlow {
       );
       return owners.length > 0 ? this.intoFields(owners) : ["maybe"];
     }
-    if (
-      isLibrary &&
-      kind === "member" &&
-      /Mock$|^(SimpleNamespace|create_autospec|configure_mock|multiple)$/.test(name)
-    )
+    if (isLibrary && kind === "member" && /Mock$|^(SimpleNamespace|create_autospec|configure_mock)$/.test(name))
       return ["maybe"];
     if (isLibrary && /^assert_(any_call|called|awaited)|^call$/.test(name))
       return [kind === "parameter" ? "unknown" : "other"];

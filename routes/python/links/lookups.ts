@@ -54,15 +54,7 @@ export async function ruleOnLookup(subject: Subject, string: Node): Promise<Verd
   }
   if (isLookup) {
     const object = first?.equals(string) ? receiverOf(field(call, "function")) : first;
-    const path = stringText(object);
-    const has = path
-      ? await leadsToSymbol(subject, path, string)
-      : await hasSymbol(subject, await values.of(object), name);
-    return has
-      ? USE
-      : has === false && !(await isOfBroadType(subject, object))
-        ? OTHER
-        : doubt("a lookup by name, on an object that may have the symbol");
+    return ruleOnAttributeOf(subject, object);
   }
   const mapping = mappingOf(string);
   if (kind === "member" && mapping?.type !== "call" && /^_?[A-Z]/.test(nameOf(receiverOf(mapping) ?? mapping))) {
@@ -73,6 +65,19 @@ export async function ruleOnLookup(subject: Subject, string: Node): Promise<Verd
   }
   const isGlobals = /^(globals|vars|locals)\(\)$/.test(mapping?.text ?? "");
   return isGlobals ? doubt("a lookup among the variables by name") : undefined;
+}
+
+/** Rules on the symbol's name where it names an attribute of an object, or of what a dotted path leads to. */
+export async function ruleOnAttributeOf(subject: Subject, object: Node | undefined): Promise<Verdict> {
+  const path = stringText(object);
+  const has =
+    object && path
+      ? await leadsToSymbol(subject, path, object)
+      : await hasSymbol(subject, await subject.values.of(object), subject.name);
+  if (has) return USE;
+  return has === false && !(await isOfBroadType(subject, object))
+    ? OTHER
+    : doubt("a lookup by name, on an object that may have the symbol");
 }
 
 /** A library's base class or protocol says little about the object that is really there. */

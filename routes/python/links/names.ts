@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { classDeclaring, classOfSelf, importOf, isBinding, isVariable } from "../reading/bindings.ts";
-import { expressionOf, receiverOf } from "../reading/nodes.ts";
+import { expressionOf, nameOf, receiverOf } from "../reading/nodes.ts";
 import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
 import { areRelated } from "./members.ts";
@@ -9,6 +9,8 @@ import { doubt, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
 
 /** Objects that answer to any attribute, and stand in for others. */
 const STAND_IN = /Mock$|^SimpleNamespace$|Proxy/;
+const MOCK_ATTRIBUTE = /^(return_value|side_effect|called|call_(count|args\w*)|assert_\w+|await_\w+)$/;
+
 /** Rules on a variable or an attribute that the server did not list. Nothing if it stays unknown. */
 export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict> {
   const { kind, values, program } = subject;
@@ -34,6 +36,8 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict>
   const owners = await values.of(receiver);
   if (kind === "global") {
     const isUnknown = owners.length === 0 || owners.some((one) => isOutside(one) && /Mock$|ModuleType/.test(one.name));
+    if (MOCK_ATTRIBUTE.test(nameOf(expressionOf(name).parent)))
+      return doubt("its receiver may be a mock of the module");
     if (ownNodes(owners, "module").length > 0) return doubt("its module may supply it at run time");
     return isUnknown && (await isModulePassedAround(subject, name)) ? doubt("its receiver may be the module") : OTHER;
   }

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { importOf, variableIn } from "../reading/bindings.ts";
+import { classAround, importOf, variableIn } from "../reading/bindings.ts";
 import { fixtureName, fixturesFor, marksOn, namesArgument, namesIn, requesterOf } from "../reading/fixtures.ts";
 import {
   above,
@@ -84,16 +84,21 @@ async function requestAt(subject: Subject, node: Node, add: () => void, offset =
     ? marksOn(requester).filter((mark) => namesIn(mark).includes(name))
     : [parametrizeNamedBy(spelling) ?? []].flat();
   const fixtures = await fixturesFor(program, node, name);
-  // A shared fixture may ask for one that only the tests below it declare.
-  const isShared = requester && fixtureName(requester) && marks.length + fixtures.length === 0;
+  // A shared fixture may ask for one that only the tests below it declare, and a base class for its subclasses'.
+  const isShared =
+    requester && (fixtureName(requester) || classAround(requester)) && marks.length + fixtures.length === 0;
   return [{ node, add, sources: [...marks, ...fixtures, ...(isShared ? await declaredBelow(subject, node) : [])] }];
 }
 
-async function declaredBelow({ program, name }: Subject, request: Node): Promise<Node[]> {
+async function declaredBelow({ program, values, name }: Subject, request: Node): Promise<Node[]> {
+  const type = above(request, "class_definition");
   const file = fileOfNode(request);
-  const below = (await program.rootsSpelling([name], request)).filter((root) =>
-    fileOfNode(root).startsWith(file.replace(/conftest\.py$/, "")),
-  );
+  const isBelow = (root: Node) => fileOfNode(root).startsWith(file.replace(/conftest\.py$/, ""));
+  const below = type
+    ? (await values.descendants(type)).map((heir) =>
+        heir.parent?.type === "decorated_definition" ? heir.parent : heir,
+      )
+    : (await program.rootsSpelling([name], request)).filter(isBelow);
   return below.flatMap((root) => [
     ...root
       .descendantsOfType("function_definition")

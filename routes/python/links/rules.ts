@@ -2,13 +2,15 @@ import type { Account, Context } from "../../../core/api/index.ts";
 import { isCode } from "../../../core/api/index.ts";
 import { keywordHolder } from "../reading/bindings.ts";
 import { isMagic } from "../reading/embedded.ts";
-import { above } from "../reading/nodes.ts";
+import { patchesByKeyword } from "../reading/loaded-paths.ts";
+import { above, positionals } from "../reading/nodes.ts";
 import { isEmbedded } from "../reading/program.ts";
 import { isApart } from "./apart.ts";
 import { ruleOnSettings } from "./dotted-paths.ts";
 import { doubtLookalikes } from "./duck-typing.ts";
 import { warnOfReaders } from "./frameworks.ts";
 import { Keywords } from "./keywords.ts";
+import { ruleOnAttributeOf } from "./lookups.ts";
 import { linkMembers } from "./members.ts";
 import { ruleOnName } from "./names.ts";
 import { linkParameters } from "./parameters.ts";
@@ -58,7 +60,10 @@ async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Sit
   if (!node) return ruleOnSettings(subject, place);
   if (node.type === "identifier") {
     if (isApart(subject, node)) return OTHER;
-    if (keywordHolder(node)) return keywords.ruleOnKeyword(node);
+    const call = keywordHolder(node);
+    if (call && patchesByKeyword(call) && subject.kind !== "parameter")
+      return ruleOnAttributeOf(subject, positionals(call)[0]);
+    if (call) return keywords.ruleOnKeyword(node);
     const verdict = await ruleOnName(subject, node);
     // The general rules would take these for bound, or for text.
     const isMisjudged =

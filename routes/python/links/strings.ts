@@ -102,6 +102,11 @@ async function ruleOnText(subject: Subject, string: Node, before: string, after:
     return doubt("a format that reads an attribute of this name");
   if (kind === "member" && isField && /vars\(|__dict__|asdict/.test(scopeAround(string).text))
     return doubt("a string that may be formatted with it");
+  const isSplit =
+    nameOf(string.parent) === "split" ||
+    /^(namedtuple|make_dataclass|(Int)?(Enum|Flag))$/.test(calleeName(callTaking(string)));
+  if (isSplit && (kind === "member" || kind === "global") && /^[\w\s,]*$/.test(before + after))
+    return doubt("a list of names in one string");
   if (/^(eval|exec|timeit|Timer)$/.test(calleeName(callTaking(string)))) return doubt("code in a string may use it");
   if (!account.forEdit || !isExpectation(string)) return undefined;
   const isInRepr =

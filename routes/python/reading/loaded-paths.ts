@@ -18,3 +18,8 @@ export function isLoadedPath(string: Node): boolean {
     field(string.parent, "value")?.text === "sys.modules"
   );
 }
+
+/** Whether the call's keywords name attributes of its first argument. */
+export function patchesByKeyword(call: Node): boolean {
+  return /\bpatch\.multiple$/.test(field(call, "function")?.text ?? "");
+}

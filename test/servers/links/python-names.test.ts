@@ -127,6 +127,7 @@ withEachServer((project) => {
           print(shop.§fetch())
       with mock.patch.object(r, "§fetch", return_value=3), mock.patch("shop.rates.§fetch", return_value=4):
           print(r.§fetch())
+      with mock.patch.multiple(r, §fetch=lambda: 5), mock.patch.multiple(other, fetch=None): print(r.§fetch())
       print(doctest.testmod(r))
     `,
     "a class in forward references and patched paths": `
@@ -218,6 +219,28 @@ withEachServer((project) => {
       def ‸post(): return 1
       STEPS = ["post"]¿
       print([globals()[step]() for step in STEPS])
+    `,
+    "a fixture that only subclasses declare": `
+      --- conftest.py
+      --- test_base.py
+      import pytest
+      class Shared:
+          def test_size(self, §box): assert §box
+      class TestList(Shared):
+          @pytest.fixture
+          def ‸box(self): return [1]
+      class TestSet(Shared):
+          @pytest.fixture
+          def §box(self): return {1}
+    `,
+    "a mocked module, and names in one string, are in doubt": `
+      --- rates.py
+      __all__ = "fetch other".split()¿
+      def ‸fetch(): return 1
+      --- main.py
+      from unittest.mock import patch
+      with patch("shop.rates") as mocked, patch.multiple("rates", fetch=None):
+          mocked.fetch.return_value = 2¿
     `,
     "a built-in fixture is at risk": `
       --- test_files.py
