@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { commandFor, renames, withEachServer } from "./python-suite.ts";
 
-withEachServer((project) => {
+withEachServer((project, server) => {
   renames(project, {
     "what syntax rules out is no doubt": `
       --- text.py
@@ -302,10 +302,10 @@ withEachServer((project) => {
     const source = (imported, name) =>
       `try:\n    from math import ${imported}\nexcept ImportError:\n    def ${name}(x): return 0\nprint(${name}(1.5))\n`;
     const box = project.use({ "main.py": source("floor", "floor") });
-    await project.keepsWorking(commandFor({ "main.py": "" }), "lsp_rename", {
-      target: "main.py:L4:C9",
-      new_name: "down",
-    });
+    const args = { target: "main.py:L4:C9", new_name: "down" };
+    // basedpyright declines to rename a name that a library declares too.
+    if (server === "basedpyright") return expect(await project.fail("lsp_rename", args)).toContain("gave 0 edits");
+    await project.keepsWorking(commandFor({ "main.py": "" }), "lsp_rename", args);
     expect(box.read("main.py")).toBe(source("floor as down", "down"));
   });
 
