@@ -17,6 +17,7 @@ import {
 import { gather, ownNodes } from "../reading/program.ts";
 import type { Keywords } from "./keywords.ts";
 import { isModulePassedAround } from "./module-values.ts";
+import { isSuppliedByPytest } from "./pytest.ts";
 import { doubt, OTHER, type Subject, type Verdict } from "./subject.ts";
 
 /** Code that looks attributes or variables up by computed names, and so may use any string that it gets. */
@@ -28,10 +29,15 @@ const TAKES_TEXT =
   /^(print|join|split|startswith|endswith|write|echo|debug|info|warning|error|open|fail|skip|xfail|warn|\w*(Error|Exception))$/;
 const TEXT_KEYWORD = /^(ids?|help|reason|label|title|description|msg|message|prompt|metavar|encoding|mode)$/;
 
+const LOOKED_UP = doubt("a string that is just the name, which the program may look up");
+
 /** Rules on a string that is just the name, where nothing is known to look it up. It is a doubt if something may. */
 export async function ruleOnBareString(subject: Subject, keywords: Keywords, string: Node): Promise<Verdict> {
   const { kind, origin } = subject;
   if (kind === "local" && !definitionNamed(origin)) return undefined;
+  // A fixture is reached by a computed name only through pytest.
+  if (isSuppliedByPytest(subject))
+    return /getfixturevalue\(\s*[^"'\s]|fixturenames|metafunc/.test(string.tree.rootNode.text) ? LOOKED_UP : OTHER;
   const key = kind === "member" || kind === "parameter" ? await keywords.ruleOnKey(string) : undefined;
   if (key && key.is !== "other") return key;
   const mayReach =
@@ -39,7 +45,7 @@ export async function ruleOnBareString(subject: Subject, keywords: Keywords, str
       ? isReadFromSignature(subject, string) || (!key && !isText(string) && (await keywords.meetsData()))
       : !isText(string) &&
         (await (kind === "member" ? mayNameMember(subject, string) : mayNameVariable(subject, string)));
-  return mayReach ? doubt("a string that is just the name, which the program may look up") : OTHER;
+  return mayReach ? LOOKED_UP : OTHER;
 }
 
 /** Whether a string is a message or a label. */

@@ -25,8 +25,9 @@ export async function doubtLookalikes(subject: Subject): Promise<void> {
   const isMethodParameter = kind === "parameter" && !callablesOf(subject).some(isConstructor);
   if ((kind !== "member" && !isMethodParameter) || /^__\w+__$/.test(subject.name)) return;
   const classOf = (name: Node) => {
-    const callable = parameterAt(name)?.callable;
-    return kind === "member" ? classDeclaring(name) : callable && classAround(callable);
+    if (kind === "member") return classDeclaring(name);
+    const parameter = parameterAt(name);
+    return parameter?.kind === "named" ? classAround(parameter.callable) : undefined;
   };
   const own = subject.declarations.flatMap((name) => classOf(name) ?? []);
   await gather(names, async (name) => {
