@@ -152,6 +152,21 @@ export function pythonSignatures(env) {
   );
 
   changes(
+    "collected arguments that the change cannot touch are no doubt",
+    { target: "Field.dump", add: "depth", value: "0" },
+    `
+    --- main.py
+    class Field:
+        def dump(self, value, name, «→depth, »**options):
+            return value
+    class Constant(Field):
+        def dump(self, value, *args, **options):
+            return super().dump(value, "c", «→0, »**options)
+    print(Constant().dump(1, "n"«→, 0»))
+    `,
+  );
+
+  changes(
     "a value takes other quotes in an f-string",
     { target: "total", add: "unit", value: '"m"' },
     `

@@ -73,8 +73,10 @@ export function newArguments(
   const { filled, surplus, spread } = bind(old, before);
   const isNamed = ({ kind }: Argument) => kind === "keyword" || kind === "keywords";
   const collected = before.rest && !after.rest ? [] : surplus.filter((one) => !isNamed(one));
-  const hasKeywords = old.some(({ kind }) => kind === "keywords");
-  const isSpread = spread !== undefined || hasKeywords;
+  // Where the call fills every parameter itself, spread keywords can only go to the one that collects them.
+  const isFull =
+    before.keywords && after.keywords && [...before.positional, ...before.named].every((one) => filled.has(one));
+  const isSpread = spread !== undefined || (!isFull && old.some(({ kind }) => kind === "keywords"));
   const covered = spread ? before.positional.slice(spread.from).filter((one) => !filled.has(one)) : [];
   const start = covered[0] ? after.positional.indexOf(covered[0]) : 0;
   if (covered.some((one, index) => start < 0 || after.positional[start + index] !== one)) return { doubt: SPREAD };

@@ -47,6 +47,16 @@ export async function hiddenNames(ctx: Context, revision: Revision): Promise<Dou
   });
 }
 
+/** Whether a body looks at the arguments that it collects. The keywords count only if the new parameter may be among them. */
+export async function readsCollected(
+  ctx: Context,
+  { declaration, before }: Revision,
+  withKeywords: boolean,
+): Promise<boolean> {
+  const names = [before.rest, withKeywords ? before.keywords : undefined].flatMap((one) => one?.name || []);
+  return (await Promise.all(names.map((name) => variablesIn(ctx, declaration, name)))).flat().length > 0;
+}
+
 /** Where a body reaches its parameters without their names, as through `arguments`. */
 export function namelessUses({ code, extent }: Declaration): Place[] {
   const inner = code.inside("own-arguments", extent).filter(({ end }) => end < extent.end);

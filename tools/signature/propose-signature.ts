@@ -3,7 +3,7 @@ import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api
 import { commaList, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
-import { assertUnused, hiddenNames, namelessUses, removedFrom, staleComments } from "./bodies.ts";
+import { assertUnused, hiddenNames, namelessUses, readsCollected, removedFrom, staleComments } from "./bodies.ts";
 import { CodeReader, holds } from "./code.ts";
 import { constructorFamily } from "./constructors.ts";
 import type { Declaration } from "./declarations.ts";
@@ -70,6 +70,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   const implicit = target.code.traits.relatives
     ? await ctx.search.files(owners, { near: target.at.path, inRoute: (one) => one === route })
     : [];
+  const areCallsKept = isPassive && !outcomes.some(({ rewriting }) => rewriting);
   const title = `change ${target.name.text}: ${summaryOf(args)}`;
   return {
     title,
@@ -92,9 +93,9 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       )),
       ...(isPassive ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
-      ...revisions.flatMap((revision) =>
-        declarationDoubts(revision, change, isPassive && !outcomes.some(({ rewriting }) => rewriting)),
-      ),
+      ...(
+        await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, areCallsKept)))
+      ).flat(),
     ],
     mentions: [
       ...prose.flatMap(doubtOf),
@@ -141,15 +142,21 @@ function keepsMeaning(revision: Revision): boolean {
   );
 }
 
-function declarationDoubts(revision: Revision, { revisions: [model] }: Change, isPassive: boolean): Doubt[] {
+async function declarationDoubts(
+  ctx: Context,
+  revision: Revision,
+  { request, revisions: [model] }: Change,
+  isPassive: boolean,
+): Promise<Doubt[]> {
   const { declaration, obstacle } = revision;
   const { at } = declaration;
   if (obstacle) return [{ ...at, cause: `this declaration is not changed, since ${obstacle}` }];
   const hidden = flagOf(declaration, "called-elsewhere");
   if (isPassive && (declaration.code.traits.values === "take-optional" || !hidden)) return [];
+  const counts =
+    collectsInstead(revision, model) && (await readsCollected(ctx, revision, request.added?.isOptional === true));
   const cause =
-    hidden?.properties.cause ??
-    (collectsInstead(revision, model) ? "it collects its arguments, and may count on their order" : undefined);
+    hidden?.properties.cause ?? (counts ? "it collects its arguments, and may count on their order" : undefined);
   return [
     ...(cause ? [{ ...at, cause }] : []),
     ...namelessUses(declaration).map((place) => ({ ...place, cause: "it reaches the parameters without their names" })),

@@ -68,7 +68,16 @@ async function functionsIn({ root, files }) {
       const head = node.parent.type === "decorated_definition" ? node.parent : node;
       if (!name || FIXED.test(name.text) || FIXED.test(text.slice(head.startIndex, name.startIndex))) return [];
       const at = { file_path, line: name.startPosition.row + 1, symbol: name.text };
-      return { at, typed, parameters: parametersOf(node), words: node.text.match(/[\w$]+/g) };
+      const hasReceiver =
+        isPython &&
+        head.parent.parent?.type === "class_definition" &&
+        !/@staticmethod/.test(head.text.split("def ")[0]);
+      return {
+        at,
+        typed,
+        parameters: parametersOf(node).slice(Number(hasReceiver)),
+        words: node.text.match(/[\w$]+/g),
+      };
     });
   });
 }
@@ -89,7 +98,7 @@ function parametersOf(node) {
   const list = node.childForFieldName("parameters")?.namedChildren ?? [node.childForFieldName("parameter")];
   return list.flatMap(({ text, type }) => {
     if (/^([*/]|\.\.\.)/.test(text) && type !== "comment") section++;
-    if (/^([*/#]|\.\.\.|(self|cls|this)\b)/.test(text)) return [];
+    if (/^([*/#]|\.\.\.|this\b)/.test(text)) return [];
     const [, name] = /^(?:(?:private|public|protected|readonly) )*([\w$]+)/.exec(text) ?? [];
     return { name, group: `${section} ${/default|optional/.test(type) || /=(?!>)/.test(text)}` };
   });
