@@ -5,9 +5,9 @@ import { type NameTable, named } from "./name-table.ts";
 
 /** The top-level names that test runners look up: a fixture for a parameter, and what a doctest calls. */
 export function testUses(file: string, root: Node, { bindings, imports }: NameTable): NameUse[] {
-  const { text, startIndex } = root;
+  const doctests = root.text.includes(">>>") ? root.descendantsOfType("string") : [];
   const isTest = /^(test_|conftest\.)|_test\.py$/.test(path.basename(file));
-  const names = [...(isTest ? fixtureParameters(root) : []), ...doctestNames(text, startIndex)];
+  const names = [...(isTest ? fixtureParameters(root) : []), ...doctests.flatMap(doctestNames)];
   return names.flatMap((one): NameUse | [] => {
     const via = imports.filter(({ local, isLazy }) => local === one.name && !isLazy);
     const isBound = via.length > 0 || bindings.some(({ name }) => name === one.name);
@@ -26,8 +26,8 @@ function fixtureParameters(root: Node): Named[] {
   });
 }
 
-/** Without those that the file's doctests import or assign themselves. */
-function doctestNames(text: string, offset: number): Named[] {
+/** Without those that the docstring imports or assigns itself. */
+function doctestNames({ text, startIndex: offset }: Node): Named[] {
   const lines = [...text.matchAll(/(?<=^[ \t]*(?:"""|''')?>>> ).*/gm)];
   const own = lines.flatMap(([line]) => /(?<=\bimport\b).*|^[\w, ]+(?==[^=])/.exec(line)?.[0].match(/\w+/g) ?? []);
   return lines.flatMap(({ 0: line, index }) => {

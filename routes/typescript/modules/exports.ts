@@ -9,7 +9,7 @@ const EXPORTS_MEMBER = /^(module\.)?exports\.[\w$]+$/;
 export function exportsIn(node: Node, declared: string[]): Export[] {
   const statement = spanOf(node);
   const { left, right } = assignmentIn(node);
-  if (left && right) return assigned(statement, left, right);
+  if (left && right) return assigned(statement, left, right, declared);
   if (node.type !== "export_statement" || field(node, "source")) return [];
   const clause = childrenOf(node).find(({ type }) => type === "export_clause");
   const list = childrenOf(clause).map(spanOf);
@@ -43,13 +43,13 @@ export function exportsIn(node: Node, declared: string[]): Export[] {
   }));
 }
 
-function assigned(statement: Export["statement"], left: Node, right: Node): Export[] {
+function assigned(statement: Export["statement"], left: Node, right: Node, [variable = ""]: string[]): Export[] {
   if (EXPORTS_MEMBER.test(left.text)) {
     const name = field(left, "property")?.text ?? "";
     const form = field(left, "object")?.text;
     return right.type === "identifier"
       ? [{ name, local: right.text, ...statement, place: "statement", form, statement }]
-      : [{ name, local: name, ...spanOf(left), place: "declaration", form, statement }];
+      : [{ name, local: variable, ...spanOf(left), place: "declaration", form, statement }];
   }
   if (left.text !== "module.exports" || right.type !== "object") return [];
   const list = childrenOf(right).map(spanOf);

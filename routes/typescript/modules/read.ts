@@ -114,8 +114,9 @@ function statementOf(code: string, node: Node, declared: Named[], taken: Set<str
   const start =
     node.children.find(({ type }) => type !== "decorator" && type !== "comment")?.startIndex ?? node.startIndex;
   const member = assignedExport(node);
-  const isOwnExport = member !== undefined && !taken.has(member.text);
-  if (isOwnExport) names.push({ name: member.text, ...spanOf(member) });
+  // The export has no variable, and gets the name of one that it would not hide.
+  const variable = member && (taken.has(member.text) ? `${member.text}Export` : member.text);
+  if (member && variable) names.push({ name: variable, ...spanOf(member) });
   const value = node.type === "export_statement" ? field(node, "value") : undefined;
   if (value && value.type !== "identifier") names.push({ name: "default", start, end: start });
   const owner = ownerOf(node);
@@ -125,9 +126,9 @@ function statementOf(code: string, node: Node, declared: Named[], taken: Set<str
     code: start,
     names,
     kind: isType ? "type" : /^(generator_)?function_|^ambient/.test(declaration.type) ? "hoisted" : "value",
-    owner: isOwnExport ? undefined : owner,
+    owner: member ? undefined : owner,
     effects: names.length > 0 || owner ? decorators.map(spanOf) : [spanOf(node)],
-    asVariable: isOwnExport ? { start, end: member.startIndex, text: "const " } : undefined,
+    asVariable: member && { start, end: member.endIndex, text: `const ${variable}` },
   };
 }
 
