@@ -92,6 +92,7 @@ export class NameReader extends NameTable {
         break;
       case "global_statement":
         for (const name of node.namedChildren) scope.globals.add(name.text);
+        this.visitAll(node.namedChildren, setting);
         break;
       case "nonlocal_statement":
         break;
