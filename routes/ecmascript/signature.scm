@@ -110,6 +110,7 @@
   value: (call_expression function: (_) @inert)
   (#eq? @inert "require"))
 (import_clause (identifier) @alias @aliased)
+(shorthand_property_identifier_pattern) @destructured
 (pair_pattern key: (_) @aliased value: (identifier) @alias)
 (unary_expression ["typeof" "!"] argument: (_) @inert)
 (binary_expression left: (_) @inert operator: "&&")

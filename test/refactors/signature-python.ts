@@ -167,6 +167,19 @@ export function pythonSignatures(env) {
   );
 
   changes(
+    "a keyword that was collected so far, and that the new parameter would take, is a doubt",
+    { target: "total", add: "log=False" },
+    `
+    --- main.py
+    def total(«→log=False, »**options):
+        return 1
+    print(total(other=1))
+    print(total(log=True))‽
+    `,
+    { settle: { skip: "unresolved" } },
+  );
+
+  changes(
     "a value takes other quotes in an f-string",
     { target: "total", add: "unit", value: '"m"' },
     `

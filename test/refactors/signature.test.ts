@@ -78,6 +78,22 @@ describe("TypeScript", () => {
   );
 
   changes(
+    "a method is followed where its object is taken apart",
+    { target: "add", remove: "unused" },
+    `
+    --- counter.ts
+    export function useCounter() {
+      return { add(«unused: string, →»n: number) { return n + 1 } };
+    }
+    --- main.ts
+    import { useCounter } from "./counter";
+    const { add } = useCounter();
+    const { add: plus } = useCounter();
+    console.log(add(«"a", →»1), plus(«"a", →»2), useCounter().add(«"a", →»3));
+    `,
+  );
+
+  changes(
     "an arrow function gains parentheses, and one that is used as a value is a doubt",
     { target: "double", add: "times = 2" },
     `

@@ -2,12 +2,15 @@ import type { CodeSymbol, Place, References } from "../../core/api/index.ts";
 import { placeKey } from "../../core/api/index.ts";
 import type { CodeReader } from "./code.ts";
 
+/** What a change of signature needs of an account. */
+export type Findings = Pick<References, "places" | "unresolved" | "mentions" | "ruledOut" | "copies">;
+
 /** The accounts of the other names that imports and exports give a symbol, which no search for its own would find. */
-export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<References[]> {
+export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<Findings[]> {
   const { ctx } = reader;
-  const accounts: References[] = [];
+  const accounts: Findings[] = [];
   const waiting = new Map(places.map((place) => [placeKey(place), place]));
-  const add = (account: References) => {
+  const add = (account: Findings) => {
     accounts.push(account);
     for (const place of account.places) waiting.set(placeKey(place), place);
   };
@@ -21,6 +24,14 @@ export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, plac
       // An account for an edit leaves out the importers' own names for it, which a rename would not change.
       const account = await ctx.references(symbol);
       add({ ...account, places: account.places.filter((one) => ctx.symbols.nameAt(one) !== symbol.name) });
+    }
+    if (code.endingWith("destructured", word)) {
+      // A rename would keep this variable's name, so the account leaves its uses out.
+      const query = ctx.at(place, { context: { includeDeclaration: true } });
+      const own = (await ctx.servers.locate("textDocument/references", query)).filter(
+        ({ path }) => path === place.path,
+      );
+      add({ places: own, unresolved: [], mentions: [], ruledOut: [], copies: [] });
     }
     const alias = code.matches("alias").find(({ aliased }) => aliased?.end === word.end)?.alias;
     if (!alias || alias.text === symbol.name) continue;

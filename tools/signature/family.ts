@@ -1,6 +1,7 @@
-import type { CodeSymbol, Context, Place, Reason, References } from "../../core/api/index.ts";
+import type { CodeSymbol, Context, Place, Reason } from "../../core/api/index.ts";
 import { declaredAt, isType, placeKey, symbolOf, uniqueBy } from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
+import type { Findings } from "./aliases.ts";
 import { aliasAccounts } from "./aliases.ts";
 import type { Call } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
@@ -86,7 +87,7 @@ export async function targetOf(reader: CodeReader, symbol: CodeSymbol): Promise<
 export async function familyOf(reader: CodeReader, target: Declaration): Promise<Family> {
   const { ctx } = reader;
   const symbol = await symbolFor(ctx, target);
-  const accounts = [await ctx.references(symbol, { forEdit: true })];
+  const accounts: Findings[] = [await ctx.references(symbol, { forEdit: true })];
   const places = [target.at, ...(accounts[0]?.places ?? [])];
   let declarations = await declarationsAmong(reader, places, target);
   // A function may have a second name, as in `exports.sum = function total() {}`.
@@ -130,7 +131,7 @@ export async function familyOf(reader: CodeReader, target: Declaration): Promise
   };
 }
 
-export function doubtsOf({ unresolved }: References): Use[] {
+export function doubtsOf({ unresolved }: Findings): Use[] {
   return unresolved.map(({ path, line, character, cause, brief }) => ({ path, line, character, cause, brief }));
 }
 

@@ -1,22 +1,24 @@
 import { dirname } from "node:path";
 import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
-import { commaList, uniqueBy } from "../../core/api/index.ts";
+
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
-import { assertUnused, hiddenNames, namelessUses, readsCollected, removedFrom, staleComments } from "./bodies.ts";
+import { assertUnused, hiddenNames, namelessUses, readsCollected, staleComments } from "./bodies.ts";
+import type { Change } from "./change.ts";
+import { changeOf } from "./change.ts";
 import { CodeReader, holds } from "./code.ts";
 import { constructorFamily } from "./constructors.ts";
-import type { Declaration } from "./declarations.ts";
-import { arePeers, flagOf, parametersOf } from "./declarations.ts";
-import type { Family } from "./family.ts";
+
+import { flagOf } from "./declarations.ts";
+
 import { familyOf, targetOf } from "./family.ts";
 import { computedCalls, otherOverloads, unknownNames } from "./rechecks.ts";
 import type { SignatureArguments } from "./request.ts";
-import { assertComplete, readRequest } from "./request.ts";
+import { assertComplete } from "./request.ts";
 import type { Revision } from "./revisions.ts";
-import { entriesOf, follow, revise } from "./revisions.ts";
+import { entriesOf } from "./revisions.ts";
 import { changesList, Rewrites } from "./rewrites.ts";
-import type { Change, Outcome } from "./uses.ts";
+import type { Outcome } from "./uses.ts";
 import { collectsInstead, outcomesOf } from "./uses.ts";
 
 /** Works out a change of parameters from the account of the function's name and the syntax at each of its places. */
@@ -70,6 +72,9 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   const implicit = target.code.traits.relatives
     ? await ctx.search.files(owners, { near: target.at.path, inRoute: (one) => one === route })
     : [];
+  const hasCalls = isCalledByType ? outcomes.length > 0 : family.uses.some(({ cause }) => !cause);
+  const passing = called.filter(({ code }) => request.valueIn(code.source.path));
+  const spelling = hits.filter(isRelated).map(({ path }) => path);
   const areCallsKept = isPassive && !outcomes.some(({ rewriting }) => rewriting);
   const title = `change ${target.name.text}: ${summaryOf(args)}`;
   return {
@@ -80,18 +85,9 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       ...outcomes.flatMap(doubtOf),
       ...others.doubts,
       ...(await unknownNames(ctx, declared.filter(changesList), request.added?.default)),
-      ...(await unknownNames(
-        ctx,
-        called.filter(({ code }) => request.valueIn(code.source.path)),
-        args.value?.trim(),
-      )),
-      ...(await otherOverloads(
-        ctx,
-        changes,
-        family,
-        hits.filter(isRelated).map(({ path }) => path),
-      )),
-      ...(isPassive ? [] : await computedCalls(reader, family)),
+      ...(await unknownNames(ctx, passing, args.value?.trim())),
+      ...(await otherOverloads(ctx, changes, family, spelling)),
+      ...(isPassive ? [] : await computedCalls(reader, family, hasCalls)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
       ...(
         await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, areCallsKept)))
@@ -105,41 +101,6 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
     symbols: [name],
     watch: [...new Set([name, ...family.uses.flatMap((use) => (use.isType && ctx.symbols.nameAt(use)) || [])])],
   };
-}
-
-async function changeOf(
-  reader: CodeReader,
-  target: Declaration,
-  { declarations }: Family,
-  args: SignatureArguments,
-): Promise<Change> {
-  const { ctx } = reader;
-
-  const peers = declarations.filter((one) => arePeers(one, target));
-  // Of overloads and prototypes, the one that names the most parameters says what the function takes, or else the last.
-  const width = ({ signature }: Declaration) => parametersOf(signature).filter(({ name }) => name).length;
-  const isNear = ({ at }: Declaration) => Number(at.path === target.at.path);
-  peers.sort((a, b) => width(b) - width(a) || isNear(b) - isNear(a) || b.list.start - a.list.start);
-  const wanted = [...commaList(args.remove), ...commaList(args.order)];
-  const known = ({ signature }: Declaration) =>
-    parametersOf(signature).filter(({ name }) => wanted.includes(name)).length;
-  const [widest = target] = [...peers, ...declarations].sort((a, b) => known(b) - known(a));
-  const rest = declarations.filter((one) => one !== widest);
-  const request = await readRequest(reader, [widest, ...uniqueBy(rest, ({ code }) => code.traits.dialect)], args);
-  const model = revise(ctx, widest, rest, request);
-  const revisions: Change["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
-  const isKept = revisions.every((revision) => keepsMeaning(revision));
-  return { request, revisions, isPassiveIn: (file) => isKept && request.valueIn(file) === undefined };
-}
-
-/** Whether each argument of an unchanged call would still fill the parameter that it does now. */
-function keepsMeaning(revision: Revision): boolean {
-  const { before, after } = revision;
-  return (
-    removedFrom(revision).length === 0 &&
-    before.positional.every((one, index) => after.positional[index] === one) &&
-    !(before.rest && after.positional.length > before.positional.length)
-  );
 }
 
 async function declarationDoubts(
@@ -166,14 +127,8 @@ async function declarationDoubts(
 /** The calls that comments and documents show, and that would now be written otherwise. */
 async function proseCalls(reader: CodeReader, mentions: Place[], name: string, change: Change): Promise<Outcome[]> {
   const { ctx } = reader;
-  const shown = mentions.filter(({ path, line, character }) =>
-    /^\([^)]/.test(
-      ctx
-        .source(path)
-        .line(line)
-        .slice(character + name.length),
-    ),
-  );
+  const lineOf = ({ path, line }: Place) => ctx.source(path).line(line);
+  const shown = mentions.filter((place) => /^\([^)]/.test(lineOf(place).slice(place.character + name.length)));
   const cause = "it shows a call";
   const outcomes = await outcomesOf(
     reader,

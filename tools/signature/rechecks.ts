@@ -105,17 +105,20 @@ export async function otherOverloads(
 }
 
 /** Code that calls members by names which it puts together, and so may call this one. */
-export async function computedCalls(reader: CodeReader, { declarations, uses }: Family): Promise<Doubt[]> {
+export async function computedCalls(
+  reader: CodeReader,
+  { declarations, uses }: Family,
+  hasCalls: boolean,
+): Promise<Doubt[]> {
   const { ctx } = reader;
   const [first] = declarations;
-  const hasCalls = uses.some(({ cause }) => !cause);
-  if (!first || isConstructor(first) || first.code.traits.relatives) return [];
+
+  if (!first || first.code.traits.relatives) return [];
   const ancestors = (await Promise.all(declarations.map((one) => ancestorsOf(ctx, one)))).flat();
   const driver = ancestors.find(({ path, children }) => ctx.files.isLibrary(path) && children.some(isCallable));
   if (driver && !hasCalls)
-    return [
-      { ...first.at, cause: `no call of it was found, so its base class ${driver.name} may call it by its name` },
-    ];
+    return [{ ...first.at, cause: `no call of it was found, so its base class ${driver.name} may call it` }];
+  if (isConstructor(first)) return [];
   const files = new Set([...declarations.map(({ at }) => at), ...ancestors, ...uses].map(({ path }) => path));
   const doubts: Doubt[] = [];
   for (const file of [...files].filter((one) => !ctx.files.isLibrary(one))) {

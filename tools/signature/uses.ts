@@ -3,25 +3,16 @@ import { placeKey, uniqueBy } from "../../core/api/index.ts";
 import { bind, newArguments } from "./arguments.ts";
 import type { Call } from "./calls.ts";
 import { readCall, readConstruction } from "./calls.ts";
-import type { Code, CodeReader } from "./code.ts";
+import type { Change } from "./change.ts";
+import type { Code, CodeReader, Span } from "./code.ts";
 import { holds } from "./code.ts";
 import type { Declaration, Signature } from "./declarations.ts";
 import { declarationsAt, isConstructor } from "./declarations.ts";
 import type { Use } from "./family.ts";
-import type { ChangeRequest } from "./request.ts";
 import type { Revision } from "./revisions.ts";
 import { entriesOf, follow } from "./revisions.ts";
 import type { Rewriting } from "./rewrites.ts";
 import { changesList } from "./rewrites.ts";
-
-/** A change to all the declarations of a function. */
-export interface Change {
-  request: ChangeRequest;
-  /** The declaration that the request's names were taken from comes first. */
-  revisions: [Revision, ...Revision[]];
-  /** Whether whatever the calls in a file pass means the same afterwards. */
-  isPassiveIn(file: string): boolean;
-}
 
 /** What becomes of a place. With a cause it is a doubt, and its rewriting is only offered. */
 export interface Outcome extends Place, Partial<Reason> {
@@ -97,7 +88,7 @@ function ruleOnCall(site: Use, call: Call, skipped: number, change: Change): Omi
   const isLenient = Boolean(model.declaration.code.traits.filler);
   const passed = call.arguments.slice(skipped);
   const isPassive = change.isPassiveIn(site.path);
-  if (isPassive && !isLenient) return undefined;
+  if (isPassive && !isLenient && !passed.some(({ keyword }) => keyword === request.added?.name)) return undefined;
   if (call.arguments.slice(0, skipped).some(({ kind }) => kind === "spread"))
     return { cause: "it spreads its arguments" };
   const fitting = revisions.find((one) => !collectsInstead(one, model) && bind(passed, one.before).isExact);
@@ -161,7 +152,10 @@ async function ruleOnOther(
     return { cause: site.cause, rewriting: { code: lookalike.code, list: lookalike.list, entries } };
   }
   if (site.role === "comment" || site.role === "export" || (code && isInert(code, word, site))) return undefined;
-  if (site.role === "import") return undefined;
+  // The names that a use passes on have been followed, and those that a doubt passes on have not.
+  const passesOn =
+    site.role === "import" || ["aliased", "alias", "default-export"].some((one) => code?.endingWith(one, word));
+  if (passesOn && !site.cause) return undefined;
   if (isPassive && (traits.values === "take-optional" || site.role === "string")) return undefined;
   if (site.cause) return { cause: site.cause };
   if (site.role === "string") return { cause: "a string names it, so it may be called or replaced out of sight" };
@@ -177,11 +171,9 @@ function takeSameCount(one: Signature, other: Signature): boolean {
 }
 
 /** Whether the code does something with the name that involves no call. */
-function isInert(code: Code, word: { start: number; end: number }, { isType }: Use): boolean {
+function isInert(code: Code, word: Span, { isType }: Use): boolean {
   return (
-    ["inert", "aliased", "alias", "default-export", ...(isType ? ["inert.class"] : [])].some((capture) =>
-      code.endingWith(capture, word),
-    ) ||
+    ["inert", ...(isType ? ["inert.class"] : [])].some((capture) => code.endingWith(capture, word)) ||
     code.around("inert.within", word) !== undefined ||
     (isType === true && code.around("inert.class.within", word) !== undefined)
   );
