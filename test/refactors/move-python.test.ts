@@ -243,6 +243,37 @@ print(sum(one.failed for one in results), sum(one.attempted for one in results))
   expect(project.box.read("shop/sums.py")).toContain(">>> from shop.sums import total");
 });
 
+test("a patch through an importer's name for the module follows", async () => {
+  use(`--- shop/cart.py
+def total(): return 1
+--- shop/pay.py
+from shop import cart
+def pay(): return cart.total()
+--- main.py
+from unittest.mock import patch
+from shop.pay import pay
+with patch("shop.pay.cart.total", lambda: 7):
+    print(pay())
+`);
+  await project.keepsWorking("python3 main.py", "lsp_move", argumentsOf("total shop/cart.py shop/sums.py"));
+});
+
+test("a registration that nothing would load is a doubt", async () => {
+  use(`--- shop/cart.py
+HANDLERS = {}
+def register(handler):
+    HANDLERS[handler.__name__] = handler
+@register
+def total(): ...
+--- main.py
+from shop.cart import HANDLERS
+`);
+  for (const symbols of ["total", "HANDLERS,register"]) {
+    const { rows } = await project.doubts("lsp_move", argumentsOf(`${symbols} shop/cart.py shop/sums.py`));
+    expect(rows).toEqual(["shop/cart.py:L4"]);
+  }
+});
+
 test("a test imports the fixture that stays behind", async () => {
   use(`--- test_cart.py
 from typing import final as fixture

@@ -63,6 +63,7 @@ function pythonModel(near: string, ctx: Context): ImportModel {
   return {
     exportsAll: true,
     builtIns: BUILT_INS,
+    recordsSubclasses: /\b__(init_subclass|subclasses)__\b/,
     gap: "\n\n",
     editImports,
     addExports,

@@ -36,6 +36,8 @@ export interface ImportModel {
   exportsAll?: boolean;
   /** The names that need no import, where a star import of a library may bring any other. */
   builtIns?: RegExp;
+  /** Matches a class that notices when another is derived from it. */
+  recordsSubclasses?: RegExp;
   /** What stands between two declarations. */
   gap: string;
 }
