@@ -38,7 +38,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     own.form === "text"
       ? /@prop/.test(ctx.source(own.path).line(own.line))
       : own.form === "member" || (namesMember(own) && !holder?.isModule);
-  if (forEdit) assertOwnName(account, own, isMember, ctx);
+  if (account.newName) assertOwnName(account, own, isMember, ctx);
   const asked = [...(forEdit ? listed : []), ...unlisted].filter(
     (site) => namesMember(site, true) && !(site.form === "access" && site.subject) && !identity.definitions.has(site),
   );
@@ -58,7 +58,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   if (account.newName) await assertNameIsFree(identity, account.newName, ctx);
   settle(identity, account, own, listed);
   await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
-  if (forEdit) await noteRisks(identity, account, own, ctx);
+  if (account.newName) await noteRisks(identity, account, own, ctx);
 }
 
 /** With `anySide`, a shorthand in a pattern counts too, although it declares a variable. */
