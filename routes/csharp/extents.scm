@@ -2,3 +2,4 @@
 (attribute_list) @decorator
 (enum_member_declaration_list) @list
 (enum_member_declaration !value) @positional
+(parameter) @entangled

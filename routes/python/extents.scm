@@ -19,3 +19,14 @@
   (#match? @_bases "Enum|Flag")
   (#not-match? @_bases "StrEnum")
   (#match? @_auto "auto$"))
+
+; The constructor takes these fields in order.
+((decorated_definition
+  (decorator) @_decorator
+  (class_definition body: (block (expression_statement (assignment type: (_)) @positional) (expression_statement (assignment type: (_))))))
+  (#match? @_decorator "dataclass|attr|define|frozen")
+  (#not-match? @_decorator "kw_only=True"))
+((class_definition
+  superclasses: (_) @_bases
+  body: (block (expression_statement (assignment type: (_)) @positional) (expression_statement (assignment type: (_)))))
+  (#match? @_bases "NamedTuple"))

@@ -11,7 +11,7 @@
 ((public_field_definition (accessibility_modifier) @_access name: (_) @name @private) @candidate.field (#eq? @_access "private"))
 ((method_definition (accessibility_modifier) @_access name: (_) @private) (#eq? @_access "private"))
 
-(class_body (decorator) . (method_definition name: (_) @called))
+(class_body (decorator) . (comment)* . (method_definition name: (_) @called))
 (public_field_definition (decorator) name: (_) @called)
 (method_definition (override_modifier) name: (_) @kept)
 (ambient_declaration) @kept

@@ -156,9 +156,13 @@ describe("writing by symbol", () => {
     [{ ...remove("f"), patch: "x" }, /either patch, or a target/],
     [{ ...remove("a"), file_path: "a.py", line: 1 }, /is a parameter\. lsp_signature/],
     [remove("left"), /left has no declaration of its own: a\.py:L3/],
+    [remove("spare"), /spare has no declaration of its own/],
     [remove("first"), /first has no declaration of its own/],
   ])("%j is refused", async (args, message) => {
-    project.use({ "a.py": "def f(a):\n    pass\nleft, right = 1, 2\nfirst = second = 0\n" });
+    project.use({
+      "a.py": "def f(a):\n    pass\nleft, right = 1, 2\nfirst = second = 0\n",
+      "a.ts": "export class A { constructor(private spare = 1) {} }\n",
+    });
     expect(await project.fail("lsp_edit", args)).toMatch(message);
   });
 });
@@ -285,12 +289,15 @@ describe("delete", () => {
     ["default", "a.py:L8", /it overrides a member/],
     ["on_save", "b.js:L3", /may be put together here/],
     ["handle", "c.js:L2", /its module is used as a whole/],
-    ["Off", "a.ts:L1", /numbered by their places/],
+    ["Off", "a.ts:L1", /by their places/],
+    ["width", "d.py:L4", /by their places/],
   ])("%s, which the program may need without naming it, is a doubt", async (name, row, cause) => {
     project.use({
       "a.py":
         "import atexit\nimport json\n@atexit.register\ndef hook():\n    pass\nstarted = print(1)\nclass E(json.JSONEncoder):\n    def default(self, o):\n        return 1\n",
       "b.js": 'class B {\n  on_save() {}\n  run(e) { this["on_" + e](); }\n}\nexports.handle = function () {};\n',
+      "d.py":
+        "from dataclasses import dataclass\n@dataclass\nclass Box:\n    width: int = 0\n    height: int = 0\nBox(1)\n",
       "c.js": 'const b = require("./b");\nb[process.argv[2]]();\n',
       "a.ts": "export enum State { Off, On }\n",
     });

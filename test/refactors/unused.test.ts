@@ -110,6 +110,9 @@ test("TypeScript: exports count as used where the package or a framework offers 
       open() {}
       private deadPrivate() {}
       #deadField = 1;
+      @listens
+      // A comment.
+      private decorated() {}
     }
     export class Job extends EventTarget {
       dispatchEvent() { return true; }

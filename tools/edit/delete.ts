@@ -70,7 +70,8 @@ async function unspelledUses(ctx: Context, symbol: CodeSymbol, { extents }: Usag
       own.some((range) => conventions?.hasEffects(range)) &&
       "computing its value may have effects that the program relies on",
     (conventions?.isLookedUp(place) || role === "looked-up") && "its file or its base looks such names up at run time",
-    extents.some((one) => one.isPositional && one.hasNext) && "the members after it are numbered by their places",
+    extents.some((one) => one.isPositional && one.hasNext) &&
+      "the members after it are numbered or filled by their places",
     role === "overrides" && "it overrides a member, which would take its place",
     role === "exposed" && !isType(symbol) && isVisible && "a base outside the workspace may use it by its name",
   ];
