@@ -3,7 +3,12 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { REPOSITORY, sandbox } from "./support/sandbox.ts";
 
-const PAGES = ["README.md", ...readdirSync(path.join(REPOSITORY, "docs")).map((name) => `docs/${name}`)];
+const PAGES = [
+  "README.md",
+  ...readdirSync(path.join(REPOSITORY, "docs"), { recursive: true })
+    .filter((name) => name.endsWith(".md"))
+    .map((name) => `docs/${name}`),
+];
 const textOf = (page) => readFileSync(path.join(REPOSITORY, page), "utf8");
 
 /** `npx vitest run test/docs -u` writes the page. */

@@ -65,8 +65,7 @@ function find(ctx: Context, named: string | undefined, action: string): StageSum
   if (stage) return stage;
   const rows = stages.map((one) => `  ${one.id} ${titleOf(one)}`);
   const choices = rows.length > 0 ? [`Send one of these as stage:`, ...rows].join("\n") : "";
-  const next =
-    action === "undo" ? "There is nothing to undo." : "Preview an edit with lsp_rename, lsp_move or lsp_fix first.";
+  const next = action === "undo" ? "There is nothing to undo." : "Preview an edit first, for example with lsp_rename.";
   if (!named)
     throw ctx.error(
       stages.length > 0
