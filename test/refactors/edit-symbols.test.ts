@@ -141,6 +141,21 @@ describe("writing by symbol", () => {
     ],
   ]);
 
+  test.each([
+    ["A.java", "class A {\n  /** Doc. */\n  @Deprecated\n  private void run() {}\n}\n"],
+    ["A.cs", "class A {\n  /// Doc.\n  [Obsolete]\n  private void run() {}\n}\n"],
+    ["a.rs", "impl A {\n  /// Doc.\n  #[inline]\n  fn run() {}\n}\n"],
+  ])("%s keeps its docs and attributes, even with no server", async (file_path, text) => {
+    const box = project.use({ [file_path]: text });
+    const code = text.split("\n")[3].trim().replace("{}", "{ go(); }");
+    await project.call(
+      "lsp_confirm",
+      confirmation(await project.call("lsp_edit", { ...replace("run", code), file_path })),
+    );
+    expect(box.read(file_path)).toBe(text.replace("{}", "{ go(); }"));
+    expect(await project.fail("lsp_edit", { ...remove("run"), file_path })).toMatch(/Only a language server can tell/);
+  });
+
   test("a dependent that the new text breaks holds it back", async () => {
     const box = project.use({ "a.ts": "export function sum() {}\n", "b.ts": 'import { sum } from "./a";\nsum();\n' });
     const preview = await project.call("lsp_edit", replace("sum", "function sum(a: number) {}"));
