@@ -132,7 +132,7 @@ async function byClass(subject: Subject, name: Node): Promise<string | undefined
     !own
   )
     return "attrs derives a constructor keyword from a private field's name";
-  if (name.text.startsWith("_")) return undefined;
+  if (name.text.startsWith("_") && field(assignmentOf(name), "right")?.type !== "call") return undefined;
   const isField = frameworks.length > 0 || /^(call)?$/.test(field(assignmentOf(name), "right")?.type ?? "");
   if (!own)
     return isField && (await isDeclarative(values, type))

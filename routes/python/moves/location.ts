@@ -7,6 +7,8 @@ import { fixtureName, isTestFile } from "../reading/fixtures.ts";
 import { calleeName, callTaking, keywordValue, nameOf, stringText } from "../reading/nodes.ts";
 import { fileOfNode, type Program, placeOf } from "../reading/program.ts";
 
+import { stopsBeingCollected } from "./collection.ts";
+
 /** Files that a tool finds by their name and folder. */
 const FOUND_BY_NAME = /^(conftest|__main__|setup|noxfile|manage|sitecustomize|conf)\.py$/;
 /** These find files relative to the module that they are given the name of. */
@@ -27,12 +29,16 @@ export async function doubtsOfLocation(program: Program, root: Node, moves: Move
   const move = moves.find(({ from }) => isInside(from, file));
   if (!move) return doubts;
 
-  const [name, newName] = [path.basename(file), path.basename(to)];
+  const name = path.basename(file);
   const isAlone = move.from === file;
   const changesParent = path.dirname(move.from) !== path.dirname(move.to);
   if (isAlone && FOUND_BY_NAME.test(name)) add(root, `tools find ${name} by its name and folder`);
-  else if (isTestFile(file) && !isTestFile(to) && /def test/.test(root.text))
-    add(root, `test runners do not collect ${newName}`);
+  else if (
+    /def test/.test(root.text) &&
+    ((isTestFile(file) && !isTestFile(to)) ||
+      stopsBeingCollected(file, moves, program.ctx.files.checkout(path.dirname(file))))
+  )
+    add(root, "its tests would no longer be collected");
   if (!changesParent) return doubts;
   for (const use of spellingsIn(root, "__file__").filter(({ parent }) => parent?.type !== "attribute"))
     if (

@@ -86,6 +86,13 @@ withEachServer((project) => {
       --- shop/load.py
       import importlib
       def load(name): return importlib.import_module(f"shop.{name}")
+      --- pytest.ini
+      [pytest]
+      testpaths = tests
+      norecursedirs =
+          tests/samples
+      --- tests/test_plain.py
+      def test_plain(): ...
       --- tests/conftest.py
       import pytest
       @pytest.fixture
@@ -104,6 +111,9 @@ withEachServer((project) => {
     expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/test_cart.py", "tests/cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/test_names.py", "tests/test_words.py")).toEqual(["tests/test_names.py:L1"]);
+    for (const folder of ["tests/samples", "shop"])
+      expect(await rows("tests/test_plain.py", `${folder}/test_plain.py`)).toContain("tests/test_plain.py:L1");
+    await project.apply("lsp_move", { from_path: "tests/test_plain.py", to_path: "tests/unit/test_plain.py" });
     expect(await rows("tests/conftest.py", "tests/fixtures.py")).toEqual(["tests/conftest.py:L1"]);
   });
 });
