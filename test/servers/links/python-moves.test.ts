@@ -108,7 +108,7 @@ withEachServer((project) => {
       "shop/pages.py:L3",
       "shop/pages.py:L4",
     ]);
-    expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["tests/test_cart.py:L1"]);
+    expect(await rows("tests/test_cart.py", "checks/test_cart.py")).toEqual(["pytest.ini:L2", "tests/test_cart.py:L1"]);
     expect(await rows("tests/test_cart.py", "tests/cart.py")).toEqual(["tests/test_cart.py:L1"]);
     expect(await rows("tests/test_names.py", "tests/test_words.py")).toEqual(["tests/test_names.py:L1"]);
     for (const folder of ["tests/samples", "shop"])
