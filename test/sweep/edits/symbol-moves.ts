@@ -5,6 +5,8 @@ export const COUNT = 30;
 export const LEAST_CLEAN_SHARE = 0.8;
 
 const MOVABLE = /^(function|class|interface|struct|enum|type|variable|constant)$/;
+const DECLARED =
+  /^(?:(?:export|default|async|declare|abstract|const|let|var|function\*?|class|def|interface|type|enum|func) |exports\.)*([\w$]+)/;
 const SOURCE = /(?<!\.d)\.(py|go|[cm]?[jt]sx?)$/;
 
 /** Moves one top-level declaration: in turn to a new file beside its own, and to another file of the project. */
@@ -28,15 +30,14 @@ export default async function (draw, number) {
   throw new Error("The files declare nothing to move.");
 }
 
-/** The outline's entries on lines that are not indented. Imports, assignments to members and a module's own attributes are no declarations. */
+/** An outline also lists imports, members that are assigned and functions that are passed as arguments. */
 async function topLevelNames({ agent, root }, file_path) {
   const { text } = await agent.attempt("lsp_outline", { file_path, limit: 1000 });
   const lines = readFileSync(path.join(root, file_path), "utf8").split("\n");
   const rows = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) ([\w$]+) — /gm)];
-  const isDeclaration = (line) =>
-    /^\S/.test(line) && !/^(import|from|export \{|(?!exports\.)[\w$]+\.)|\brequire\(/.test(line);
+  const isDeclaration = (line, name) => DECLARED.exec(line)?.[1] === name && !line.includes("require(");
   const own = rows.filter(
-    ([, line, kind, name]) => MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1]),
+    ([, line, kind, name]) => MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1], name),
   );
   return [...new Set(own.map(([, , , name]) => name))];
 }
