@@ -25,7 +25,7 @@ export async function gitStatus(program: string, root: string, signal?: AbortSig
   const filters = keys.filter((key) => key.startsWith("filter."));
   if (filters.some((key) => key.includes("\uFFFD"))) throw new Error("a filter in its config cannot be switched off");
   // `-c` ends a key at its first `=`. Git before 2.31 refuses the other form, and so runs nothing.
-  const off = filters.flatMap((key) => (key.includes("=") ? `--config-env=${key}=HSP_EMPTY` : ["-c", `${key}=`]));
+  const off = filters.flatMap((key) => (key.includes("=") ? `--config-env=${key}=EMPTY_FOR_GIT` : ["-c", `${key}=`]));
   const options = ["--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignore-submodules=all"];
   return (await runGit(program, root, [...off, "status", ...options], signal))
     .split("\0")
@@ -57,7 +57,7 @@ function optionsIn(root: string) {
     // A partial clone fetches what it lacks, with programs that its config names. Older gits know only the second variable.
     GIT_NO_LAZY_FETCH: "1",
     GIT_ALLOW_PROTOCOL: "",
-    HSP_EMPTY: "",
+    EMPTY_FOR_GIT: "",
   };
   return {
     cwd: root,
