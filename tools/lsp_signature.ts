@@ -4,8 +4,7 @@ import { signatureProposal } from "./signature/propose-signature.ts";
 
 export default defineTool({
   apiVersion: 1,
-  description:
-    "Previews adding, removing or reordering parameters, with overrides and every call; lsp_confirm writes it",
+  description: "Previews changing parameters, at overrides and calls too",
   when: "add, remove or reorder parameters, in place of a script over the calls",
   effect: "stage",
   needs: ["textDocument/references"],
@@ -14,10 +13,10 @@ export default defineTool({
     properties: {
       ...TARGET,
       add: { type: "string", description: "One parameter: log: bool = False" },
-      value: { type: "string", description: "What existing calls pass for it" },
-      pattern: { type: "string", description: "Globs: only these pass an optional one" },
-      remove: { type: "string", description: "Names: a,b" },
-      order: { type: "string", description: "All names, in the new order" },
+      value: { type: "string", description: "What calls pass for it" },
+      pattern: { type: "string", description: "Files that pass value" },
+      remove: { type: "string" },
+      order: { type: "string", description: "All names: b,a" },
       offset: { type: "integer", minimum: 0 },
     },
   },
