@@ -238,6 +238,15 @@ test.each([
   expect(preview).toMatch(/import cycle .*Move Base too[\s\S]*"force":true/);
 });
 
+test("a library that only a comment still names is no longer imported", async () => {
+  project.use({
+    "cart.js":
+      'const { Buffer } = require("buffer");\nexports.size = () => Buffer.poolSize;\n/** @param {Buffer} data */\nexports.show = (data) => data;\n',
+  });
+  await project.apply("lsp_move", argumentsOf("size cart.js sizes.js"));
+  expect(project.box.read("cart.js")).toBe("/** @param {Buffer} data */\nexports.show = (data) => data;\n");
+});
+
 test("a mock of the source is a doubt", async () => {
   project.use({
     "cart.ts": "export const total = 1;\nexport const other = 2;\n",

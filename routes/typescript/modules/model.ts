@@ -33,10 +33,12 @@ function scriptModel(ctx: Context): ImportModel {
       /\.[cm]?jsx?$/.test(file) ? [`${stemOf(file)}.d${path.extname(file).replace(/jsx?/, "ts")}`] : [],
 
     async read(file, text, like) {
-      const { verbatimModuleSyntax, emitDecoratorMetadata } = specifiers.configOf(file)?.config.compilerOptions ?? {};
+      const { verbatimModuleSyntax, emitDecoratorMetadata, checkJs } =
+        specifiers.configOf(file)?.config.compilerOptions ?? {};
       const options = {
         isModule: like && path.extname(like.file) === path.extname(file) ? like.isLive : specifiers.isModule(file),
         dropsTypeImports: !verbatimModuleSyntax,
+        checksScripts: checkJs === true,
         recordsTypes: emitDecoratorMetadata === true,
       };
       if (COMPONENT.test(file)) return readComponent(ctx, file, text, options);

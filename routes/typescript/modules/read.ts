@@ -10,6 +10,7 @@ export interface ReadOptions {
   /** For a file whose own text does not show whether it is an ES module. */
   isModule: boolean;
   dropsTypeImports: boolean;
+  checksScripts: boolean;
   /** Decorated classes record their members' types, and so use them as values. */
   recordsTypes: boolean;
 }
@@ -54,6 +55,9 @@ export function readModule(file: string, text: string, code: string, root: Node,
   }
   const known = new Set([...declared.map(({ name }) => name), ...imports.map(({ local }) => local)]);
   const isJavaScript = /\.[cm]?jsx?$/.test(file);
+  // Where no compiler reads the comments, they are no reason to keep importing a library.
+  const isNeeded = ({ via }: NameUse) =>
+    options.checksScripts || code.includes("@ts-check") || via.every(({ specifier }) => specifier.startsWith("."));
   const replacing = root
     .descendantsOfType("assignment_expression")
     .findLast((node) => field(node, "left")?.text === "module.exports");
@@ -82,7 +86,7 @@ export function readModule(file: string, text: string, code: string, root: Node,
     uses: [
       ...uses.filter((use) => !ofModule.includes(use)),
       ...ownUses,
-      ...(isJavaScript ? documentedTypes(root, known, imports) : []),
+      ...(isJavaScript ? documentedTypes(root, known, imports).filter(isNeeded) : []),
       ...pragmaUses(root, known, imports),
     ],
     locals,
