@@ -16,7 +16,7 @@ type Rules = Required<Pick<RouteModule, "screen" | "link">>;
 export function withComponents(scripts: Rules): Rules {
   return {
     async screen(account, ctx) {
-      if (account.forEdit) assertNoStoreValue(account, ctx);
+      if (account.forEdit) await assertRenamable(account, ctx);
       await scripts.screen(account, ctx);
       if (!isStyleName(account, ctx)) await screenComponents(account, ctx);
     },
@@ -38,10 +38,15 @@ export function withComponents(scripts: Rules): Rules {
   };
 }
 
-/** Svelte's `$count` cannot be renamed apart from the store `count`. */
-function assertNoStoreValue({ symbol: { name, at, declaration } }: Account, ctx: Context): void {
-  if (!at.path.endsWith(".svelte") || !declaration || `$${ctx.symbols.nameAt(declaration)}` !== name) return;
-  throw ctx.error(`${name} is the value of the store ${name.slice(1)}. Rename that, at ${ctx.where(declaration)}.`);
+/** Outlines list a component's elements too, and Svelte's `$count` cannot be renamed apart from the store `count`. */
+async function assertRenamable({ symbol: { name, at, declaration } }: Account, ctx: Context): Promise<void> {
+  if (!COMPONENT.test(at.path)) return;
+  const source = ctx.source(at.path);
+  const own = (await componentSites(ctx, at.path, name)).find((site) => samePlace(site, at));
+  if (own?.form === "unrelated" && regionAt(source, source.offsetAt(at))?.kind === "tag")
+    throw ctx.error(`${name} at ${ctx.where(at)} is an HTML element, and no name that the project declares.`);
+  if (at.path.endsWith(".svelte") && declaration && `$${ctx.symbols.nameAt(declaration)}` === name)
+    throw ctx.error(`${name} is the value of the store ${name.slice(1)}. Rename that, at ${ctx.where(declaration)}.`);
 }
 
 /** A class or another name that a component's styles declare is no name of a script, and is left to the server. */

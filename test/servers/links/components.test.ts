@@ -174,6 +174,8 @@ describe("Svelte", () => {
 
   test("a store is renamed with its value, and shorthand directives keep their keys", async () => {
     expect(await project.call("lsp_refs", { file_path: "lib.ts", symbol: "count" })).toContain("{$count}");
+    const element = { target: "Old.svelte:L4:C2", new_name: "q" };
+    expect(await project.fail("lsp_rename", element)).toContain("is an HTML element");
     const value = { file_path: "Kid.svelte", line: 7, symbol: "$count", new_name: "$tally" };
     expect(await project.fail("lsp_rename", value)).toContain("Rename that, at lib.ts:L2");
     await project.rename(
