@@ -104,7 +104,7 @@ async function linkUsers(subject: Subject, owners: string[], candidates: Compone
       );
     };
     if (!passed.includes(site)) {
-      const isOpen = !site.part && !subject.variables.has(site) && bindsToItself(subject, site);
+      const isOpen = !site.part && !subject.variables.has(site) && subject.bindsToItself(site);
       if (isOpen && spreadsOn(subject, site.path, imports, isOwner))
         doubts.set(site, "a key of an object that may be passed to the component as its props");
       continue;
@@ -115,7 +115,7 @@ async function linkUsers(subject: Subject, owners: string[], candidates: Compone
       ? isComponentTag(tag) && !subject.mayHoldCopy(site) && subject.isListed(site)
       : subject.isListed(site) || subject.leadsToKey(site);
     if (isOwner(tag) || isBound) keys.add(site);
-    else if (owners.length > 0 && mayBeOwner(tag, imports, owners) && (site.asVariable || bindsToItself(subject, site)))
+    else if (owners.length > 0 && mayBeOwner(tag, imports, owners) && (site.asVariable || subject.bindsToItself(site)))
       doubts.set(site, "an attribute of a component that HSP cannot identify");
   }
 }
@@ -123,12 +123,6 @@ async function linkUsers(subject: Subject, owners: string[], candidates: Compone
 /** The component that an attribute is given to. A slot is filled from inside it. */
 function holderOf({ form, element, propsOf }: ComponentSite): string {
   return propsOf ?? (form === "slot" && element?.name === "template" ? element.parent : element)?.name ?? "";
-}
-
-function bindsToItself(subject: Subject, site: ComponentSite): boolean {
-  return (
-    site.form === "shorthand" || (subject.definitionsOf(site) ?? []).every((place) => subject.siteAt(place) === site)
-  );
 }
 
 /** A component that is chosen at run time, registered for the whole app, or passed on by another module. */

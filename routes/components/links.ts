@@ -1,11 +1,18 @@
-import type { Account, Context, Place, RouteModule, Ruling } from "../../core/api/index.ts";
-import { placeKey, samePlace } from "../../core/api/index.ts";
+import type { Account, CodeSymbol, Context, Place, RouteModule, Ruling, Spelling } from "../../core/api/index.ts";
+import { placeKey, remember, samePlace, uniqueBy } from "../../core/api/index.ts";
 import { linkInterface } from "./interface.ts";
 import { COMPONENT, regionAt } from "./markup.ts";
-import { linkMembers } from "./members.ts";
+import { doubtSuppliers, linkMembers } from "./members.ts";
 import { componentSites } from "./sites.ts";
 import { Subject } from "./subject.ts";
 import { linkInstanceMembers, linkVariables } from "./variables.ts";
+
+/** `link` runs again after a declaration is added, and the account then no longer shows what was ruled on. */
+interface LinkHistory {
+  /** Those of the rules for scripts. */
+  rulings: Map<string, Ruling>;
+  spellings: Spelling[];
+}
 
 type Rules = Required<Pick<RouteModule, "screen" | "link">>;
 
@@ -14,25 +21,31 @@ type Rules = Required<Pick<RouteModule, "screen" | "link">>;
  * break shorthands, aliases and tags. So each use in a component is given its text here, and no server is asked for it.
  */
 export function withComponents(scripts: Rules): Rules {
+  const histories = new WeakMap<CodeSymbol, LinkHistory>();
   return {
     async screen(account, ctx) {
+      histories.delete(account.symbol);
       if (account.forEdit) await assertRenamable(account, ctx);
       await scripts.screen(account, ctx);
       if (!isStyleName(account, ctx)) await screenComponents(account, ctx);
     },
     async link(account, ctx) {
-      const rulings = new Map<string, Ruling>();
+      const history = remember(histories, account.symbol, () => ({ rulings: new Map(), spellings: [] }));
+      history.spellings = uniqueBy([...account.open, ...history.spellings], placeKey);
       const rule = (place: Place, ruling: Ruling) => {
-        rulings.set(placeKey(place), ruling);
+        history.rulings.set(placeKey(place), ruling);
         account.rule(place, ruling);
       };
       await scripts.link({ ...account, rule }, ctx);
-      const subject = isStyleName(account, ctx) ? undefined : await Subject.of(account, rulings, ctx);
+      const subject = isStyleName(account, ctx)
+        ? undefined
+        : await Subject.of({ ...account, open: history.spellings }, history.rulings, ctx);
       if (!subject) return;
       if (!subject.isKey) linkVariables(subject);
       await linkMembers(subject);
       if (subject.isKey) for (const [file, sites] of subject.files) linkInstanceMembers(subject, file, sites);
       await linkInterface(subject);
+      if (subject.isKey) doubtSuppliers(subject);
       subject.settle();
     },
   };

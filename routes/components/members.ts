@@ -22,6 +22,28 @@ export async function linkMembers(subject: Subject): Promise<void> {
   }
 }
 
+/**
+ * An object fits a type by its keys' names alone. No server links the two where the object passes through a variable or
+ * a generic call, and a trial shows nothing if the member is optional. A key that its own file reads has another purpose.
+ */
+export function doubtSuppliers(subject: Subject): void {
+  const { own, keys, ctx, account } = subject;
+  if (!own || !account.forEdit) return;
+  const readers = subject.sites.filter(({ form }) => form === "member" || form === "pattern");
+  const isRead = (key: ComponentSite) =>
+    readers.some((one) => subject.definitionsOf(one)?.some((place) => subject.siteAt(place) === key));
+  const isLoose = (site: ComponentSite) =>
+    site.inObject && COMPONENT.test(site.path) && !site.part && !site.propsOf && !isRead(site);
+  if (keys.size === 1 && isLoose(own) && readers.some(({ path }) => path === own.path))
+    account.rule(own, {
+      is: "risk",
+      cause: "nothing reads this key itself, so it may supply a type's member of that name",
+    });
+  if (ctx.source(own.path).line(own.line)[own.character + own.spelled.length] !== "?" || own.part) return;
+  for (const site of subject.sites.filter((one) => isLoose(one) && !keys.has(one) && subject.bindsToItself(one)))
+    subject.doubts.set(site, "a key of an object that may supply this optional member");
+}
+
 /** Servers list both sides of a shorthand, and so the variables that were taken from a member, and their copies. */
 function isSameMember(subject: Subject, site: ComponentSite): boolean {
   if (subject.leadsToKey(site)) return true;

@@ -19,6 +19,7 @@ const PARTS: Record<string, ComponentSite["part"]> = {
   data: "option",
   setup: "option",
   inject: "option",
+  components: "registered",
   watch: "watched",
 };
 const BY_CALL: [RegExp, ComponentSite["part"]][] = [
@@ -35,7 +36,8 @@ export function readScriptSite(root: Node, offset: number, name: string): Readin
   if (/comment|text|regex/.test(type)) return { form: "prose" };
   if (!node.isNamed && !parent?.isError) return { form: "unrelated" };
   const both = { asVariable: (to: string) => `${name}: ${to}`, asKey: (to: string) => `${to}: ${name}`, asBoth: PLAIN };
-  if (type === "shorthand_property_identifier") return { form: "shorthand", ...both, ...keyFacts(parent) };
+  if (type === "shorthand_property_identifier")
+    return { form: "shorthand", inObject: true, ...both, ...keyFacts(parent) };
   if (type === "shorthand_property_identifier_pattern") return { form: "pattern", ...both, ...bindingOf(node) };
   if (parent?.type === "jsx_expression" && /^jsx_(opening|self_closing)/.test(parent.parent?.type ?? ""))
     return { form: "attribute", asVariable: PLAIN };
@@ -45,6 +47,7 @@ export function readScriptSite(root: Node, offset: number, name: string): Readin
   return {
     form: "key",
     asKey: PLAIN,
+    inObject: parent?.parent?.type === "object",
     ...(parent?.type === "pair_pattern" ? { part: bindingOf(parent).part } : keyFacts(parent?.parent)),
   };
 }

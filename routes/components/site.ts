@@ -31,13 +31,15 @@ export interface ComponentSite extends Place {
   asKey?: Becomes;
   asBoth?: Becomes;
   inMarkup?: boolean;
+  /** A key of an object literal, as opposed to one of a type. */
+  inObject?: boolean;
   element?: Element;
   /** It declares a variable at the top of a script, by an import or otherwise. */
   binds?: "import" | "module" | "local";
   /** The specifier that it is imported from. */
   source?: string;
   /** What the framework takes it for. */
-  part?: "prop" | "event" | "slot" | "option" | "watched" | "emitted" | "ref";
+  part?: "prop" | "event" | "slot" | "option" | "registered" | "watched" | "emitted" | "ref";
   /** For a key: the name of the component that its object is passed to as props. */
   propsOf?: string;
 }

@@ -86,6 +86,13 @@ export class Subject {
     return this.definitions.get(site) ?? this.account.open.find((one) => covers(site, one))?.definitions;
   }
 
+  /** Whether no type or component that a server knows gives the key its meaning. */
+  bindsToItself(site: ComponentSite): boolean {
+    return (this.definitionsOf(site) ?? []).every(
+      (place) => this.siteAt(place) === site || this.siteAt(place)?.asVariable,
+    );
+  }
+
   /** Whether a site leads to a key, or to an export, that takes the new name. */
   leadsToKey(site: ComponentSite): boolean {
     return (this.definitionsOf(site) ?? []).some((place) => {

@@ -1,7 +1,7 @@
 import { contains } from "../../core/api/index.ts";
 import { leadsTo } from "./imports.ts";
-import type { Element } from "./markup.ts";
 import { COMPONENT, regionsOf } from "./markup.ts";
+import { isDeclaredInMarkup } from "./markup-scopes.ts";
 import type { ComponentSite } from "./site.ts";
 import type { Subject } from "./subject.ts";
 
@@ -43,7 +43,7 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
   for (const site of isCopied ? [] : sites.filter(({ asVariable, form }) => asVariable && form !== "pattern")) {
     const isTemplateOwn = site.inMarkup && subject.own?.inMarkup && file === at.path;
     if (site.inMarkup && !seesScript && !isTemplateOwn) continue;
-    const isShadowed = site.inMarkup && isDeclaredInMarkup(subject, site);
+    const isShadowed = site.inMarkup && isDeclaredInMarkup(subject.ctx.source(file), site, subject.account.symbol.name);
     const isAtTop = site.inMarkup ? !isShadowed : isStoreValue(subject, site);
     // Servers list a tag for its component's file, and a shorthand attribute for its key.
     const takesServersWord = site.form === "markup" ? isTemplateOwn : site.form !== "attribute" || isShadowed;
@@ -90,8 +90,16 @@ function linkRefs(subject: Subject, sites: ComponentSite[]): void {
 /** In a Vue template a bare name that nothing else declares is a member of the component. */
 export function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
   if (!file.endsWith(".vue") || (hasSetup(subject, file) && sites.some(({ binds }) => binds))) return;
+  if (sites.some((site) => subject.keys.has(site) && site.part === "registered")) {
+    for (const site of sites.filter(({ form, part }) => form === "markup" && !part)) subject.variables.add(site);
+    return;
+  }
   const bare = sites.filter(
-    (site) => site.inMarkup && site.asVariable && site.form !== "markup" && !isDeclaredInMarkup(subject, site),
+    (site) =>
+      site.inMarkup &&
+      site.asVariable &&
+      site.form !== "markup" &&
+      !isDeclaredInMarkup(subject.ctx.source(file), site, subject.account.symbol.name),
   );
   const isMember =
     sites.some((site) => subject.keys.has(site) && (site.part === "prop" || site.part === "option")) ||
@@ -115,33 +123,3 @@ function isExported({ ctx, account: { symbol } }: Subject): boolean {
 function isStoreValue({ ctx }: Subject, site: ComponentSite): boolean {
   return site.path.endsWith(".svelte") && ctx.source(site.path).line(site.line)[site.character - 1] === "$";
 }
-
-/** Whether a loop, a slot or a function in the markup may declare the name for this site. Then only a server can tell. */
-function isDeclaredInMarkup({ ctx, account }: Subject, site: ComponentSite): boolean {
-  const source = ctx.source(site.path);
-  const spells = (code: string | undefined) => code?.split(/[^\p{L}\p{N}_$]+/u).includes(account.symbol.name) === true;
-  const offset = source.offsetAt(site);
-  const before = regionsOf(source).filter(({ start }) => start <= offset + 1);
-  const around = before.findLast(({ kind, end }) => kind === "expression" && offset < end);
-  const declarations =
-    /\([^()]*\)(?=\s*(:[^=]*)?=>)|[\w$]+(?=\s*=>)|\b(function|catch)\b[^{]*|\b(const|let|var)\s[^=]*/g;
-  if (around?.text.match(declarations)?.some(spells)) return true;
-  if (!site.path.endsWith(".vue"))
-    return before.some(({ kind, text, attribute }) =>
-      kind === "attribute"
-        ? text.startsWith("let:") && spells(text)
-        : kind === "expression" && spells(attribute?.startsWith("let:") ? text : SVELTE_DECLARES.exec(text)?.[0]),
-    );
-  for (let element: Element | undefined = site.element; element; element = element.parent)
-    for (const [name, value] of element.attributes)
-      if (
-        name === "v-for"
-          ? spells(value.split(/\s(?:in|of)\s/)[0])
-          : /^(#|v-slot|slot-scope)/.test(name) && spells(value)
-      )
-        return true;
-  return false;
-}
-
-const SVELTE_DECLARES =
-  /(?<=^\s*#each\b[\s\S]*?)(\sas\s|,)[\s\S]*|(?<=^\s*[#:][\s\S]*?)\b(then|catch)\s[\s\S]*|^\s*#snippet[\s\S]*|^\s*@const[\s\S]*?[^=]=(?![=>])/;

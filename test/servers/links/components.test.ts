@@ -132,6 +132,22 @@ describe("Vue", () => {
     expect(rows).toEqual(["Spread.vue:L3"]);
   });
 
+  test("an object that fills an optional member through a variable is a doubt", async () => {
+    project.box.write({
+      "Form.vue":
+        '<script setup lang="ts">\ninterface Form { id: number; memo?: string }\nconst start = { id: 1, memo: "" };\nconst form: Form = start;\n</script>\n<template>{{ form.memo }}</template>\n',
+    });
+    for (const line of [2, 3]) {
+      const { rows } = await project.doubts("lsp_rename", {
+        file_path: "Form.vue",
+        line,
+        symbol: "memo",
+        new_name: "hint",
+      });
+      expect(rows).toEqual(["Form.vue:L3"]);
+    }
+  });
+
   test("moves of scripts and components are tried with no false error", () =>
     project.keepsWorking(RENDER, "lsp_move", { moves: "lib.ts=>lib/shop.ts,Child.vue=>ui/Kid.vue" }));
 });
