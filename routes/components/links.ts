@@ -65,7 +65,8 @@ async function assertRenamable({ symbol: { name, at, declaration } }: Account, c
 /** A class or another name that a component's styles declare is no name of a script, and is left to the server. */
 function isStyleName({ symbol: { at } }: Account, ctx: Context): boolean {
   const source = COMPONENT.test(at.path) ? ctx.source(at.path) : undefined;
-  return source !== undefined && regionAt(source, source.offsetAt(at))?.kind === "style";
+  const region = source && regionAt(source, source.offsetAt(at));
+return region?.kind === "style" || (region?.kind === "value" && region.attribute === "class");
 }
 
 /** Text, comments, class names and styles are no code, and no server need be asked about them. */
