@@ -66,7 +66,7 @@ async function assertRenamable({ symbol: { name, at, declaration } }: Account, c
 function isStyleName({ symbol: { at } }: Account, ctx: Context): boolean {
   const source = COMPONENT.test(at.path) ? ctx.source(at.path) : undefined;
   const region = source && regionAt(source, source.offsetAt(at));
-return region?.kind === "style" || (region?.kind === "value" && region.attribute === "class");
+  return region?.kind === "style" || (region?.kind === "value" && region.attribute === "class");
 }
 
 /** Text, comments, class names and styles are no code, and no server need be asked about them. */

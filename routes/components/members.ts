@@ -39,7 +39,9 @@ export function doubtSuppliers(subject: Subject): void {
       is: "risk",
       cause: "nothing reads this key itself, so it may supply a type's member of that name",
     });
-  if (ctx.source(own.path).line(own.line)[own.character + own.spelled.length] !== "?" || own.part) return;
+  const isOptional = ctx.source(own.path).line(own.line)[own.character + own.spelled.length] === "?";
+  // What may supply a prop is found by the component's spreads.
+  if (!isOptional || [...keys].some(({ part }) => part === "prop")) return;
   for (const site of subject.sites.filter((one) => isLoose(one) && !keys.has(one) && subject.bindsToItself(one)))
     subject.doubts.set(site, "a key of an object that may supply this optional member");
 }
