@@ -20,7 +20,7 @@ import {
   positionals,
   stringText,
 } from "../reading/nodes.ts";
-import { fileOfNode, gather, isOutside, isStandardLibrary, ownNodes } from "../reading/program.ts";
+import { distinct, fileOfNode, gather, isOutside, isStandardLibrary, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
 import { frameworkBases, isDeclarative, isTypedDict, libraryBases } from "./class-kinds.ts";
 import { callablesOf } from "./parameters.ts";
@@ -223,11 +223,21 @@ async function warnOfComputedNames(subject: Subject): Promise<void> {
   const { name, program, origin, account } = subject;
   const cuts = [...name.matchAll(/(?<=[^_])_(?=[^_])/g)].map(({ index }) => index);
   const affixes = [...cuts.map((at) => name.slice(0, at + 1)), ...cuts.map((at) => name.slice(at))];
-  for (const root of affixes.length > 0 ? await program.rootsSpelling(affixes, origin) : []) {
+  const roots = affixes.length > 0 ? await program.rootsSpelling(affixes, origin) : [];
+  // An underscore alone fits every private name, so it counts in the symbol's own file, if a string spells the rest.
+  const rest = name.replace(/^_/, "");
+  const spellsRest = ({ text }: Node) => text.includes(`"${rest}"`) || text.includes(`'${rest}'`);
+  const isAliased = rest !== name && rest !== "" && (await program.rootsSpelling([rest], origin)).some(spellsRest);
+  for (const root of distinct(isAliased ? [...roots, origin.tree.rootNode] : roots)) {
     if (!/getattr|hasattr|globals\(|dir\(|getmembers|__dict__|vars\(/.test(root.text)) continue;
     for (const content of root.descendantsOfType("string_content")) {
       const affix = content.text.replace(/^(%s|\{\w*\})|(%s|\{\w*\})$/g, "");
-      if (!affixes.includes(affix) || isDocstring(content.parent ?? content)) continue;
+      const isUnderscore =
+        isAliased &&
+        affix === "_" &&
+        root.tree === origin.tree &&
+        /getattr|globals|__dict__|vars/.test(above(content, "call", "subscript")?.text ?? "");
+      if (!(isUnderscore || affixes.includes(affix)) || isDocstring(content.parent ?? content)) continue;
       const isKept = affix.endsWith("_") ? account.newName?.startsWith(affix) : account.newName?.endsWith(affix);
       const isFilter = /^(starts|ends)with$/.test(calleeName(callTaking(content.parent ?? content)));
       const isJoined =

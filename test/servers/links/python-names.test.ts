@@ -242,6 +242,13 @@ withEachServer((project, server) => {
       with patch("shop.rates") as mocked, patch.multiple("rates", fetch=None):
           mocked.fetch.return_value = 2¿
     `,
+    "a private name that is made from a public one is at risk": `
+      --- main.py
+      def ‸_post(): return 1
+      def __getattr__(name):
+          if name in {"post"}:
+              return globals()[f"_{name}"]¿
+    `,
     "a built-in fixture is at risk": `
       --- test_files.py
       def test_empty(‸tmp_path): assert tmp_path¿
