@@ -236,7 +236,7 @@ a { color: vars.$red; background: url("./img/my logo.png"), url("https://example
       "src/lib/a.png": "",
       "src/A.vue": `<script setup lang="ts">\r\nimport { mode } from './lib/mode'\r\n</script>\r\n<template><img src="./lib/a.png" :alt="import('./B.svelte')"></template>\r\n<style>@import "./lib/a.css";</style>\r\n`,
       "src/B.svelte": `<script>import { mode } from "$lib/mode.js";</script>\n<p>it's {#await import("./A.vue")}{/await}</p>\n`,
-      "src/C.astro": '---\nimport A from "./A.vue";\n---\n<A /><script>import "./lib/mode";</script>\n',
+      "src/C.astro": '---\nimport A from "./A.vue";\n---\n<A></A><script>import "./lib/mode";</script>\n',
       "src/routes/+page.svelte": "<p>home</p>\n",
       "src/Tree.vue": "<template><Tree /></template>\n",
     });

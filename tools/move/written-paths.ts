@@ -28,6 +28,7 @@ export function pathsOnLine(source: Source, line: number): WrittenPath[] {
   const quoted = [...text.matchAll(QUOTED)].filter(([inner]) => /[ ()[\]]/.test(inner));
   return [...quoted, ...text.matchAll(RUN)].flatMap(({ 0: run, index }) => {
     if (run.startsWith("//") || (/\w:$/.test(text.slice(0, index)) && run.startsWith("/"))) return [];
+    if (run.startsWith("/") && text[index - 1] === "<") return [];
     const base = UNKNOWN_BASE.exec(run)?.[0] ?? "";
     const parts = run
       .slice(base.length)
