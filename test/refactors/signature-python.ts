@@ -180,6 +180,18 @@ export function pythonSignatures(env) {
   );
 
   changes(
+    "a constructor whose calls need no change is no doubt",
+    { target: "Late", order: "days,text" },
+    `
+    --- main.py
+    class Late(Exception):
+        def __init__(self, «text, days→days, text»):
+            super().__init__(text)
+    print(Late(text="late", days=1))
+    `,
+  );
+
+  changes(
     "a value takes other quotes in an f-string",
     { target: "total", add: "unit", value: '"m"' },
     `

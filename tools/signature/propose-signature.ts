@@ -72,7 +72,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   const implicit = target.code.traits.relatives
     ? await ctx.search.files(owners, { near: target.at.path, inRoute: (one) => one === route })
     : [];
-  const hasCalls = isCalledByType ? outcomes.length > 0 : family.uses.some(({ cause }) => !cause);
+
   const passing = called.filter(({ code }) => request.valueIn(code.source.path));
   const spelling = hits.filter(isRelated).map(({ path }) => path);
   const areCallsKept = isPassive && !outcomes.some(({ rewriting }) => rewriting);
@@ -87,7 +87,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       ...(await unknownNames(ctx, declared.filter(changesList), request.added?.default)),
       ...(await unknownNames(ctx, passing, args.value?.trim())),
       ...(await otherOverloads(ctx, changes, family, spelling)),
-      ...(isPassive ? [] : await computedCalls(reader, family, hasCalls)),
+      ...(isPassive ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
       ...(
         await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, areCallsKept)))

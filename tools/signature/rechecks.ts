@@ -1,10 +1,11 @@
 /** What an edit can break without any error from a server. */
 import type { Context, Doubt, FileEdit, Overlay, Place } from "../../core/api/index.ts";
 import { groupBy, isCallable, overlayOf, placeKey, Source, spliced } from "../../core/api/index.ts";
+import { readCall } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
 import type { Declaration } from "./declarations.ts";
 import { isConstructor } from "./declarations.ts";
-import type { Family } from "./family.ts";
+import type { Family, Use } from "./family.ts";
 import type { Rewriting } from "./rewrites.ts";
 
 const DEFINITION = "textDocument/definition";
@@ -105,15 +106,16 @@ export async function otherOverloads(
 }
 
 /** Code that calls members by names which it puts together, and so may call this one. */
-export async function computedCalls(
-  reader: CodeReader,
-  { declarations, uses }: Family,
-  hasCalls: boolean,
-): Promise<Doubt[]> {
+export async function computedCalls(reader: CodeReader, { declarations, uses }: Family): Promise<Doubt[]> {
   const { ctx } = reader;
   const [first] = declarations;
 
   if (!first || first.code.traits.relatives) return [];
+  const isCall = async (use: Use) => {
+    const code = use.isType && !use.call ? await reader.file(use.path) : undefined;
+    return !use.cause && (!code || readCall(code, reader.wordAt(use)) !== undefined);
+  };
+  const hasCalls = (await Promise.all(uses.map(isCall))).includes(true);
   const ancestors = (await Promise.all(declarations.map((one) => ancestorsOf(ctx, one)))).flat();
   const driver = ancestors.find(({ path, children }) => ctx.files.isLibrary(path) && children.some(isCallable));
   if (driver && !hasCalls)
