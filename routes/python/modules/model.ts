@@ -3,6 +3,7 @@ import path from "node:path";
 import { type Context, isInside, type ModuleSystem, remember, upwards } from "../../../core/api/index.ts";
 import { isFolder } from "../../shared/folders.ts";
 import type { Import, ImportModel } from "../../shared/modules/model.ts";
+import { readOnce } from "../../shared/modules/read-once.ts";
 import { moduleSystem } from "../../shared/modules/system.ts";
 import { importRoots } from "../import-roots.ts";
 import { dotted, fileOf, isPackage, moduleOf, rootAbove } from "../modules.ts";
@@ -70,7 +71,7 @@ function pythonModel(near: string, ctx: Context): ImportModel {
 
     async read(file, text) {
       if (ctx.files.route(file) !== ctx.files.route(near)) return undefined;
-      return ctx.syntax.parse(file, (root) => readModule(file, text, root), text);
+      return readOnce(ctx, file, text, "", () => ctx.syntax.parse(file, (root) => readModule(file, text, root), text));
     },
 
     async resolve(specifier, from) {

@@ -4,6 +4,7 @@ import type { Node } from "web-tree-sitter";
 import { type Context, type ModuleSystem, Source } from "../../../core/api/index.ts";
 import { COMPONENT, regionsOf } from "../../components/markup.ts";
 import type { ImportModel, ModuleText } from "../../shared/modules/model.ts";
+import { readOnce } from "../../shared/modules/read-once.ts";
 import { moduleSystem } from "../../shared/modules/system.ts";
 import { type ReadOptions, readModule } from "./read.ts";
 import { Specifiers, stemOf } from "./specifiers.ts";
@@ -43,7 +44,8 @@ function scriptModel(ctx: Context): ImportModel {
       };
       if (COMPONENT.test(file)) return readComponent(ctx, file, text, options);
       if (!SCRIPT.test(file)) return undefined;
-      return ctx.syntax.parse(file, (root) => readModule(file, text, text, root, options), text);
+      const read = () => ctx.syntax.parse(file, (root) => readModule(file, text, text, root, options), text);
+      return readOnce(ctx, file, text, JSON.stringify(options), read);
     },
 
     moduleImport(like, specifier, isTaken) {
