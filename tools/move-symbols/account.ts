@@ -86,8 +86,9 @@ export async function accountForNames(
     for (const { path: file, line, character, cause, role } of await ctx.syntax.withRoles(
       [...bound, ...unbound].filter(isOpen),
     )) {
-      const isMember = ctx.source(file).line(line)[character - 1] === ".";
-      if (role !== "comment" && (role !== "string" || isMember)) doubts.push({ path: file, line, character, cause });
+      const endsBuiltPath = /["'}]\.$/.test(ctx.source(file).line(line).slice(0, character));
+      if (role !== "comment" && (role !== "string" || endsBuiltPath))
+        doubts.push({ path: file, line, character, cause });
     }
   }
   return { edits, doubts: uniqueBy(doubts, placeKey), mentions };
