@@ -1,6 +1,6 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import type { Account, Context, Place } from "../../core/api/index.ts";
+import { type Account, type Context, fileMatcher, type Place } from "../../core/api/index.ts";
 import { nodesAround, textAround, withTokens } from "../shared/file-facts.ts";
 import { fileThatSerialises } from "../shared/serialised-types.ts";
 
@@ -15,7 +15,10 @@ const NAMES_ITSELF =
 const FOLLOWS_NAME = /Exception|ThrowIf|PropertyChang|Property\.|Register|\bLog\w*\(|Action\(|^\s*\[/;
 
 /** Spellings in markup are doubts, unless the symbol cannot be seen from there. */
-export async function screenMarkup({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
+export async function screenMarkup({ symbol, uses, open, forEdit, rule }: Account, ctx: Context): Promise<void> {
+  // In a web project the server lists uses in Razor files, but cannot be asked about them.
+  for (const use of forEdit ? uses.filter((one) => fileMatcher(MARKUP)(one.path)) : [])
+    rule(use, { is: "doubt", cause: "markup that no server checks uses it" });
   const markup = open.filter((one) => !one.path.endsWith(".cs"));
   if (markup.length === 0) return;
   const [[, own] = []] = await withTokens(ctx, [symbol.at], declarationAt);

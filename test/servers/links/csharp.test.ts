@@ -9,7 +9,7 @@ const FILES = archive(`
   --- app/old/Tax.cs
   static class Tax { public static int Rate() => 2; }
   --- app/App.csproj
-  <Project Sdk="Microsoft.NET.Sdk">
+  <Project Sdk="Microsoft.NET.Sdk.Web">
     <PropertyGroup>
       <OutputType>Exe</OutputType>
       <TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework>
