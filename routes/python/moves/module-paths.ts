@@ -46,6 +46,8 @@ export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): Pat
       return [
         { ...whole, newText: "", cause: "a module's name that is put together at run time may be the moved one" },
       ];
+    const [escapedDot] = /\\+\./.exec(text) ?? [];
+    if (escapedDot) return pathsInPattern(content, escapedDot, modules);
     return pathsIn(text, modules).flatMap(({ start, end, newText, rest, isMember }): PathChange | [] => {
       const change = { start: startIndex + start, end: startIndex + end, newText };
       const isAll =
@@ -59,6 +61,22 @@ export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): Pat
       return isSpelledOut && isTestFile(file) ? { ...change, cause: "a test may expect or run the module's name" } : [];
     });
   });
+}
+
+/** A regular expression writes `shop\.cart`. */
+function pathsInPattern({ text, startIndex }: Node, escapedDot: string, modules: Modules): PathChange[] {
+  const plain = text.replaceAll(escapedDot, ".");
+  const offsets = [...text.matchAll(/\\+\.|[\s\S]/g)].flatMap(({ 0: part, index }) =>
+    part === escapedDot ? index : Array.from({ length: part.length }, (_, at) => index + at),
+  );
+  return pathsIn(plain, modules)
+    .filter(({ start, end, isMember }) => isMember || plain.slice(start, end).includes("."))
+    .map(({ start, end, newText }) => ({
+      start: startIndex + (offsets[start] ?? 0),
+      end: startIndex + (offsets[end] ?? text.length),
+      newText: newText.replaceAll(".", escapedDot),
+      cause: "a pattern that may match the module's name",
+    }));
 }
 
 export function isSettingsFile(file: string): boolean {

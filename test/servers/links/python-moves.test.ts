@@ -75,6 +75,16 @@ withEachServer((project) => {
     `,
     ));
 
+  test("a pattern that spells the module is in doubt, and can be included", async () => {
+    const source = (name) =>
+      `import re\nfrom shop.${name} import Cart\nprint(re.match(r"<shop\\.${name}\\.Cart ", repr(Cart())))\n`;
+    const box = project.use({ "shop/__init__.py": "", "shop/cart.py": "class Cart: ...\n", "main.py": source("cart") });
+    const { rows, settle } = await project.doubts("lsp_move", { from_path: "shop/cart.py", to_path: "shop/basket.py" });
+    expect(rows).toEqual(["main.py:L3"]);
+    await settle({ include: "unresolved" });
+    expect(box.read("main.py")).toBe(source("basket"));
+  });
+
   test("what depends on a file's folder or name is in doubt", async () => {
     project.use(`
       --- shop/__init__.py
