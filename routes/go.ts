@@ -1,5 +1,4 @@
-import type { Configuration } from "../core/api/index.ts";
-import { defineRoute } from "../core/api/index.ts";
+import { type Configuration, defineRoute } from "../core/api/index.ts";
 import { linkByName } from "./go/by-name.ts";
 import { settingsFor, variantOf } from "./go/constraints.ts";
 import { configure } from "./go/environment.ts";

@@ -1,5 +1,4 @@
-import type { Declared } from "../core/api/index.ts";
-import { defineRoute } from "../core/api/index.ts";
+import { type Declared, defineRoute } from "../core/api/index.ts";
 import { linkByName } from "./rust/by-name.ts";
 import { variantOf } from "./rust/conditions.ts";
 import { configure } from "./rust/environment.ts";

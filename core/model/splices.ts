@@ -1,3 +1,9 @@
+/** The text between two offsets. */
+export interface Span {
+  start: number;
+  end: number;
+}
+
 /** A replacement of the text between two UTF-16 offsets. */
 export interface Splice {
   start: number;

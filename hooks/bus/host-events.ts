@@ -1,5 +1,16 @@
-import type { Context, HookContext, HookKind, HookResult, HostEvent, Route } from "../../core/api/index.ts";
-import { isKind, messageOf, programName, switchValue, uniqueBy } from "../../core/api/index.ts";
+import {
+  type Context,
+  type HookContext,
+  type HookKind,
+  type HookResult,
+  type HostEvent,
+  isKind,
+  messageOf,
+  programName,
+  type Route,
+  switchValue,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { buildNamedBy, reachOf } from "../../tools/bus/builds.ts";
 import { Bus } from "../../tools/bus/bus.ts";
 import { describeEvent, describeNotices } from "../../tools/bus/describe.ts";

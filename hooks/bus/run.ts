@@ -1,8 +1,7 @@
 import { once } from "node:events";
 import { constants } from "node:os";
 import spawn from "cross-spawn";
-import type { Context, Shell } from "../../core/api/index.ts";
-import { codeOf, HspError, messageOf, programName } from "../../core/api/index.ts";
+import { type Context, codeOf, HspError, messageOf, programName, type Shell } from "../../core/api/index.ts";
 import { buildNamedBy, reachOf } from "../../tools/bus/builds.ts";
 import { Bus } from "../../tools/bus/bus.ts";
 import { describeEvent } from "../../tools/bus/describe.ts";

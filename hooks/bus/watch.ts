@@ -1,6 +1,5 @@
 import { once } from "node:events";
-import type { Context, Shell } from "../../core/api/index.ts";
-import { LATE, within } from "../../core/api/index.ts";
+import { type Context, LATE, type Shell, within } from "../../core/api/index.ts";
 import { Bus } from "../../tools/bus/bus.ts";
 import { describeWeather, eventRow } from "../../tools/bus/describe.ts";
 import type { BusEvent } from "../../tools/bus/events.ts";

@@ -1,6 +1,5 @@
 import { diffLines } from "diff";
-import type { Context, Finding } from "../../core/api/index.ts";
-import { remember } from "../../core/api/index.ts";
+import { type Context, type Finding, remember } from "../../core/api/index.ts";
 import type { PendingChange } from "./store.ts";
 
 /**

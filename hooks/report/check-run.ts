@@ -1,6 +1,5 @@
 import { randomUUID } from "node:crypto";
-import type { Context, System } from "../../core/api/index.ts";
-import { isKind, now } from "../../core/api/index.ts";
+import { type Context, isKind, now, type System } from "../../core/api/index.ts";
 import { byLanguage, type CheckInput, stepsOf } from "./check.ts";
 import type { CheckRun, FileErrors, PendingChange, ReportState, ReportStore } from "./store.ts";
 

@@ -1,9 +1,7 @@
 import path from "node:path";
-import type { Context, FileReport, Finding } from "../../core/api/index.ts";
-import { groupBy, severityOf } from "../../core/api/index.ts";
+import { type Context, type FileReport, type Finding, groupBy, severityOf } from "../../core/api/index.ts";
 import { blameOf } from "./blame.ts";
-import type { PendingChange } from "./store.ts";
-import { digestOf, type FileErrors, type ReportState } from "./store.ts";
+import { digestOf, type FileErrors, type PendingChange, type ReportState } from "./store.ts";
 
 /** The likeliest dependents are reported before the rest are asked for. */
 const FIRST_DEPENDENTS = 12;

@@ -1,7 +1,6 @@
 import { applyPatch, structuredPatch } from "diff";
 import type { Context, Finding } from "../../core/api/index.ts";
-import type { PendingChange } from "./store.ts";
-import { digestOf, type ReportState } from "./store.ts";
+import { digestOf, type PendingChange, type ReportState } from "./store.ts";
 
 const MAX_BASELINE_FILES = 300;
 /** An edit that has not ended after this long was denied, and the file may have changed by other hands since. */

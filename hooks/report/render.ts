@@ -1,5 +1,4 @@
-import type { Context, Finding } from "../../core/api/index.ts";
-import { counted, uniqueBy } from "../../core/api/index.ts";
+import { type Context, counted, type Finding, uniqueBy } from "../../core/api/index.ts";
 import { findingRows } from "../../tools/shared/findings.ts";
 
 const MAX_OTHER_FILES = 5;

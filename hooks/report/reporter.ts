@@ -1,13 +1,21 @@
 import path from "node:path";
 import { setTimeout as pause } from "node:timers/promises";
-import type { HookContext, HostEvent, ToolUse } from "../../core/api/index.ts";
-import { isKind, LATE, messageOf, now, uniqueBy, within } from "../../core/api/index.ts";
+import {
+  type HookContext,
+  type HostEvent,
+  isKind,
+  LATE,
+  messageOf,
+  now,
+  type ToolUse,
+  uniqueBy,
+  within,
+} from "../../core/api/index.ts";
 import { readBy, takeBaseline } from "./baseline.ts";
 import { type CheckClaim, claimRun, release, runCheck, unchecked } from "./check-run.ts";
 import { beginEdit, doubtBaseline, reconcile, record, settle, tell, textOnDisk } from "./pending.ts";
 import { renderReport } from "./render.ts";
-import type { PendingChange } from "./store.ts";
-import { type ReportState, ReportStore } from "./store.ts";
+import { type PendingChange, type ReportState, ReportStore } from "./store.ts";
 
 const POLL_MS = 50;
 /** One hook's part in telling an agent which errors its changes introduced. All its waits end at one deadline. */

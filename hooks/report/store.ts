@@ -1,8 +1,7 @@
 import { hash } from "node:crypto";
 import { rmSync } from "node:fs";
 import { LRUCache } from "lru-cache";
-import type { Finding, System } from "../../core/api/index.ts";
-import { remember } from "../../core/api/index.ts";
+import { type Finding, remember, type System } from "../../core/api/index.ts";
 
 /** A file's text before and after an agent's change. `null` where there was no file. */
 export interface PendingChange {

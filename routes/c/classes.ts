@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Account, Context } from "../../core/api/index.ts";
-import { isCode } from "../../core/api/index.ts";
+import { type Account, type Context, isCode } from "../../core/api/index.ts";
 import { nodesAround, withTokens } from "../shared/file-facts.ts";
 import { methodFamily } from "../shared/method-family.ts";
 

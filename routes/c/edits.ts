@@ -1,8 +1,17 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { TextEdit } from "vscode-languageserver-protocol";
-import type { Context, Move, MoveRequest, Place, Rewrite, RouteModule } from "../../core/api/index.ts";
-import { afterMoves, isInside, relativeTo } from "../../core/api/index.ts";
+import {
+  afterMoves,
+  type Context,
+  isInside,
+  type Move,
+  type MoveRequest,
+  type Place,
+  type Rewrite,
+  type RouteModule,
+  relativeTo,
+} from "../../core/api/index.ts";
 import { link, screen, sharesName } from "./links.ts";
 
 const INCLUDED =

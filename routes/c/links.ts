@@ -1,6 +1,13 @@
 import path from "node:path";
-import type { Account, Context, Declared, Place } from "../../core/api/index.ts";
-import { isCode, isType, samePlace } from "../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  type Declared,
+  isCode,
+  isType,
+  type Place,
+  samePlace,
+} from "../../core/api/index.ts";
 import { branchesAt, linkConditionalCode } from "../shared/conditional-code.ts";
 import { textAround } from "../shared/file-facts.ts";
 import { linkOverrides } from "./classes.ts";

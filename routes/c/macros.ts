@@ -1,5 +1,12 @@
-import type { Account, Context, Place, Ruling, Spelling } from "../../core/api/index.ts";
-import { isCode, samePlace } from "../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  isCode,
+  type Place,
+  type Ruling,
+  type Spelling,
+  samePlace,
+} from "../../core/api/index.ts";
 import { textAround } from "../shared/file-facts.ts";
 
 /** Macros that call macros are followed this deep. */

@@ -1,7 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import type { Context } from "../../core/api/index.ts";
-import type { Region } from "./markup.ts";
-import { regionsOf } from "./markup.ts";
+import { type Region, regionsOf } from "./markup.ts";
 
 /** Lends the syntax tree of a component's scripts, at the offsets that they have in the file. */
 export function parseScripts<T>(ctx: Context, file: string, read: (root: Node) => T): Promise<T> {

@@ -4,7 +4,7 @@ import { COMPONENT, regionsOf } from "./markup.ts";
 import { isComponentTag } from "./markup-sites.ts";
 import { pascalCase } from "./names.ts";
 import type { ComponentSite } from "./site.ts";
-import type { Subject } from "./subject.ts";
+import type { ComponentSubject } from "./subject.ts";
 
 type Part = "prop" | "event" | "slot";
 const FORMS: Record<Part, ComponentSite["form"][]> = {
@@ -14,7 +14,7 @@ const FORMS: Record<Part, ComponentSite["form"][]> = {
 };
 
 /** Where the symbol is a component's prop, event or slot: follows it to the component's users. */
-export async function linkInterface(subject: Subject): Promise<void> {
+export async function linkInterface(subject: ComponentSubject): Promise<void> {
   const { keys, variables, own, isKey } = subject;
   // A variable is the prop itself where no type declares the prop apart from it.
   const siblings = subject.files.get(own?.path ?? "") ?? [];
@@ -44,7 +44,7 @@ export async function linkInterface(subject: Subject): Promise<void> {
 }
 
 /** A server may take an attribute or a snippet for a symbol of its own, apart from the prop that it supplies. */
-async function declareProp(subject: Subject, own: ComponentSite): Promise<void> {
+async function declareProp(subject: ComponentSubject, own: ComponentSite): Promise<void> {
   const { ctx, account } = subject;
   const specifier = (await importedComponents(ctx, own.path)).get(pascalCase(holderOf(own))) ?? "";
   const prop = subject.sites.find(
@@ -63,7 +63,7 @@ async function declareProp(subject: Subject, own: ComponentSite): Promise<void> 
     });
 }
 
-function isTyped({ ctx }: Subject, own: ComponentSite, siblings: ComponentSite[]): boolean {
+function isTyped({ ctx }: ComponentSubject, own: ComponentSite, siblings: ComponentSite[]): boolean {
   const source = ctx.source(own.path);
   const after = source.text.slice(source.offsetAt(own));
   const before = source.text.slice(0, source.offsetAt(own));
@@ -74,7 +74,7 @@ function isTyped({ ctx }: Subject, own: ComponentSite, siblings: ComponentSite[]
 }
 
 /** The component's own strings that name the prop or the event. */
-function linkWithin(subject: Subject, owner: string, part: Part): void {
+function linkWithin(subject: ComponentSubject, owner: string, part: Part): void {
   for (const site of subject.files.get(owner) ?? []) {
     const isOwnSlot = part === "slot" && site.form === "slot" && site.element?.name === "slot";
     const isNamed = site.part === part || (part === "event" && site.part === "emitted");
@@ -87,7 +87,7 @@ function linkWithin(subject: Subject, owner: string, part: Part): void {
   }
 }
 
-async function linkUsers(subject: Subject, owners: string[], candidates: ComponentSite[]): Promise<void> {
+async function linkUsers(subject: ComponentSubject, owners: string[], candidates: ComponentSite[]): Promise<void> {
   const { ctx, keys, doubts } = subject;
   const passed = candidates.filter(
     ({ form, element, propsOf }) => propsOf || (element && form !== "key" && form !== "shorthand"),
@@ -135,7 +135,7 @@ function mayBeOwner(tag: string, imports: Map<string, string>, owners: string[])
 
 /** Whether the file may hand a whole object to the component: by a spread in markup, or in any way in a script. */
 function spreadsOn(
-  { ctx }: Subject,
+  { ctx }: ComponentSubject,
   file: string,
   imports: Map<string, string>,
   isOwner: (tag: string) => boolean,

@@ -1,10 +1,21 @@
-import type { Account, CodeSymbol, Context, Place, RouteModule, Ruling, Spelling } from "../../core/api/index.ts";
-import { placeKey, remember, samePlace, uniqueBy } from "../../core/api/index.ts";
+import {
+  type Account,
+  type CodeSymbol,
+  type Context,
+  type Place,
+  placeKey,
+  type RouteModule,
+  type Ruling,
+  remember,
+  type Spelling,
+  samePlace,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { linkInterface } from "./interface.ts";
 import { COMPONENT, regionAt } from "./markup.ts";
 import { doubtSuppliers, linkMembers } from "./members.ts";
 import { componentSites } from "./sites.ts";
-import { Subject } from "./subject.ts";
+import { ComponentSubject } from "./subject.ts";
 import { linkInstanceMembers, linkVariables } from "./variables.ts";
 
 /** `link` runs again after a declaration is added, and the account then no longer shows what was ruled on. */
@@ -39,7 +50,7 @@ export function withComponents(scripts: Rules): Rules {
       await scripts.link({ ...account, rule }, ctx);
       const subject = isStyleName(account, ctx)
         ? undefined
-        : await Subject.of({ ...account, open: history.spellings }, history.rulings, ctx);
+        : await ComponentSubject.of({ ...account, open: history.spellings }, history.rulings, ctx);
       if (!subject) return;
       if (!subject.isKey) linkVariables(subject);
       await linkMembers(subject);

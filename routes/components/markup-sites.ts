@@ -1,7 +1,6 @@
 import type { Region } from "./markup.ts";
 import { camelCase, kebabCase, pascalCase } from "./names.ts";
-import type { ComponentSite } from "./site.ts";
-import { PLAIN } from "./site.ts";
+import { type ComponentSite, PLAIN } from "./site.ts";
 
 /** A site by its offset in the file. */
 export type MarkupSite = Omit<ComponentSite, "path" | "line" | "character"> & { offset: number };

@@ -1,5 +1,4 @@
-import type { Source } from "../../core/api/index.ts";
-import { remember } from "../../core/api/index.ts";
+import { remember, type Source } from "../../core/api/index.ts";
 
 /** The files that mix markup with scripts. None has a grammar, so they are split by hand and their code is parsed. */
 export const COMPONENT = /\.(vue|svelte|astro)$/;

@@ -1,9 +1,9 @@
 import { COMPONENT } from "./markup.ts";
 import type { ComponentSite } from "./site.ts";
-import type { Subject } from "./subject.ts";
+import type { ComponentSubject } from "./subject.ts";
 
 /** Decides which members, keys and strings in code mean the symbol. Keys come first, since members lead to them. */
-export async function linkMembers(subject: Subject): Promise<void> {
+export async function linkMembers(subject: ComponentSubject): Promise<void> {
   const { isKey, own, keys, doubts } = subject;
   const sites = subject.sites.filter((site) => subject.decides(site.path) && site !== own);
   const keyed = ["key", "shorthand", "pattern", "member"].flatMap((form) => sites.filter((site) => site.form === form));
@@ -26,7 +26,7 @@ export async function linkMembers(subject: Subject): Promise<void> {
  * An object fits a type by its keys' names alone. No server links the two where the object passes through a variable or
  * a generic call, and a trial shows nothing if the member is optional. A key that its own file reads has another purpose.
  */
-export function doubtSuppliers(subject: Subject): void {
+export function doubtSuppliers(subject: ComponentSubject): void {
   const { own, keys, ctx, account } = subject;
   if (!own || !account.forEdit) return;
   const readers = subject.sites.filter(({ form }) => form === "member" || form === "pattern");
@@ -47,7 +47,7 @@ export function doubtSuppliers(subject: Subject): void {
 }
 
 /** Servers list both sides of a shorthand, and so the variables that were taken from a member, and their copies. */
-function isSameMember(subject: Subject, site: ComponentSite): boolean {
+function isSameMember(subject: ComponentSubject, site: ComponentSite): boolean {
   if (subject.leadsToKey(site)) return true;
   if (!subject.isListed(site)) return false;
   if (site.form === "shorthand") return !subject.mayHoldCopy(site);
@@ -56,7 +56,7 @@ function isSameMember(subject: Subject, site: ComponentSite): boolean {
 }
 
 /** A variable is a member of its module. Servers also lead to it from a member that merely holds it, as in `{ total }`. */
-function isExportedVariable(subject: Subject, site: ComponentSite): boolean {
+function isExportedVariable(subject: ComponentSubject, site: ComponentSite): boolean {
   const definitions = subject.definitionsOf(site) ?? [];
   if (site.form === "shorthand" || !subject.leadsToKey(site)) return false;
   if (site.binds === "module" || isOfNamespace(subject, site)) return true;
@@ -65,12 +65,12 @@ function isExportedVariable(subject: Subject, site: ComponentSite): boolean {
   return isThroughKey || (!isHeldByOldName && definitions.every((place) => subject.renamesKey(place)));
 }
 
-function isOfNamespace({ ctx }: Subject, site: ComponentSite): boolean {
+function isOfNamespace({ ctx }: ComponentSubject, site: ComponentSite): boolean {
   const source = ctx.source(site.path);
   const [, receiver] = /([\w$]+)\??\.$/.exec(source.line(site.line).slice(0, site.character)) ?? [];
   return [...source.text.matchAll(/\*\s*as\s+([\w$]+)/g)].some(([, name]) => name === receiver);
 }
 
-function mayBeMember({ isKey, account: { symbol } }: Subject): boolean {
+function mayBeMember({ isKey, account: { symbol } }: ComponentSubject): boolean {
   return isKey || (!symbol.within && !COMPONENT.test(symbol.at.path));
 }

@@ -1,7 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { argumentsOf, callAround, calleeOf } from "../typescript/move/literals.ts";
-import type { ComponentSite } from "./site.ts";
-import { PLAIN } from "./site.ts";
+import { type ComponentSite, PLAIN } from "./site.ts";
 
 type Reading = Omit<ComponentSite, "path" | "line" | "character" | "spelled">;
 

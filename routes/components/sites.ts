@@ -1,14 +1,10 @@
-import type { Context, Source } from "../../core/api/index.ts";
-import { remember } from "../../core/api/index.ts";
+import { type Context, remember, type Source } from "../../core/api/index.ts";
 import { parseExpression, parseScripts } from "./code.ts";
-import type { Region } from "./markup.ts";
-import { COMPONENT, regionAt, regionsOf } from "./markup.ts";
-import type { MarkupSite } from "./markup-sites.ts";
-import { isComponentTag, markupSites } from "./markup-sites.ts";
+import { COMPONENT, type Region, regionAt, regionsOf } from "./markup.ts";
+import { isComponentTag, type MarkupSite, markupSites } from "./markup-sites.ts";
 import { kebabCase, pascalCase } from "./names.ts";
 import { readScriptSite } from "./script-sites.ts";
-import type { ComponentSite } from "./site.ts";
-import { PLAIN } from "./site.ts";
+import { type ComponentSite, PLAIN } from "./site.ts";
 
 const known = new WeakMap<Source, Map<string, ComponentSite[]>>();
 

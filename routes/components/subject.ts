@@ -1,6 +1,14 @@
 import path from "node:path";
-import type { Account, Context, Place, Ruling } from "../../core/api/index.ts";
-import { placeKey, remember, samePlace, upwards } from "../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  type Place,
+  placeKey,
+  type Ruling,
+  remember,
+  samePlace,
+  upwards,
+} from "../../core/api/index.ts";
 import { textOf } from "../shared/project-files.ts";
 import { COMPONENT } from "./markup.ts";
 import { kebabCase, pascalCase } from "./names.ts";
@@ -11,7 +19,7 @@ import { componentSites } from "./sites.ts";
 const NEW_NAME = "?";
 
 /** The symbol of an account, as components spell it. A shorthand can be the symbol as a variable, as a key, or as both. */
-export class Subject {
+export class ComponentSubject {
   readonly variables = new Set<ComponentSite>();
   readonly keys = new Set<ComponentSite>();
   readonly doubts = new Map<ComponentSite, string>();
@@ -28,7 +36,11 @@ export class Subject {
   ) {}
 
   /** Nothing if no component can be involved. */
-  static async of(account: Account, scriptRulings: Map<string, Ruling>, ctx: Context): Promise<Subject | undefined> {
+  static async of(
+    account: Account,
+    scriptRulings: Map<string, Ruling>,
+    ctx: Context,
+  ): Promise<ComponentSubject | undefined> {
     const { symbol, uses, open } = account;
     const isHome = COMPONENT.test(symbol.at.path);
     const spelling = [symbol.at, ...uses, ...open.filter(({ ignored }) => !ignored)].map((one) => one.path);
@@ -36,7 +48,7 @@ export class Subject {
       [...spelling, ...(await spellingOtherwise(account, ctx))].filter((file) => !ctx.files.isLibrary(file)),
     );
     if (![...files].some((file) => COMPONENT.test(file))) return undefined;
-    const subject = new Subject(account, scriptRulings, ctx);
+    const subject = new ComponentSubject(account, scriptRulings, ctx);
     for (const file of files)
       if (
         isHome ||

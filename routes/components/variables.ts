@@ -3,14 +3,14 @@ import { leadsTo } from "./imports.ts";
 import { COMPONENT, regionsOf } from "./markup.ts";
 import { isDeclaredInMarkup } from "./markup-scopes.ts";
 import type { ComponentSite } from "./site.ts";
-import type { Subject } from "./subject.ts";
+import type { ComponentSubject } from "./subject.ts";
 
 /** Decides which bare names, tags and shorthands mean the symbol, if that is a variable. */
-export function linkVariables(subject: Subject): void {
+export function linkVariables(subject: ComponentSubject): void {
   for (const [file, sites] of subject.files) if (subject.decides(file)) linkBareNames(subject, file, sites);
 }
 
-function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): void {
+function linkBareNames(subject: ComponentSubject, file: string, sites: ComponentSite[]): void {
   const { at, within } = subject.account.symbol;
   const leadsHome = (site: ComponentSite) =>
     subject
@@ -59,7 +59,7 @@ function linkBareNames(subject: Subject, file: string, sites: ComponentSite[]): 
 }
 
 /** Some forms of markup reach only a variable whose name has a certain shape. */
-function noteLostForms(subject: Subject, file: string, sites: ComponentSite[]): void {
+function noteLostForms(subject: ComponentSubject, file: string, sites: ComponentSite[]): void {
   const isLowered = /^[^A-Z]/.test(subject.account.newName ?? "A") && !file.endsWith(".vue");
   const tag = sites.find(
     (site) => subject.variables.has(site) && site.element?.name === site.spelled && site.form === "markup",
@@ -71,24 +71,24 @@ function noteLostForms(subject: Subject, file: string, sites: ComponentSite[]): 
     subject.account.rule(directive, { is: "risk", cause: "Vue finds a directive only by a name like vFocus" });
 }
 
-function leadsOnlyTo(subject: Subject, site: ComponentSite, target: ComponentSite): boolean {
+function leadsOnlyTo(subject: ComponentSubject, site: ComponentSite, target: ComponentSite): boolean {
   return subject.definitionsOf(site)?.every((place) => subject.siteAt(place) === target) === true;
 }
 
-function isUnbound(subject: Subject, site: ComponentSite): boolean {
+function isUnbound(subject: ComponentSubject, site: ComponentSite): boolean {
   const { within } = subject.account.symbol;
   return COMPONENT.test(site.path) && subject.definitionsOf(site)?.length === 0 && (!within || contains(within, site));
 }
 
 /** A template ref fills the variable of its name, unless the script asks for it by a string. */
-function linkRefs(subject: Subject, sites: ComponentSite[]): void {
+function linkRefs(subject: ComponentSubject, sites: ComponentSite[]): void {
   const refs = sites.filter(({ part }) => part === "ref");
   if (!refs.some((site) => subject.variables.has(site))) return;
   for (const site of refs.filter(({ asKey }) => asKey)) subject.keys.add(site);
 }
 
 /** In a Vue template a bare name that nothing else declares is a member of the component. */
-export function linkInstanceMembers(subject: Subject, file: string, sites: ComponentSite[]): void {
+export function linkInstanceMembers(subject: ComponentSubject, file: string, sites: ComponentSite[]): void {
   if (!file.endsWith(".vue") || (hasSetup(subject, file) && sites.some(({ binds }) => binds))) return;
   if (sites.some((site) => subject.keys.has(site) && site.part === "registered")) {
     for (const site of sites.filter(({ form, part }) => form === "markup" && !part)) subject.variables.add(site);
@@ -112,14 +112,14 @@ export function linkInstanceMembers(subject: Subject, file: string, sites: Compo
   linkRefs(subject, refs.length > 0 ? sites : []);
 }
 
-function hasSetup({ ctx }: Subject, file: string): boolean {
+function hasSetup({ ctx }: ComponentSubject, file: string): boolean {
   return regionsOf(ctx.source(file)).some(({ kind, element }) => kind === "script" && element?.attributes.has("setup"));
 }
 
-function isExported({ ctx, account: { symbol } }: Subject): boolean {
+function isExported({ ctx, account: { symbol } }: ComponentSubject): boolean {
   return /\bexport\s+(?!let\b|default\b)/.test(ctx.source(symbol.at.path).line(symbol.at.line));
 }
 
-function isStoreValue({ ctx }: Subject, site: ComponentSite): boolean {
+function isStoreValue({ ctx }: ComponentSubject, site: ComponentSite): boolean {
   return site.path.endsWith(".svelte") && ctx.source(site.path).line(site.line)[site.character - 1] === "$";
 }

@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Account, Context, Source } from "../../core/api/index.ts";
-import { isCode, samePlace } from "../../core/api/index.ts";
+import { type Account, type Context, isCode, type Source, samePlace } from "../../core/api/index.ts";
 import { startOf, textAround, withTokens } from "../shared/file-facts.ts";
 
 /** `new { total }` and `(total, tax)` name a member after the expression. A rename spells that name out, so that it stays. */

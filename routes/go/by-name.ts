@@ -2,8 +2,7 @@ import { readdirSync } from "node:fs";
 import path from "node:path";
 import type { Account, Context } from "../../core/api/index.ts";
 import { fileThatSerialises } from "../shared/serialised-types.ts";
-import type { GoDeclaration } from "./declared.ts";
-import { goDeclarationAt, isExported } from "./declared.ts";
+import { type GoDeclaration, goDeclarationAt, isExported } from "./declared.ts";
 
 /** The methods that the standard library looks for at run time, by their numbers of parameters and results. */
 const ASSERTED: Record<string, string> = {

@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Context, Place } from "../../core/api/index.ts";
-import { samePlace } from "../../core/api/index.ts";
+import { type Context, type Place, samePlace } from "../../core/api/index.ts";
 import { fileFacts, startOf } from "../shared/file-facts.ts";
 
 /** A name that a package, a struct or an interface declares. */

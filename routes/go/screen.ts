@@ -1,9 +1,7 @@
 import path from "node:path";
-import type { Account, Context, Ruling, Spelling } from "../../core/api/index.ts";
-import { isCode } from "../../core/api/index.ts";
+import { type Account, type Context, isCode, type Ruling, type Spelling } from "../../core/api/index.ts";
 import { textAround } from "../shared/file-facts.ts";
-import type { GoDeclaration } from "./declared.ts";
-import { goDeclarationAt, isExported, isMember } from "./declared.ts";
+import { type GoDeclaration, goDeclarationAt, isExported, isMember } from "./declared.ts";
 
 /** Settles what Go's syntax alone decides: code that cannot reach the symbol, strings, directives and assembly. */
 export async function screen({ symbol, open, rule }: Account, ctx: Context): Promise<void> {

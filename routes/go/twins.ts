@@ -1,10 +1,8 @@
 import path from "node:path";
-import type { Account, Context, Place } from "../../core/api/index.ts";
-import { isCode, samePlace } from "../../core/api/index.ts";
+import { type Account, type Context, isCode, type Place, samePlace } from "../../core/api/index.ts";
 import { methodFamily } from "../shared/method-family.ts";
 import { areExclusive, constraintOf } from "./constraints.ts";
-import type { GoDeclaration } from "./declared.ts";
-import { goDeclarationAt, isMember } from "./declared.ts";
+import { type GoDeclaration, goDeclarationAt, isMember } from "./declared.ts";
 
 /** Finds the symbol's other declarations: in files for other builds, in interfaces, and in the types that implement those. */
 export async function linkDeclarations(account: Account, ctx: Context): Promise<void> {

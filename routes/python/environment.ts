@@ -1,7 +1,6 @@
 import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
-import type { Configuration, Project } from "../../core/api/index.ts";
-import { isInside, upwards } from "../../core/api/index.ts";
+import { type Configuration, isInside, type Project, upwards } from "../../core/api/index.ts";
 import { isFolder } from "../shared/folders.ts";
 import { sourceRoots } from "./source-roots.ts";
 

@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { Context, Project } from "../../core/api/index.ts";
-import { upwards } from "../../core/api/index.ts";
+import { type Context, type Project, upwards } from "../../core/api/index.ts";
 import { isFolder } from "../shared/folders.ts";
 import { isPackage, rootAbove } from "./modules.ts";
 import { sourceRoots } from "./source-roots.ts";

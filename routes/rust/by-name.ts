@@ -1,7 +1,6 @@
 import type { Account, Context } from "../../core/api/index.ts";
 import { withTokens } from "../shared/file-facts.ts";
-import type { RustToken } from "./tokens.ts";
-import { rustToken } from "./tokens.ts";
+import { type RustToken, rustToken } from "./tokens.ts";
 
 /** Derives that turn the names of fields or variants into data. */
 const WRITES_NAMES =

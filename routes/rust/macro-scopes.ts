@@ -1,5 +1,4 @@
-import type { Account, Context } from "../../core/api/index.ts";
-import { samePlace } from "../../core/api/index.ts";
+import { type Account, type Context, samePlace } from "../../core/api/index.ts";
 import { nodesAround, startOf } from "../shared/file-facts.ts";
 
 /** A call means the last `macro_rules!` of its name above it. In a function, rust-analyzer takes the last of all. */

@@ -1,5 +1,4 @@
-import type { Account, Context } from "../../core/api/index.ts";
-import { isCode, samePlace } from "../../core/api/index.ts";
+import { type Account, type Context, isCode, samePlace } from "../../core/api/index.ts";
 import { textAround } from "../shared/file-facts.ts";
 
 /** Rules out the code that cannot be the symbol, going by the tokens beside it. */

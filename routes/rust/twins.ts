@@ -1,9 +1,7 @@
-import type { Account, Context, Place } from "../../core/api/index.ts";
-import { isCode, samePlace } from "../../core/api/index.ts";
+import { type Account, type Context, isCode, type Place, samePlace } from "../../core/api/index.ts";
 import { withTokens } from "../shared/file-facts.ts";
 import { ancestryOf, areExclusive } from "./conditions.ts";
-import type { RustToken } from "./tokens.ts";
-import { rustToken } from "./tokens.ts";
+import { type RustToken, rustToken } from "./tokens.ts";
 
 type Site = [Place, RustToken];
 

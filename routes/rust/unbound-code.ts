@@ -1,14 +1,21 @@
 import path from "node:path";
-import type { Account, Context, Place, Ruling, Spelling } from "../../core/api/index.ts";
-import { counted, isCode, placeKey, samePlace } from "../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  counted,
+  isCode,
+  type Place,
+  placeKey,
+  type Ruling,
+  type Spelling,
+  samePlace,
+} from "../../core/api/index.ts";
 import { textAround, withTokens } from "../shared/file-facts.ts";
 import { variantOf } from "./conditions.ts";
 import { doctestsIn } from "./doctests.ts";
-import type { Probe } from "./probes.ts";
-import { askProbes } from "./probes.ts";
+import { askProbes, type Probe } from "./probes.ts";
 import { cannotBe } from "./screen.ts";
-import type { RustToken } from "./tokens.ts";
-import { rustToken } from "./tokens.ts";
+import { type RustToken, rustToken } from "./tokens.ts";
 
 /** Attribute keys whose strings are paths, in serde and the crates that follow it. */
 const PATH_IN_ATTRIBUTE =

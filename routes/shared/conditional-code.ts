@@ -1,6 +1,15 @@
 import type { Node } from "web-tree-sitter";
-import type { Account, Context, Place, Source, Spelling } from "../../core/api/index.ts";
-import { counted, placeKey, remember, samePlace } from "../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  counted,
+  type Place,
+  placeKey,
+  remember,
+  type Source,
+  type Spelling,
+  samePlace,
+} from "../../core/api/index.ts";
 import { nodesAround, withTokens } from "./file-facts.ts";
 
 /** Each further set of branches costs the server another parse of the files. */

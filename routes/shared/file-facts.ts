@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Context, Place, Source } from "../../core/api/index.ts";
-import { groupBy, remember } from "../../core/api/index.ts";
+import { type Context, groupBy, type Place, remember, type Source } from "../../core/api/index.ts";
 
 /** Makes a reader of plain facts from a file's syntax tree, which parses each version of a file once. */
 export function fileFacts<T>(read: (root: Node, source: Source) => T): (ctx: Context, file: string) => Promise<T> {

@@ -1,5 +1,4 @@
-import type { Context, Place } from "../../core/api/index.ts";
-import { placeKey, reachable, samePlace, uniqueBy } from "../../core/api/index.ts";
+import { type Context, type Place, placeKey, reachable, samePlace, uniqueBy } from "../../core/api/index.ts";
 
 /**
  * The methods that implement, or are implemented by, the known ones. With `whole`, also those that are related through

@@ -1,5 +1,4 @@
-import type { Context, Place } from "../../core/api/index.ts";
-import { contains, isCode } from "../../core/api/index.ts";
+import { type Context, contains, isCode, type Place } from "../../core/api/index.ts";
 
 /** Types within types, and functions that return them, are followed this far. */
 const MAX_DEPTH = 3;

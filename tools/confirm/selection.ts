@@ -1,6 +1,5 @@
 import picomatch from "picomatch";
-import type { ApplyOptions, Context, Leftover } from "../../core/api/index.ts";
-import { globList, someOf } from "../../core/api/index.ts";
+import { type ApplyOptions, type Context, globList, type Leftover, someOf } from "../../core/api/index.ts";
 
 /** What `include` and `skip` come to. A handle outweighs a glob, and a glob the word for all. */
 export function settle(

@@ -1,6 +1,14 @@
 import type { Range, TextEdit } from "vscode-languageserver-protocol";
-import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
-import { counted, groupBy, isType } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  counted,
+  type Doubt,
+  groupBy,
+  isType,
+  type Place,
+  type Proposal,
+} from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
 import { inFiles, paged, underFile, unresolvedRows } from "../shared/rows.ts";
 import { conventionsOf, isValue } from "../unused/conventions.ts";

@@ -8,11 +8,12 @@ import {
   declaredAt,
   type Place,
   type Source,
+  type Span,
   samePlace,
 } from "../../core/api/index.ts";
 import { commentsAbove, commentsInTree, lineEndAfter } from "./comments.ts";
 import { outlineExtent } from "./outline-extent.ts";
-import type { Extent, Span } from "./spans.ts";
+import type { Extent } from "./spans.ts";
 
 const BODY = /block|body|statement_list/;
 

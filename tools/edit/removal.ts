@@ -1,6 +1,6 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import { type Source, spliced } from "../../core/api/index.ts";
-import { blankLines, type Extent, editOf, lineStart, type Span, spliceOf, startsLine } from "./spans.ts";
+import { type Source, type Span, spliced } from "../../core/api/index.ts";
+import { blankLines, type Extent, editOf, lineStart, spliceOf, startsLine } from "./spans.ts";
 
 /** The text that belongs to the symbol alone. */
 export function ownSpan(extent: Extent): Span {

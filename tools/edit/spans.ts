@@ -1,11 +1,5 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import { type Place, type Source, type Splice, spliced } from "../../core/api/index.ts";
-
-/** The text between two offsets. */
-export interface Span {
-  start: number;
-  end: number;
-}
+import { type Place, type Source, type Span, type Splice, spliced } from "../../core/api/index.ts";
 
 /**
  * Where a declaration lies, as offsets in this order: `start` (its comments), `decorators`, `head` (`export`),

@@ -1,6 +1,16 @@
 import { dirname } from "node:path";
-import type { CodeSymbol, Context, Doubt, Place } from "../../core/api/index.ts";
-import { declaredAt, fileMatcher, isCallable, qualifiedName, samePlace, uniqueBy } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  type Doubt,
+  declaredAt,
+  fileMatcher,
+  isCallable,
+  type Place,
+  qualifiedName,
+  samePlace,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { isHistory, isProse } from "../edits/file-kinds.ts";
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";

@@ -1,6 +1,5 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import type { CodeSymbol, Context, Proposal, Source } from "../../core/api/index.ts";
-import { isCallable, isType } from "../../core/api/index.ts";
+import { type CodeSymbol, type Context, isCallable, isType, type Proposal, type Source } from "../../core/api/index.ts";
 import { extentsOf } from "./extents.ts";
 import { indented } from "./indentation.ts";
 import { replacedPart, replacement } from "./replacement.ts";

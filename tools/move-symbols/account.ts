@@ -1,6 +1,14 @@
 import path from "node:path";
-import type { Context, Doubt, Place, Proposal, SymbolMove } from "../../core/api/index.ts";
-import { isText, placeKey, uniqueBy } from "../../core/api/index.ts";
+import {
+  type Context,
+  type Doubt,
+  isText,
+  type Place,
+  type Proposal,
+  placeKey,
+  type SymbolMove,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { isGenerated, isHistory, isProse } from "../edits/file-kinds.ts";
 import { isCodeFile, isOnEditedLine, replacing } from "../edits/planned.ts";
 

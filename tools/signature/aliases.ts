@@ -1,16 +1,15 @@
-import type { CodeSymbol, Place, References } from "../../core/api/index.ts";
-import { placeKey } from "../../core/api/index.ts";
+import { type CodeSymbol, type Place, placeKey, type References } from "../../core/api/index.ts";
 import type { CodeReader } from "./code.ts";
 
 /** What a change of signature needs of an account. */
-export type Findings = Pick<References, "places" | "unresolved" | "mentions" | "ruledOut" | "copies">;
+export type AccountedUses = Pick<References, "places" | "unresolved" | "mentions" | "ruledOut" | "copies">;
 
 /** The accounts of the other names that imports and exports give a symbol, which no search for its own would find. */
-export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<Findings[]> {
+export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, places: Place[]): Promise<AccountedUses[]> {
   const { ctx } = reader;
-  const accounts: Findings[] = [];
+  const accounts: AccountedUses[] = [];
   const waiting = new Map(places.map((place) => [placeKey(place), place]));
-  const add = (account: Findings) => {
+  const add = (account: AccountedUses) => {
     accounts.push(account);
     for (const place of account.places) waiting.set(placeKey(place), place);
   };

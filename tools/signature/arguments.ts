@@ -1,10 +1,8 @@
+import type { Span } from "../../core/api/index.ts";
 import type { Argument, Call } from "./calls.ts";
-import type { Code, Span } from "./code.ts";
-import { holds } from "./code.ts";
-import type { Parameter, Signature } from "./declarations.ts";
-import { declarationAround, parametersOf } from "./declarations.ts";
-import type { Entry } from "./lists.ts";
-import { evaluatedIn } from "./lists.ts";
+import { type Code, holds } from "./code.ts";
+import { declarationAround, type Parameter, parametersOf, type Signature } from "./declarations.ts";
+import { type Entry, evaluatedIn } from "./lists.ts";
 import type { Revision } from "./revisions.ts";
 
 const SPREAD = "it spreads its arguments";
@@ -16,7 +14,7 @@ export interface NewArguments {
 }
 
 /** Which parameter each argument fills. */
-export interface Binding {
+export interface ArgumentBinding {
   filled: Map<Parameter, Argument>;
   /** Those that go to a parameter which collects arguments, or to none. */
   surplus: Argument[];
@@ -34,9 +32,9 @@ interface Passed {
   keyword?: string;
 }
 
-export function bind(passed: Argument[], signature: Signature): Binding {
+export function bind(passed: Argument[], signature: Signature): ArgumentBinding {
   const { positional, named, rest, keywords } = signature;
-  const binding: Binding = { filled: new Map(), surplus: [], isExact: true };
+  const binding: ArgumentBinding = { filled: new Map(), surplus: [], isExact: true };
   for (const [index, argument] of passed.entries()) {
     const { kind, keyword } = argument;
     const parameter =

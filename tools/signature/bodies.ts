@@ -1,9 +1,15 @@
-import type { Context, Doubt, Place } from "../../core/api/index.ts";
-import { contains, isCode, samePlace, someOf } from "../../core/api/index.ts";
-import type { Code, Span } from "./code.ts";
-import { holds } from "./code.ts";
-import type { Declaration, Parameter } from "./declarations.ts";
-import { parametersOf } from "./declarations.ts";
+import {
+  type Context,
+  contains,
+  type Doubt,
+  isCode,
+  type Place,
+  type Span,
+  samePlace,
+  someOf,
+} from "../../core/api/index.ts";
+import { type Code, holds } from "./code.ts";
+import { type Declaration, type Parameter, parametersOf } from "./declarations.ts";
 import type { Revision } from "./revisions.ts";
 
 /** Refuses to remove a parameter that is used, other than in the arguments that the change `drops`. */

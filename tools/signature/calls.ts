@@ -1,7 +1,6 @@
-import type { Code, Mark, Marks, Span } from "./code.ts";
-import { bySize } from "./code.ts";
-import type { Item, List } from "./lists.ts";
-import { readList } from "./lists.ts";
+import type { Span } from "../../core/api/index.ts";
+import { bySize, type Code, type Mark, type Marks } from "./code.ts";
+import { type Item, type List, readList } from "./lists.ts";
 
 export interface Call {
   code: Code;

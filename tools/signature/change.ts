@@ -1,16 +1,13 @@
 import { commaList, uniqueBy } from "../../core/api/index.ts";
 import { removedFrom } from "./bodies.ts";
 import type { CodeReader } from "./code.ts";
-import type { Declaration } from "./declarations.ts";
-import { arePeers, parametersOf } from "./declarations.ts";
+import { arePeers, type Declaration, parametersOf } from "./declarations.ts";
 import type { Family } from "./family.ts";
-import type { ChangeRequest, SignatureArguments } from "./request.ts";
-import { readRequest } from "./request.ts";
-import type { Revision } from "./revisions.ts";
-import { follow, revise } from "./revisions.ts";
+import { type ChangeRequest, readRequest, type SignatureArguments } from "./request.ts";
+import { follow, type Revision, revise } from "./revisions.ts";
 
 /** A change to all the declarations of a function. */
-export interface Change {
+export interface SignatureChange {
   request: ChangeRequest;
   /** The declaration that the request's names were taken from comes first. */
   revisions: [Revision, ...Revision[]];
@@ -23,7 +20,7 @@ export async function changeOf(
   target: Declaration,
   { declarations }: Family,
   args: SignatureArguments,
-): Promise<Change> {
+): Promise<SignatureChange> {
   const { ctx } = reader;
   const peers = declarations.filter((one) => arePeers(one, target));
   // Of overloads and prototypes, the one that names the most parameters says what the function takes, or else the last.
@@ -37,7 +34,7 @@ export async function changeOf(
   const rest = declarations.filter((one) => one !== widest);
   const request = await readRequest(reader, [widest, ...uniqueBy(rest, ({ code }) => code.traits.dialect)], args);
   const model = revise(ctx, widest, rest, request);
-  const revisions: Change["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
+  const revisions: SignatureChange["revisions"] = [model, ...rest.map((one) => follow(ctx, one, model, request.added))];
   const isKept = revisions.every((revision) => keepsMeaning(revision));
   return { request, revisions, isPassiveIn: (file) => isKept && request.valueIn(file) === undefined };
 }

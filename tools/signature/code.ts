@@ -1,15 +1,8 @@
-import type { Captures, Context, Place } from "../../core/api/index.ts";
-import { remember, Source } from "../../core/api/index.ts";
+import { type Captures, type Context, type Place, remember, Source, type Span } from "../../core/api/index.ts";
 
 const QUERY = "signature";
 /** A call that is cut out of other text may hold this many closing parentheses. */
 const MAX_PARENTHESES = 60;
-
-/** The text between two offsets. */
-export interface Span {
-  start: number;
-  end: number;
-}
 
 /** A node that the query captured, and what its pattern sets. */
 export interface Mark extends Span {

@@ -1,14 +1,10 @@
-import type { CodeSymbol, Declared, Place } from "../../core/api/index.ts";
-import { placeKey, symbolKey, uniqueBy } from "../../core/api/index.ts";
+import { type CodeSymbol, type Declared, type Place, placeKey, symbolKey, uniqueBy } from "../../core/api/index.ts";
 import { directSubtypes } from "../shared/hierarchy.ts";
 import { aliasAccounts } from "./aliases.ts";
 import { callOf } from "./calls.ts";
-import type { Code, CodeReader, Mark } from "./code.ts";
-import { holds } from "./code.ts";
-import type { Declaration } from "./declarations.ts";
-import { declarationOf, flagOf } from "./declarations.ts";
-import type { Family, Use } from "./family.ts";
-import { doubtsOf, familyOf, symbolFor } from "./family.ts";
+import { type Code, type CodeReader, holds, type Mark } from "./code.ts";
+import { type Declaration, declarationOf, flagOf } from "./declarations.ts";
+import { doubtsOf, type Family, familyOf, symbolFor, type Use } from "./family.ts";
 
 /** A class as it is written. */
 interface Body {

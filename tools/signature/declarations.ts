@@ -1,8 +1,6 @@
-import type { Place } from "../../core/api/index.ts";
-import type { Code, Mark, Marks, Span } from "./code.ts";
-import { bySize, holds } from "./code.ts";
-import type { Item, List } from "./lists.ts";
-import { readList } from "./lists.ts";
+import type { Place, Span } from "../../core/api/index.ts";
+import { bySize, type Code, holds, type Mark, type Marks } from "./code.ts";
+import { type Item, type List, readList } from "./lists.ts";
 
 /** One place where a function's parameters are written. */
 export interface Declaration {

@@ -1,12 +1,19 @@
-import type { CodeSymbol, Context, Place, Reason } from "../../core/api/index.ts";
-import { declaredAt, isType, placeKey, symbolOf, uniqueBy } from "../../core/api/index.ts";
+import {
+  type CodeSymbol,
+  type Context,
+  declaredAt,
+  isType,
+  type Place,
+  placeKey,
+  type Reason,
+  symbolOf,
+  uniqueBy,
+} from "../../core/api/index.ts";
 import { routeOf } from "../edits/planned.ts";
-import type { Findings } from "./aliases.ts";
-import { aliasAccounts } from "./aliases.ts";
+import { type AccountedUses, aliasAccounts } from "./aliases.ts";
 import type { Call } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
-import type { Declaration } from "./declarations.ts";
-import { declarationOf, declarationsAt, flagOf, isConstructor } from "./declarations.ts";
+import { type Declaration, declarationOf, declarationsAt, flagOf, isConstructor } from "./declarations.ts";
 
 /** Declarations that lead to further declarations, at most this deep. */
 const MAX_ROUNDS = 6;
@@ -87,7 +94,7 @@ export async function targetOf(reader: CodeReader, symbol: CodeSymbol): Promise<
 export async function familyOf(reader: CodeReader, target: Declaration): Promise<Family> {
   const { ctx } = reader;
   const symbol = await symbolFor(ctx, target);
-  const accounts: Findings[] = [await ctx.references(symbol, { forEdit: true })];
+  const accounts: AccountedUses[] = [await ctx.references(symbol, { forEdit: true })];
   const places = [target.at, ...(accounts[0]?.places ?? [])];
   let declarations = await declarationsAmong(reader, places, target);
   // A function may have a second name, as in `exports.sum = function total() {}`.
@@ -131,7 +138,7 @@ export async function familyOf(reader: CodeReader, target: Declaration): Promise
   };
 }
 
-export function doubtsOf({ unresolved }: Findings): Use[] {
+export function doubtsOf({ unresolved }: AccountedUses): Use[] {
   return unresolved.map(({ path, line, character, cause, brief }) => ({ path, line, character, cause, brief }));
 }
 

@@ -1,5 +1,5 @@
-import type { Code, Mark, Span } from "./code.ts";
-import { holds } from "./code.ts";
+import type { Span } from "../../core/api/index.ts";
+import { type Code, holds, type Mark } from "./code.ts";
 
 /** Parameters or arguments as they are written. */
 export interface List extends Span {

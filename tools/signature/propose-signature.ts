@@ -4,8 +4,7 @@ import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
 import { assertUnused, hiddenNames, namelessUses, readsCollected, staleComments } from "./bodies.ts";
-import type { Change } from "./change.ts";
-import { changeOf } from "./change.ts";
+import { changeOf, type SignatureChange } from "./change.ts";
 import { CodeReader, holds } from "./code.ts";
 import { constructorFamily } from "./constructors.ts";
 
@@ -13,13 +12,10 @@ import { flagOf } from "./declarations.ts";
 
 import { familyOf, targetOf } from "./family.ts";
 import { computedCalls, otherOverloads, unknownNames } from "./rechecks.ts";
-import type { SignatureArguments } from "./request.ts";
-import { assertComplete } from "./request.ts";
-import type { Revision } from "./revisions.ts";
-import { entriesOf } from "./revisions.ts";
+import { assertComplete, type SignatureArguments } from "./request.ts";
+import { entriesOf, type Revision } from "./revisions.ts";
 import { changesList, Rewrites } from "./rewrites.ts";
-import type { Outcome } from "./uses.ts";
-import { collectsInstead, outcomesOf } from "./uses.ts";
+import { collectsInstead, outcomesOf, type UseOutcome } from "./uses.ts";
 
 /** Works out a change of parameters from the account of the function's name and the syntax at each of its places. */
 export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: SignatureArguments): Promise<Proposal> {
@@ -57,7 +53,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   const called = outcomes.flatMap(({ rewriting, cause }) => (rewriting && !cause ? rewriting : []));
   const rewrites = new Rewrites([...declared, ...called]);
   const changes = await ctx.edits.plan({ edits: rewrites.edits });
-  const doubtOf = ({ rewriting, cause, ...place }: Outcome): Doubt[] =>
+  const doubtOf = ({ rewriting, cause, ...place }: UseOutcome): Doubt[] =>
     cause ? [{ ...place, cause, edit: rewriting && rewrites.offer(rewriting) }] : [];
 
   const route = routeOf(ctx, target.at.path);
@@ -106,7 +102,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
 async function declarationDoubts(
   ctx: Context,
   revision: Revision,
-  { request, revisions: [model] }: Change,
+  { request, revisions: [model] }: SignatureChange,
   isPassive: boolean,
 ): Promise<Doubt[]> {
   const { declaration, obstacle } = revision;
@@ -125,7 +121,12 @@ async function declarationDoubts(
 }
 
 /** The calls that comments and documents show, and that would now be written otherwise. */
-async function proseCalls(reader: CodeReader, mentions: Place[], name: string, change: Change): Promise<Outcome[]> {
+async function proseCalls(
+  reader: CodeReader,
+  mentions: Place[],
+  name: string,
+  change: SignatureChange,
+): Promise<UseOutcome[]> {
   const { ctx } = reader;
   const lineOf = ({ path, line }: Place) => ctx.source(path).line(line);
   const shown = mentions.filter((place) => /^\([^)]/.test(lineOf(place).slice(place.character + name.length)));
@@ -139,7 +140,7 @@ async function proseCalls(reader: CodeReader, mentions: Place[], name: string, c
 }
 
 /** Whether a place is in an argument that the change takes out, as when an override only passes a parameter on. */
-function isDropped(ctx: Context, outcomes: Outcome[], place: Place): boolean {
+function isDropped(ctx: Context, outcomes: UseOutcome[], place: Place): boolean {
   const start = ctx.source(place.path).offsetAt(place);
   return outcomes.some(({ rewriting, cause, path }) => {
     const item = path === place.path && rewriting?.list.items.find((one) => holds(one, { start, end: start }));

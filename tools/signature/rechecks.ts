@@ -1,10 +1,20 @@
 /** What an edit can break without any error from a server. */
-import type { Context, Doubt, FileEdit, Overlay, Place } from "../../core/api/index.ts";
-import { groupBy, isCallable, overlayOf, placeKey, Source, spliced } from "../../core/api/index.ts";
+import {
+  type Context,
+  type Doubt,
+  type FileEdit,
+  groupBy,
+  isCallable,
+  type Overlay,
+  overlayOf,
+  type Place,
+  placeKey,
+  Source,
+  spliced,
+} from "../../core/api/index.ts";
 import { readCall } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
-import type { Declaration } from "./declarations.ts";
-import { isConstructor } from "./declarations.ts";
+import { type Declaration, isConstructor } from "./declarations.ts";
 import type { Family, Use } from "./family.ts";
 import type { Rewriting } from "./rewrites.ts";
 

@@ -1,9 +1,7 @@
-import type { Context } from "../../core/api/index.ts";
-import { commaList, globList } from "../../core/api/index.ts";
+import { type Context, commaList, globList } from "../../core/api/index.ts";
 import { readCall } from "./calls.ts";
 import type { CodeReader } from "./code.ts";
-import type { Declaration, Parameter } from "./declarations.ts";
-import { parametersOf, signatureOf } from "./declarations.ts";
+import { type Declaration, type Parameter, parametersOf, signatureOf } from "./declarations.ts";
 import { bracketsOf, readList } from "./lists.ts";
 
 /** The tool's arguments besides the target. */

@@ -1,8 +1,13 @@
 import { extname } from "node:path";
-import type { Context } from "../../core/api/index.ts";
-import { comparePlaces } from "../../core/api/index.ts";
-import type { Declaration, Parameter, Signature } from "./declarations.ts";
-import { arePeers, parametersOf, sharedType } from "./declarations.ts";
+import { type Context, comparePlaces } from "../../core/api/index.ts";
+import {
+  arePeers,
+  type Declaration,
+  type Parameter,
+  parametersOf,
+  type Signature,
+  sharedType,
+} from "./declarations.ts";
 import type { Entry } from "./lists.ts";
 import type { Added, ChangeRequest } from "./request.ts";
 

@@ -1,10 +1,7 @@
 import type { TextEdit } from "vscode-languageserver-protocol";
-import type { Source, Splice } from "../../core/api/index.ts";
-import { groupBy, spliced } from "../../core/api/index.ts";
-import type { Code, Span } from "./code.ts";
-import { bySize, holds } from "./code.ts";
-import type { Entry, List } from "./lists.ts";
-import { isUnchanged, writeList } from "./lists.ts";
+import { groupBy, type Source, type Span, type Splice, spliced } from "../../core/api/index.ts";
+import { bySize, type Code, holds } from "./code.ts";
+import { type Entry, isUnchanged, type List, writeList } from "./lists.ts";
 
 /** New items for a list. They take the old ones' text from `textOf`, which has the changes within them. */
 export interface Rewriting {

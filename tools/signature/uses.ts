@@ -1,33 +1,27 @@
-import type { Place, Reason, Role } from "../../core/api/index.ts";
-import { placeKey, uniqueBy } from "../../core/api/index.ts";
+import { type Place, placeKey, type Reason, type Role, type Span, uniqueBy } from "../../core/api/index.ts";
 import { bind, newArguments } from "./arguments.ts";
-import type { Call } from "./calls.ts";
-import { readCall, readConstruction } from "./calls.ts";
-import type { Change } from "./change.ts";
-import type { Code, CodeReader, Span } from "./code.ts";
-import { holds } from "./code.ts";
-import type { Declaration, Signature } from "./declarations.ts";
-import { declarationsAt, isConstructor } from "./declarations.ts";
+import { type Call, readCall, readConstruction } from "./calls.ts";
+import type { SignatureChange } from "./change.ts";
+import { type Code, type CodeReader, holds } from "./code.ts";
+import { type Declaration, declarationsAt, isConstructor, type Signature } from "./declarations.ts";
 import type { Use } from "./family.ts";
-import type { Revision } from "./revisions.ts";
-import { entriesOf, follow } from "./revisions.ts";
-import type { Rewriting } from "./rewrites.ts";
-import { changesList } from "./rewrites.ts";
+import { entriesOf, follow, type Revision } from "./revisions.ts";
+import { changesList, type Rewriting } from "./rewrites.ts";
 
 /** What becomes of a place. With a cause it is a doubt, and its rewriting is only offered. */
-export interface Outcome extends Place, Partial<Reason> {
+export interface UseOutcome extends Place, Partial<Reason> {
   rewriting?: Rewriting;
 }
 
 /** Rules on each use. Those that need nothing are left out. */
-export async function outcomesOf(reader: CodeReader, uses: Use[], change: Change): Promise<Outcome[]> {
+export async function outcomesOf(reader: CodeReader, uses: Use[], change: SignatureChange): Promise<UseOutcome[]> {
   const { ctx } = reader;
   // A place may be both a use and a doubt.
   const sites = await ctx.syntax.withRoles(uniqueBy(uses.toReversed(), placeKey));
   const calls: (Call | undefined)[] = [];
   for (const site of sites) calls.push(site.call ?? (await callAt(reader, site, change)));
   const throughType = await callsThroughTypes(reader, change.revisions[0].declaration.takesObject ? calls : []);
-  const outcomes: Outcome[] = [];
+  const outcomes: UseOutcome[] = [];
   for (const [index, site] of sites.entries()) {
     const call = calls[index];
     const skipped = Number(call !== undefined && (call.passesObject || (!site.isType && throughType.has(call))));
@@ -41,7 +35,7 @@ export async function outcomesOf(reader: CodeReader, uses: Use[], change: Change
 async function callAt(
   reader: CodeReader,
   site: Use & { role: Role },
-  { revisions }: Change,
+  { revisions }: SignatureChange,
 ): Promise<Call | undefined> {
   const { declaration } = revisions[0];
   const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
@@ -81,7 +75,12 @@ async function callsThroughTypes(reader: CodeReader, calls: (Call | undefined)[]
   return found;
 }
 
-function ruleOnCall(site: Use, call: Call, skipped: number, change: Change): Omit<Outcome, keyof Place> | undefined {
+function ruleOnCall(
+  site: Use,
+  call: Call,
+  skipped: number,
+  change: SignatureChange,
+): Omit<UseOutcome, keyof Place> | undefined {
   const { code, list } = call;
   const { request, revisions } = change;
   const [model] = revisions;
@@ -131,8 +130,8 @@ export function collectsInstead({ before }: Revision, model: Revision): boolean 
 async function ruleOnOther(
   reader: CodeReader,
   site: Use & { role: Role },
-  { request, revisions, isPassiveIn }: Change,
-): Promise<Omit<Outcome, keyof Place> | undefined> {
+  { request, revisions, isPassiveIn }: SignatureChange,
+): Promise<Omit<UseOutcome, keyof Place> | undefined> {
   const [model] = revisions;
   const { traits } = model.declaration.code;
   const [code, word] = [await reader.file(site.path), reader.wordAt(site)];

@@ -1,13 +1,14 @@
 import { dirname } from "node:path";
-import type { Context, Place } from "../../core/api/index.ts";
 import {
   asFailure,
+  type Context,
   caveatOf,
   comparePlaces,
   counted,
   declaredAt,
   groupBy,
   now,
+  type Place,
   placeKey,
   someOf,
   symbolOf,

@@ -18,7 +18,7 @@ import { gather, ownNodes } from "../reading/program.ts";
 import type { Keywords } from "./keywords.ts";
 import { isModulePassedAround } from "./module-values.ts";
 import { isSuppliedByPytest } from "./pytest.ts";
-import { doubt, OTHER, type Subject, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, OTHER, type Subject } from "./subject.ts";
 
 /** Code that looks attributes or variables up by computed names, and so may use any string that it gets. */
 const REFLECTS =
@@ -32,7 +32,7 @@ const TEXT_KEYWORD = /^(ids?|help|reason|label|title|description|msg|message|pro
 const LOOKED_UP = doubt("a string that is just the name, which the program may look up");
 
 /** Rules on a string that is just the name, where nothing is known to look it up. It is a doubt if something may. */
-export async function ruleOnBareString(subject: Subject, keywords: Keywords, string: Node): Promise<Verdict> {
+export async function ruleOnBareString(subject: Subject, keywords: Keywords, string: Node): Promise<MaybeRuling> {
   const { kind, origin } = subject;
   if (kind === "local" && !definitionNamed(origin)) return undefined;
   // A fixture is reached by a computed name only through pytest.

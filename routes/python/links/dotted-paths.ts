@@ -4,7 +4,7 @@ import { bindingsIn } from "../reading/bindings.ts";
 import { definitionNamed } from "../reading/nodes.ts";
 import { type Found, gather, isNotebook, isOutside } from "../reading/program.ts";
 import { isSuppliedByPytest } from "./pytest.ts";
-import { doubt, MENTION, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, MENTION, OTHER, type Subject, USE } from "./subject.ts";
 
 /** The dotted path that a text ends with, up to the dot or colon before a name. */
 export const PATH_BEFORE = /(?<![\p{L}\p{N}_./-])[\p{L}_][\p{L}\p{N}_]*(?:[.:][\p{L}_][\p{L}\p{N}_]*)*(?=[.:]$)/u;
@@ -44,7 +44,7 @@ export async function hasSymbol(subject: Subject, owners: Found[], name: string)
 }
 
 /** Rules on a spelling in a project's settings, such as an entry point, or in a notebook outside its Python. */
-export async function ruleOnSettings(subject: Subject, place: Place): Promise<Verdict> {
+export async function ruleOnSettings(subject: Subject, place: Place): Promise<MaybeRuling> {
   const { kind, name, program } = subject;
   const text = program.ctx.source(place.path).line(place.line);
   const before = text.slice(0, place.character);

@@ -34,7 +34,7 @@ import { distinct, gather, isOutside, ownNodes } from "../reading/program.ts";
 import { isDeclarative, isRecord, libraryBases } from "./class-kinds.ts";
 import { type End, KeywordFlow } from "./keyword-flow.ts";
 import { callablesOf, isConstructor } from "./parameters.ts";
-import { doubt, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, OTHER, type Subject, USE } from "./subject.ts";
 
 /** These turn an object into a dict or JSON, whose keys are its fields' names. */
 const DUMPS = ["asdict", "_asdict", "model_dump", "model_dump_json", "vars", "__dict__"];
@@ -48,7 +48,7 @@ export class Keywords {
     this.flow = new KeywordFlow(subject);
   }
 
-  async ruleOnKeyword(name: Node): Promise<Verdict> {
+  async ruleOnKeyword(name: Node): Promise<MaybeRuling> {
     const { subject } = this;
     const call = keywordHolder(name);
     if (call?.type === "class_pattern") {
@@ -66,7 +66,7 @@ export class Keywords {
   }
 
   /** Nothing for a string that is no key. */
-  async ruleOnKey(string: Node): Promise<Verdict> {
+  async ruleOnKey(string: Node): Promise<MaybeRuling> {
     const literal = holder(string, "pair", "key")?.parent;
     const mapping = mappingOf(string);
     if (!literal && !mapping) return undefined;
@@ -110,7 +110,7 @@ export class Keywords {
     return kind === "member" || parameterAt(origin)?.kind === "named";
   }
 
-  private async judge(ends: End[], at: Node): Promise<Verdict> {
+  private async judge(ends: End[], at: Node): Promise<MaybeRuling> {
     const has = (end: End) => ends.includes(end);
     if (has("symbol") && ends.every((end) => end === "symbol")) return USE;
     if (has("symbol")) return doubt("it reaches the symbol by name, and perhaps something else too");

@@ -15,7 +15,7 @@ import {
 } from "../reading/nodes.ts";
 import { gather, isOutside } from "../reading/program.ts";
 import { hasSymbol, leadsToSymbol } from "./dotted-paths.ts";
-import { doubt, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, OTHER, type Subject, USE } from "./subject.ts";
 
 /** These take an object, and then the name of one of its attributes. */
 const LOOKS_UP = /^(getattr|setattr|hasattr|delattr|__setattr__|__getattribute__|object|spy|getattr_static)$/;
@@ -24,7 +24,7 @@ const NAMES_ITSELF =
   /^(TypeVar|ParamSpec|TypeVarTuple|NewType|NamedTuple|namedtuple|TypedDict|TypeAliasType|(Int|Str)?Enum|(Int)?Flag)$/;
 
 /** A string that is just the name, in a place where Python or a library is known to look it up. */
-export async function ruleOnLookup(subject: Subject, string: Node): Promise<Verdict> {
+export async function ruleOnLookup(subject: Subject, string: Node): Promise<MaybeRuling> {
   const { values, kind, name } = subject;
   const list = collectionAround(holder(string, "pair", "key")?.parent ?? string);
   const call = callTaking(list);
@@ -68,7 +68,7 @@ export async function ruleOnLookup(subject: Subject, string: Node): Promise<Verd
 }
 
 /** Rules on the symbol's name where it names an attribute of an object, or of what a dotted path leads to. */
-export async function ruleOnAttributeOf(subject: Subject, object: Node | undefined): Promise<Verdict> {
+export async function ruleOnAttributeOf(subject: Subject, object: Node | undefined): Promise<MaybeRuling> {
   const path = stringText(object);
   const has =
     object && path

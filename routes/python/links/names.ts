@@ -5,14 +5,14 @@ import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/
 import { isMissing } from "../reading/values.ts";
 import { areRelated } from "./members.ts";
 import { isModulePassedAround, moduleNames } from "./module-values.ts";
-import { doubt, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, OTHER, type Subject, USE } from "./subject.ts";
 
 /** Objects that answer to any attribute, and stand in for others. */
 const STAND_IN = /Mock$|^SimpleNamespace$|Proxy/;
 const MOCK_ATTRIBUTE = /^(return_value|side_effect|called|call_(count|args\w*)|assert_\w+|await_\w+)$/;
 
 /** Rules on a variable or an attribute that the server did not list. Nothing if it stays unknown. */
-export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict> {
+export async function ruleOnName(subject: Subject, name: Node): Promise<MaybeRuling> {
   const { kind, values, program } = subject;
   if (kind === "parameter") return OTHER;
   const found = await values.declarations(name);
@@ -44,7 +44,7 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<Verdict>
   return ruleOnMember(subject, receiver, owners);
 }
 
-async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners: Found[]): Promise<Verdict> {
+async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners: Found[]): Promise<MaybeRuling> {
   const { values, classes } = subject;
   if (owners.length === 0) {
     return (await isOnlyPrivateMember(subject)) ? USE : undefined;

@@ -1,5 +1,4 @@
-import type { Account, Context } from "../../../core/api/index.ts";
-import { isCode } from "../../../core/api/index.ts";
+import { type Account, type Context, isCode } from "../../../core/api/index.ts";
 import { keywordHolder } from "../reading/bindings.ts";
 import { isMagic } from "../reading/embedded.ts";
 import { patchesByKeyword } from "../reading/loaded-paths.ts";
@@ -16,7 +15,7 @@ import { ruleOnName } from "./names.ts";
 import { linkParameters } from "./parameters.ts";
 import { isSuppliedByPytest, linkPytest } from "./pytest.ts";
 import { ruleOnString } from "./strings.ts";
-import { OTHER, type Site, Subject, type Verdict } from "./subject.ts";
+import { type MaybeRuling, type OpenSpelling, OTHER, Subject } from "./subject.ts";
 import { linkTwins } from "./twins.ts";
 
 /** Rules out the spellings that cannot be the symbol wherever they lead, so that no server is asked about them. */
@@ -56,7 +55,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   await warnOfReaders(subject);
 }
 
-async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Site): Promise<Verdict> {
+async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: OpenSpelling): Promise<MaybeRuling> {
   if (!node) return ruleOnSettings(subject, place);
   if (node.type === "identifier") {
     if (isApart(subject, node)) return OTHER;

@@ -1,6 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import type { Place } from "../../../core/api/index.ts";
-import { contains } from "../../../core/api/index.ts";
+import { contains, type Place } from "../../../core/api/index.ts";
 import { bindingsIn, classAround, scopeAround, scopeOf } from "../reading/bindings.ts";
 import { isTestFile } from "../reading/fixtures.ts";
 import { isLoadedPath } from "../reading/loaded-paths.ts";
@@ -24,10 +23,15 @@ import { hasSymbol, leadsToSymbol, PATH_BEFORE } from "./dotted-paths.ts";
 import type { Keywords } from "./keywords.ts";
 import { ruleOnLookup } from "./lookups.ts";
 import { namesFixtures } from "./pytest.ts";
-import { doubt, MENTION, OTHER, type Subject, USE, type Verdict } from "./subject.ts";
+import { doubt, type MaybeRuling, MENTION, OTHER, type Subject, USE } from "./subject.ts";
 
 /** Rules on the symbol's name inside a string. */
-export async function ruleOnString(subject: Subject, keywords: Keywords, place: Place, string: Node): Promise<Verdict> {
+export async function ruleOnString(
+  subject: Subject,
+  keywords: Keywords,
+  place: Place,
+  string: Node,
+): Promise<MaybeRuling> {
   const { name, kind, account } = subject;
   const { within, at } = account.symbol;
   const isOutOfReach = within !== undefined && !(place.path === at.path && contains(within, place));
@@ -48,7 +52,7 @@ export async function ruleOnString(subject: Subject, keywords: Keywords, place: 
 }
 
 /** A dotted path, as `mock.patch`, entry points and settings take. */
-async function ruleOnPath(subject: Subject, string: Node, before: string, after: string): Promise<Verdict> {
+async function ruleOnPath(subject: Subject, string: Node, before: string, after: string): Promise<MaybeRuling> {
   const { kind, name } = subject;
   if ((kind !== "global" && kind !== "member") || !/^([.:][\p{L}\p{N}_]+)*(\(\)| \[.*\])?$/u.test(after))
     return undefined;
@@ -83,7 +87,7 @@ async function ruleOnPath(subject: Subject, string: Node, before: string, after:
 }
 
 /** The name among other text: a format's field, or what a test expects a repr or a message to be. */
-async function ruleOnText(subject: Subject, string: Node, before: string, after: string): Promise<Verdict> {
+async function ruleOnText(subject: Subject, string: Node, before: string, after: string): Promise<MaybeRuling> {
   const { kind, origin, name, values, account } = subject;
   const isField =
     (/(^|[^{])(\{\{)*\{$/.test(before) && /^[}!:.[]/.test(after)) ||
@@ -126,7 +130,7 @@ async function ruleOnText(subject: Subject, string: Node, before: string, after:
     : undefined;
 }
 
-async function ruleOnOwners(subject: Subject, owners: Found[], before: string): Promise<Verdict> {
+async function ruleOnOwners(subject: Subject, owners: Found[], before: string): Promise<MaybeRuling> {
   const [path] = PATH_BEFORE.exec(before) ?? [];
   const [root] = owners;
   const leads =

@@ -1,6 +1,12 @@
 import type { Node } from "web-tree-sitter";
-import type { Account, Context, Place, Ruling, Spelling } from "../../../core/api/index.ts";
-import { placeKey } from "../../../core/api/index.ts";
+import {
+  type Account,
+  type Context,
+  type Place,
+  placeKey,
+  type Ruling,
+  type Spelling,
+} from "../../../core/api/index.ts";
 import { classDeclaring, classOfSelf, isVariable, scopeOf } from "../reading/bindings.ts";
 import { parameterAt } from "../reading/nodes.ts";
 import {
@@ -10,18 +16,18 @@ import {
   gather,
   isEmbedded,
   isOutside,
-  Program,
+  PythonProgram,
   placeOf,
 } from "../reading/program.ts";
 import { Values } from "../reading/values.ts";
 
 /** A spelling that is still open. It has no node in a settings file, or in a notebook outside its code. */
-export interface Site {
+export interface OpenSpelling {
   place: Spelling;
   node: Node | undefined;
 }
 
-export type Verdict = Ruling | undefined;
+export type MaybeRuling = Ruling | undefined;
 
 export const USE: Ruling = { is: "use" };
 export const OTHER: Ruling = { is: "other" };
@@ -41,11 +47,11 @@ export class Subject {
   /** Whether a declaration was added, whose references the servers have yet to be asked for. */
   hasGrown = false;
   private readonly own: Set<string>;
-  private open: Site[] = [];
+  private open: OpenSpelling[] = [];
 
   private constructor(
     readonly account: Account,
-    readonly program: Program,
+    readonly program: PythonProgram,
     /** The declaration that was asked about. */
     readonly origin: Node,
   ) {
@@ -59,7 +65,7 @@ export class Subject {
   static async of(account: Account, ctx: Context): Promise<Subject | undefined> {
     const { name, kind, declaration, at } = account.symbol;
     if (kind === "module" || !declaration) return undefined;
-    const program = new Program(ctx);
+    const program = new PythonProgram(ctx);
     const named = (places: Place[]) =>
       gather(places, async (place) => {
         const node = await program.nodeAt(place);
@@ -85,7 +91,7 @@ export class Subject {
     return subject;
   }
 
-  get sites(): Site[] {
+  get sites(): OpenSpelling[] {
     return this.open.filter(({ place }) => !this.own.has(placeKey(place)));
   }
 

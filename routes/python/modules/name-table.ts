@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import type { Import, ModuleText, Named, NameUse, Span } from "../../shared/modules/model.ts";
+import type { Span } from "../../../core/api/index.ts";
+import type { Import, ModuleText, Named, NameUse } from "../../shared/modules/model.ts";
 import { spanOf } from "../../shared/modules/text.ts";
 import { importsIn } from "./statements.ts";
 

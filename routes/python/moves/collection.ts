@@ -1,7 +1,6 @@
 import path from "node:path";
 import picomatch from "picomatch";
-import type { Move } from "../../../core/api/index.ts";
-import { afterMoves, isInside, relativeTo, upwards } from "../../../core/api/index.ts";
+import { afterMoves, isInside, type Move, relativeTo, upwards } from "../../../core/api/index.ts";
 import { textOf } from "../../shared/project-files.ts";
 
 const SETTINGS_FILES = ["pytest.toml", "pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg"];

@@ -6,7 +6,7 @@ import { fileOf, type Module, type Modules } from "../modules.ts";
 import { bindingsIn, bindingsOf, importOf, isVariable, scopeOf, spellingsIn, variableIn } from "../reading/bindings.ts";
 import { above, assignedName, collectionAround, field } from "../reading/nodes.ts";
 import { fileOfNode, isNotebook, placeOf } from "../reading/program.ts";
-import { type Change, removals } from "./removals.ts";
+import { type NodeEdit, removals } from "./removals.ts";
 
 /** One name of a `from` import, as it must be after the move. An empty `from` means a plain `import`. */
 interface Imported {
@@ -20,7 +20,7 @@ interface Imported {
  * one, with `as`, if the new one is taken or other files reach the variable.
  */
 export class Imports {
-  private readonly changes: Change[] = [];
+  private readonly changes: NodeEdit[] = [];
   /** Offsets of what cannot be rewritten. */
   private readonly broken: number[] = [];
   /** The names that stand for modules, and where the module that each will stand for lies after the move. */
@@ -32,7 +32,7 @@ export class Imports {
   /** The modules that `import a.b` statements load, after the move. */
   private readonly plainImports = new Set<string>();
   /** The new text of each spelling of a variable that is renamed, by its offset. */
-  private readonly renamed = new Map<number, Change>();
+  private readonly renamed = new Map<number, NodeEdit>();
 
   constructor(
     private readonly root: Node,
@@ -42,14 +42,14 @@ export class Imports {
     private readonly isReached: (name: string) => boolean,
   ) {}
 
-  rewrite(): { changes: Change[]; broken: number[] } {
+  rewrite(): { changes: NodeEdit[]; broken: number[] } {
     for (const statement of this.root.descendantsOfType("import_from_statement")) this.fromImport(statement);
     for (const statement of this.root.descendantsOfType("import_statement"))
       for (const item of statement.childrenForFieldName("name")) this.plainImport(item);
     for (const { text, startIndex } of this.root.hasError ? this.root.descendantsOfType("ERROR") : [])
       if (/\bimport\b/.test(text)) this.broken.push(startIndex);
     if (this.bindings.size > 0) this.qualifiedUses();
-    const isFree = ({ start }: Change) => !this.changes.some((other) => other.start <= start && start < other.end);
+    const isFree = ({ start }: NodeEdit) => !this.changes.some((other) => other.start <= start && start < other.end);
     return { changes: [...this.changes, ...[...this.renamed.values()].filter(isFree)], broken: this.broken };
   }
 

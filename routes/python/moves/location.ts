@@ -1,11 +1,10 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import type { Doubt, Move } from "../../../core/api/index.ts";
-import { afterMoves, isInside } from "../../../core/api/index.ts";
+import { afterMoves, type Doubt, isInside, type Move } from "../../../core/api/index.ts";
 import { spellingsIn } from "../reading/bindings.ts";
 import { fixtureName, isTestFile } from "../reading/fixtures.ts";
 import { calleeName, callTaking, keywordValue, nameOf, stringText } from "../reading/nodes.ts";
-import { fileOfNode, type Program, placeOf } from "../reading/program.ts";
+import { fileOfNode, type PythonProgram, placeOf } from "../reading/program.ts";
 
 import { stopsBeingCollected } from "./collection.ts";
 
@@ -16,7 +15,7 @@ const FINDS_RESOURCES =
   /^(files|get_data|read_text|read_binary|open_text|resource_\w+|import_module|Flask|Blueprint|PackageLoader)$/;
 
 /** What a module does that depends on where it lies, or on what it is called. */
-export async function doubtsOfLocation(program: Program, root: Node, moves: Move[]): Promise<Doubt[]> {
+export async function doubtsOfLocation(program: PythonProgram, root: Node, moves: Move[]): Promise<Doubt[]> {
   const file = fileOfNode(root);
   const to = afterMoves(moves, file);
   const doubts: Doubt[] = [];
@@ -58,7 +57,7 @@ export async function doubtsOfLocation(program: Program, root: Node, moves: Move
   return doubts;
 }
 
-async function losesFixtures(program: Program, root: Node, to: string, moves: Move[]): Promise<boolean> {
+async function losesFixtures(program: PythonProgram, root: Node, to: string, moves: Move[]): Promise<boolean> {
   for (let folder = path.dirname(fileOfNode(root)); !isInside(folder, to); folder = path.dirname(folder)) {
     const file = path.join(folder, "conftest.py");
     const conftest = isInside(path.dirname(afterMoves(moves, file)), to) ? undefined : await program.root(file);

@@ -1,8 +1,7 @@
 import path from "node:path";
 import type { TextEdit } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
-import type { Doubt, Move, Rewrite, Source } from "../../../core/api/index.ts";
-import { isInside } from "../../../core/api/index.ts";
+import { type Doubt, isInside, type Move, type Rewrite, type Source } from "../../../core/api/index.ts";
 import { textOf } from "../../shared/project-files.ts";
 import { fileOf, type Modules } from "../modules.ts";
 import { bindingsIn } from "../reading/bindings.ts";
@@ -11,7 +10,7 @@ import { isLoadedPath } from "../reading/loaded-paths.ts";
 import { calleeName, callTaking, isDocstring, stringText } from "../reading/nodes.ts";
 import { fileOfNode } from "../reading/program.ts";
 import { isExport } from "./imports.ts";
-import type { Change } from "./removals.ts";
+import type { NodeEdit } from "./removals.ts";
 
 const DOTTED =
   /(?<![\p{L}\p{N}_.-]|[\w*-]\\|(?<!ext:\/)\/)[\p{L}_][\p{L}\p{N}_]*(?:\.[\p{L}_][\p{L}\p{N}_]*)*(?![\p{L}\p{N}_/-])/gu;
@@ -19,7 +18,7 @@ const FILE_ENDING = /^\.(pyi?|txt|json|ya?ml|toml|ini|cfg|csv|html|md|rst|log|db
 const MAY_NAME_IT = "it may name the module, for the program to load";
 
 /** With a cause it is a doubt, and with no new text it has no edit. */
-export type PathChange = Change & { cause?: string };
+export type PathChange = NodeEdit & { cause?: string };
 
 /** The dotted paths in a file's strings that lead to a moved module. */
 export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): PathChange[] {
@@ -123,7 +122,7 @@ export function deepPatterns(source: Source, moves: Move[]): NonNullable<Rewrite
 }
 
 /** The starts of dotted paths that name a module whose name changes. `rest` follows in the path, and may be its member. */
-function pathsIn(text: string, modules: Modules): (Change & { rest: string; isMember: boolean })[] {
+function pathsIn(text: string, modules: Modules): (NodeEdit & { rest: string; isMember: boolean })[] {
   return [...text.matchAll(DOTTED)].flatMap(({ 0: written, index }) => {
     if (!modules.spellsMoved(written)) return [];
     const parts = written.split(".");

@@ -1,14 +1,14 @@
 import type { Node } from "web-tree-sitter";
 
 /** A new text for a span of a syntax tree. */
-export interface Change {
+export interface NodeEdit {
   start: number;
   end: number;
   newText: string;
 }
 
 /** Takes names out of an import list in which at least one stays, each with one comma, and leaves its comments. */
-export function removals(nodes: Node[]): Change[] {
+export function removals(nodes: Node[]): NodeEdit[] {
   const isRemoved = (node: Node) => nodes.some((other) => other.equals(node));
   const spans = nodes.flatMap((node): [number, number][] => {
     const comma = node.nextSibling?.type === "," ? node.nextSibling : undefined;
@@ -30,7 +30,7 @@ export function removals(nodes: Node[]): Change[] {
           [start, node.endIndex],
         ];
   });
-  const merged: Change[] = [];
+  const merged: NodeEdit[] = [];
   for (const [start, end] of spans.sort(([a], [b]) => a - b)) {
     const last = merged.at(-1);
     if (last && start <= last.end) last.end = Math.max(last.end, end);

@@ -11,7 +11,7 @@ import {
   parametersOf,
   positionals,
 } from "./nodes.ts";
-import type { Program } from "./program.ts";
+import type { PythonProgram } from "./program.ts";
 
 const MAX_CALLS = 12;
 
@@ -19,7 +19,7 @@ const MAX_CALLS = 12;
  * What the workspace's calls pass for a parameter. Empty unless every use of the function's name is a plain call,
  * since a function that is handed on or decorated has callers that cannot be seen.
  */
-export async function argumentsFor(program: Program, name: Node): Promise<(Node | undefined)[]> {
+export async function argumentsFor(program: PythonProgram, name: Node): Promise<(Node | undefined)[]> {
   const parameter = parameterAt(name);
   const callable = parameter?.callable;
   if (!callable || decoratorsOf(callable).some((one) => !/^(static|class)method$/.test(nameOf(one)))) return [];

@@ -18,12 +18,12 @@ import {
   positionals,
   stringText,
 } from "./nodes.ts";
-import { fileOfNode, gather, ownNodes, type Program } from "./program.ts";
+import { fileOfNode, gather, ownNodes, type PythonProgram } from "./program.ts";
 
 /** pytest's rules for finding the fixture that a name asks for. */
 
 /** The fixtures that a name means at a place, from the nearest class, module or conftest.py that has one, or plugins. */
-export async function fixturesFor(program: Program, at: Node, name: string): Promise<Node[]> {
+export async function fixturesFor(program: PythonProgram, at: Node, name: string): Promise<Node[]> {
   const asker = at.type === "function_definition" ? at : above(at, "function_definition");
   // A fixture that asks for its own name gets the one that it overrides.
   const isOther = (fixture: Node) => !(asker && fixture.tree === asker.tree && fixture.equals(asker));
@@ -78,7 +78,7 @@ export function marksOn(test: Node): Node[] {
   return [...scopes.flatMap(decoratorsOf), ...assigned];
 }
 
-async function fixturesIn(program: Program, scope: Node, name: string): Promise<Node[]> {
+async function fixturesIn(program: PythonProgram, scope: Node, name: string): Promise<Node[]> {
   const bound = await gather(bindingsIn(scope, name), async (binding) =>
     importOf(binding) ? ownNodes(await program.definitions(binding)) : [binding],
   );
@@ -91,7 +91,7 @@ async function fixturesIn(program: Program, scope: Node, name: string): Promise<
 }
 
 /** The classes around a place, innermost first, each followed by its bases. */
-async function classesAround(program: Program, at: Node): Promise<Node[]> {
+async function classesAround(program: PythonProgram, at: Node): Promise<Node[]> {
   const classes: Node[] = [];
   const add = async (type: Node | undefined): Promise<void> => {
     if (!type || classes.some((known) => known.equals(type))) return;

@@ -86,7 +86,7 @@ export function basesOf(type: Node): Node[] {
   return bases.map((base) => (base.type === "subscript" ? (field(base, "value") ?? base) : base));
 }
 
-export interface Parameter {
+export interface ParameterNode {
   name: Node;
   /** `keywords` is `**kwargs`, and `rest` is `*args`. */
   kind: "positional" | "named" | "rest" | "keywords";
@@ -94,10 +94,10 @@ export interface Parameter {
   value: Node | undefined;
 }
 
-export function parametersOf(callable: Node | undefined): Parameter[] {
+export function parametersOf(callable: Node | undefined): ParameterNode[] {
   const all = childrenOf(field(callable, "parameters"));
   const slash = all.findIndex(({ type }) => type === "positional_separator");
-  return all.flatMap((node, index): Parameter | [] => {
+  return all.flatMap((node, index): ParameterNode | [] => {
     const inner = node.type === "typed_parameter" ? (node.firstNamedChild ?? node) : node;
     const name = inner.type.endsWith("splat_pattern") ? inner.firstNamedChild : nameNode(inner);
     const plain = index < slash ? "positional" : "named";
@@ -108,7 +108,7 @@ export function parametersOf(callable: Node | undefined): Parameter[] {
 }
 
 /** The parameter that the name declares, and its function or lambda. */
-export function parameterAt(name: Node): (Parameter & { callable: Node }) | undefined {
+export function parameterAt(name: Node): (ParameterNode & { callable: Node }) | undefined {
   if (!/parameter|splat_pattern/.test(name.parent?.type ?? "")) return undefined;
   const callable = above(name, "parameters", "lambda_parameters")?.parent;
   const parameter = callable && parametersOf(callable).find((one) => one.name.equals(name));

@@ -1,8 +1,16 @@
 import path from "node:path";
 import type { Range } from "vscode-languageserver-protocol";
 import type { Node, Tree } from "web-tree-sitter";
-import type { Context, Place } from "../../../core/api/index.ts";
-import { groupBy, placeKey, positionOf, remember, Source, uniqueBy } from "../../../core/api/index.ts";
+import {
+  type Context,
+  groupBy,
+  type Place,
+  placeKey,
+  positionOf,
+  remember,
+  Source,
+  uniqueBy,
+} from "../../../core/api/index.ts";
 import { moduleOf } from "../modules.ts";
 import { importOf, qualifiedNameOf, spellingsIn } from "./bindings.ts";
 import { doctestCode, type Embedded, notebookCode } from "./embedded.ts";
@@ -37,7 +45,7 @@ const roots = new WeakMap<Source, Map<string, Promise<Node | undefined>>>();
 const origins = new WeakMap<Tree, Parsed>();
 
 /** The workspace's Python as syntax trees, and what the servers say about their nodes. It serves one call. */
-export class Program {
+export class PythonProgram {
   private readonly answers = new Map<string, Promise<unknown>>();
   private waiting: Question[] = [];
 

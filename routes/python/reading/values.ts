@@ -22,7 +22,7 @@ import {
   resultsOf,
   stringText,
 } from "./nodes.ts";
-import { distinct, type Found, fileOfNode, gather, isOutside, keyOf, ownNodes, type Program } from "./program.ts";
+import { distinct, type Found, fileOfNode, gather, isOutside, keyOf, ownNodes, type PythonProgram } from "./program.ts";
 
 /** Inference gives up after so many steps, which also ends its cycles. */
 const MAX_DEPTH = 12;
@@ -44,7 +44,7 @@ const PROXY = /^(current_\w+|g|request|settings)$/;
  */
 export class Values {
   constructor(
-    readonly program: Program,
+    readonly program: PythonProgram,
     /** A file of the project in question, which other projects in the workspace may import as if it were installed. */
     private readonly home: string,
   ) {}

@@ -1,9 +1,9 @@
 import { existsSync } from "node:fs";
-import { type Context, type Place, remember } from "../../../core/api/index.ts";
-import type { Import, ImportModel, ModuleText, NameUse, Span } from "./model.ts";
+import { type Context, type Place, remember, type Span } from "../../../core/api/index.ts";
+import type { Import, ImportModel, ModuleText, NameUse } from "./model.ts";
 
 /** What a name means in the end: a file's top-level name, or without a name the module. A library is its specifier. */
-export interface Origin {
+export interface NameOrigin {
   module: string;
   name?: string;
 }
@@ -67,14 +67,14 @@ export class ModuleGraph {
   }
 
   /** What a top-level name means in a file. Nothing for a global, or what a library's star import may bring. */
-  async meaning(module: ModuleText, name: string, seen = new Set<string>()): Promise<Origin | undefined> {
+  async meaning(module: ModuleText, name: string, seen = new Set<string>()): Promise<NameOrigin | undefined> {
     if (declarationsOf(module, name).length > 0) return { module: module.file, name };
     const one = importsOf(module, name).at(-1);
     if (one) return this.origin(one, seen);
     return this.model.exportsAll ? (await this.starFor(module, name, seen))?.origin : undefined;
   }
 
-  async origin(one: Import, seen = new Set<string>()): Promise<Origin> {
+  async origin(one: Import, seen = new Set<string>()): Promise<NameOrigin> {
     const bound = one.binds && ((await this.model.resolve(one.binds, one.file)) ?? one.binds);
     const module = bound || (one.target ?? one.specifier.replace(/^node:/, ""));
     if (one.kind !== "name") return { module };
@@ -82,7 +82,7 @@ export class ModuleGraph {
   }
 
   /** What a module offers under a name. */
-  async member(file: string, name: string, seen = new Set<string>()): Promise<Origin | undefined> {
+  async member(file: string, name: string, seen = new Set<string>()): Promise<NameOrigin | undefined> {
     const module = seen.size < seen.add(`${file}\0${name}`).size ? await this.module(file) : undefined;
     const local = this.model.exportsAll ? name : module?.exports.find((one) => one.name === name)?.local;
     const passed = module?.imports.find((one) => one.exported === name);
@@ -114,7 +114,7 @@ export class ModuleGraph {
     // Only a language with packages passes modules on in a way that is followed. Elsewhere that counts as a use of the value.
     if (!one?.target || (one.kind !== "module" && !this.model.submodule)) return [];
     const found: MemberLookup[] = [];
-    let origin: Origin | undefined = await this.origin(one);
+    let origin: NameOrigin | undefined = await this.origin(one);
     for (let index = 0; origin && origin.name === undefined; index++) {
       found.push({ module: origin.module, index });
       const next = this.model.submodule && members[index];
@@ -135,7 +135,7 @@ export function importsOf({ imports }: ModuleText, name: string): Import[] {
   return imports.filter((one) => one.local === name && !one.isLazy);
 }
 
-export function isSameOrigin(one: Origin | undefined, other: Origin | undefined): boolean {
+export function isSameOrigin(one: NameOrigin | undefined, other: NameOrigin | undefined): boolean {
   return one?.module === other?.module && one?.name === other?.name;
 }
 

@@ -1,5 +1,4 @@
-import type { Splice } from "../../../core/api/index.ts";
-import type { Span } from "./model.ts";
+import type { Span, Splice } from "../../../core/api/index.ts";
 import { indentAt, lineStart, nextLine, replaced, startsLine, textAt } from "./text.ts";
 
 /** Takes entries out of a comma list and puts others in. Its layout, comments, trailing comma and sorting stay. */

@@ -1,4 +1,4 @@
-import type { Splice } from "../../../core/api/index.ts";
+import type { Span, Splice } from "../../../core/api/index.ts";
 
 /** What one language tells the planner of a move, and writes for it. Positions are offsets in the present text. */
 export interface ImportModel {
@@ -40,11 +40,6 @@ export interface ImportModel {
   recordsSubclasses?: RegExp;
   /** What stands between two declarations. */
   gap: string;
-}
-
-export interface Span {
-  start: number;
-  end: number;
 }
 
 export interface Named extends Span {

@@ -1,6 +1,6 @@
-import { someOf } from "../../../core/api/index.ts";
+import { type Span, someOf } from "../../../core/api/index.ts";
 import { declarationsOf, importsOf, type ModuleGraph } from "./graph.ts";
-import type { Import, ModuleText, NameUse, Span, TopLevel } from "./model.ts";
+import type { Import, ModuleText, NameUse, TopLevel } from "./model.ts";
 import { holds } from "./text.ts";
 
 /** The statements that declare the names, and those that add members to them, in the order of the file. */

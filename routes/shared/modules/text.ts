@@ -1,8 +1,7 @@
 import { structuredPatch } from "diff";
 import type { Position, TextEdit } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
-import { type Splice, spliced } from "../../../core/api/index.ts";
-import type { Span } from "./model.ts";
+import { type Span, type Splice, spliced } from "../../../core/api/index.ts";
 
 /** Stands where lines were cut or put in, until `rewritten` has settled the blank lines there. No source text holds it. */
 const SEAM = "\0";

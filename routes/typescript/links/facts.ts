@@ -1,19 +1,20 @@
 import { type Context, remember, type Source } from "../../../core/api/index.ts";
 import { type ModuleFacts, moduleFacts } from "./module-facts.ts";
-import { Scopes } from "./scopes.ts";
-import { type Site, sitesOf } from "./sites.ts";
+import { LexicalScopes } from "./scopes.ts";
+import { type ScriptSite, sitesOf } from "./sites.ts";
 
 /** Kept for as long as a file's text is, so that a repeated call parses nothing. */
-const SITES = new WeakMap<Source, Map<string, Site[]>>();
+const SITES = new WeakMap<Source, Map<string, ScriptSite[]>>();
 const MODULES = new WeakMap<Source, ModuleFacts>();
 
 /** Empty for a file that is no plain script, such as a Vue component. */
-export async function sitesIn(ctx: Context, file: string, name: string): Promise<Site[]> {
+export async function sitesIn(ctx: Context, file: string, name: string): Promise<ScriptSite[]> {
   const source = scriptAt(ctx, file);
   if (!source?.text.includes(name)) return [];
   const known = remember(SITES, source, () => new Map());
   const sites =
-    known.get(name) ?? (await ctx.syntax.parse(file, (root) => sitesOf(source, name, new Scopes(root, source.text))));
+    known.get(name) ??
+    (await ctx.syntax.parse(file, (root) => sitesOf(source, name, new LexicalScopes(root, source.text))));
   known.set(name, sites);
   return sites;
 }
@@ -22,7 +23,7 @@ export async function factsOf(ctx: Context, file: string): Promise<ModuleFacts |
   const source = scriptAt(ctx, file);
   if (!source) return undefined;
   const facts =
-    MODULES.get(source) ?? (await ctx.syntax.parse(file, (root) => moduleFacts(new Scopes(root, source.text))));
+    MODULES.get(source) ?? (await ctx.syntax.parse(file, (root) => moduleFacts(new LexicalScopes(root, source.text))));
   MODULES.set(source, facts);
   return facts;
 }

@@ -1,7 +1,7 @@
 import { type Context, groupBy, type Place, placeKey, remember } from "../../../core/api/index.ts";
 import { sitesIn } from "./facts.ts";
 import { isOwn, type ObjectId, Objects } from "./objects.ts";
-import { GLOBAL, type Site } from "./sites.ts";
+import { GLOBAL, type ScriptSite } from "./sites.ts";
 
 /**
  * Which spellings must keep one name. Each variable, each object's member and the member's side of each site is a
@@ -10,14 +10,14 @@ import { GLOBAL, type Site } from "./sites.ts";
 export class Identity {
   readonly name: string;
   readonly objects: Objects;
-  readonly sites = new Map<string, Site>();
+  readonly sites = new Map<string, ScriptSite>();
   /** Where servers bind each site that was asked about. */
-  readonly definitions = new Map<Site, Place[]>();
+  readonly definitions = new Map<ScriptSite, Place[]>();
   /** Sites that may be the symbol, each with the reason. */
-  readonly suspects = new Map<Site, string>();
+  readonly suspects = new Map<ScriptSite, string>();
   /** Each site's first object, and those in its lineage that declare the name. */
-  private readonly holders = new Map<Site, { id: ObjectId; providers: ObjectId[]; isModule: boolean }>();
-  private readonly withSubjects = new Set<Site>();
+  private readonly holders = new Map<ScriptSite, { id: ObjectId; providers: ObjectId[]; isModule: boolean }>();
+  private readonly withSubjects = new Set<ScriptSite>();
   private readonly edges = new Map<string, string[]>();
   private readonly reached = new Set<string>();
 
@@ -42,16 +42,16 @@ export class Identity {
     }
   }
 
-  siteAt(place: Place): Site | undefined {
+  siteAt(place: Place): ScriptSite | undefined {
     return this.sites.get(placeKey(place));
   }
 
-  holderOf(site: Site) {
+  holderOf(site: ScriptSite) {
     return this.holders.get(site);
   }
 
   /** Joins a site's member to what a server says that it means. */
-  bind(site: Site, definitions: Place[]): void {
+  bind(site: ScriptSite, definitions: Place[]): void {
     this.definitions.set(site, definitions);
     const holder = this.holders.get(site);
     // Servers look through `exports.a = a`, although the two names are free to differ.
@@ -69,54 +69,54 @@ export class Identity {
   }
 
   /** Joins a site to the member that its subject has. */
-  bindSubject(site: Site, definitions: Place[]): void {
+  bindSubject(site: ScriptSite, definitions: Place[]): void {
     if (site.form !== "member") this.definitions.set(site, definitions);
     this.withSubjects.add(site);
     for (const other of definitions.flatMap((place) => this.siteAt(place) ?? []))
       if (other.declares) this.joinMembers(site, other);
   }
 
-  hasSubject(site: Site): boolean {
+  hasSubject(site: ScriptSite): boolean {
     return this.withSubjects.has(site);
   }
 
-  joinMembers(one: Site, other: Site): void {
+  joinMembers(one: ScriptSite, other: ScriptSite): void {
     this.join(memberNode(one), memberNode(other));
   }
 
-  addVariable(site: Site): void {
+  addVariable(site: ScriptSite): void {
     if (site.variable) this.reach(variableNode(site));
   }
 
-  addMember(site: Site): void {
+  addMember(site: ScriptSite): void {
     if (site.objects.length > 0 || site.form === "string") this.reach(memberNode(site));
   }
 
-  hasVariable(site: Site): boolean {
+  hasVariable(site: ScriptSite): boolean {
     return site.variable !== undefined && this.reached.has(variableNode(site));
   }
 
-  hasMember(site: Site): boolean {
+  hasMember(site: ScriptSite): boolean {
     return this.reached.has(memberNode(site));
   }
 
-  has(site: Site): boolean {
+  has(site: ScriptSite): boolean {
     return this.hasVariable(site) || this.hasMember(site);
   }
 
   /** Tells whether a site must keep one name with the member of any of these. */
-  joinedTo(sites: Site[]): (site: Site) => boolean {
+  joinedTo(sites: ScriptSite[]): (site: ScriptSite) => boolean {
     const reached = new Set<string>();
     for (const site of sites) this.reach(memberNode(site), reached);
     return (site) => reached.has(memberNode(site)) || (site.variable !== undefined && reached.has(variableNode(site)));
   }
 
   /** The sites that give an object or a type the symbol as a member. */
-  get declaring(): Site[] {
+  get declaring(): ScriptSite[] {
     return [...this.sites.values()].filter((site) => site.declares && this.hasMember(site));
   }
 
-  private async connect(site: Site, partner: Site | undefined): Promise<void> {
+  private async connect(site: ScriptSite, partner: ScriptSite | undefined): Promise<void> {
     for (const value of site.objects) {
       const id = await this.objects.idOf(site.path, value);
       const isModule = await this.objects.isModule(id);
@@ -154,11 +154,11 @@ export class Identity {
   }
 }
 
-function memberNode(site: Site): string {
+function memberNode(site: ScriptSite): string {
   return `member ${placeKey(site)}`;
 }
 
 /** Only a server can tell which global a name means, so each such spelling stands alone. */
-function variableNode(site: Site): string {
+function variableNode(site: ScriptSite): string {
   return `variable ${site.variable === GLOBAL ? placeKey(site) : `${site.path} ${site.variable}`}`;
 }

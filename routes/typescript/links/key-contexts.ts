@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { callOf, childrenOf, field, isField, passedTo, unwrapped, wrapped } from "./nodes.ts";
-import type { Scopes } from "./scopes.ts";
+import type { LexicalScopes } from "./scopes.ts";
 import { keyName } from "./values.ts";
 
 /** What surrounds the declaration of a member in a literal, a type or a class. */
@@ -25,7 +25,7 @@ const KINDS = { object: "literal", class_body: "class", enum_body: "enum" } as c
 const COMPARES =
   /^(to(Strict)?Equal|toMatchObject|(deep|strict|deepStrict|partialDeepStrict)?Equals?|equal|eql|like|same)$/;
 
-export function keyContext(member: Node, scopes: Scopes): KeyContext {
+export function keyContext(member: Node, scopes: LexicalScopes): KeyContext {
   const body = member.parent;
   if (!body) return {};
   const kind = KINDS[body.type as keyof typeof KINDS] ?? "type";
@@ -77,7 +77,7 @@ function comparedWith(literal: Node): string | undefined {
   return call.index === 0 ? (expected(call.receiver) ?? call.args[1]?.text) : call.args[0]?.text;
 }
 
-function reachOf(expression: Node, scopes: Scopes, depth = 0): NonNullable<KeyContext["body"]>["reach"] {
+function reachOf(expression: Node, scopes: LexicalScopes, depth = 0): NonNullable<KeyContext["body"]>["reach"] {
   const node = wrapped(expression);
   const { parent } = node;
   if (node.type === "as_expression" && !node.text.endsWith("const") && unwrapped(node)?.id === expression.id)

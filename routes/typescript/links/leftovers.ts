@@ -9,23 +9,23 @@ import {
 import { factsOf, isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
 import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn } from "./objects.ts";
-import { GLOBAL, type Site } from "./sites.ts";
+import { GLOBAL, type ScriptSite } from "./sites.ts";
 
-export interface Findings {
+export interface LinkFindings {
   identity: Identity;
   account: Account;
   /** The site of the symbol's declaration. */
-  own: Site;
+  own: ScriptSite;
   /** It is a member of a class, a type or an object other than a module. */
   isMember: boolean;
   /** Literals that the compiler has seen assigned to some type that declares the name. */
-  typedElsewhere: Set<Site>;
+  typedElsewhere: Set<ScriptSite>;
 }
 
 const OTHER: Ruling = { is: "other" };
 
 /** Rules on each spelling that is not known to be the symbol: it is a doubt only if the language could link the two. */
-export async function ruleOnLeftovers(findings: Findings, ctx: Context): Promise<void> {
+export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Promise<void> {
   const { identity, account, isMember } = findings;
   const left = account.open.filter((spelling) => spelling.role !== "comment" && !spelling.ignored);
   const modules = identity.declaring.flatMap((site) =>
@@ -67,8 +67,8 @@ export async function ruleOnLeftovers(findings: Findings, ctx: Context): Promise
 
 /** Nothing leaves it to the rules that hold in any language. */
 async function rulingFor(
-  site: Site,
-  findings: Findings,
+  site: ScriptSite,
+  findings: LinkFindings,
   mayBeAnywhere: () => Promise<boolean>,
   ctx: Context,
 ): Promise<Ruling | undefined> {
@@ -116,7 +116,7 @@ async function loadsAnyModule(file: string, ctx: Context): Promise<boolean> {
 }
 
 /** A string that a member's type lists is the compiler's to follow, should it ever be used as a key. */
-function isTag({ tag, path }: Site, identity: Identity): boolean {
+function isTag({ tag, path }: ScriptSite, identity: Identity): boolean {
   if (!tag || isJavaScript(path)) return false;
   return [...identity.sites.values()].some(
     (site) => site.tag?.isType && site.tag.member === tag.member && !identity.has(site),
@@ -128,7 +128,7 @@ function doubt(cause: string): Ruling {
 }
 
 /** The compiler sees no assignment through `any` or in unchecked JavaScript, so there a literal is judged by its keys. */
-function mayStandIn(site: Site, { identity, typedElsewhere }: Findings): boolean {
+function mayStandIn(site: ScriptSite, { identity, typedElsewhere }: LinkFindings): boolean {
   const { kind, reach, siblings = [] } = site.body ?? {};
   if (kind !== "literal" || reach === "local" || typedElsewhere.has(site) || identity.holderOf(site)?.isModule)
     return false;
@@ -148,12 +148,12 @@ function isLibraryType(file: string): boolean {
   return /[\\/]node_modules[\\/].*\.d\.[cm]?ts$/.test(file);
 }
 
-function isShownInSnapshots({ isMember, identity, account }: Findings): boolean {
+function isShownInSnapshots({ isMember, identity, account }: LinkFindings): boolean {
   return isMember || identity.declaring.length > 0 || ["class", "function"].includes(account.symbol.kind);
 }
 
 /** A class or a function knows its own name, and a rename changes that. */
-function isNameRead(site: Site, { account: { symbol, uses }, own }: Findings, ctx: Context): boolean {
+function isNameRead(site: ScriptSite, { account: { symbol, uses }, own }: LinkFindings, ctx: Context): boolean {
   if (symbol.kind === "class") return true;
   const isFunction =
     symbol.kind === "function" || /=>|\bfunction\b/.test(ctx.source(own.path).line(own.line).slice(own.character));
@@ -166,7 +166,7 @@ function isNameRead(site: Site, { account: { symbol, uses }, own }: Findings, ct
   return isFunction && (isRead || site.purpose === "name");
 }
 
-function inSnapshot({ path, line, character }: Spelling, findings: Findings, ctx: Context): Ruling | undefined {
+function inSnapshot({ path, line, character }: Spelling, findings: LinkFindings, ctx: Context): Ruling | undefined {
   if (!path.endsWith(".snap")) return undefined;
   const text = ctx.source(path).line(line);
   const isTitle = text.startsWith("exports[") && character < text.indexOf("`] = ");

@@ -6,7 +6,7 @@ import { ruleOnLeftovers } from "./leftovers.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
 import { assertNameIsFree, assertOwnName, noteRisks } from "./risks.ts";
 import { isWholeString } from "./screen.ts";
-import { GLOBAL, type Site } from "./sites.ts";
+import { GLOBAL, type ScriptSite } from "./sites.ts";
 import { linkBuiltCopies, linkTwins } from "./twins.ts";
 
 /** A file that passes names on, or takes them from a module, in a way that servers may not follow. */
@@ -43,7 +43,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     (site) => namesMember(site, true) && !(site.form === "access" && site.subject) && !identity.definitions.has(site),
   );
   for (const [index, answer] of (await ctx.definitions(asked)).entries())
-    identity.bind(asked[index] as Site, answer.state === "answered" ? answer.value : []);
+    identity.bind(asked[index] as ScriptSite, answer.state === "answered" ? answer.value : []);
   seed(identity, account, own, listed, isMember);
 
   linkTwins(identity, ctx);
@@ -54,7 +54,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     await bindOmitted(identity, unlisted, ctx);
     await linkTypedKeys(identity, unlisted, ctx);
   }
-  const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<Site>();
+  const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<ScriptSite>();
   if (account.newName) await assertNameIsFree(identity, account.newName, ctx);
   settle(identity, account, own, listed);
   await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
@@ -62,7 +62,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
 }
 
 /** With `anySide`, a shorthand in a pattern counts too, although it declares a variable. */
-function namesMember({ form, declares }: Site, anySide = false): boolean {
+function namesMember({ form, declares }: ScriptSite, anySide = false): boolean {
   return ["access", "key", "member"].includes(form) || (form === "shorthand" && (anySide || declares === true));
 }
 
@@ -70,7 +70,13 @@ function namesMember({ form, declares }: Site, anySide = false): boolean {
  * Servers list both sides of a shorthand, and a call of any variable or member that holds the function. So their word
  * counts only for sites of the symbol's own kind.
  */
-function seed(identity: Identity, { declarations, open }: Account, own: Site, listed: Site[], isMember: boolean): void {
+function seed(
+  identity: Identity,
+  { declarations, open }: Account,
+  own: ScriptSite,
+  listed: ScriptSite[],
+  isMember: boolean,
+): void {
   identity.addVariable(own);
   if (own.form !== "shorthand" || own.declares) identity.addMember(own);
   for (const site of declarations.flatMap((place) => identity.siteAt(place) ?? [])) {
@@ -95,7 +101,7 @@ function seed(identity: Identity, { declarations, open }: Account, own: Site, li
   }
 }
 
-function settle(identity: Identity, { forEdit, rule, uses }: Account, own: Site, listed: Site[]): void {
+function settle(identity: Identity, { forEdit, rule, uses }: Account, own: ScriptSite, listed: ScriptSite[]): void {
   const known = new Set(uses.map(placeKey));
   for (const site of identity.sites.values()) {
     const isNew = !known.has(placeKey(site));
@@ -111,7 +117,7 @@ function settle(identity: Identity, { forEdit, rule, uses }: Account, own: Site,
       if (!identity.has(site) && site.form !== "text" && site.form !== "string") rule(site, { is: "other" });
 }
 
-function replacementOf(site: Site, identity: Identity): Replacement {
+function replacementOf(site: ScriptSite, identity: Identity): Replacement {
   if (site.form !== "shorthand" || identity.hasMember(site) === identity.hasVariable(site))
     return { becomes: (newName) => newName };
   return {

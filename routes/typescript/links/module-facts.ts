@@ -12,7 +12,7 @@ import {
   stringOf,
   wrapped,
 } from "./nodes.ts";
-import type { Scopes } from "./scopes.ts";
+import type { LexicalScopes } from "./scopes.ts";
 import { EXPORTS, evaluate, keyName, MIXES_IN, moduleOf, type Value } from "./values.ts";
 
 /** How one file puts its objects together. */
@@ -28,7 +28,7 @@ export interface ModuleFacts {
   imported: { offset: number; value: Value }[];
 }
 
-export function moduleFacts(scopes: Scopes): ModuleFacts {
+export function moduleFacts(scopes: LexicalScopes): ModuleFacts {
   const facts: ModuleFacts = { exported: undefined, members: [], parents: [], escaping: [], imported: [] };
   const all = (...types: string[]) => scopes.root.descendantsOfType(types).filter((node) => node !== null);
   const value = (node: Node | null | undefined) => evaluate(node, scopes);
@@ -107,7 +107,7 @@ function requiredAs(call: Node): Node | undefined {
   return name?.type === "object_pattern" ? undefined : name;
 }
 
-function readExport(statement: Node, scopes: Scopes, { members, parents, escaping }: ModuleFacts): void {
+function readExport(statement: Node, scopes: LexicalScopes, { members, parents, escaping }: ModuleFacts): void {
   const add = (name: string | undefined, value: Value) => members.push({ object: EXPORTS, name: name ?? "", value });
   const [first] = childrenOf(statement);
   const declaration = field(statement, "declaration");
@@ -141,12 +141,12 @@ function inheritance(node: Node, value: (node: Node | undefined) => Value): Modu
   return rest.map((parent) => ({ child: value(first), parent: value(parent) }));
 }
 
-function usesOf(name: Node | null | undefined, scopes: Scopes): Node[] {
+function usesOf(name: Node | null | undefined, scopes: LexicalScopes): Node[] {
   const binding = name?.type === "identifier" ? scopes.bindingOf(name) : undefined;
   return binding ? scopes.usesOf(binding).filter(({ id }) => id !== binding.name.id) : [];
 }
 
-function escapes(expression: Node, scopes: Scopes, depth = 0): boolean {
+function escapes(expression: Node, scopes: LexicalScopes, depth = 0): boolean {
   const node = wrapped(expression);
   const { parent } = node;
   const through = (target: Node | undefined): boolean => {

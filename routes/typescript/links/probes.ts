@@ -15,7 +15,7 @@ import {
 } from "../../../core/api/index.ts";
 import { isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
-import type { Site } from "./sites.ts";
+import type { ScriptSite } from "./sites.ts";
 
 type Change = Splice & { path: string };
 
@@ -24,7 +24,7 @@ const NO_OVERLOAD_MATCHES = "2769";
 /** For `"name" in x`, `Omit<T, "name">` or `expect(x).toEqual({ name })`, asks what `x.name` would mean there. */
 export async function bindSubjects(
   identity: Identity,
-  open: Site[],
+  open: ScriptSite[],
   withLiterals: boolean,
   ctx: Context,
 ): Promise<void> {
@@ -56,7 +56,7 @@ export async function bindSubjects(
 }
 
 /** What `Omit` has taken out is bound to nothing, as where a test expects an error. Without the `Omit` it is bound again. */
-export async function bindOmitted(identity: Identity, open: Site[], ctx: Context): Promise<void> {
+export async function bindOmitted(identity: Identity, open: ScriptSite[], ctx: Context): Promise<void> {
   const keys = [...identity.sites.values()].filter(
     (site) => site.subject?.position === "type" && identity.hasMember(site),
   );
@@ -80,8 +80,8 @@ export async function bindOmitted(identity: Identity, open: Site[], ctx: Context
 }
 
 /** A string or a key that becomes an error once the member is gone was typed by it, as through `keyof`. */
-export async function linkTypedKeys(identity: Identity, open: Site[], ctx: Context): Promise<void> {
-  const isUnbound = (site: Site) => site.form === "access" && !identity.definitions.get(site)?.length;
+export async function linkTypedKeys(identity: Identity, open: ScriptSite[], ctx: Context): Promise<void> {
+  const isUnbound = (site: ScriptSite) => site.form === "access" && !identity.definitions.get(site)?.length;
   const candidates = open.filter(
     (site) =>
       !identity.hasMember(site) &&
@@ -124,9 +124,14 @@ export async function linkTypedKeys(identity: Identity, open: Site[], ctx: Conte
  * declaration of the name is given a type of its own, and the errors then say which of them meet. Returns the
  * namesakes that were seen to meet another type only.
  */
-export async function linkFlows(identity: Identity, { rule }: Account, open: Site[], ctx: Context): Promise<Set<Site>> {
+export async function linkFlows(
+  identity: Identity,
+  { rule }: Account,
+  open: ScriptSite[],
+  ctx: Context,
+): Promise<Set<ScriptSite>> {
   const { name } = identity;
-  const canMark = ({ body, path }: Site) =>
+  const canMark = ({ body, path }: ScriptSite) =>
     body && body.kind !== "enum" && !(isJavaScript(path) && body.kind === "class");
   const ours = identity.declaring.filter(canMark);
   const others = open.filter((site) => canMark(site) && !identity.hasMember(site) && site.body?.reach !== "local");
@@ -149,7 +154,7 @@ export async function linkFlows(identity: Identity, { rule }: Account, open: Sit
     ...(await ctx.impact.dependents(changes)),
   ]);
   const siteOf = (index: string) => (index === "0" ? first : others[Number(index) - 1]);
-  const met = new Set<Site>();
+  const met = new Set<ScriptSite>();
   for (const [path, errors] of await errorsIn(ctx, [...files], texts.overlay))
     for (const { message, code, range } of errors) {
       const lines = message.split("\n");
@@ -179,11 +184,11 @@ export async function linkFlows(identity: Identity, { rule }: Account, open: Sit
 }
 
 /** The name gives way to one of the same length, so that nothing shifts. */
-function hidden({ path, offset }: Site, { name }: Identity): Change {
+function hidden({ path, offset }: ScriptSite, { name }: Identity): Change {
   return { path, start: offset, end: offset + name.length, text: "$".repeat(name.length) };
 }
 
-function marker({ path, body }: Site, name: string, index: number): Change {
+function marker({ path, body }: ScriptSite, name: string, index: number): Change {
   const type = `"hsp-${index}"`;
   const value = isJavaScript(path) ? `/** @type {${type}} */ (${type})` : `${type} as const`;
   const text =

@@ -3,7 +3,7 @@ import type { Account, Context } from "../../../core/api/index.ts";
 import { isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
 import { ANY_OBJECT, FOREIGN, isOwn, Objects } from "./objects.ts";
-import { GLOBAL, type Site } from "./sites.ts";
+import { GLOBAL, type ScriptSite } from "./sites.ts";
 
 const CALLED_BY_RUNTIME =
   /^(toJSON|toString|toLocaleString|valueOf|then|handleEvent|observedAttributes|(connected|disconnected|adopted|attributeChanged)Callback)$/;
@@ -11,7 +11,7 @@ const CALLED_BY_RUNTIME =
 const LOADED_BY_FRAMEWORKS =
   /^(get(ServerSide|Static|Initial)(Props|Paths)|generate(Metadata|StaticParams)|metadata|middleware|loader|actions?|load|handler|(de)?activate|GET|HEAD|POST|PUT|PATCH|DELETE|OPTIONS)$/;
 
-export function assertOwnName({ symbol, uses }: Account, own: Site, isMember: boolean, ctx: Context): void {
+export function assertOwnName({ symbol, uses }: Account, own: ScriptSite, isMember: boolean, ctx: Context): void {
   const isExports = own.variable === GLOBAL || ctx.source(own.path).text.endsWith("module.", own.offset);
   if (symbol.name === "exports" && isExports)
     throw ctx.error("exports is CommonJS's own name, so it cannot be renamed. To rename the module, use lsp_move.");
@@ -36,9 +36,9 @@ export async function assertNameIsFree(identity: Identity, newName: string, ctx:
   }
 }
 
-export async function noteRisks(identity: Identity, account: Account, own: Site, ctx: Context): Promise<void> {
+export async function noteRisks(identity: Identity, account: Account, own: ScriptSite, ctx: Context): Promise<void> {
   const { declaring, name } = identity;
-  const risk = (site: Site, cause: string) => account.rule(site, { is: "risk", cause });
+  const risk = (site: ScriptSite, cause: string) => account.rule(site, { is: "risk", cause });
   const [exported] = declaring.filter((site) => identity.holderOf(site)?.isModule);
   if (exported && LOADED_BY_FRAMEWORKS.test(name) && account.uses.every(({ path }) => path === exported.path))
     risk(exported, "no file imports it, and frameworks look for an export of this name");

@@ -3,7 +3,7 @@ import { remember } from "../../../core/api/index.ts";
 import { closest, FUNCTIONS, field, isField, spellings } from "./nodes.ts";
 
 /** One declaration of a variable, function, class, type or import. */
-export interface Binding {
+export interface LexicalBinding {
   name: Node;
   /** The declarator, import clause, parameter list or declaration that holds the name or its pattern. */
   holder: Node;
@@ -29,8 +29,8 @@ const VALUES_AND_TYPES = /class|enum|module|import/;
 const BLOCKS = ["program", "statement_block", "switch_body", "for_statement"];
 
 /** The lexical scopes of one syntax tree. */
-export class Scopes {
-  private readonly byName = new Map<string, Binding[]>();
+export class LexicalScopes {
+  private readonly byName = new Map<string, LexicalBinding[]>();
 
   constructor(
     readonly root: Node,
@@ -38,16 +38,16 @@ export class Scopes {
   ) {}
 
   /** Nothing for a global. */
-  bindingOf(node: Node, name = node.text): Binding | undefined {
+  bindingOf(node: Node, name = node.text): LexicalBinding | undefined {
     const all = remember(this.byName, name, () => this.spellings(name).flatMap((one) => declaredBy(one) ?? []));
-    const isVisible = ({ scope, holder }: Binding) =>
+    const isVisible = ({ scope, holder }: LexicalBinding) =>
       scope.startIndex <= node.startIndex && node.endIndex <= scope.endIndex && canMean(node, holder);
-    const size = ({ scope }: Binding) => scope.endIndex - scope.startIndex;
+    const size = ({ scope }: LexicalBinding) => scope.endIndex - scope.startIndex;
     return all.find((one) => one.name.id === node.id) ?? all.filter(isVisible).sort((a, b) => size(a) - size(b))[0];
   }
 
   /** The identifiers that mean a binding, its own included. */
-  usesOf({ name, scope }: Binding): Node[] {
+  usesOf({ name, scope }: LexicalBinding): Node[] {
     return this.spellings(name.text).filter(
       (one) => /^(shorthand_property_)?identifier$/.test(one.type) && this.bindingOf(one)?.scope.id === scope.id,
     );
@@ -66,7 +66,7 @@ function canMean(use: Node, holder: Node): boolean {
   return isType === TYPES_ONLY.includes(holder.type);
 }
 
-function declaredBy(name: Node): Binding | undefined {
+function declaredBy(name: Node): LexicalBinding | undefined {
   if (!name.type.includes("identifier") || name.type === "shorthand_property_identifier") return undefined;
   let node = name;
   while (node.parent && (PATTERNS.includes(node.parent.type) || isField(node, PATTERN_FIELDS[node.parent.type])))

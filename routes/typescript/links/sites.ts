@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Place, Source } from "../../../core/api/index.ts";
 import { type KeyContext, keyContext } from "./key-contexts.ts";
 import { assignedTo, CLASSES, callOf, closest, field, isField, spellings, stringOf, unwrapped } from "./nodes.ts";
-import type { Binding, Scopes } from "./scopes.ts";
+import type { LexicalBinding, LexicalScopes } from "./scopes.ts";
 import { type StringContext, stringContext } from "./string-contexts.ts";
 import { classSide, EXPORTS, evaluate, moduleOf, sourceOf, UNKNOWN, type Value } from "./values.ts";
 
@@ -10,7 +10,7 @@ import { classSide, EXPORTS, evaluate, moduleOf, sourceOf, UNKNOWN, type Value }
  * What syntax says about one spelling of a name. It can name a variable, a member of an object, or both at once, as
  * in `{ total }` and `import { total }`. A module's exports count as the members of an object.
  */
-export interface Site extends Place, KeyContext, StringContext {
+export interface ScriptSite extends Place, KeyContext, StringContext {
   offset: number;
   form:
     | "variable"
@@ -47,12 +47,12 @@ export interface Site extends Place, KeyContext, StringContext {
   owner?: string;
 }
 
-type Facts = Omit<Site, keyof Place | "offset">;
+type Facts = Omit<ScriptSite, keyof Place | "offset">;
 
 /** The variable of a name that its file does not declare. */
 export const GLOBAL = "global";
 
-export function sitesOf(source: Source, name: string, scopes: Scopes): Site[] {
+export function sitesOf(source: Source, name: string, scopes: LexicalScopes): ScriptSite[] {
   return spellings(source.text, name).flatMap((offset) => {
     const node = scopes.root.descendantForIndex(offset, offset + 1);
     const facts =
@@ -62,7 +62,7 @@ export function sitesOf(source: Source, name: string, scopes: Scopes): Site[] {
 }
 
 /** Nothing where the syntax is broken. */
-function classify(node: Node, name: string, scopes: Scopes): Facts | undefined {
+function classify(node: Node, name: string, scopes: LexicalScopes): Facts | undefined {
   const { parent } = node;
   if (!parent || parent.isError) return undefined;
   if (node.type === "statement_identifier") return { form: "label", objects: [] };
@@ -86,7 +86,7 @@ function classify(node: Node, name: string, scopes: Scopes): Facts | undefined {
   return asProperty(node, name, scopes) ?? asVariable(node, scopes);
 }
 
-function asProperty(node: Node, name: string, scopes: Scopes): Facts | undefined {
+function asProperty(node: Node, name: string, scopes: LexicalScopes): Facts | undefined {
   const key = node.parent?.type === "computed_property_name" && node.type !== "identifier" ? node.parent : node;
   const { parent } = key;
   if (!parent) return undefined;
@@ -130,7 +130,7 @@ function asProperty(node: Node, name: string, scopes: Scopes): Facts | undefined
   return undefined;
 }
 
-function asMember(member: Node, scopes: Scopes): Omit<Facts, "form"> {
+function asMember(member: Node, scopes: LexicalScopes): Omit<Facts, "form"> {
   const body = member.parent;
   const objects = [body?.type === "class_body" ? classSide(member) : UNKNOWN];
   return {
@@ -148,7 +148,7 @@ function ownerOfThis(object: Node | undefined): string | undefined {
     : undefined;
 }
 
-function partnerIn(other: Node | undefined, name: string): Pick<Site, "partner" | "namesFunction"> {
+function partnerIn(other: Node | undefined, name: string): Pick<ScriptSite, "partner" | "namesFunction"> {
   const node = unwrapped(other);
   if (node?.type === "assignment_expression") return partnerIn(field(node, "right"), name);
   const own = field(node, "name");
@@ -156,14 +156,14 @@ function partnerIn(other: Node | undefined, name: string): Pick<Site, "partner" 
   return word?.text === name ? { partner: word.startIndex, namesFunction: own !== undefined } : {};
 }
 
-function asString(node: Node, name: string, scopes: Scopes): Facts {
+function asString(node: Node, name: string, scopes: LexicalScopes): Facts {
   const { holder, defines, ...context } = stringContext(node, name, scopes);
   return holder
     ? { form: "access", objects: [holder], declares: defines, ...context }
     : { form: "string", objects: [], ...context };
 }
 
-function asSpecifier(node: Node, specifier: Node, scopes: Scopes): Facts {
+function asSpecifier(node: Node, specifier: Node, scopes: LexicalScopes): Facts {
   const [isFirst, isLast] = [isField(node, "name"), !field(specifier, "alias") || isField(node, "alias")];
   const isExport = specifier.type !== "import_specifier";
   const isLocal = isExport && !field(closest(node, ["export_statement"]), "source");
@@ -172,7 +172,7 @@ function asSpecifier(node: Node, specifier: Node, scopes: Scopes): Facts {
   return { form: objects.length > 0 ? "specifier" : "variable", objects, declares: isExport && isLast, ...variable };
 }
 
-function asVariable(node: Node, scopes: Scopes): Facts {
+function asVariable(node: Node, scopes: LexicalScopes): Facts {
   const binding = scopes.bindingOf(node);
   const facts: Facts = {
     form: "variable",
@@ -192,7 +192,7 @@ function asVariable(node: Node, scopes: Scopes): Facts {
   return isExported ? { ...facts, binds, objects: [EXPORTS], declares: true } : { ...facts, binds };
 }
 
-function variableOf(node: Node, scopes: Scopes, name?: string): Pick<Site, "variable" | "holds"> {
+function variableOf(node: Node, scopes: LexicalScopes, name?: string): Pick<ScriptSite, "variable" | "holds"> {
   const binding = scopes.bindingOf(node, name);
   if (!binding) return { variable: GLOBAL };
   // A function expression's name and its parameters have the same extent.
@@ -204,7 +204,7 @@ function variableOf(node: Node, scopes: Scopes, name?: string): Pick<Site, "vari
   return { variable, holds: heldBy(binding) };
 }
 
-function heldBy({ name, holder }: Binding): Site["holds"] {
+function heldBy({ name, holder }: LexicalBinding): ScriptSite["holds"] {
   if (["import_clause", "import_require_clause"].includes(holder.type)) return "module";
   if (holder.type !== "variable_declarator" && holder.type !== "formal_parameters") return undefined;
   const value = isField(name, "name") ? unwrapped(field(holder, "value")) : name;
@@ -214,7 +214,7 @@ function heldBy({ name, holder }: Binding): Site["holds"] {
 }
 
 /** A type in JSDoc's braces is code. */
-function inComment(comment: Node, offset: number, name: string, scopes: Scopes): Facts {
+function inComment(comment: Node, offset: number, name: string, scopes: LexicalScopes): Facts {
   const before = comment.text.slice(0, offset - comment.startIndex);
   const after = comment.text.slice(before.length + name.length);
   const [, type] = (before.startsWith("/**") && /@\w+\s*\{([^}]*)$/.exec(before)) || [];

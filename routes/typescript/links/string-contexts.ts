@@ -1,7 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { expected, type KeyContext } from "./key-contexts.ts";
 import { type CallSyntax, callOf, childrenOf, closest, field, isField, passedTo, unwrapped } from "./nodes.ts";
-import type { Scopes } from "./scopes.ts";
+import type { LexicalScopes } from "./scopes.ts";
 import { evaluate, UNKNOWN, type Value } from "./values.ts";
 
 export interface StringContext {
@@ -29,7 +29,7 @@ const TYPES_OF_KEYS = /Pick|Omit|Optional|Required|Partial|Readonly|Except|^Excl
 const TAKES_PROSE = /^(describe|it|test|suite|context|bench|require|import|debug|deprecate|\w*Error)$/;
 
 /** What a string, or a piece of text, that spells the name is there for. */
-export function stringContext(node: Node, name: string, scopes: Scopes): Lookup {
+export function stringContext(node: Node, name: string, scopes: LexicalScopes): Lookup {
   const isWhole = /^(template_)?string$/.test(node.type);
   const literal = isWhole ? node : (node.parent ?? node);
   const { parent } = literal;

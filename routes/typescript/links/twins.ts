@@ -4,13 +4,13 @@ import { type Account, type Context, placeKey, uniqueBy } from "../../../core/ap
 import { isJavaScript, sitesIn } from "./facts.ts";
 import type { Identity } from "./identity.ts";
 import type { Resolver } from "./resolver.ts";
-import type { Site } from "./sites.ts";
+import type { ScriptSite } from "./sites.ts";
 
 const DECLARATION_FILE = /\.d\.[cm]?ts$/;
 
 export function linkTwins(identity: Identity, ctx: Context): void {
   // The class or interface that declares it, or the empty string for the module itself.
-  const ownerOf = (site: Site) => {
+  const ownerOf = (site: ScriptSite) => {
     const isExport = site.declares ? identity.holderOf(site)?.isModule : DECLARATION_FILE.test(site.path);
     return site.owner ?? (isExport ? "" : undefined);
   };
@@ -53,7 +53,7 @@ function tieBetween(own: string, other: string, resolver: Resolver): "module" | 
 export async function linkBuiltCopies(
   identity: Identity,
   { forEdit, rule }: Account,
-  open: Site[],
+  open: ScriptSite[],
   ctx: Context,
 ): Promise<void> {
   const { resolver } = identity.objects;
@@ -75,7 +75,7 @@ export async function linkBuiltCopies(
     if (!source) continue;
     const originals = ours.filter((site) => site.path === source);
     for (const copy of await sitesIn(ctx, file, identity.name)) {
-      const isSame = (site: Site) =>
+      const isSame = (site: ScriptSite) =>
         copy.variable
           ? site.variable === copy.variable || (site.owner === copy.owner && site.form === "member")
           : site.owner === copy.owner && site.objects.length > 0;

@@ -13,7 +13,7 @@ import {
   unwrapped,
   wrapped,
 } from "./nodes.ts";
-import type { Binding, Scopes } from "./scopes.ts";
+import type { LexicalBinding, LexicalScopes } from "./scopes.ts";
 
 /** Which object an expression holds, as far as the syntax of its own file tells. */
 export type Value =
@@ -43,7 +43,7 @@ const BUILTINS =
 const CONSTANTS = ["string", "template_string", "number", "regex", "true", "false"];
 const MAX_DEPTH = 12;
 
-export function evaluate(expression: Node | null | undefined, scopes: Scopes, depth = 0): Value {
+export function evaluate(expression: Node | null | undefined, scopes: LexicalScopes, depth = 0): Value {
   const node = unwrapped(expression);
   if (!node || depth > MAX_DEPTH) return UNKNOWN;
   const inner = (part: Node | undefined) => evaluate(part, scopes, depth + 1);
@@ -76,7 +76,7 @@ export function evaluate(expression: Node | null | undefined, scopes: Scopes, de
 }
 
 /** The object that a pattern or a declared name takes its value from. */
-export function sourceOf(target: Node, scopes: Scopes, depth = 0): Value {
+export function sourceOf(target: Node, scopes: LexicalScopes, depth = 0): Value {
   const { parent } = target;
   const inner = (part: Node | undefined) => evaluate(part, scopes, depth + 1);
   const from = (pattern: Node | null | undefined, key: string | undefined) =>
@@ -116,7 +116,7 @@ function memberOf(of: Value, name: string | undefined): Value {
   return name === "prototype" ? { is: "instance", of } : { is: "member", of, name };
 }
 
-function boundValue(binding: Binding, scopes: Scopes, depth: number): Value {
+function boundValue(binding: LexicalBinding, scopes: LexicalScopes, depth: number): Value {
   const { name, holder } = binding;
   if (holder.type === "import_specifier") return memberOf(moduleOf(name), field(holder, "name")?.text);
   if (holder.type === "import_clause") return memberOf(moduleOf(name), "default");

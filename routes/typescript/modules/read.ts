@@ -1,5 +1,6 @@
 import type { Node } from "web-tree-sitter";
-import type { Export, ModuleText, Named, NameUse, Span, TopLevel } from "../../shared/modules/model.ts";
+import type { Span } from "../../../core/api/index.ts";
+import type { Export, ModuleText, Named, NameUse, TopLevel } from "../../shared/modules/model.ts";
 import { FILE_COMMENT, holds, nextLine, spanOf, withComments } from "../../shared/modules/text.ts";
 import { childrenOf, closest, field } from "../links/nodes.ts";
 import { assignedExport, assignmentIn, exportsIn } from "./exports.ts";

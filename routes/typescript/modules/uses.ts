@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
-import type { Named, NameUse, Span } from "../../shared/modules/model.ts";
+import type { Span } from "../../../core/api/index.ts";
+import type { Named, NameUse } from "../../shared/modules/model.ts";
 import { spanOf } from "../../shared/modules/text.ts";
 import { callOf, FUNCTIONS, field, isField, passedTo, stringOf } from "../links/nodes.ts";
-import { Scopes } from "../links/scopes.ts";
+import { LexicalScopes } from "../links/scopes.ts";
 import type { BoundImport } from "./imports.ts";
 
 const NAMES = [
@@ -32,7 +33,7 @@ export interface Names {
 
 /** Sorts a file's names into declarations, locals and uses. `skipped` are the spans that only import or export. */
 export function namesIn(root: Node, text: string, imports: BoundImport[], skipped: Span[], keepsTypes: boolean): Names {
-  const scopes = new Scopes(root, text);
+  const scopes = new LexicalScopes(root, text);
   const timing = timingOf(root, text.length, keepsTypes);
   const isSkipped = new Uint8Array(text.length);
   for (const { start, end } of skipped) isSkipped.fill(1, start, end);

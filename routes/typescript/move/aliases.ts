@@ -1,8 +1,7 @@
 import path from "node:path";
 import { parse } from "jsonc-parser/lib/esm/main.js";
 import type { Node } from "web-tree-sitter";
-import type { Context } from "../../../core/api/index.ts";
-import { remember, upwards } from "../../../core/api/index.ts";
+import { type Context, remember, upwards } from "../../../core/api/index.ts";
 import { at, textOf } from "../../shared/project-files.ts";
 import type { Layout } from "./layout.ts";
 

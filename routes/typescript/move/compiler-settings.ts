@@ -1,7 +1,6 @@
 import { readdirSync } from "node:fs";
 import path from "node:path";
-import type { TsConfigJsonResolved } from "get-tsconfig";
-import { createPathsMatcher, parseTsconfig } from "get-tsconfig";
+import { createPathsMatcher, parseTsconfig, type TsConfigJsonResolved } from "get-tsconfig";
 import { parse } from "jsonc-parser/lib/esm/main.js";
 import { isFolder } from "../../shared/folders.ts";
 import { textOf } from "../../shared/project-files.ts";

@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { Context, Doubt } from "../../../core/api/index.ts";
-import { relativeTo, upwards } from "../../../core/api/index.ts";
+import { type Context, type Doubt, relativeTo, upwards } from "../../../core/api/index.ts";
 import { regionsOf } from "../../components/markup.ts";
 import { kebabCase, pascalCase } from "../../components/names.ts";
 import type { Layout } from "./layout.ts";

@@ -1,12 +1,9 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
-import type { Move } from "../../../core/api/index.ts";
-import { afterMoves, isInside, relativeTo, remember, reversed, upwards } from "../../../core/api/index.ts";
+import { afterMoves, isInside, type Move, relativeTo, remember, reversed, upwards } from "../../../core/api/index.ts";
 import { isFolder } from "../../shared/folders.ts";
-import type { CompilerSettings } from "./compiler-settings.ts";
-import { compilerSettingsIn } from "./compiler-settings.ts";
-import type { KindOf, Lookup } from "./resolution.ts";
-import { resolved, spellings } from "./resolution.ts";
+import { type CompilerSettings, compilerSettingsIn } from "./compiler-settings.ts";
+import { type KindOf, type Lookup, resolved, spellings } from "./resolution.ts";
 
 /** Where a path has to lead after the moves. */
 export interface Relocation {

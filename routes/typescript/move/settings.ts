@@ -1,6 +1,5 @@
 import path from "node:path";
-import type { Node } from "jsonc-parser/lib/esm/main.js";
-import { findNodeAtLocation, parseTree } from "jsonc-parser/lib/esm/main.js";
+import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser/lib/esm/main.js";
 import { isInside, relativeTo } from "../../../core/api/index.ts";
 import { starOf } from "./aliases.ts";
 import { stemOf } from "./resolution.ts";

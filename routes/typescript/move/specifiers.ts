@@ -1,11 +1,9 @@
 import { isBuiltin } from "node:module";
 import path from "node:path";
 import { isInside, relativeTo, upwards } from "../../../core/api/index.ts";
-import type { Alias } from "./aliases.ts";
-import { starOf } from "./aliases.ts";
+import { type Alias, starOf } from "./aliases.ts";
 import type { Layout } from "./layout.ts";
-import type { Lookup } from "./resolution.ts";
-import { resolved } from "./resolution.ts";
+import { type Lookup, resolved } from "./resolution.ts";
 import type { MoveScene, PathFinding, PathText } from "./scene.ts";
 
 export const RELATIVE = /^\.\.?(\/|$)/;
