@@ -66,7 +66,12 @@ describe("lsp_confirm", () => {
     ["lsp_rename", RENAME, { "pay.ts": `\n\n${SHOP["pay.ts"]}` }, "pay.ts changed"],
     ["lsp_rename", RENAME, { "pay.ts": null }, "pay.ts changed"],
     ["lsp_rename", RENAME, { "new.ts": SHOP["pay.ts"] }, "a new use has appeared in new.ts"],
-    ["lsp_rename", RENAME, { "new.ts": "export const f = (x: any) => x.total();\n" }, "may be a new use"],
+    [
+      "lsp_rename",
+      RENAME,
+      { "new.ts": 'import * as cart from "./cart";\n((x: any) => x.total())(cart);\n' },
+      "may be a new use",
+    ],
     ["lsp_move", MOVE, { "cart.ts": `import "./pay";\n${SHOP["cart.ts"]}` }, "cart.ts changed"],
     ["lsp_move", MOVE, { "new.ts": SHOP["pay.ts"] }, "a new use has appeared in new.ts"],
     ["lsp_move", MOVE, { "lib/cart.ts": "// mine\n" }, "lib/cart.ts changed"],

@@ -41,21 +41,21 @@ test("a proposal may create, move and delete, finds its own dependents, and cann
   }).commit();
   const proposing = "({ proposal }, ctx) => ctx.edits.propose(JSON.parse(proposal))";
   box.configure(
-    "tools/edit.js",
+    "tools/propose.js",
     tool(proposing, 'effect: "stage", input: { type: "object", properties: { proposal: {} } },'),
   );
   const { call, fail } = await box.connect();
   const args = (proposal) => ({ proposal: JSON.stringify({ title: "change", ...proposal }) });
-  expect(await call("edit", args({ deletes: ["a.ts"] }))).toMatch(/^new errors 1 .*\nb\.ts\n/m);
+  expect(await call("propose", args({ deletes: ["a.ts"] }))).toMatch(/^new errors 1 .*\nb\.ts\n/m);
   for (const proposal of [{ creates: { "../out.txt": "" } }, { moves: [{ from: "c.txt", to: "x/../../c.txt" }] }])
-    expect(await fail("edit", args(proposal))).toContain("is outside the workspace");
-  expect(await fail("edit", args({ creates: { ".git/hooks/pre-commit": "" } }))).toContain("is git's own");
-  expect(await fail("edit", args({ creates: { "a.ts": "" } }))).toContain("would create a.ts, which exists");
-  expect(await fail("edit", args({}))).toContain("changes nothing");
+    expect(await fail("propose", args(proposal))).toContain("is outside the workspace");
+  expect(await fail("propose", args({ creates: { ".git/hooks/pre-commit": "" } }))).toContain("is git's own");
+  expect(await fail("propose", args({ creates: { "a.ts": "" } }))).toContain("would create a.ts, which exists");
+  expect(await fail("propose", args({}))).toContain("changes nothing");
 
   const before = treeOf(box);
   const all = { creates: { "new/d.ts": "export {};\n" }, moves: [{ from: "c.txt", to: "e.txt" }], deletes: ["b.ts"] };
-  await call("lsp_confirm", confirmation(await call("edit", args(all))));
+  await call("lsp_confirm", confirmation(await call("propose", args(all))));
   expect(Object.keys(treeOf(box)).sort()).toEqual(["a.ts", "e.txt", "new/", "new/d.ts", "tsconfig.json"]);
   await call("lsp_confirm", { action: "undo" });
   expect(treeOf(box)).toEqual(before);

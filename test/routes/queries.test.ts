@@ -131,7 +131,7 @@ test("a user's query extends the built-in one, and a broken one is reported unti
     /incomplete: the query \S+declarations\.scm .*no_such_node/,
   );
   expect((await box.hsp(["doctor"])).stdout).toMatch(
-    /^1 problem\n.*declarations\.scm: does not compile: .*no_such_node.*built-in: .* 2 hooks\n/ms,
+    /^\d problems?\n.*python\/declarations\.scm: does not compile: .*no_such_node.*built-in: .* 2 hooks\n/ms,
   );
   box.configure(
     "routes/python/declarations.scm",

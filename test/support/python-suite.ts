@@ -16,6 +16,7 @@ export function pythonSuite(server, env = {}) {
         "shop/latin.py": Buffer.from(`# coding: latin-1\n# café\n${use}`, "latin1"),
         "shop/loose.py":
           '"""addTax in a docstring."""\ndef run(module):\n    return module.addTax(1)  # addTax in a comment\n',
+        "shop/plugins.py": "from . import tax\nPLUGINS = [tax]\n",
         "shop/namesake.py": 'def addTax(): ...\n__all__ = ["addTax"]\naddTax()\n',
       });
       const answer = await (await box.commit().connect()).call("lsp_refs", { target: "addTax", file_path: "tax.py" });
@@ -28,7 +29,7 @@ export function pythonSuite(server, env = {}) {
         "shop/tax.py:L1",
       ]);
       expect(answer).toMatch(
-        /\nunresolved 1: text matches that no server bound\n {2}shop\/loose.py:L3 return module.addTax\(1\) .*$/,
+        /\nunresolved 1: text matches that no server bound\n its receiver may be the module\n {2}shop\/loose.py:L3 return module.addTax\(1\) .*$/,
       );
     });
 
