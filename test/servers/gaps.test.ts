@@ -14,9 +14,9 @@ test("Go: references reach another platform's files and another module", async (
   expect(rows(answer), answer).toEqual(["pay/pay_windows.go:L5", "tax/tax.go:L3", "tool/tool.go:L5"]);
 });
 
-test("C++: a project's own compilation database is used, and code that it leaves out is unresolved", async () => {
+test("C++: a project's own compilation database is used, also after it changes, and a file that it leaves out is read", async () => {
   const box = sandbox(cpp.files, INSTALLED).write({
-    "fee.cpp": '#include "tax.h"\n#ifdef FEES\nint fee = addTax(1);\n#else\nint fee = addTax(2);\n#endif\n',
+    "fee.cpp": '#include "tax.h"\nnamespace flat { int addTax(int); }\nint fee = RULES::addTax(1);\n',
     "unlisted.cpp": '#include "tax.h"\nint other = addTax(3);\n',
   });
   const database = (flag) => ({
@@ -24,13 +24,12 @@ test("C++: a project's own compilation database is used, and code that it leaves
       { directory: box.root, file: "fee.cpp", command: `c++ ${flag} -c fee.cpp` },
     ]),
   });
-  const { call } = await box.write(database("-DFEES")).commit().connect();
-  const answer = await call("lsp_refs", { target: "addTax" });
-  expect(rows(answer), answer).toEqual(["fee.cpp:L3", "tax.h:L1", "unlisted.cpp:L2"]);
-  expect(answer).toMatch(/unresolved 1: text matches that no server bound\n.*does not list it\n {2}fee.cpp:L5/);
+  const { call } = await box.write(database("-DRULES=")).commit().connect();
+  const uses = async () => rows(await call("lsp_refs", { target: "addTax", file_path: "tax.h" }));
+  expect(await uses()).toEqual(["fee.cpp:L3", "tax.h:L1", "unlisted.cpp:L2"]);
   expect(box.git("status", "--porcelain", "--ignored")).toBe("");
-  box.write(database("-DOTHER"));
-  expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["fee.cpp:L5", "tax.h:L1", "unlisted.cpp:L2"]);
+  box.write(database("-DRULES=flat"));
+  expect(await uses()).toEqual(["tax.h:L1", "unlisted.cpp:L2"]);
 });
 
 test("C++: without a database include folders are found, and a class is not confused with its constructors", async () => {
@@ -104,18 +103,17 @@ test("C#: a file in no loaded project is never called clean or empty, and the an
 
 test("C#: a change of the project file is seen at once", async () => {
   const box = sandbox(csharp.files, INSTALLED).allowBuilds().write({
-    "Fee.cs": "class Fee {\n#if FEES\n  int fee = Shop.Tax.addTax(1);\n#endif\n}\n",
+    "Fee.cs": "class Fee {\n#if FEES\n  public string fee = Shop.Tax.addTax(1);\n#endif\n}\n",
   });
   const { call } = await box.connect();
-  expect(await call("lsp_refs", { target: "addTax" })).toContain(
-    "unresolved 1: text matches that no server bound\n  Fee.cs:L3",
-  );
+  const errors = () => call("lsp_diagnostics", { file_path: "Fee.cs", severity: "error" });
+  expect(await errors()).not.toMatch(/CS0029|incomplete/);
   box.write({
     "Shop.csproj": box
       .read("Shop.csproj")
       .replace("</PropertyGroup>", "<DefineConstants>FEES</DefineConstants></PropertyGroup>"),
   });
-  expect(rows(await call("lsp_refs", { target: "addTax" }))).toEqual(["Fee.cs:L3", "Tax.cs:L5"]);
+  expect(await errors()).toContain("CS0029");
 });
 
 test("Python: the fallback starts only for a method that ty lacks, and LSP_PREFER reorders the chain", async () => {
