@@ -2,7 +2,8 @@ import { availableParallelism } from "node:os";
 import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
-const SLOWEST = /(edits|rust-analyzer|verify|gaps|install|claude|csharp-ls|basedpyright|languages)\.test/;
+const SLOWEST =
+  /(edits|rust-analyzer|signature|components|verify|gaps|install|claude|csharp-ls|basedpyright|languages|typescript(-language-server)?)\.test/;
 
 /** A slow file that starts last would leave the other cores idle. */
 class SlowestFirst extends BaseSequencer {

@@ -26,6 +26,7 @@ servers:
     keyEnv: [DOTNET_ROOT]
     ready: { kind: none }
     changes: notify
+    rereadsOpenFiles: true
     # It reloads a changed project only after five quiet seconds.
     restartOn: ["**/*.{csproj,sln,slnx}", "**/Directory.*.props"]
     diagnostics: pull

@@ -114,7 +114,8 @@ export class Documents {
   /** Replaces the whole text, in the form that the server's sync kind asks for. */
   change(document: OpenDocument, text = document.text): void {
     const { textDocumentSync: sync } = this.capabilities.advertised;
-    const kind = typeof sync === "object" ? sync?.change : sync;
+    const advertised = typeof sync === "object" ? sync?.change : sync;
+    const kind = this.channel.spec.rereadsOpenFiles ? SYNC_KINDS.full : advertised;
     const lines = document.text.split("\n");
     // Servers disagree on whether a lone CR ends a line, so no range would suit them all.
     const ranged = kind === SYNC_KINDS.incremental && !/\r(?!\n)/.test(document.text);

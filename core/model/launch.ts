@@ -40,6 +40,7 @@ export interface Quirks {
   restartOn?: string[];
   reopenOn?: string[];
   diagnostics?: "auto" | "pull" | "push" | "none";
+  rereadsOpenFiles?: boolean;
   checkOnSave?: string;
   publishCommand?: { command: string; arguments?: unknown[] };
   costlyOpen?: boolean;

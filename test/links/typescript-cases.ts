@@ -41,6 +41,7 @@ export function commonJsLinks(server, env = {}) {
       ["function slug(s) { return s; }\nmodule.exports = { slug };", "main.js:L7:C43"],
       ["const slug = (s) => s;\nmodule.exports = {\n  slug: slug,\n};", "main.js:L1:C9"],
       ["function slug(s) { return s; }\nexports.slug = slug;", "text.js:L1:C10"],
+      ["exports.slug = (s) => s;", "text.js:L1:C9"],
       ["module.exports.slug = function slug(s) { return s; };", "text.js:L1:C16"],
       ["var api = exports = module.exports = {};\napi.slug = function slug(s) { return s; };", "text.js:L2:C5"],
     ])("an export is renamed with all its importers: %j from %s", async (module, target) => {

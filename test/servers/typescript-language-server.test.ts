@@ -28,9 +28,7 @@ test("it takes over where TypeScript 7 cannot honour the configuration", async (
 
 test("without it, TypeScript 7 says what it cannot do there", async () => {
   const { call } = await sandbox(RELIES_ON_BASE_URL).connect();
-  expect(await call("lsp_refs", { target: "tax" })).toContain(
-    "unresolved 1: text matches that no server bound\n  src/app.ts:L1",
-  );
+  expect(rows(await call("lsp_refs", { target: "tax" }))).toEqual(["src/app.ts:L1", "src/lib/tax.ts:L1"]);
   expect(await call("lsp_diagnostics", { file_path: "app.ts" })).toContain(
     "incomplete: TypeScript 7 no longer honours baseUrl, moduleResolution: node",
   );

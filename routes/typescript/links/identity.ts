@@ -56,7 +56,9 @@ export class Identity {
     const holder = this.holders.get(site);
     // Servers look through `exports.a = a`, although the two names are free to differ.
     if (!holder || (holder.isModule && holder.providers.length > 0)) return;
-    const found = definitions.flatMap((place) => this.siteAt(place) ?? []);
+    // From a call of an object's own member, a server may lead to the export that the member holds.
+    const isHeld = (other: ScriptSite) => holder.providers.length > 0 && this.holders.get(other)?.isModule;
+    const found = definitions.flatMap((place) => this.siteAt(place) ?? []).filter((other) => !isHeld(other));
     const members = found.filter(({ declares, form }) => declares && form !== "variable" && form !== "specifier");
     // For a call, the later definitions are the function that the member holds. In a literal, a shorthand's are its variable's.
     const meant =
