@@ -1,6 +1,6 @@
 /**
  * Makes seeded edits in a real checkout, one at a time, and runs the project's own checks after each.
- * docs/performance.md has the method. It exits with 1 if an edit that applied without `force` broke anything, or if
+ * docs/sweeps.md has the method. It exits with 1 if an edit that applied without `force` broke anything, or if
  * too few applied with no doubt.
  */
 import { execFileSync, spawnSync } from "node:child_process";
