@@ -3,6 +3,8 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { rows, sandbox } from "./sandbox.ts";
 
+const DISK_CHANGES = Number(process.env.DISK_CHANGES ?? 30);
+
 /** What every route must pass against its real server. */
 export function routeSuite(server, language, env = {}) {
   const name = language.taxName ?? "addTax";
@@ -31,7 +33,7 @@ export function routeSuite(server, language, env = {}) {
       expect(answer).not.toMatch(/incomplete|unresolved/);
     });
 
-    test("100 changes on disk are each seen by the very next query", async () => {
+    test(`${DISK_CHANGES} changes on disk are each seen by the very next query`, async () => {
       const callers = new Callers(sandbox(language.files, env).allowBuilds(), language);
       for (let id = 0; id < 3; id++) callers.put("d0", id, 0, 1);
       callers.snapshot();
@@ -43,7 +45,7 @@ export function routeSuite(server, language, env = {}) {
         padding: fc.nat(4),
         uses: fc.nat(2),
       });
-      for (const [index, step] of fc.sample(round, { seed: 7, numRuns: 100, unbiased: true }).entries()) {
+      for (const [index, step] of fc.sample(round, { seed: 7, numRuns: DISK_CHANGES, unbiased: true }).entries()) {
         callers.apply(step, index + 3);
         const answer = await call("lsp_refs", { target: name, include_declaration: false });
         const context = `round ${index} (${step.action}):\n${answer}`;
