@@ -38,3 +38,6 @@ export function runnableProject(base, env = {}) {
     },
   });
 }
+
+export const rename = (project, command, target, new_name = "fresh") =>
+  project.keepsWorking(command, "lsp_rename", { ...(typeof target === "string" ? { target } : target), new_name });

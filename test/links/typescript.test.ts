@@ -1,4 +1,5 @@
-import { commonJsLinks, typeScriptLinks } from "./typescript-cases.ts";
+import { commonJsLinks } from "./commonjs-cases.ts";
+import { typeScriptLinks } from "./typescript-cases.ts";
 
 commonJsLinks("tsc");
 typeScriptLinks("tsc");

@@ -1,6 +1,7 @@
 import { describe, expect, test } from "vitest";
+import { commonJsLinks } from "../../links/commonjs-cases.ts";
 import { runnableProject } from "../../links/support.ts";
-import { commonJsLinks, typeScriptLinks } from "../../links/typescript-cases.ts";
+import { typeScriptLinks } from "../../links/typescript-cases.ts";
 import { INSTALLED } from "../../support/sandbox.ts";
 
 const SERVER = "typescript-language-server";
