@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 import { BaseSequencer } from "vitest/node";
 
 const SLOWEST =
-  /(edits|rust-analyzer|signature|components|verify|gaps|install|claude|csharp-ls|basedpyright|languages|typescript(-language-server)?)\.test/;
+  /(java\/.*|edits|rust-analyzer|signature|components|verify|gaps|install|claude|csharp-ls|basedpyright|languages|typescript(-language-server)?)\.test/;
 
 /** A slow file that starts last would leave the other cores idle. */
 class SlowestFirst extends BaseSequencer {
@@ -22,8 +22,9 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     sequence: { sequencer: SlowestFirst },
     projects: [
-      { test: { ...shared, name: "bundled", include: ["test/**/*.test.ts"], exclude: ["test/servers/**"] } },
+      { test: { ...shared, name: "bundled", include: ["test/**/*.test.ts"], exclude: ["test/{servers,heavy}/**"] } },
       { test: { ...shared, name: "servers", include: ["test/servers/**/*.test.ts"] } },
+      { test: { ...shared, name: "heavy", include: ["test/heavy/**/*.test.ts"] } },
     ],
   },
 });

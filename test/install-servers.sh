@@ -1,13 +1,20 @@
 #!/usr/bin/env bash
 # Installs the real language servers and the real projects that `npm run test:servers` and the benchmark use.
 # Needs Debian 12 (as root or with sudo), micromamba and the .NET SDK. A second run installs only what is missing.
-# With --bench it also gets what only the benchmark needs.
+# With --bench it also gets what only the benchmark needs, and with --heavy what only `npm run test:heavy` needs.
 set -euo pipefail
 
 tools=${HSP_TEST_TOOLS:-$HOME/.cache/hsp-test}
 bench=false
-if [ "${1:-}" = --bench ]; then bench=true; fi
-mkdir -p "$tools/bin" "$tools/corpus"
+heavy=false
+for option in "$@"; do
+  case $option in
+  --bench) bench=true ;;
+  --heavy) heavy=true ;;
+  *) echo "Unknown option $option. Use --bench, --heavy or none." >&2 && exit 2 ;;
+  esac
+done
+mkdir -p "$tools/bin" "$tools/heavy-bin" "$tools/corpus"
 
 # once NAME COMMAND...: runs the command unless it has already succeeded with these arguments.
 once() {
@@ -40,6 +47,20 @@ link() {
   for program in "$@"; do ln -sf "$program" "$tools/bin/"; done
 }
 
+# launcher PREFIX PROGRAM...: puts heavy programs on PATH with the variables of their activated conda environment.
+launcher() {
+  local prefix=$tools/$1 program
+  shift
+  for program in "$@"; do
+    cat >"$tools/heavy-bin/$program" <<SCRIPT
+#!/bin/sh
+export CONDA_PREFIX="$prefix" JAVA_HOME="$prefix/lib/jvm" PATH="$prefix/bin:\$PATH"
+exec "$prefix/bin/$program" "\$@"
+SCRIPT
+    chmod +x "$tools/heavy-bin/$program"
+  done
+}
+
 npm_project() {
   rm -rf "${tools:?}/corpus/$1"
   mkdir "$tools/corpus/$1"
@@ -68,19 +89,17 @@ from_conda() {
   # These stay off PATH, since a checker's test chooses which are installed.
   once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
   once conda-python conda conda-python python=3.12 pytest pydantic attrs
-  once conda-java conda conda-java jdtls=1.57.0
-  # Its launcher needs the variables of an activated environment.
-  cat >"$tools/bin/jdtls" <<SCRIPT
-#!/bin/sh
-export CONDA_PREFIX="$tools/conda-java"
-JAVA_HOME="\$CONDA_PREFIX/lib/jvm" PATH="\$CONDA_PREFIX/bin:\$PATH" exec "\$CONDA_PREFIX/bin/jdtls" "\$@"
-SCRIPT
-  chmod +x "$tools/bin/jdtls"
+  if $heavy; then heavy_from_conda; fi
   once rich python_project rich 15.0.0
   if $bench; then
     once django python_project django 6.0.3
     once peer-conda conda peer-conda python-lsp-server=1.14.0
   fi
+}
+
+heavy_from_conda() {
+  once conda-java conda conda-java jdtls=1.57.0
+  launcher conda-java jdtls java javac
 }
 
 from_npm() {

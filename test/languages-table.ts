@@ -3,7 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import setup from "./support/global-setup.ts";
-import { INSTALLED, REPOSITORY, Sandbox } from "./support/sandbox.ts";
+import { HEAVY, REPOSITORY, Sandbox } from "./support/sandbox.ts";
 
 export const PAGE = path.join(REPOSITORY, "docs", "languages.md");
 
@@ -71,7 +71,7 @@ function tables(routes, results) {
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) {
   const teardown = setup();
-  const box = new Sandbox({}, INSTALLED);
+  const box = new Sandbox({}, HEAVY);
   const [routes, verified] = [await box.hsp(["routes", "--json"]), await box.hsp(["doctor", "--verify", "--json"])];
   await box.close();
   teardown();

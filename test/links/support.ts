@@ -1,7 +1,7 @@
 import { spawnSync } from "node:child_process";
-import { expect } from "vitest";
+import { beforeAll, expect } from "vitest";
 import { confirmation, sharedProject, treeOf } from "../edits/support.ts";
-import { INSTALLED } from "../support/sandbox.ts";
+import { HEAVY, INSTALLED } from "../support/sandbox.ts";
 
 /** A shared project whose edits are judged by what its program does before and after them. */
 export function runnableProject(base, env = {}) {
@@ -11,7 +11,7 @@ export function runnableProject(base, env = {}) {
     const options = { shell: true, cwd: project.box.root, encoding: "utf8" };
     const { status, stdout, stderr } = spawnSync(command, {
       ...options,
-      env: { ...process.env, ...INSTALLED, PYTHONDONTWRITEBYTECODE: "1" },
+      env: { ...process.env, ...HEAVY, PYTHONDONTWRITEBYTECODE: "1" },
     });
     expect(status, `${command}\n${stdout}${stderr}`).toBe(0);
     return stdout;
@@ -41,3 +41,10 @@ export function runnableProject(base, env = {}) {
 
 export const rename = (project, command, target, new_name = "fresh") =>
   project.keepsWorking(command, "lsp_rename", { ...(typeof target === "string" ? { target } : target), new_name });
+
+/** A runnable project in which builds may run. */
+export function trustedProject(base, env = INSTALLED) {
+  const project = runnableProject(base, env);
+  beforeAll(() => void project.box.allowBuilds());
+  return project;
+}

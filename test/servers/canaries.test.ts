@@ -59,10 +59,6 @@ function canaries({ script, program, mark }, root) {
       "graphql.config.cjs": `${script("graphql-config")} module.exports = { schema: "schema.graphql" };`,
     },
     html: prettier("html"),
-    java: {
-      "build.gradle": `new File(${JSON.stringify(mark)}).append("java-build\\n")\n`,
-      gradlew: program("java-wrapper"),
-    },
     json: prettier("json"),
     lua: {
       ".luarc.json": JSON.stringify({ "runtime.plugin": "plugin.lua" }),

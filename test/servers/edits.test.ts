@@ -5,7 +5,6 @@ import { describe, expect, test } from "vitest";
 import { pythonEdits } from "../edits/python-suite.ts";
 import { confirmation, sharedProject } from "../edits/support.ts";
 import { expectTrialsUnseen } from "../edits/trial-suite.ts";
-import { typescriptEdits } from "../edits/typescript-suite.ts";
 import { cpp, csharp, go, rust } from "../support/languages.ts";
 import { archive, INSTALLED, sandbox, TOOLS } from "../support/sandbox.ts";
 
@@ -33,7 +32,6 @@ for file in pathlib.Path().rglob("*.py"):
 const importAll = (box) => run(box, path.join(TOOLS, "conda/bin/python"), "-B", "-c", IMPORT_ALL);
 
 pythonEdits("ty", INSTALLED, importAll);
-typescriptEdits("typescript-language-server", { ...INSTALLED, LSP_SERVERS: "typescript-language-server --stdio" });
 
 /** Each is given the shared project once the rename and the quick fix have been tested in it. */
 const ROUTES = {

@@ -8,30 +8,26 @@ import { REPOSITORY, rows, Sandbox, sandbox } from "../support/sandbox.ts";
 
 const run = (program, args, cwd) => execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
 
-const SOURCES = {
-  "the packed tarball": (box) =>
-    path.join(box.home, run("npm", ["pack", "--silent", "--pack-destination", box.home], REPOSITORY).trim()),
-  // A repository of its own, so that uncommitted work is tested too.
-  "a git URL": (box) => {
-    const root = path.join(box.home, "checkout");
-    for (const file of run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], REPOSITORY)
-      .split("\0")
-      .filter(Boolean))
-      cpSync(path.join(REPOSITORY, file), path.join(root, file));
-    Object.assign(Object.create(Sandbox.prototype), { root }).commit();
-    return `git+${pathToFileURL(root)}`;
-  },
-};
+/** A repository of its own, so that uncommitted work is tested too. npm packs it, so this covers a tarball as well. */
+function gitUrl(box) {
+  const root = path.join(box.home, "checkout");
+  for (const file of run("git", ["ls-files", "-z", "--cached", "--others", "--exclude-standard"], REPOSITORY)
+    .split("\0")
+    .filter(Boolean))
+    cpSync(path.join(REPOSITORY, file), path.join(root, file));
+  Object.assign(Object.create(Sandbox.prototype), { root }).commit();
+  return `git+${pathToFileURL(root)}`;
+}
 
-test.each(Object.keys(SOURCES))("installed globally from %s, it answers with only Node on PATH", async (source) => {
+test("installed globally from a git URL, it answers with only Node on PATH", async () => {
   const box = sandbox(typescript.files).write(python.files);
   const prefix = path.join(box.home, "pre fix");
   run(
     "npm",
-    ["install", "--global", "--prefix", prefix, "--prefer-offline", "--no-audit", "--no-fund", SOURCES[source](box)],
+    ["install", "--global", "--prefix", prefix, "--prefer-offline", "--no-audit", "--no-fund", gitUrl(box)],
     box.home,
   );
-  box.write({ "../only/.keep": "", "../checkout/.keep": "" }).write({ "../checkout": null });
+  box.write({ "../only/.keep": "", "../checkout": null });
   cpSync(path.join(box.env.PATH, "node"), box.path("../only/node"));
   const env = { PATH: box.path("../only"), HOME: box.home, XDG_CACHE_HOME: "" };
   const { call } = await box.connect({ env, command: [path.join(prefix, "bin", "hsp"), "mcp"] });

@@ -9,7 +9,8 @@ const DISK_CHANGES = Number(process.env.DISK_CHANGES ?? 30);
 export function routeSuite(server, language, env = {}) {
   const name = language.taxName ?? "addTax";
   describe(server, () => {
-    test.each(["on", "off"])("every reading tool, with HSP_BROKER=%s", async (mode) => {
+    // Both modes run the same code, so the bundled servers are enough to compare them.
+    test.each(env.PATH ? ["on"] : ["on", "off"])("every reading tool, with HSP_BROKER=%s", async (mode) => {
       const box = sandbox(language.files, { ...env, HSP_BROKER: mode })
         .allowBuilds()
         .commit();

@@ -19,6 +19,8 @@ export const INSTALLED = {
   PATH: [path.join(TOOLS, "bin"), process.env.PATH].join(path.delimiter),
   ...(process.env.DOTNET_ROOT && { DOTNET_ROOT: process.env.DOTNET_ROOT }),
 };
+/** Likewise, with what `test/install-servers.sh --heavy` adds. */
+export const HEAVY = { ...INSTALLED, PATH: [path.join(TOOLS, "heavy-bin"), INSTALLED.PATH].join(path.delimiter) };
 
 /** A sandbox that is closed when the running test ends. */
 export function sandbox(files = {}, env = {}) {

@@ -1,16 +1,10 @@
 import { realpathSync, symlinkSync } from "node:fs";
 import path from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
-import { runnableProject } from "../../links/support.ts";
+import { trustedProject } from "../../links/support.ts";
 import { pythonSignatures } from "../../refactors/signature-python.ts";
 import { signatureCases } from "../../refactors/signature-support.ts";
 import { INSTALLED, TOOLS } from "../../support/sandbox.ts";
-
-function trustedProject(base) {
-  const project = runnableProject(base, INSTALLED);
-  beforeAll(() => void project.box.allowBuilds());
-  return project;
-}
 
 describe("ty", () => pythonSignatures(INSTALLED));
 
@@ -214,122 +208,4 @@ describe("C and C++", () => {
     }
     `,
   );
-});
-
-describe("C#", () => {
-  const project = trustedProject({
-    "shop.csproj": `<Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><OutputType>Exe</OutputType><TargetFramework>net$(BundledNETCoreAppTargetFrameworkVersion)</TargetFramework></PropertyGroup></Project>`,
-    "Program.cs": "",
-  });
-  const changes = signatureCases(project, "dotnet run --disable-build-servers -v q");
-
-  changes(
-    "an interface, overrides and named arguments",
-    { target: "Program.cs:L3", symbol: "Area", add: "bool log = false", value: "true", order: "scale,unit,log" },
-    `
-    --- Program.cs
-    interface IShape { int Area(«string unit, int scale→int scale, string unit, bool log = false»); }
-    class Square : IShape {
-        public virtual int Area(«string unit, int scale→int scale, string unit, bool log = false») => scale;
-        public int Area(int side) => side;
-    }
-    class Cube : Square {
-        public override int Area(«string unit, int scale→int scale, string unit, bool log = false») => base.Area(«unit, scale→scale, unit, log: true») * 6;
-    }
-    static class Program {
-        static void Main() {
-            IShape shape = new Cube();
-            System.Console.WriteLine($"{nameof(shape.Area)} {shape?.Area(«"m"→unit: "m"», scale: 2«→, log: true»)} {new Square().Area(3)}");
-        }
-    }
-    `,
-  );
-
-  changes(
-    "constructors, with base and target-typed new",
-    { target: "Program.cs:L2", symbol: "Cart", add: "int size", value: "0" },
-    `
-    --- Program.cs
-    class Cart {
-        public Cart(string owner, «→int size, »params int[] items) { System.Console.WriteLine(owner + items.Length); }
-        public Cart() : this("nobody"«→, 0») {}
-    }
-    class Bag : Cart { public Bag() : base("bag", «→0, »1) {} }
-    static class Program {
-        static void Main() { Cart[] all = { new Cart("a", «→0, »1, 2), new("b"«→, 0»), new Cart(), new Bag() }; }
-    }
-    `,
-  );
-
-  changes(
-    "an extension method, called both ways",
-    { target: "Twice", remove: "unit" },
-    `
-    --- Program.cs
-    static class Program {
-        static int Twice(this int n«, string unit→») => n * 2;
-        static void Main() { var n = 1; System.Console.WriteLine(n.Twice(«"m"→») + Program.Twice(2«, "m"→») + Twice(3«, "m"→»)); }
-    }
-    `,
-  );
-});
-
-describe("Java", () => {
-  const project = trustedProject({ "src/Main.java": "class Main {}\n" });
-  const changes = signatureCases(project, "javac -d ../classes src/*.java && java -cp ../classes Main");
-
-  changes(
-    "an interface, overrides and anonymous classes change, and an overload stays",
-    { target: "src/Square.java:L2", symbol: "area", add: "boolean log", value: "false" },
-    `
-    --- src/Shape.java
-    interface Shape { int area(int scale, «→boolean log, »String... units); }
-    --- src/Square.java
-    class Square implements Shape {
-        @Override public int area(int scale, «→boolean log, »String... units) { return scale + units.length; }
-        int area(String unit) { return 0; }
-    }
-    --- src/Main.java
-    class Main {
-        public static void main(String[] args) {
-            Shape cube = new Square() {
-                public int area(int n, «→boolean log, »String... units) { return super.area(n, «→false, »units) * 6; }
-            };
-            Shape dot = new Shape() { public int area(int n, «→boolean log, »String... units) { return 0; } };
-            System.out.println(cube.area(1, «→false, »"m") + dot.area(2«→, false») + new Square().area("m"));
-        }
-    }
-    `,
-  );
-
-  changes(
-    "constructors, with this and super",
-    { target: "src/Main.java:L2", symbol: "Cart", order: "size,owner" },
-    `
-    --- src/Main.java
-    class Cart {
-        Cart(«String owner, int size→int size, String owner») { System.out.println(owner + size); }
-        Cart() { this(«"nobody", 0→0, "nobody"»); }
-    }
-    class Bag extends Cart { Bag() { super(«"bag", 1→1, "bag"»); } }
-    class Main {
-        public static void main(String[] args) { new Cart(«"a", 2→2, "a"»); new Cart(«"b", 3→3, "b"») {}; new Bag(); new Cart(); }
-    }
-    `,
-  );
-
-  test("a lambda that implements the method is a doubt, and a wrong value is an error", async () => {
-    project.use(`
-      --- src/Main.java
-      interface Step { int run(int from, int to); }
-      class Main {
-          static Step step = (from, to) -> to - from;
-          int length = step.run(1, 2);
-      }
-    `);
-    const { rows } = await project.doubts("lsp_signature", { target: "Step.run", order: "to,from" });
-    expect(rows).toEqual(["src/Main.java:L3"]);
-    const preview = await project.call("lsp_signature", { target: "Step.run", add: "int by", value: "missing" });
-    expect(preview).toMatch(/L4 error missing cannot be resolved/);
-  });
 });

@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { typescriptEdits } from "../edits/typescript-suite.ts";
 import { typescript } from "../support/languages.ts";
 import { routeSuite } from "../support/route-suite.ts";
 import { INSTALLED, rows, sandbox } from "../support/sandbox.ts";
@@ -17,6 +18,7 @@ const RELIES_ON_BASE_URL = `
 
 routeSuite(SERVER, typescript, ALONE);
 typescriptSuite(SERVER, ALONE);
+typescriptEdits(SERVER, ALONE);
 
 test("it takes over where TypeScript 7 cannot honour the configuration", async () => {
   const { call } = await sandbox(RELIES_ON_BASE_URL, INSTALLED).connect();

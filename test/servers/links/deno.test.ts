@@ -1,14 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { commonJsLinks } from "../../links/commonjs-cases.ts";
 import { runnableProject } from "../../links/support.ts";
-import { typeScriptLinks } from "../../links/typescript-cases.ts";
 import { INSTALLED } from "../../support/sandbox.ts";
-
-const SERVER = "typescript-language-server";
-const ALONE = { ...INSTALLED, LSP_SERVERS: `${SERVER} --stdio` };
-
-commonJsLinks(SERVER, ALONE);
-typeScriptLinks(SERVER, ALONE);
 
 describe("Deno", () => {
   const project = runnableProject({ "deno.json": "{}" }, { ...INSTALLED, DENO_NO_UPDATE_CHECK: "1" });

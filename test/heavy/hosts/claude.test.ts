@@ -2,8 +2,8 @@ import { execFileSync } from "node:child_process";
 import { cpSync, readdirSync } from "node:fs";
 import path from "node:path";
 import { expect, test } from "vitest";
-import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../support/hosts.ts";
-import { REPOSITORY } from "../support/sandbox.ts";
+import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../../support/hosts.ts";
+import { REPOSITORY } from "../../support/sandbox.ts";
 
 const LSP = "mcp__plugin_hsp_lsp__";
 

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { expect, test } from "vitest";
-import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../support/hosts.ts";
-import { HSP } from "../support/sandbox.ts";
+import { BREAK, hostBox, init, notesIn, runHost, scriptedModel, stopAfterLateCheck } from "../../support/hosts.ts";
+import { HSP } from "../../support/sandbox.ts";
 
 const NOTE = `node ${HSP} log note --message shell`;
 

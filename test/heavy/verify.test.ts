@@ -1,0 +1,3 @@
+import { verifySuite } from "../support/verify-suite.ts";
+
+verifySuite({ slow: true });
