@@ -2,6 +2,7 @@ import { hash } from "node:crypto";
 import { existsSync } from "node:fs";
 import path from "node:path";
 import picomatch from "picomatch";
+import { codeOf } from "./syntax.ts";
 
 /** Drawn in turn, so that the many methods and locals do not crowd out the rest. */
 const KINDS = {
@@ -23,6 +24,7 @@ export class Draw {
   renames = 0;
   moves = 0;
   seen = new Set();
+  outlines = new Map();
 
   constructor(agent, root, tracked, globs, seed) {
     Object.assign(this, { agent, root, seed, files: tracked.filter((file) => file && picomatch(globs)(file)) });
@@ -67,17 +69,23 @@ export class Draw {
   }
 
   async symbolsOf(file_path, kind) {
-    const { text } = await this.agent.attempt("lsp_outline", { file_path, limit: 1000 });
-    const outline = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) (?:\S+::)?(\S+) — /gm)].map(([, line, own, name]) => ({
-      file_path,
-      line: Number(line),
-      kind: own,
-      name,
-    }));
+    const outline = await this.outline(file_path);
     const symbols = ["parameter", "local"].includes(kind) ? await this.innerSymbols(outline, kind) : outline;
     return symbols.filter(
       (one) => KINDS[kind].includes(one.kind) && !FIXED_NAME.test(one.name) && /^[\w$#]+$/.test(one.name),
     );
+  }
+
+  /** A component's outline also lists its elements and style rules, which are no symbols. */
+  async outline(file_path) {
+    if (this.outlines.has(file_path)) return this.outlines.get(file_path);
+    const { text } = await this.agent.attempt("lsp_outline", { file_path, limit: 1000 });
+    const lines = codeOf(this.root, file_path).split("\n");
+    const outline = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) (\S+::)?(\S+) — /gm)]
+      .map(([, line, kind, scope, name]) => ({ file_path, line: Number(line), kind, scope, name }))
+      .filter(({ line }) => lines[line - 1].trim());
+    this.outlines.set(file_path, outline);
+    return outline;
   }
 
   /** What the first lines of one function declare. */
@@ -101,7 +109,7 @@ export class Draw {
 }
 
 /** A name of the same style that no project has. */
-function renamed(name) {
+export function renamed(name) {
   if (/^[A-Z\d_]{2,}$/.test(name)) return `${name}_ZQ`;
   return /[A-Z]/.test(name) ? `${name}Zq` : `${name}${name.includes("_") ? "_" : ""}zq`;
 }

@@ -1,10 +1,10 @@
 /**
  * Makes seeded edits in a real checkout, one at a time, and runs the project's own checks after each.
  * docs/sweeps.md has the method. It exits with 1 if an edit that applied without `force` broke anything, or if
- * too few applied with no doubt.
+ * too few applied with no doubt, and with 3 if its time ran out first.
  */
 import { execFileSync, spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, realpathSync, rmSync, writeFileSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
 import { Command } from "commander";
@@ -13,6 +13,7 @@ import { Draw } from "./draw.ts";
 
 /** A test that is no longer found fails nothing, so the counts that test runners print must stay as well. */
 const COUNTS = /\d+ pass(ed|ing)\b|^\W*pass \d+|^ok\s+\S+/gm;
+const OUTCOMES = ["clean", "doubts", "force", "refused", "cycle", "BROKEN", "redrawn"];
 
 const program = new Command("npm run sweep --")
   .argument("<checkout>", "a git checkout with no uncommitted change, and its dependencies installed")
@@ -23,67 +24,105 @@ const program = new Command("npm run sweep --")
   .option("--count <number>", "how many edits, if not as many as usual for the kind")
   .option("--only <numbers...>", "make just these edits of the draw")
   .option("--preview", "run no checks, and only count the doubts")
-  .option("--log <folder>", "keep the answers and output of each edit that was not clean")
+  .option("--log <folder>", "keep the outcomes, and the answers and output of each edit that was not clean")
+  .option("--minutes <number>", "start no edit after this long")
+  .option("--resume", "go on from the outcomes in the log's folder")
   .parse();
 const options = program.opts();
 const kind = await import(`./edits/${options.edits}.ts`);
 const root = realpathSync(program.args[0]);
-const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8" });
+const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
 if (git("status", "--porcelain")) program.error(`${root} has uncommitted changes. Commit or stash them first.`);
+if (options.resume && !options.log) program.error("--resume needs the --log folder of the earlier run.");
+
+const title = `${path.basename(root)}-${options.edits}-${options.seed}${options.preview ? "-preview" : ""}`;
+const logged = (suffix) => path.join(options.log, title + suffix);
+if (options.log) mkdirSync(options.log, { recursive: true });
+const progress =
+  options.resume && existsSync(logged(".json")) ? JSON.parse(readFileSync(logged(".json"), "utf8")) : { outcomes: {} };
+const count = (...wanted) => Object.values(progress.outcomes).filter((one) => wanted.includes(one)).length;
+const made = () => count(...OUTCOMES) - count("redrawn");
 
 process.env.HSP_TEST_SCRATCH = mkdtempSync(path.join(tmpdir(), "hsp-sweep-"));
 const box = new Sandbox({}, { ...process.env, ...INSTALLED, XDG_CACHE_HOME: path.join(homedir(), ".cache") });
 for (const name of ["STATE", "CONFIG"]) box.env[`XDG_${name}_HOME`] = path.join(box.home, name);
-const outcomes = [];
+let isFinished;
 try {
   await box.hsp(["trust", "--yes"], { cwd: root });
-  const agent = await box.connect({ cwd: root });
-  const baseline = options.preview ? undefined : check();
-  if (baseline?.failed) throw new Error(`The checks fail before any edit:\n${baseline.output}`);
-  const draw = new Draw(agent, root, git("ls-files", "-z").split("\0"), options.files, Number(options.seed));
-  for (let number = 1; number <= Number(options.count ?? kind.COUNT); number++) {
-    const edit = await kind.default(draw, number);
-    if (!edit) break;
-    if (options.only && !options.only.includes(String(number))) continue;
-    const { outcome, log } = await attempt(agent, edit, baseline);
-    outcomes.push(outcome);
-    console.log(
-      `${String(number).padStart(3)} ${outcome.padEnd(8)} ${edit.kind.padEnd(10)} ${JSON.stringify(edit.args)}`,
-    );
-    if (!options.log || outcome === "clean") continue;
-    mkdirSync(options.log, { recursive: true });
-    writeFileSync(path.join(options.log, `${options.seed}-${number}-${outcome}.txt`), log);
-  }
+  isFinished = await sweep(await box.connect({ cwd: root }));
 } finally {
   await box.close();
   rmSync(process.env.HSP_TEST_SCRATCH, { recursive: true, force: true });
 }
-const count = (outcome) => outcomes.filter((one) => one === outcome).length;
-const totals = ["clean", "doubts", "force", "refused", "cycle", "BROKEN"].map(
-  (outcome) => `${count(outcome)} ${outcome}`,
-);
-console.log(`${path.basename(root)}, ${options.edits}, seed ${options.seed}: ${totals.join(", ")}`);
-process.exit(
-  count("BROKEN") === 0 && count("clean") >= kind.LEAST_CLEAN_SHARE * (outcomes.length - count("cycle")) ? 0 : 1,
-);
+const totals = OUTCOMES.map((outcome) => `${count(outcome)} ${outcome}`).join(", ");
+console.log(`${path.basename(root)}, ${options.edits}, seed ${options.seed}: ${totals}`);
+if (!isFinished) console.log("The time ran out. --resume goes on from here.");
+const isMet = count("BROKEN") === 0 && count("clean") >= kind.LEAST_CLEAN_SHARE * (made() - count("cycle"));
+process.exit(!isFinished ? 3 : isMet ? 0 : 1);
 
-async function attempt(agent, { tool, args }, baseline) {
-  const preview = await agent.attempt(tool, args);
-  const [, call] = /lsp_confirm (\{.*\})/.exec(preview.text) ?? [];
-  if (/import cycle/.test(preview.text) && (!call || JSON.parse(call).force))
-    return { outcome: "cycle", log: preview.text };
-  if (!call) return { outcome: "refused", log: preview.text };
-  const { stage, force, include } = JSON.parse(call);
-  if (force || include !== undefined) return { outcome: include === undefined ? "force" : "doubts", log: preview.text };
-  if (!baseline) return { outcome: "clean" };
+/** Returns false if the time ran out. */
+async function sweep(agent) {
+  progress.baseline ??= options.preview ? undefined : check();
+  if (progress.baseline?.failed) throw new Error(`The checks fail before any edit:\n${progress.baseline.output}`);
+  const draw = new Draw(agent, root, git("ls-files", "-z").split("\0"), options.files, Number(options.seed));
+  const last = options.only ? Math.max(...options.only) : Infinity;
+  for (let number = 1; number <= last && made() < Number(options.count ?? kind.COUNT); number++) {
+    const edit = await kind.default(draw, number);
+    if (!edit) break;
+    if (progress.outcomes[number] || (options.only && !options.only.includes(String(number)))) continue;
+    if (process.uptime() > 60 * Number(options.minutes ?? Infinity)) return false;
+    const { outcome, log } = await (edit.prepare ? attemptPrepared(agent, edit) : attempt(agent, edit));
+    progress.outcomes[number] = outcome;
+    console.log(
+      `${String(number).padStart(3)} ${outcome.padEnd(8)} ${edit.kind.padEnd(10)} ${JSON.stringify(edit.args)}`,
+    );
+    if (!options.log) continue;
+    writeFileSync(logged(".json"), JSON.stringify(progress));
+    if (outcome !== "clean") writeFileSync(logged(`-${number}-${outcome}.txt`), log);
+  }
+  return true;
+}
+
+/**
+ * Some edits need code that few projects have, such as an unused parameter. `prepare.tool` makes it, and `prepare.finish`
+ * gives the edit's arguments in the changed checkout. If that first edit is held back, so is this one, or it ends
+ * as `prepare.otherwise`.
+ */
+async function attemptPrepared(agent, { tool, prepare }) {
+  const first = await preview(agent, prepare);
+  if (first.outcome) return { ...first, outcome: prepare.otherwise ?? first.outcome };
+  await agent.call("lsp_confirm", { stage: first.stage });
+  try {
+    return await attempt(agent, { tool, args: prepare.finish() });
+  } finally {
+    git("restore", ".");
+  }
+}
+
+async function attempt(agent, edit) {
+  const { outcome, stage, log } = await preview(agent, edit);
+  if (outcome || options.preview) return { outcome: outcome ?? "clean", log };
+  const state = () => git("status", "--porcelain") + git("diff");
+  const before = state();
   const applied = await agent.attempt("lsp_confirm", { stage });
-  if (applied.isError) return { outcome: "refused", log: `${preview.text}\n${applied.text}` };
+  if (applied.isError) return { outcome: "refused", log: `${log}\n${applied.text}` };
   const after = check();
   await agent.call("lsp_confirm", { stage, action: "undo" });
-  const left = git("status", "--porcelain");
-  if (left) throw new Error(`The undo, or a check, left changes in the checkout:\n${left}`);
-  const isBroken = after.failed || after.counts !== baseline.counts;
-  return { outcome: isBroken ? "BROKEN" : "clean", log: `${preview.text}\n${applied.text}\n${after.output}` };
+  if (state() !== before) throw new Error(`The undo, or a check, left changes in the checkout:\n${state()}`);
+  const isBroken = after.failed || after.counts !== progress.baseline.counts;
+  return { outcome: isBroken ? "BROKEN" : "clean", log: `${log}\n${applied.text}\n${after.output}` };
+}
+
+/** A stage that can be applied as it is, or else the outcome. */
+async function preview(agent, { tool, args }) {
+  const { text: log } = await agent.attempt(tool, args);
+  const [, call] = /lsp_confirm (\{.*\})/.exec(log) ?? [];
+  const { stage, force, include } = JSON.parse(call ?? "{}");
+  if (/import cycle/.test(log) && (!call || force)) return { outcome: "cycle", log };
+  // A member that overrides a library's is not the project's to change.
+  if (!call) return { outcome: /belongs to a library \(/.test(log) ? "redrawn" : "refused", log };
+  if (force || include !== undefined) return { outcome: include === undefined ? "force" : "doubts", log };
+  return { stage, log };
 }
 
 function check() {

@@ -1,13 +1,10 @@
 import { readFileSync } from "node:fs";
-import { createRequire } from "node:module";
 import path from "node:path";
-import { setFlagsFromString } from "node:v8";
-import { Language, Parser } from "web-tree-sitter";
+import { parse } from "../syntax.ts";
 
 export const COUNT = 30;
 export const LEAST_CLEAN_SHARE = 0.8;
 
-const GRAMMARS = path.dirname(createRequire(import.meta.url).resolve("@vscode/tree-sitter-wasm"));
 const FUNCTIONS = ["function_definition", "function_declaration", "method_definition"];
 const EXPRESSIONS = ["arrow_function", "function_expression"];
 /** The language decides what these take. */
@@ -34,39 +31,45 @@ const KINDS = {
 
 let functions;
 
-/** The kinds take turns. The functions are read here, apart from the tool's own queries. */
-export default async function (draw, number) {
-  functions ??= await functionsIn(draw);
+/** The kinds take turns. */
+export default function (draw, number) {
+  functions ??= draw.files.flatMap((file) => functionsIn(draw.root, file));
   const kinds = Object.keys(KINDS);
   for (const turn of kinds.keys()) {
     const kind = kinds[(number - 1 + turn) % kinds.length];
     const keyOf = ({ at }) => `${kind} ${JSON.stringify(at)}`;
-    const drawn = draw.pick(functions.filter((one) => KINDS[kind](one, number) && !draw.seen.has(keyOf(one))));
+    const fresh = functions.filter((one) => !draw.seen.has(keyOf(one)));
+    const fitting = draw.pick(fresh.filter((one) => KINDS[kind](one, number)));
+    const drawn = fitting ?? (kind === "remove" && draw.pick(fresh));
     if (!drawn) continue;
     draw.seen.add(keyOf(drawn));
+    if (!fitting) return removalOfAdded(draw.root, drawn);
     return { kind, tool: "lsp_signature", args: { ...drawn.at, ...KINDS[kind](drawn, number) } };
   }
   return undefined;
 }
 
-async function functionsIn({ root, files }) {
-  setFlagsFromString("--liftoff-only");
-  await Parser.init();
-  const load = (name) => Language.load(path.join(GRAMMARS, `tree-sitter-${name}.wasm`));
-  const [python, typescript] = [await load("python"), await load("typescript")];
-  return files.flatMap((file_path) => {
-    const whole = readFileSync(path.join(root, file_path), "utf8");
-    const isPython = /\.pyi?$/.test(file_path);
-    const text = /\.(vue|svelte)$/.test(file_path)
-      ? whole.replace(/(^|<\/script>).*?(<script\b[^\n]*>|$)/gs, (markup) => markup.replace(/[^\n]/g, " "))
-      : whole;
-    const isTyped = /\.[cm]?tsx?$/.test(file_path) || /<script\b.*lang=.ts/.test(whole);
-    const typed = isPython ? "zq_extra: int" : isTyped ? "_zqExtra: number" : "_zqExtra";
-    const { rootNode } = new Parser().setLanguage(isPython ? python : typescript).parse(text);
-    return rootNode.descendantsOfType([...FUNCTIONS, ...EXPRESSIONS]).flatMap((node) => {
+/** Once no function has an unused parameter left, one is given a parameter that every call passes, to lose it again. */
+function removalOfAdded(root, { at, typed }) {
+  const remove = typed.split(":")[0];
+  const namesakes = (all) =>
+    all.map((one) => one.at).filter(({ file_path, symbol }) => file_path === at.file_path && symbol === at.symbol);
+  const finish = () => ({ ...namesakes(functionsIn(root, at.file_path))[namesakes(functions).indexOf(at)], remove });
+  const prepare = { tool: "lsp_signature", args: { ...at, add: typed, value: "1" }, finish };
+  return { kind: "add-remove", tool: "lsp_signature", args: { ...at, remove }, prepare };
+}
+
+function functionsIn(root, file_path) {
+  const whole = readFileSync(path.join(root, file_path), "utf8");
+  const isPython = /\.pyi?$/.test(file_path);
+  const isTyped = /\.[cm]?tsx?$/.test(file_path) || /<script\b.*lang=.ts/.test(whole);
+  const typed = isPython ? "zq_extra: int" : isTyped ? "_zqExtra: number" : "_zqExtra";
+  return parse(root, file_path)
+    .descendantsOfType([...FUNCTIONS, ...EXPRESSIONS])
+    .flatMap((node) => {
       const name = nameOf(node);
       const head = node.parent.type === "decorated_definition" ? node.parent : node;
-      if (!name || FIXED.test(name.text) || FIXED.test(text.slice(head.startIndex, name.startIndex))) return [];
+      if (!name || FIXED.test(name.text) || FIXED.test(whole.slice(head.startIndex, name.startIndex))) return [];
       const at = { file_path, line: name.startPosition.row + 1, symbol: name.text };
       const hasReceiver =
         isPython &&
@@ -79,7 +82,6 @@ async function functionsIn({ root, files }) {
         words: node.text.match(/[\w$]+/g),
       };
     });
-  });
 }
 
 function nameOf(node) {

@@ -31,13 +31,12 @@ export default async function (draw, number) {
 }
 
 /** An outline also lists imports, members that are assigned and functions that are passed as arguments. */
-async function topLevelNames({ agent, root }, file_path) {
-  const { text } = await agent.attempt("lsp_outline", { file_path, limit: 1000 });
-  const lines = readFileSync(path.join(root, file_path), "utf8").split("\n");
-  const rows = [...text.matchAll(/^ +\[\d+\] L(\d+) (\w+) ([\w$]+) — /gm)];
+async function topLevelNames(draw, file_path) {
+  const lines = readFileSync(path.join(draw.root, file_path), "utf8").split("\n");
   const isDeclaration = (line, name) => DECLARED.exec(line)?.[1] === name && !line.includes("require(");
-  const own = rows.filter(
-    ([, line, kind, name]) => MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1], name),
+  const own = (await draw.outline(file_path)).filter(
+    ({ line, kind, scope, name }) =>
+      !scope && MOVABLE.test(kind) && !/^__\w+__$/.test(name) && isDeclaration(lines[line - 1], name),
   );
-  return [...new Set(own.map(([, , , name]) => name))];
+  return [...new Set(own.map(({ name }) => name))];
 }
