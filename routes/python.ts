@@ -1,5 +1,6 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
+import { pythonImports } from "./python/graph/reader.ts";
 import { link, screen } from "./python/links/rules.ts";
 import { pythonModules } from "./python/modules/model.ts";
 import { KEYWORDS } from "./python/modules.ts";
@@ -22,6 +23,7 @@ export default defineRoute({
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
   companions,
+  imports: pythonImports,
   modules: pythonModules,
   blindToNewFiles: ["basedpyright", "pyright"],
   onlyEdits: (command) => /^(basedpyright\.organizeimports|ruff\.apply\w+)$/.test(command),

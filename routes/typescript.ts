@@ -2,6 +2,7 @@ import path from "node:path";
 import { getTsconfig, type TsConfigJson } from "get-tsconfig";
 import { type DiagnosticsRequest, defineRoute, isInside, type Project } from "../core/api/index.ts";
 import { withComponents } from "./components/links.ts";
+import { scriptImports } from "./typescript/graph/reader.ts";
 import { reorderedImports } from "./typescript/import-order.ts";
 import { link } from "./typescript/links/link.ts";
 import { screen } from "./typescript/links/screen.ts";
@@ -51,6 +52,7 @@ export default defineRoute({
   linkedFiles: ["**/*.snap"],
 
   fixDoubts: reorderedImports,
+  imports: scriptImports,
   modules: scriptModules,
   move: rewriteSpecifiers,
   companions,

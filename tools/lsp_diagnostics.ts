@@ -94,7 +94,7 @@ async function changedAndDependents(ctx: Context): Promise<string[]> {
     const route = ctx.files.route(file);
     return route !== undefined && ctx.search.covers(route) && !ctx.files.isLibrary(file);
   };
-  const changes = (await ctx.impact.uncommitted(isCode)).filter(
+  const changes = (await ctx.impact.changes(isCode)).filter(
     ({ path, after }) => after === undefined || !ctx.search.isBuildOutput(path),
   );
   const dependents = await ctx.impact.dependents(changes);

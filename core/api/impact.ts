@@ -1,13 +1,16 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
 import { clip } from "../model/lists.ts";
+import type { ImportGraph } from "./imports.ts";
 
 /** What a change may break, and what it did. */
 export interface Impact {
-  /** The files for which `wanted` holds that differ from the last commit. */
-  uncommitted(wanted: (file: string) => boolean): Promise<TextChange[]>;
+  /** The files for which `wanted` holds that differ from the last commit, from a revision, or within `a..b`. */
+  changes(wanted: (file: string) => boolean, since?: string): Promise<TextChange[]>;
   /** The other files that changes on disk could have broken, likeliest first. `likely` leaves out the improbable. */
   dependents(changes: TextChange[], options?: { likely?: boolean }): Promise<string[]>;
+  /** The import graph of the checkout around a folder. Imports still lead to the files that are `gone`. */
+  imports(folder: string, gone?: string[]): Promise<ImportGraph>;
   /** The words by which an import names a file or a folder. */
   moduleNames(file: string): string[];
   /** The findings that a file has after a change and did not have before it. */

@@ -21,6 +21,7 @@ export * from "./edits.ts";
 export * from "./files.ts";
 export * from "./hooks.ts";
 export * from "./impact.ts";
+export * from "./imports.ts";
 export * from "./manifest.ts";
 export * from "./modules.ts";
 export * from "./references.ts";

@@ -34,6 +34,7 @@ export interface Manifest {
 
 export interface Conventions {
   entryNames?: string[];
+  declares?: string;
   separators?: string[];
   sigils?: string;
   specialMethods?: string;

@@ -5,6 +5,7 @@ import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
 import type { Declared } from "../model/symbols.ts";
 import type { Doubt } from "./edits.ts";
+import type { ImportReader } from "./imports.ts";
 import type { ServerEntry, Variables } from "./manifest.ts";
 import type { ModuleSystem } from "./modules.ts";
 import type { Account } from "./references.ts";
@@ -37,6 +38,8 @@ export interface RouteRules<Ctx = unknown> {
   sameVariable?(root: Node, first: number, second: number): boolean;
   /** Whether a name in a string is a use of a variable, given its line on either side. One that a rename leaves is unresolved. */
   isInterpolated?(before: string, after: string): boolean;
+  /** Reads imports among a checkout's files of all kinds. It sees every file, so it must be quick. */
+  imports?(checkout: { root: string; files: string[] }, ctx: Ctx): ImportReader;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
   move?(request: MoveRequest, ctx: Ctx): Promise<Rewrite>;
   /** Reads and rewrites the declarations and imports of a file and its neighbours, to move or delete symbols. */

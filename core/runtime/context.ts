@@ -17,6 +17,7 @@ import { editsContext } from "../edit/context.ts";
 import { grantRoot } from "../edit/stages.ts";
 import { dependentsOf, moduleNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
+import { importGraph } from "../impact/import-graph.ts";
 import { newErrors } from "../impact/new-errors.ts";
 import { COMMAND_EDITS, DIAGNOSTICS } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
@@ -31,7 +32,7 @@ import { gitFolders } from "../os/repository.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { heldBack } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/file-arguments.ts";
-import { uncommittedChanges } from "../session/git.ts";
+import { changesSince } from "../session/git.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { describeBroker } from "./broker-status.ts";
 import { temporaryFile } from "./state-files.ts";
@@ -71,8 +72,9 @@ export function createContext(call: ToolCall): Context {
     ...codeContext(call),
     files: filesContext(call),
     impact: {
-      uncommitted: forCall(call, uncommittedChanges),
+      changes: forCall(call, changesSince),
       dependents: forCall(call, dependentsOf),
+      imports: forCall(call, importGraph),
       moduleNames: forCall(call, moduleNames),
       newErrors,
     },

@@ -2,7 +2,7 @@ import { defineRoute } from "../../core/api/index.ts";
 import scripts from "../typescript.ts";
 import { scriptsOf } from "./signature.ts";
 
-const { refusesName, screen, link, linkedFiles, move, companions } = scripts;
+const { refusesName, screen, link, linkedFiles, imports, move, companions } = scripts;
 
 /** Vue, Svelte and Astro files hold scripts, and share the rules of those. */
 export default defineRoute({
@@ -10,6 +10,7 @@ export default defineRoute({
   screen,
   link,
   linkedFiles,
+  imports,
   move,
   companions,
   scriptsOf,

@@ -1,0 +1,30 @@
+import type { Source } from "../model/source.ts";
+
+/** Which files of a checkout import which, read from their text with no server. Where it cannot tell, it has an edge too many. */
+export interface ImportGraph {
+  /** The source files, without compiled copies. */
+  files: string[];
+  importsOf(file: string): ImportEdge[];
+  importersOf(file: string): ImportEdge[];
+  /** The other files that import these, at any remove, nearest first. `follows` chooses the edges. */
+  dependents(files: string[], follows?: (edge: ImportEdge) => boolean): Dependent[];
+}
+
+export interface ImportEdge {
+  from: string;
+  to: string;
+  line: number;
+  /**
+   * `load` runs a file and takes nothing from it. `text` is a path in a string. `guess` stands where an import could
+   * not be followed, or the language has no import reader and `from` spells a name of `to`.
+   */
+  kind: "value" | "type" | "load" | "text" | "guess";
+  /** What it binds, if that is known. The `name` `*` is the module, and the `local` `*` stands for each of its names. */
+  names?: { name: string; local: string }[];
+}
+
+/** A file, the one through which it depends on those asked about, and whether the way there has a guess in it. */
+export type Dependent = { path: string; through: string; distance: number; guessed: boolean };
+
+/** Gives a file's imports of the checkout's other files. It lives for one call. */
+export type ImportReader = (source: Source) => ImportEdge[] | Promise<ImportEdge[]>;

@@ -1,0 +1,66 @@
+import type { Dependent, ImportEdge, ImportGraph, ImportReader } from "../api/imports.ts";
+import type { Route } from "../api/route.ts";
+import { isBuildOutput } from "../code/text-matches.ts";
+import { groupBy, remember } from "../model/lists.ts";
+import { listFiles } from "../session/file-arguments.ts";
+import type { ToolCall } from "../session/tool-call.ts";
+import { moduleNames } from "./dependents.ts";
+
+/** The graph of the checkout around a folder. Imports still lead to the files that are `gone`. */
+export function importGraph(call: ToolCall, folder: string, gone: string[] = []): Promise<ImportGraph> {
+  const { root } = call.router.scopeOf(folder);
+  return call.once(`imports ${root} ${gone}`, async (): Promise<ImportGraph> => {
+    const all = [...new Set([...(await listFiles(call, root)), ...gone])];
+    const files = all.filter((file) => call.isCode(file) && call.readable(file) && !isBuildOutput(call, file));
+    const readers = new Map<unknown, ImportReader>();
+    const imports = new Map<string, ImportEdge[]>();
+    for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {
+      const { imports: reader } = await route.module();
+      const make = () => reader?.({ root, files: all }, call.context) ?? readerByName(call, route, [...files, ...gone]);
+      const read = remember(readers, reader ?? route, make);
+      for (const file of own) imports.set(file, await read(call.source(file)));
+    }
+    const edges = [...imports.values()].flat().filter(({ from, to }) => from !== to);
+    const importers = groupBy(edges, ({ to }) => to);
+    return {
+      files,
+      importsOf: (file) => imports.get(file)?.filter(({ to }) => to !== file) ?? [],
+      importersOf: (file) => importers.get(file) ?? [],
+      dependents(changed, follows = () => true) {
+        const reached = new Map<string, Dependent>(
+          changed.map((path) => [path, { path, through: path, distance: 0, guessed: false }]),
+        );
+        for (const { path: through, distance, guessed } of reached.values())
+          for (const { from: path, kind } of importers.get(through)?.filter(follows) ?? [])
+            if (!reached.has(path))
+              reached.set(path, { path, through, distance: distance + 1, guessed: guessed || kind === "guess" });
+        return [...reached.values()].filter(({ distance }) => distance > 0);
+      },
+    };
+  });
+}
+
+/** A file may depend on each one whose module it spells, or a name that the route's `declares` finds in it. */
+function readerByName(call: ToolCall, route: Route, files: string[]): ImportReader {
+  const names = files.flatMap((to) => {
+    const other = call.router.routeOf(to);
+    if (!other || !call.table.areRelated(route, other)) return [];
+    const { declares } = other.conventions ?? {};
+    const declared = declares ? [...(call.readable(to)?.text ?? "").matchAll(new RegExp(declares, "gmu"))] : [];
+    const own = moduleNames(call, to).flatMap((name) => route.words.inText(name).at(-1) ?? []);
+    return [...new Set([...own, ...declared.map((match) => match.findLast(Boolean))])].map((name) => ({ name, to }));
+  });
+  const byName = groupBy(names, ({ name }) => name);
+  return (source) => {
+    const words = remember(
+      call.derived<Set<string>>(source.path),
+      "words",
+      () => new Set(route.words.inText(source.text)),
+    );
+    return [...words].flatMap((word) => {
+      const found = byName.get(word) ?? [];
+      const line = found.length > 0 ? (route.words.occurrences(source, word)[0]?.line ?? 0) : 0;
+      return found.map(({ to }): ImportEdge => ({ from: source.path, to, line, kind: "guess" }));
+    });
+  };
+}
