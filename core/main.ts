@@ -1,5 +1,6 @@
 import type { Installation } from "./config/installation.ts";
 import type { Payload } from "./hosts/payload.ts";
+import type { Advice } from "./runtime/hooks.ts";
 
 /** The bundle's entry. Each front is loaded only when it is the one that runs, since start-up is paid on every hook and command. */
 export async function main(installation: Installation, args: string[]): Promise<number> {
@@ -20,6 +21,6 @@ export async function main(installation: Installation, args: string[]): Promise<
 }
 
 /** For core/hosts/stdin.ts. It runs from this bundle, whose build names the broker's socket. */
-export async function hook(installation: Installation, payload: Payload): Promise<string> {
+export async function hook(installation: Installation, payload: Payload): Promise<Advice> {
   return (await import("./hosts/command.ts")).commandHook(installation, payload);
 }

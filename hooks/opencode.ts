@@ -3,7 +3,7 @@ import { fileURLToPath } from "node:url";
 
 import type { HookKind } from "../core/api/index.ts";
 
-const WATCHED = /^(edit|write|multiedit|apply_patch|patch|bash|read|hsp_lsp_confirm)$/;
+const WATCHED = /^(edit|write|multiedit|apply_patch|patch|bash|read|grep|hsp_lsp_confirm)$/;
 const TIMEOUT_MS = 600_000;
 
 interface ToolCall {
@@ -28,10 +28,10 @@ export const Hsp = async ({ directory }: { directory: string }) => {
     runHook(kind, { session_id: sessionID, cwd: directory, tool_name: tool, tool_use_id: callID, ...fields });
   return {
     async "tool.execute.before"(call: ToolCall, { args }: { args: Record<string, unknown> }) {
-      const own = /^hsp_(.+)/.exec(call.tool)?.[1];
-      if (!own && (!WATCHED.test(call.tool) || call.tool === "read")) return;
-      // The MCP server is given no id, and makes the same one from the call.
-      const id = own ? JSON.stringify([own, args]) : call.callID;
+      const own = call.tool.startsWith("hsp_");
+      if (!own && (!WATCHED.test(call.tool) || ["read", "grep"].includes(call.tool))) return;
+      // The MCP server is given no id, so HSP names such a call by its content.
+      const id = own ? undefined : call.callID;
       const answer = await hook("tool.before", call, { tool_input: args, tool_use_id: id });
       if (answer.permissionDecisionReason) throw new Error(answer.permissionDecisionReason);
       if (answer.additionalContext) held.set(call.callID, answer.additionalContext);

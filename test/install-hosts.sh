@@ -15,6 +15,8 @@ host() {
 
 host claude @anthropic-ai/claude-code@2.1.358
 host codex @openai/codex@0.177.4
+host copilot @github/copilot@1.0.102
+host gemini @google/gemini-cli@0.72.0
 host opencode opencode-ai@1.19.5
 # The last release that runs on Node 20.
 host pi @earendil-works/pi-coding-agent@0.74.2

@@ -44,7 +44,9 @@ type ToolEventKind = `${"tool" | "edit"}.${"before" | "after"}` | "tool.batch";
 export type ToolUse =
   | { type: "edit" | "read"; files: string[] }
   | { type: "shell"; command: string; failed?: boolean }
-  | { type: "write" | "other"; name: string };
+  | { type: "write"; name: string }
+  /** `command` is a shell line that only looks. `search` is a call of the host's text search. */
+  | { type: "other"; name: string; command?: string; search?: { pattern: string; paths: string[] } };
 
 /** What happened to one of HSP's own edits. `write` comes before one is applied or undone, and may be denied. */
 export interface StageEvent {

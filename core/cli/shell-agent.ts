@@ -28,10 +28,8 @@ interface Saved {
 
 /** Each command of an agent's runs in a new shell, so only the host's variables and its hooks can tie them together. */
 export function shellAgentId(variables: Variables): string {
-  const session = sessionOf(variables);
-  const sender = session
-    ? senderOfCommand(readEnvironment(variables).folders.state, session, process.argv.slice(2))
-    : {};
+  const { state } = readEnvironment(variables).folders;
+  const sender = senderOfCommand(state, sessionOf(variables), process.argv.slice(2));
   return agentId(variables, sender) ?? "shell";
 }
 

@@ -1,24 +1,56 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { type HostSetup, hookSettings, hooksFile, type InitTarget, serverOf } from "./init/target.ts";
+import { readJson } from "../os/json.ts";
+import { type Fields, fieldsOf, text, texts } from "./adapter.ts";
+import { type HostSetup, hookSetting, type InitTarget, serverSetting, shippedHooks } from "./init/target.ts";
 
-/** What the config files of Claude Code must hold. */
-export function claudeSetup({ root, hsp, project, variables }: InitTarget): HostSetup {
-  const folder = variables.CLAUDE_CONFIG_DIR || undefined;
-  const servers = project ? path.join(project, ".mcp.json") : path.join(folder ?? homedir(), ".claude.json");
-  const settings = project ? path.join(project, ".claude") : (folder ?? path.join(homedir(), ".claude"));
-  const outsidePlugin = (_: string, value: unknown) =>
-    typeof value === "string"
-      ? value
-          .replace("plugin:hsp:lsp", "hsp")
-          .replace("mcp__plugin_hsp_lsp__", "mcp__hsp__")
-          .replace(/^\$\{CLAUDE_PLUGIN_ROOT\}/, () => root)
-      : value;
+/**
+ * What the config files of Claude Code must hold. Other hosts read its settings too, and know neither `mcp_tool` nor
+ * `args`. So each of the plugin's hooks becomes a shell line.
+ */
+export function claudeSetup({ root, hsp, hookCommand, project, variables }: InitTarget): HostSetup {
+  const moved = variables.CLAUDE_CONFIG_DIR || undefined;
+  const own = moved ?? path.join(homedir(), ".claude");
+  const servers = project ? path.join(project, ".mcp.json") : path.join(moved ?? homedir(), ".claude.json");
+  const settings = path.join(project ? path.join(project, ".claude") : own, "settings.json");
+  const asCommand = ({ input, args, timeout }: Fields) => {
+    const kind = text(fieldsOf(input).kind) ?? texts(args)[3] ?? "redirect";
+    return { type: "command", command: hookCommand(kind, "claude"), timeout };
+  };
+  const hooks = shippedHooks(root, "claude.json").map(([event, groups]) => ({
+    ...hookSetting(
+      event,
+      ...groups.map(({ matcher, hooks }) => ({
+        matcher: matcher?.replace("mcp__plugin_hsp_lsp__", "mcp__hsp__"),
+        hooks: hooks.map(asCommand),
+      })),
+    ),
+    whyOutdated,
+  }));
   return {
-    files: {
-      [servers]: [{ at: ["mcpServers", "hsp"], value: { ...serverOf(hsp), alwaysLoad: true } }],
-      [path.join(settings, "settings.json")]: hookSettings(JSON.parse(hooksFile(root, "claude.json"), outsidePlugin)),
-    },
+    files: { [servers]: [serverSetting("mcpServers", hsp, { alwaysLoad: true })], [settings]: hooks },
+    signs: { programs: ["claude"], files: [own] },
+    hasHsp: [settings, path.join(own, "settings.json")].some(enablesPlugin) ? "it has HSP's plugin" : undefined,
     next: "Start Claude Code anew. Do not install the plugin as well: it sets up the same.",
   };
+}
+
+/** Codex's events pass too, and have the same shape. */
+export function isFromClaude({ permission_mode: mode, session_id: session }: Fields): boolean {
+  return mode !== undefined || (session !== undefined && session === process.env.CLAUDE_CODE_SESSION_ID);
+}
+
+/** An event as the plugin's hooks send it: each call has had a hook of its own, and the report waits for the batch. */
+export function inBatches({ tool_calls: _, ...fields }: Fields): Fields {
+  return { ...fields, batched: /^PostToolUse/.test(text(fields.hook_event_name) ?? "") };
+}
+
+function whyOutdated(hook: unknown): string | undefined {
+  const { type, args } = fieldsOf(hook);
+  return type === "mcp_tool" || args ? "is in a form that breaks the other hosts that read this file" : undefined;
+}
+
+function enablesPlugin(settings: string): boolean {
+  const plugins = fieldsOf(readJson<Fields>(settings)?.enabledPlugins);
+  return Object.entries(plugins).some(([name, enabled]) => name.startsWith("hsp@") && enabled === true);
 }

@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { type HostSetup, hookSettings, hooksFile, type InitTarget, serverOf } from "./init/target.ts";
+import { type HostSetup, hookSetting, type InitTarget, serverSetting, shippedHooks } from "./init/target.ts";
 
 /** Codex gives a server only the variables that are named. Without these it would not share its shell's broker and journal. */
 const FORWARDED = `
@@ -14,15 +14,18 @@ const FORWARDED = `
 
 /** What the config files of Codex must hold. */
 export function codexSetup({ root, hsp, project, variables, routes }: InitTarget): HostSetup {
-  const folder = project ? path.join(project, ".codex") : variables.CODEX_HOME || path.join(homedir(), ".codex");
+  const own = variables.CODEX_HOME || path.join(homedir(), ".codex");
+  const folder = project ? path.join(project, ".codex") : own;
   const ofServers = routes.flatMap(({ servers }) => Object.values(servers).flatMap(({ keyEnv }) => keyEnv ?? []));
   const env_vars = [...new Set([...FORWARDED, ...ofServers])];
-  const value = { ...serverOf(hsp), env_vars, startup_timeout_sec: 30, tool_timeout_sec: 600 };
+  const server = serverSetting("mcp_servers", hsp, { env_vars, startup_timeout_sec: 30, tool_timeout_sec: 600 });
+  const hooks = shippedHooks(root, "codex.json").map(([event, groups]) => hookSetting(event, ...groups));
   return {
     files: {
-      [path.join(folder, "config.toml")]: [{ at: ["mcp_servers", "hsp"], value }],
-      [path.join(folder, "hooks.json")]: hookSettings(JSON.parse(hooksFile(root, "codex.json"))),
+      [path.join(folder, "config.toml")]: [server],
+      [path.join(folder, "hooks.json")]: hooks,
     },
+    signs: { programs: ["codex"], files: [own] },
     next: "Start Codex, and trust the new hooks in /hooks: it skips them until then.",
   };
 }

@@ -5,19 +5,19 @@ import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath } from "../os/disk.ts";
 import { Stamps } from "../os/stamps.ts";
 import type { HookCaller } from "../runtime/hook-context.ts";
-import { resumeHook } from "../runtime/hooks.ts";
+import { type Advice, resumeHook } from "../runtime/hooks.ts";
 import { Runtime } from "../runtime/runtime.ts";
 import { SharedHandles } from "../runtime/shared-handles.ts";
 import { tidyFolder } from "../runtime/state-files.ts";
 import { handleEvent, writingTools } from "./handle.ts";
-import { agentId, hostPid, rootsAt } from "./identity.ts";
+import { agentId, hostPid, rootsAt, type Sender } from "./identity.ts";
 import { circumstancesOf, type IdleRecord, idleFile, isMinor } from "./idle.ts";
-import type { Payload, Sender } from "./payload.ts";
+import type { Payload } from "./payload.ts";
 
 const FORGET_IDLE_AFTER_MS = 24 * 3600_000;
 
-/** Handles a host's event in a process of its own, and returns what to print. */
-export function commandHook(installation: Installation, payload: Payload): Promise<string> {
+/** Handles a host's event in a process of its own. */
+export function commandHook(installation: Installation, payload: Payload): Promise<Advice> {
   return withAgent(installation, payload.sender, async (runtime, caller) => {
     const { state } = runtime.setup.environment.folders;
     const awaited = new Stamps();
@@ -33,7 +33,7 @@ export function commandHook(installation: Installation, payload: Payload): Promi
         for (const file of files) awaited.stat(file);
       },
     };
-    const answer = await handleEvent(registry, { ...caller, shortLived }, payload);
+    const advice = await handleEvent(registry, { ...caller, shortLived }, payload);
     const writers = writingTools(registry);
     const allSkip = [...registry.hooks.values()].every(
       ({ name, on }) => skipping.has(name) || !on.includes(payload.event.kind),
@@ -51,7 +51,7 @@ export function commandHook(installation: Installation, payload: Payload): Promi
         writers,
       });
     }
-    return answer;
+    return advice;
   });
 }
 

@@ -3,7 +3,13 @@ import path from "node:path";
 import type { Variables } from "../api/index.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
-import type { Sender } from "./payload.ts";
+
+/** Who an event or a call is from, as far as the host says. */
+export interface Sender {
+  session?: string;
+  subagent?: string;
+  cwd?: string;
+}
 
 /** The one name that an agent has in its hooks, its MCP calls and its shell commands. Nothing if the host gives none. */
 export function agentId(variables: Variables, { session, subagent }: Sender = {}): string | undefined {
@@ -15,7 +21,14 @@ export function agentId(variables: Variables, { session, subagent }: Sender = {}
 
 /** The session that a host names in the environment of its children. */
 export function sessionOf(variables: Variables): string | undefined {
-  return variables.HSP_SESSION_ID || variables.CODEX_THREAD_ID || variables.CLAUDE_CODE_SESSION_ID || undefined;
+  const { HSP_SESSION_ID, CODEX_THREAD_ID, CLAUDE_CODE_SESSION_ID, COPILOT_AGENT_SESSION_ID } = variables;
+  return HSP_SESSION_ID || CODEX_THREAD_ID || CLAUDE_CODE_SESSION_ID || COPILOT_AGENT_SESSION_ID || undefined;
+}
+
+/** Most hosts give an MCP server nothing that names a call, so it and the hooks name one by its content and checkout. */
+export function idOfCall(tool: string, args: Record<string, unknown>, folder: string): string {
+  const sorted = Object.entries(args).sort(([a], [b]) => (a < b ? -1 : 1));
+  return JSON.stringify([tool.replace(/^(mcp_+)?hsp_+/, ""), sorted, checkoutOf(folder) ?? folder]);
 }
 
 /** The host's process, where it tells its children. An agent is gone when that is. */
@@ -31,7 +44,7 @@ export function rootsAt(roots: string[], cwd: string | undefined): string[] {
   return inside && !isWorktree(checkout) ? roots : [checkout];
 }
 
-function checkoutOf(folder: string): string | undefined {
+export function checkoutOf(folder: string): string | undefined {
   return [...upwards(folder)].find((above) => statOf(path.join(above, ".git")));
 }
 

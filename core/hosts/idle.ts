@@ -1,3 +1,4 @@
+import type { ToolUse } from "../api/hooks.ts";
 import type { Installation } from "../config/installation.ts";
 import { stampOf, statOf } from "../os/disk.ts";
 import { readJson } from "../os/json.ts";
@@ -28,9 +29,13 @@ export function isIdle(installation: Installation, state: string, payload: Paylo
   );
 }
 
-/** Whether the event is about tool calls that neither read a file, nor write one, nor run a command that might. */
+/** Whether the event's tool calls neither read a file, nor write one, nor run a command that might, nor end a text search. */
 export function isMinor({ event: { kind, uses } }: Payload, writers: string[]): boolean {
-  return kind.startsWith("tool.") && uses.every((use) => use.type === "other" && !isCallOf(use, writers));
+  const searched = ({ search, command = "" }: ToolUse & { type: "other" }) =>
+    kind === "tool.after" && (search !== undefined || /\b(grep|rg)\b/.test(command));
+  return (
+    kind.startsWith("tool.") && uses.every((use) => use.type === "other" && !isCallOf(use, writers) && !searched(use))
+  );
 }
 
 export function idleFile(state: string, { sender, event }: Payload): string {

@@ -3,6 +3,16 @@ import path from "node:path";
 import type { HostEvent, ToolUse } from "../api/hooks.ts";
 import { realPath } from "../os/disk.ts";
 import type { Advice } from "../runtime/hooks.ts";
+import { type Fields, fieldsOf, type HostAdapter, listOf, text, texts } from "./adapter.ts";
+import { inBatches, isFromClaude } from "./claude.ts";
+import { copilot } from "./copilot.ts";
+import { cursor } from "./cursor.ts";
+import { gemini } from "./gemini.ts";
+import { idOfCall, type Sender } from "./identity.ts";
+import { vscode } from "./vscode.ts";
+
+/** In the order in which they are asked whether an event is theirs. */
+const ADAPTERS = new Map(Object.entries({ cursor, gemini, vscode, copilot }));
 
 /** Each kind, and the name of its event in Claude Code and Codex. */
 export const EVENT_NAMES: Record<HostEvent["kind"], string> = {
@@ -27,15 +37,6 @@ const SHELLS = ["bash", "powershell", "shell", "exec_command"];
 const LOOKING = /^\s*(ls|pwd|cd|grep|rg|find|wc|which|git (status|diff|log|show|blame|grep))(\s|$)/;
 const MAY_WRITE = /[>`(\n]|(?<!&)&(?!&)|\s['"]?-(-output|-pre|-open|O|exec|delete|ok|fprint|fls)/;
 
-type Fields = Record<string, unknown>;
-
-/** Who an event or a call is from, as far as the host says. */
-export interface Sender {
-  session?: string;
-  subagent?: string;
-  cwd?: string;
-}
-
 /** What a host sent to a hook. */
 export interface Payload {
   event: HostEvent;
@@ -43,15 +44,24 @@ export interface Payload {
   /** The host's own name for the event, which its answer must repeat. */
   eventName: string;
   /** The tool call, if the event is about exactly one. */
-  call?: { id?: string; name: string; input: Fields };
+  call?: { id: string; name: string; input: Fields };
   /** Only Codex numbers its turns. */
   isCodex: boolean;
+  /** For a host whose events have another shape. */
+  adapter?: HostAdapter;
 }
 
-/** Reads the JSON shape that Claude Code and Codex share, with any host's tool names. Nothing for an unknown kind. */
-export function readPayload(kind: string, json: unknown): Payload | undefined {
+/**
+ * Reads any host's event. `host` is the one whose config ran the hook. Nothing for an unknown kind, and for an event
+ * of a host that runs Claude Code's hooks besides its own.
+ */
+export function readPayload(kind: string, json: unknown, host = ""): Payload | undefined {
   if (!Object.hasOwn(EVENT_NAMES, kind)) return undefined;
-  const fields = fieldsOf(json);
+  const given = fieldsOf(json);
+  const adapter = isFromClaude(given) ? undefined : (adapterOf(given) ?? ADAPTERS.get(host));
+  if (host === "claude" && adapter) return undefined;
+  const fields = adapter ? adapter.read(given) : host === "claude" ? inBatches(given) : given;
+  if (!fields) return undefined;
   const sender = { session: text(fields.session_id), subagent: text(fields.agent_id), cwd: text(fields.cwd) };
   const cwd = realPath(path.resolve(sender.cwd ?? "."));
   const [, subject, moment] = /^(tool|edit)\.(before|after)$/.exec(kind) ?? [];
@@ -61,31 +71,35 @@ export function readPayload(kind: string, json: unknown): Payload | undefined {
   const { originalFile, type } = fieldsOf(fields.tool_response);
   const original =
     typeof originalFile === "string" ? originalFile.replace(/^\uFEFF/, "") : type === "create" ? null : undefined;
+  const exactKind = (moment ? `${use?.type === "edit" ? "edit" : "tool"}.${moment}` : kind) as HostEvent["kind"];
+  const [name, input] = [text(fields.tool_name) ?? "", fieldsOf(fields.tool_input)];
   return {
     event: {
-      kind: (moment ? `${use?.type === "edit" ? "edit" : "tool"}.${moment}` : kind) as HostEvent["kind"],
+      kind: exactKind,
       cwd,
       uses,
       originals: use?.type === "edit" && use.files[0] && original !== undefined ? { [use.files[0]]: original } : {},
-      batched: fields.batched === true,
+      batched: fields.batched === true || adapter?.silentAt.includes(exactKind) === true,
     },
     sender,
-    eventName: text(fields.hook_event_name) ?? EVENT_NAMES[kind as HostEvent["kind"]],
-    call: moment
-      ? { id: text(fields.tool_use_id), name: text(fields.tool_name) ?? "", input: fieldsOf(fields.tool_input) }
-      : undefined,
+    eventName: text(given.hook_event_name) ?? EVENT_NAMES[exactKind],
+    call: moment ? { id: text(fields.tool_use_id) ?? idOfCall(name, input, cwd), name, input } : undefined,
     isCodex: fields.turn_id !== undefined,
+    adapter,
   };
 }
 
 /** The advice as the host reads it from a hook's output. Empty when there is none. */
-export function hostAnswer({ event, eventName, isCodex }: Payload, { context, deny }: Advice): string {
+export function hostAnswer({ event: { kind }, eventName, isCodex, adapter }: Payload, advice: Advice): string {
+  const { context } = advice;
+  const deny = kind.endsWith(".before") ? advice.deny : undefined;
+  if (!(deny || context) || kind === "session.end") return "";
+  if (adapter)
+    return JSON.stringify(adapter.answer({ context: context || undefined, deny }, { kind, name: eventName }));
   const specific = (output: object) => JSON.stringify({ hookSpecificOutput: { hookEventName: eventName, ...output } });
-  if (deny && event.kind.endsWith(".before"))
-    return specific({ permissionDecision: "deny", permissionDecisionReason: deny, additionalContext: context });
-  if (!context || event.kind === "session.end") return "";
+  if (deny) return specific({ permissionDecision: "deny", permissionDecisionReason: deny, additionalContext: context });
   // Context alone sends Claude Code back to work, and it would show the model a reason twice.
-  return isCodex && event.kind.endsWith(".stop")
+  return isCodex && kind.endsWith(".stop")
     ? JSON.stringify({ decision: "block", reason: context })
     : specific({ additionalContext: context });
 }
@@ -95,17 +109,23 @@ export function isCallOf({ name }: { name: string }, tools: string[]): boolean {
   return tools.some((tool) => name === tool || name.endsWith(`_${tool}`));
 }
 
+function adapterOf(fields: Fields): HostAdapter | undefined {
+  return [...ADAPTERS.values()].find((adapter) => adapter.sent(fields));
+}
+
 function toolUse(call: Fields, cwd: string, saidToEdit: boolean, before: boolean): ToolUse {
   const name = text(call.tool_name) ?? "";
   const known = name.toLowerCase();
   const input = fieldsOf(call.tool_input);
-  const words = input.command ?? input.cmd;
-  const command = Array.isArray(words) ? words.flatMap((word) => text(word) ?? []).join(" ") : text(words);
-  if (SHELLS.includes(known) && command && onlyLooks(command)) return { type: "other", name };
-  if (SHELLS.includes(known)) return { type: "shell", command: command ?? "", ...(!before && outcomeOf(call)) };
-  const named = text(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path);
-  const names = named ? [named] : patchedFiles(text(input.patchText) ?? command ?? text(call.tool_input) ?? "");
+  const command = texts(input.command ?? input.cmd).join(" ");
+  if (SHELLS.includes(known) && command && onlyLooks(command)) return { type: "other", name, command };
+  if (SHELLS.includes(known)) return { type: "shell", command, ...(!before && outcomeOf(call)) };
+  const named = texts(input.file_path ?? input.filePath ?? input.notebook_path ?? input.path ?? input.paths);
+  const patch = text(input.patchText ?? input.input ?? input.patch) ?? text(command) ?? text(call.tool_input);
+  const names = named.length > 0 ? named : patchedFiles(patch ?? "");
   const files = [...new Set(names.map((file) => realPath(path.resolve(cwd, file.replace(/^~(?=\/)/, homedir)))))];
+  const pattern = known === "grep" ? text(input.pattern) : undefined;
+  if (pattern) return { type: "other", name, search: { pattern, paths: files } };
   if (known === "read") return { type: "read", files };
   const edits = (saidToEdit || EDITS.includes(known)) && call.hook_event_name !== "PostToolUseFailure";
   return edits ? { type: "edit", files } : { type: "other", name };
@@ -128,28 +148,4 @@ function patchedFiles(patch: string): string[] {
   return [...patch.matchAll(/^\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm)].map(([, file = ""]) =>
     file.trim(),
   );
-}
-
-function text(value: unknown): string | undefined {
-  return typeof value === "string" && value !== "" ? value : undefined;
-}
-
-function fieldsOf(value: unknown): Fields {
-  const parsed = decoded(value);
-  return parsed && typeof parsed === "object" ? (parsed as Fields) : {};
-}
-
-function listOf(value: unknown): unknown[] {
-  const parsed = decoded(value);
-  return Array.isArray(parsed) ? parsed : [];
-}
-
-/** Claude Code's `mcp_tool` hooks send objects as JSON text. */
-function decoded(value: unknown): unknown {
-  if (typeof value !== "string") return value;
-  try {
-    return JSON.parse(value.replace(/^\uFEFF/, ""));
-  } catch {
-    return undefined;
-  }
 }

@@ -1,7 +1,7 @@
 import { LRUCache } from "lru-cache";
 import type { Environment } from "../config/environment.ts";
-import { agentId, rootsAt } from "../hosts/identity.ts";
-import type { Payload, Sender } from "../hosts/payload.ts";
+import { agentId, idOfCall, rootsAt, type Sender } from "../hosts/identity.ts";
+import type { Payload } from "../hosts/payload.ts";
 import { takeSenderOfCall } from "../hosts/senders.ts";
 import { remember } from "../model/lists.ts";
 import { SharedHandles } from "../runtime/shared-handles.ts";
@@ -28,14 +28,20 @@ export class Agents {
   /** `meta` is the request's `_meta`, where Claude Code gives a call's id, and Codex its thread too. */
   ofHook({ sender, call, event }: Payload, meta: Meta = {}): Promise<Agent> {
     this.session = sender.session ?? this.session;
-    if (call?.id && event.kind === "tool.before") this.announced.set(call.id, sender);
+    if (call && event.kind === "tool.before") this.announced.set(call.id, sender);
     return this.of({ ...sender, ...threadOf(meta) });
   }
 
-  ofCall(meta: Meta = {}): Promise<Agent> {
+  async ofCall(meta: Meta = {}, call?: { name: string; args: Meta }): Promise<Agent> {
     const id = meta["claudecode/toolUseId"] ?? meta.callId;
-    const announced =
-      typeof id === "string" ? (takeSenderOfCall(this.environment.folders.state, id) ?? this.announced.get(id)) : {};
+    const byContent = async () =>
+      (await this.roots()).flatMap((root) => (call ? idOfCall(call.name, call.args, root) : []));
+    const ids = typeof id === "string" ? [id] : await byContent();
+    const [announced] = ids.flatMap(
+      (one) => takeSenderOfCall(this.environment.folders.state, one) ?? this.announced.get(one) ?? [],
+    );
+    // Hooks that run as commands name the session only here. Two equal calls at once have one notice between them.
+    if (!announced?.subagent) this.session = announced?.session ?? this.session;
     return this.of({ ...announced, ...threadOf(meta) });
   }
 

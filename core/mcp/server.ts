@@ -11,10 +11,10 @@ import {
 import type { Installation } from "../config/installation.ts";
 import { describeProblem } from "../config/layers.ts";
 import type { HostManifests } from "../config/projects.ts";
+import { withoutSchedulingHint } from "../hosts/gemini.ts";
 import { handleEvent } from "../hosts/handle.ts";
 import { agentId } from "../hosts/identity.ts";
-import { idOfCall } from "../hosts/opencode.ts";
-import { HOOK_TOOL, readPayload } from "../hosts/payload.ts";
+import { HOOK_TOOL, hostAnswer, readPayload } from "../hosts/payload.ts";
 import { messageOf } from "../model/errors.ts";
 import { fromUri } from "../model/paths.ts";
 import { realPath } from "../os/disk.ts";
@@ -76,12 +76,13 @@ export async function serveMcp(
   });
 
   server.setRequestHandler(CallToolRequestSchema, async ({ params }, { signal, sendNotification }) => {
-    const args = params.arguments ?? {};
+    const args = withoutSchedulingHint(params.arguments ?? {});
     if (params.name === HOOK_TOOL) {
       const payload = readPayload(String(args.kind), args);
       if (!payload) return reply("");
       const agent = await agents.ofHook(payload, params._meta);
-      return reply(await handleEvent(await runtime.registryAt(agent.roots[0]), { workspace, agent, signal }, payload));
+      const registry = await runtime.registryAt(agent.roots[0]);
+      return reply(hostAnswer(payload, await handleEvent(registry, { workspace, agent, signal }, payload)));
     }
     const progressToken = params._meta?.progressToken;
     let progress = 0;
@@ -92,8 +93,7 @@ export async function serveMcp(
           params: { progressToken, progress: ++progress, message },
         }).catch(() => {});
     };
-    const made = server.getClientVersion()?.name === "opencode" && { callId: idOfCall(params.name, args) };
-    const agent = await agents.ofCall({ ...made, ...params._meta });
+    const agent = await agents.ofCall(params._meta, { name: params.name, args });
     const extra = Object.hasOwn(unlisted, params.name) && unlisted[params.name];
     if (extra)
       return extra(new ToolCall(workspace, agent, { signal, onProgress }), args, onProgress).then(

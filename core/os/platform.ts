@@ -9,6 +9,12 @@ export const IS_WINDOWS = process.platform === "win32";
 /** The names that a manifest's `${platform}` and `${arch}` stand for. */
 export const PLATFORM = { platform: process.platform, arch: process.arch };
 
+/** Where desktop programs keep the user's settings. */
+export function applicationData({ APPDATA, XDG_CONFIG_HOME }: NodeJS.ProcessEnv): string {
+  if (process.platform === "darwin") return path.join(homedir(), "Library", "Application Support");
+  return (IS_WINDOWS ? APPDATA : XDG_CONFIG_HOME) || path.join(homedir(), ".config");
+}
+
 /** Whether any user can leave a file in the folder, as in /tmp. */
 export function isShared(folder: string): boolean {
   return !IS_WINDOWS && ((statOf(folder)?.mode ?? 0) & 0o1002) === 0o1002;

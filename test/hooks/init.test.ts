@@ -22,24 +22,33 @@ const contents = (box) =>
 test.each([
   ["claude", [".claude.json", ".claude/settings.json"], [".claude/settings.json", ".mcp.json"]],
   ["codex", [".codex/config.toml", ".codex/hooks.json"], [".codex/config.toml", ".codex/hooks.json"]],
+  ["copilot", [".copilot/hooks/hsp.json", ".copilot/mcp-config.json"], [".github/hooks/hsp.json", ".github/mcp.json"]],
+  ["cursor", [".cursor/hooks.json", ".cursor/mcp.json"], [".cursor/hooks.json", ".cursor/mcp.json"]],
+  ["gemini", [".gemini/settings.json"], [".gemini/settings.json"]],
+  ["vscode", [".config/Code/User/mcp.json", ".copilot/hooks/hsp.json"], [".github/hooks/hsp.json", ".vscode/mcp.json"]],
   ["opencode", [".config/opencode/opencode.json"], ["opencode.json"]],
   ["pi", [".pi/agent/settings.json"], [".pi/settings.json"]],
   ["mcp", [".mcp.json"], [".mcp.json"]],
-])("%s: shows, writes, and changes nothing the second time", async (host, files, projectFiles) => {
-  const box = home();
-  expect((await box.hsp(["init", host, "--dry-run"])).stdout).toContain(`Would add to ${box.path(files[0])}`);
-  expect(contents(box)).toEqual({});
-  const { stdout } = await box.hsp(["init", host]);
-  const written = contents(box);
-  expect(Object.keys(written).sort()).toEqual(files);
-  for (const text of Object.values(written)) expect(stdout).toContain(text.trim());
-  expect((await box.hsp(["init", host])).stdout).toContain("Nothing was written.");
-  expect(contents(box)).toEqual(written);
+])(
+  "%s: shows, writes, changes nothing the second time, and takes it all out again",
+  async (host, files, projectFiles) => {
+    const box = home();
+    expect((await box.hsp(["init", host, "--dry-run"])).stdout).toContain(`Would add to ${box.path(files[0])}`);
+    expect(contents(box)).toEqual({});
+    const { stdout } = await box.hsp(["init", host]);
+    const written = contents(box);
+    expect(Object.keys(written).sort()).toEqual(files);
+    for (const text of Object.values(written)) expect(stdout).toContain(text.trim());
+    expect((await box.hsp(["init", host])).stdout).toContain("Nothing was written.");
+    expect(contents(box)).toEqual(written);
+    await box.hsp(["init", host, "--remove"]);
+    expect(contents(box)).toEqual({});
 
-  const project = sandbox({}, { HOME: box.root });
-  await project.hsp(["init", host, "--project"]);
-  expect(Object.keys(contents(project)).sort()).toEqual(projectFiles);
-});
+    const project = sandbox({}, { HOME: box.root });
+    await project.hsp(["init", host, "--project"]);
+    expect(Object.keys(contents(project)).sort()).toEqual(projectFiles);
+  },
+);
 
 test("--file may name the file that holds the hooks too", async () => {
   const box = home();
@@ -64,6 +73,93 @@ test("keeps other entries, comments, line endings, the mark, the mode and a link
   expect(json).toMatch(/^\uFEFF\{\r\n\t\/\/ Mine\./);
   expect(config + json).not.toMatch(/(?<!\r)\n/);
   expect(parseJson(json.slice(1)).hooks.PreToolUse).toEqual([mine, expect.anything()]);
+});
+
+test.each([
+  ["cursor", { ".cursor/mcp.json": '{"mcpServers":{ }}', ".cursor/hooks.json": '{\n  "version": 1\n}' }],
+  ["gemini", { ".gemini/settings.json": '\uFEFF{\r\n\t"hooks": { "AfterTool": [] },\r\n\t"a": [1,2] // é\r\n}' }],
+  ["codex", { ".codex/config.toml": "a = 1 # é", ".codex/hooks.json": "" }],
+  ["pi", { ".pi/agent/settings.json": "// Nothing yet.\n" }],
+])("--remove leaves the files of %s byte for byte as they were", async (host, files) => {
+  const box = home(files);
+  await box.hsp(["init", host]);
+  for (const text of Object.values(contents(box))) expect(text).toMatch(/"hsp"|hsp\.cjs|"packages"/);
+  await box.hsp(["init", host, "--remove"]);
+  expect(contents(box)).toEqual(files);
+});
+
+test("--remove keeps the user's hooks, also one in HSP's group and one that runs hsp", async () => {
+  const box = home();
+  await box.hsp(["init", "gemini"]);
+  const mine = { type: "command", command: "hsp hook stdin edit.after" };
+  const settings = JSON.parse(box.read(".gemini/settings.json"));
+  settings.hooks.AfterTool[0].hooks.push(mine);
+  box.write({ ".gemini/settings.json": JSON.stringify(settings) });
+  await box.hsp(["init", "gemini", "--remove"]);
+  expect(box.read(".gemini/settings.json")).toBe(JSON.stringify({ hooks: { AfterTool: [{ hooks: [mine] }] } }));
+});
+
+test("the hooks that Copilot CLI and VS Code share go with the last of them", async () => {
+  const box = home();
+  for (const host of ["copilot", "vscode"]) await box.hsp(["init", host]);
+  expect((await box.hsp(["init", "copilot", "--remove"])).stdout).toContain(
+    "stays, since HSP is also set up in vscode",
+  );
+  expect(Object.keys(contents(box)).sort()).toEqual([".config/Code/User/mcp.json", ".copilot/hooks/hsp.json"]);
+  await box.hsp(["init", "--remove", "--yes"]);
+  expect(contents(box)).toEqual({});
+});
+
+test("with no host: finds those that are installed, shows the changes, and neither writes nor trusts unasked", async () => {
+  const box = home({
+    "bin/gemini": "#!/bin/sh\n: > ran\n",
+    ".cursor/mcp.json": "{",
+    ".claude/settings.json": '{ "enabledPlugins": { "hsp@hsp": true } }',
+  });
+  box.env.PATH += `:${box.path("bin")}`;
+  const project = sandbox({}, box.env).commit();
+  const before = contents(box);
+  const { status, stdout, stderr } = await project.hsp(["init"]);
+  expect(stdout).toContain("Found claude, cursor, gemini.\n\nclaude needs nothing: it has HSP's plugin.");
+  expect(stdout).toContain(`Would add to ${box.path(".gemini/settings.json")}`);
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringContaining("mcp.json cannot be extended") });
+  expect(contents(box)).toEqual(before);
+  await project.hsp(["init", "--yes"]);
+  expect(contents(box)).toEqual({ ...before, ".gemini/settings.json": expect.stringContaining("AfterTool") });
+  expect((await project.hsp(["init"])).stdout).toMatch(/gemini needs nothing.*is not trusted.*hsp trust/s);
+  expect(readdirSync(project.root)).toEqual([".git"]);
+});
+
+test("the doctor reports stale entries, and init renews them", async () => {
+  const gone = "/no such/bin/hsp.cjs";
+  const mine = { hooks: [{ type: "command", command: "mine" }] };
+  const box = home({
+    ".codex/config.toml": `[mcp_servers.hsp]\ncommand = "node"\nargs = ["${gone}", "mcp"]\nrequired = true\n`,
+    ".cursor/hooks.json": JSON.stringify({
+      hooks: { stop: [{ command: `node '${gone}' hook stdin session.stop --host cursor; exit 0` }] },
+    }),
+    ".claude/settings.json": JSON.stringify({
+      hooks: { Stop: [{ hooks: [{ type: "mcp_tool", server: "hsp", tool: "hsp_hook" }] }, mine] },
+    }),
+    ".vscode/mcp.json": '{ "mcpServers": { "hsp": { "command": "node" } } }',
+    ".gemini/settings.json": "{ not HSP's to judge",
+  });
+  const problems = async () => JSON.parse((await box.hsp(["doctor", "--json"])).stdout).problems;
+  expect((await problems()).map(({ key, message }) => `${key} ${message}`)).toEqual([
+    expect.stringMatching(/^hooks.Stop.0 is stale: .* breaks the other hosts.*`hsp init claude`/),
+    expect.stringContaining(`mcp_servers.hsp is stale: it names ${gone}, which does not exist`),
+    expect.stringContaining(`hooks.stop.0 is stale: it names ${gone}`),
+    expect.stringMatching(/^mcpServers.hsp is stale: .*`hsp init vscode --project`/),
+  ]);
+  for (const args of [["claude"], ["codex"], ["cursor"], ["mcp", "--file", ".vscode/mcp.json"]])
+    await box.hsp(["init", ...args]);
+  expect(await problems()).toEqual([]);
+  expect(parseToml(box.read(".codex/config.toml")).mcp_servers.hsp).toMatchObject({
+    args: [HSP, "mcp"],
+    required: true,
+  });
+  expect(JSON.parse(box.read(".claude/settings.json")).hooks.Stop).toEqual([mine, expect.anything()]);
+  expect(Object.keys(JSON.parse(box.read(".vscode/mcp.json")))).toEqual(["servers"]);
 });
 
 test("an entry that the user has changed stays", async () => {

@@ -155,11 +155,13 @@ export class Sandbox {
 
   /** Runs a shell command of HSP's. */
   hsp(args, { env = {}, cwd = ".", input } = {}) {
+    // The doctor reads the hosts' settings, and must not meet those of whoever runs the tests.
+    const home = args[0] === "doctor" && !args.includes("--verify") && this.env.HOME === homedir();
     return new Promise((resolve) => {
       const child = execFile(
         process.execPath,
         [HSP, ...args],
-        { cwd: this.path(cwd), env: { ...this.env, ...env } },
+        { cwd: this.path(cwd), env: { ...this.env, ...(home && { HOME: path.join(this.home, "home") }), ...env } },
         (error, stdout, stderr) => resolve({ status: error?.code ?? 0, stdout, stderr }),
       );
       if (input !== undefined) child.stdin.on("error", () => {}).end(input);

@@ -37,6 +37,7 @@ async function examine(call: ToolCall, registry: Registry) {
   const languages = await examineLanguages(call, files);
   await Promise.all(call.table.routes.map((route) => route.module()));
   const routes = [...table.routes, ...table.disabled];
+  const setUp = (await import("../../hosts/init/stale.ts")).examineHosts(call.workspace, project.folder);
   const problems = [
     ...environment.problems.map((message): Problem => ({ file: "environment", message })),
     ...project.problems,
@@ -50,6 +51,7 @@ async function examine(call: ToolCall, registry: Registry) {
       .map(({ name, file }) => ({ file, message: `has no manifest; add ${name}.yaml, or start its name with _` })),
     ...(await brokenQueries(call, project.layers, call.table.routes)),
     ...strays(project.folder, environment.folders.config, files),
+    ...setUp.problems,
   ];
   const buildsAllowedBy = project.trust.runsBuilds ? projects.grants.buildsAllowedBy(project.folder) : undefined;
   return {
@@ -70,6 +72,7 @@ async function examine(call: ToolCall, registry: Registry) {
     environment: Object.fromEntries(
       Object.entries(environment.variables).filter(([name, value]) => value && ROUTING_VARIABLE.test(name)),
     ),
+    hosts: setUp.hosts,
     languages,
   };
 }
@@ -166,7 +169,7 @@ function strays(project: string, user: string, files: string[]): Problem[] {
 
 function describe(
   call: ToolCall,
-  { version, project, trust, problems, layers, environment, languages }: Report,
+  { version, project, trust, problems, layers, environment, hosts, languages }: Report,
 ): string[] {
   const shown = (file: string) => (path.isAbsolute(file) ? call.display(file) : file);
   const indented = (lines: string[]) => lines.map((line) => `  ${line}`);
@@ -194,6 +197,9 @@ function describe(
     "",
     "Layers, later ones winning",
     ...indented([...layerLines, ...(variables.length > 0 ? ["environment", ...variables] : [])]),
+    ...(hosts.length > 0
+      ? ["", "Hosts", ...indented(aligned(hosts.map(({ host, file }) => [host, shown(file)])))]
+      : []),
     ...(languages.length === 0 ? ["", `No file in ${call.root} has a route. \`hsp routes\` lists them.`] : []),
     ...languages.flatMap(({ language, files, environment: using, syntactic, programs }) => [
       "",

@@ -1,89 +1,133 @@
 import { readFileSync } from "node:fs";
-import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser/lib/esm/main.js";
-import { parse as parseToml, stringify as stringifyToml, TomlError } from "smol-toml";
+import { TomlError } from "smol-toml";
 import { codeOf, HspError, messageOf } from "../../model/errors.ts";
 import { isMap } from "../../model/merge.ts";
-
-/** One thing that a host's config must hold: a value at a key, or an item in the list there. */
-export type HostSetting = { at: string[]; value: unknown } & ({ isOurs?: never } | { isOurs(item: unknown): boolean });
+import { type ConfigEntry, entriesOf } from "./entries.ts";
+import { formatOf } from "./formats.ts";
+import type { KeyPath, Vacancies } from "./json-text.ts";
+import type { HostSetting } from "./target.ts";
 
 export interface ConfigFilePlan {
   file: string;
-  /** The settings that the file lacks. */
-  added: HostSetting[];
-  text: string;
+  added: { at: KeyPath; value: unknown }[];
+  removed: ConfigEntry[];
+  /** Nothing if the file is to be deleted. */
+  text: string | undefined;
+  /** What a later removal must leave in place. */
+  vacancies: Vacancies;
 }
 
-/** The file's text with the settings that it lacks. All else stays byte for byte, an entry that the user has changed too. */
-export function planFile(file: string, settings: HostSetting[]): ConfigFilePlan {
-  const format = formatOf(file);
-  const original = readConfig(file);
-  const bom = original.startsWith("\uFEFF") ? "\uFEFF" : "";
-  let text = original.slice(bom.length);
-  const eol = text.includes("\r\n") ? "\r\n" : "\n";
+/**
+ * The file with the settings that it lacks, and with stale entries renewed. All else stays byte for byte, a working
+ * entry that the user has changed too.
+ */
+export function planAdding(file: string, settings: HostSetting[], recorded: Vacancies): ConfigFilePlan {
+  return withConfig(file, "extended", (config) => {
+    const isNew = settings.every((setting) => isFormat(setting) || config.entries(setting).length === 0);
+    const vacancies = isNew
+      ? config.vacancies(settings)
+      : { ...recorded, ...config.vacancies(settings.filter((one) => !isFormat(one))) };
+    const plan: ConfigFilePlan = { file, added: [], removed: [], text: "", vacancies };
+    for (const setting of settings) {
+      const found = config.entries(setting);
+      if (found.length > 0 && !found.some(({ stale }) => stale)) continue;
+      plan.removed.push(...config.remove(setting, vacancies));
+      const added = additions(setting, found[0]?.value);
+      for (const { at, value } of added) config.add(at, value);
+      if (config.entries(setting).length < added.length) throw new Error("the new entry would not take effect");
+      plan.added.push(...added);
+    }
+    return { ...plan, text: config.text };
+  });
+}
+
+/** The file without HSP's entries, as it was before they came. */
+export function planRemoving(file: string, settings: HostSetting[], vacancies: Vacancies): ConfigFilePlan {
+  return withConfig(file, "changed", (config) => {
+    const removed = settings.flatMap((setting) => (isFormat(setting) ? [] : config.remove(setting, vacancies)));
+    const isLeftOver = ({ at }: HostSetting) =>
+      removed.length > 0 && String(config.keys) === at[0] && vacancies[JSON.stringify(at)] === undefined;
+    for (const setting of settings.filter(isFormat).filter(isLeftOver)) config.remove(setting, vacancies);
+    const text = config.text === "" && vacancies["[]"] === undefined ? undefined : config.text;
+    return { file, added: [], removed, text, vacancies };
+  });
+}
+
+/** HSP's entries in the file. */
+export function entriesIn(file: string, settings: HostSetting[]): ConfigEntry[] {
+  return withConfig(file, "checked", (config) => settings.flatMap((one) => (isFormat(one) ? [] : config.entries(one))));
+}
+
+/** The added entries alone, in the file's own format. */
+export function showAdded({ file, added }: ConfigFilePlan): string {
+  return added.reduce((text, { at, value }) => formatOf(file).add(text, at, value), "").trim();
+}
+
+/** A renewed server keeps what the user has added to it. */
+function additions(setting: HostSetting, stale: unknown): ConfigFilePlan["added"] {
+  if ("items" in setting) return setting.items.map((value) => ({ at: [...setting.at, -1], value }));
+  const { at, value, role } = setting;
+  if (role === "unread") return [];
+  const isRenewal = isMap(value) && isMap(stale);
+  return [{ at, value: isRenewal ? { ...value, ...stale, command: value.command, args: value.args } : value }];
+}
+
+function isFormat(setting: HostSetting): boolean {
+  return "role" in setting && setting.role === "format";
+}
+
+function withConfig<T>(file: string, verb: string, work: (config: ReturnType<typeof openConfig>) => T): T {
+  const config = openConfig(file);
   try {
-    const added = settings.filter((setting) => !holds(format.read(text), setting));
-    for (const setting of added) text = format.add(text, setting, eol);
-    const result = format.read(text);
-    if (!added.every((setting) => holds(result, setting))) throw new Error("the new entry would not take effect");
-    return { file, added, text: bom + text };
+    return work(config);
   } catch (error) {
     const cause = `${messageOf(error).split("\n")[0]}${error instanceof TomlError ? ` on line ${error.line}` : ""}`;
-    throw new HspError(`${file} cannot be extended: ${cause}. Nothing was written. Correct it, and run this again.`);
+    throw new HspError(`${file} cannot be ${verb}: ${cause}. Nothing was written. Correct it, and run this again.`);
   }
 }
 
-/** The settings alone, in the file's own format. */
-export function showSettings({ file, added }: ConfigFilePlan): string {
+/** A config's text in memory. */
+function openConfig(file: string) {
   const format = formatOf(file);
-  return added.reduce((text, setting) => format.add(text, setting, "\n"), "").trim();
+  const original = readConfig(file);
+  const bom = original?.startsWith("\uFEFF") ? "\uFEFF" : "";
+  let text = original?.slice(bom.length) ?? "";
+  const entries = (setting: HostSetting) => entriesOf(format.read(text), setting);
+  return {
+    entries,
+    get text() {
+      return bom + text;
+    },
+    get keys() {
+      return Object.keys(format.read(text) ?? {});
+    },
+    add(at: KeyPath, value: unknown) {
+      text = format.add(text, at, value);
+    },
+    remove(setting: HostSetting, vacancies: Vacancies) {
+      const found = entries(setting);
+      for (const { at } of found.toReversed()) text = format.remove(text, at, vacancies);
+      if (entries(setting).length > 0)
+        throw new Error(`${setting.at.join(".")} is in a form that only you can take out`);
+      return found;
+    },
+    /** With the format's own keys that are there already, since they must stay too. */
+    vacancies(settings: HostSetting[]): Vacancies {
+      if (original === undefined) return {};
+      const present = settings.filter((one) => isFormat(one) && entries(one).length > 0);
+      return Object.assign(
+        Object.fromEntries(present.map(({ at }) => [JSON.stringify(at), ""])),
+        ...settings.map(({ at }) => format.vacancies(text, at)),
+      );
+    },
+  };
 }
 
-function formatOf(file: string) {
-  return /\.toml$/i.test(file) ? TOML : JSONC;
-}
-
-function readConfig(file: string): string {
+function readConfig(file: string): string | undefined {
   try {
     return new TextDecoder("utf-8", { fatal: true, ignoreBOM: true }).decode(readFileSync(file));
   } catch (error) {
-    if (codeOf(error) === "ENOENT") return "";
+    if (codeOf(error) === "ENOENT") return undefined;
     throw new HspError(`${file} cannot be read: ${messageOf(error)}. Nothing was written.`);
   }
 }
-
-function holds(config: unknown, { at, isOurs }: HostSetting): boolean {
-  const found = at.reduce((parent, key, depth) => {
-    if (parent === undefined) return undefined;
-    if (isMap(parent)) return parent[key];
-    throw new Error(`${at.slice(0, depth).join(".") || "its content"} is not an object`);
-  }, config);
-  if (!isOurs || found === undefined) return found !== undefined;
-  if (Array.isArray(found)) return found.some(isOurs);
-  throw new Error(`${at.join(".")} is not a list`);
-}
-
-const JSONC = {
-  read(text: string): unknown {
-    const errors: ParseError[] = [];
-    const value: unknown = parse(text, errors, { allowTrailingComma: true, allowEmptyContent: true });
-    const [first] = errors;
-    if (first)
-      throw new Error(`${printParseErrorCode(first.error)} on line ${text.slice(0, first.offset).split("\n").length}`);
-    return value;
-  },
-  add(text: string, { at, value, isOurs }: HostSetting, eol: string): string {
-    const indent = /^[ \t]+(?=")/m.exec(text)?.[0] ?? "  ";
-    const formattingOptions = { eol, insertSpaces: !indent.includes("\t"), tabSize: indent.length };
-    const start = JSONC.read(text) === undefined ? `${text}${text && eol}{}${eol}` : text;
-    return applyEdits(start, modify(start, isOurs ? [...at, -1] : at, value, { formattingOptions }));
-  },
-};
-
-const TOML = {
-  read: (text: string): unknown => parseToml(text),
-  add(text: string, { at, value }: HostSetting, eol: string): string {
-    const table = stringifyToml(at.reduceRight((inner, key) => ({ [key]: inner }), value) as object).trim();
-    return `${text}${text && (text.endsWith("\n") ? eol : eol + eol)}${table.replaceAll("\n", eol)}${eol}`;
-  },
-};

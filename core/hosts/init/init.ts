@@ -1,68 +1,107 @@
-import path from "node:path";
-import which from "which";
+import { lstatSync, rmSync } from "node:fs";
 import { HspError, messageOf } from "../../model/errors.ts";
-import { groupBy } from "../../model/lists.ts";
+import { groupBy, someOf } from "../../model/lists.ts";
 import { writeAtomically } from "../../os/atomic-write.ts";
-import { realPath } from "../../os/disk.ts";
+import { realPath, textOf } from "../../os/disk.ts";
+import { readJson } from "../../os/json.ts";
+import { stateFile } from "../../runtime/state-files.ts";
 import type { Workspace } from "../../session/tool-call.ts";
-import { type ConfigFilePlan, planFile, showSettings } from "./files.ts";
-import { HOSTS } from "./hosts.ts";
-import type { InitTarget } from "./target.ts";
+import { type ConfigFilePlan, entriesIn, planAdding, planRemoving, showAdded } from "./files.ts";
+import { type ConfigScope, HOST_NAMES, type HostName, setupOf } from "./hosts.ts";
+import type { Vacancies } from "./json-text.ts";
 
-export interface InitOptions {
-  project?: boolean;
-  /** In place of the file that holds the host's MCP servers. */
-  file?: string;
-  dryRun?: boolean;
+export type InitRequest = ConfigScope & { remove?: boolean };
+
+/** What setting a host up, or taking HSP out of it, would do. */
+export interface HostPlan {
+  /** The files that would change. */
+  changes: ConfigFilePlan[];
+  /** Why each of the others would not. */
+  unchanged: string[];
+  next: string;
 }
 
-/** Adds HSP to a host's config, and says what it added. If one file cannot be extended, none is written. */
-export function initHost(workspace: Workspace, host: keyof typeof HOSTS, options: InitOptions): string {
-  const { installation, environment } = workspace.setup;
-  const { files, next } = HOSTS[host]({
-    root: installation.root,
-    hsp: launcher(installation.root),
-    project: options.project ? path.resolve(environment.root ?? ".") : undefined,
-    variables: environment.variables,
-    routes: workspace.table.routes,
+/** What a config file lacked when HSP's entries came. The file cannot tell an empty list of the user's from one of HSP's. */
+interface InitRecord {
+  version: 1;
+  vacancies: Vacancies;
+}
+
+/** It throws if one of the host's files cannot be changed, so that none is. */
+export function planHost(workspace: Workspace, host: HostName, request: InitRequest): HostPlan {
+  const { files, next } = setupOf(workspace, host, request);
+  const wanted = Object.entries(files).map(([file, settings], index) => {
+    const user = index > 0 && request.remove ? otherUserOf(workspace, file, host, request) : undefined;
+    return { file: (index === 0 && request.file) || file, settings, user };
   });
-  const wanted = Object.entries(files).map(([file, settings], index) => ({
-    file: index === 0 && options.file ? path.resolve(options.file) : file,
-    settings,
-  }));
+  const plan: HostPlan = { changes: [], unchanged: [], next: request.remove ? "Start the host anew." : next };
   // Two plans for one file would overwrite each other.
-  const plans = [...groupBy(wanted, ({ file }) => realPath(file))].map(([real, parts]) =>
-    planFile(
-      parts[0]?.file ?? real,
-      parts.flatMap(({ settings }) => settings),
-    ),
-  );
-  const lacking = plans.filter(({ added }) => added.length > 0);
-  if (!options.dryRun) for (const plan of lacking) write(plan);
-  const verb = options.dryRun ? "Would add to" : "Added to";
-  return [
-    ...plans.map((plan) =>
-      lacking.includes(plan)
-        ? `${verb} ${plan.file}:\n${showSettings(plan)}\n`
-        : `${plan.file} already has HSP's entries.`,
-    ),
-    lacking.length === 0 || options.dryRun ? "Nothing was written." : next,
-  ].join("\n");
-}
-
-/** The bare command outlasts an update or a move, but only if it is this HSP and not one that npx put on PATH for one run. */
-function launcher(root: string): InitTarget["hsp"] {
-  const script = path.join(root, "bin", "hsp.cjs");
-  const found = which.sync("hsp", { nothrow: true });
-  return found && realPath(found) === script && !found.includes("node_modules") ? ["hsp"] : ["node", script];
-}
-
-function write({ file, text }: ConfigFilePlan): void {
-  try {
-    writeAtomically(file, text, { shared: true, fsync: true });
-  } catch (error) {
-    throw new HspError(
-      `${file} cannot be written: ${messageOf(error)}. With --dry-run this shows what to add by hand.`,
+  for (const [real, parts] of groupBy(wanted, ({ file }) => realPath(file))) {
+    const { file = real, user } = parts[0] ?? {};
+    const settings = parts.flatMap(({ settings }) => settings);
+    const record = readJson<InitRecord>(recordOf(workspace, file));
+    const change = (request.remove ? planRemoving : planAdding)(
+      file,
+      settings,
+      record?.version === 1 ? record.vacancies : {},
     );
+    if (change.added.length + change.removed.length === 0)
+      plan.unchanged.push(`${file} ${request.remove ? "has none of" : "already has"} HSP's entries.`);
+    else if (user) plan.unchanged.push(`${file} stays, since HSP is also set up in ${user}.`);
+    else plan.changes.push(change);
   }
+  return plan;
+}
+
+export function applyPlan(workspace: Workspace, { changes }: HostPlan, { remove }: InitRequest): void {
+  for (const { file, text, vacancies } of changes) {
+    const record = recordOf(workspace, file);
+    try {
+      if (!remove) writeAtomically(record, JSON.stringify({ version: 1, vacancies } satisfies InitRecord));
+      // A link is the user's, and so is the file that it leads to.
+      if (text === undefined && !lstatSync(file).isSymbolicLink()) rmSync(file);
+      else writeAtomically(file, text ?? (file.endsWith(".toml") ? "" : "{}\n"), { shared: true, fsync: true });
+      if (remove) rmSync(record, { force: true });
+    } catch (error) {
+      throw new HspError(
+        `${file} cannot be written: ${messageOf(error)}. With --dry-run this shows what to do by hand.`,
+      );
+    }
+  }
+}
+
+export function describePlan({ changes, unchanged }: HostPlan, done: boolean): string[] {
+  const [removes, adds] = done ? ["Removed", "Added"] : ["Would remove", "Would add"];
+  const describe = (change: ConfigFilePlan) => {
+    const { file, added, removed, text } = change;
+    const keys = [
+      ...new Set(
+        removed.map(({ at }) =>
+          at
+            .slice(0, 2)
+            .filter((key) => typeof key === "string")
+            .join("."),
+        ),
+      ),
+    ];
+    const what = `${added.length > 0 ? "stale entries " : ""}from ${file}: ${someOf(keys, 12)}`;
+    return [
+      ...(removed.length > 0 ? [`${removes} ${what}${text === undefined ? ", which is all that it holds" : ""}`] : []),
+      ...(added.length > 0 ? [`${adds} to ${file}:\n${showAdded(change)}\n`] : []),
+    ];
+  };
+  return [...changes.flatMap(describe), ...unchanged];
+}
+
+/** Another host that has HSP's server, and reads its hooks from the same file. */
+function otherUserOf(workspace: Workspace, file: string, host: HostName, { project }: ConfigScope): string | undefined {
+  return HOST_NAMES.find((other) => {
+    const [first, ...rest] = Object.entries(setupOf(workspace, other, { project }).files);
+    if (other === host || !first || !rest.some(([one]) => one === file)) return false;
+    return textOf(first[0]).includes("hsp") && entriesIn(...first).length > 0;
+  });
+}
+
+function recordOf({ setup }: Workspace, file: string): string {
+  return stateFile(setup.environment.folders.state, "init", realPath(file));
 }
