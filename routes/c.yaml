@@ -6,11 +6,26 @@ files:
   "*.{cc,cpp,cxx,c++,C,CPP}": cpp
   "*.{h,hh,hpp,hxx,inl,H}": cpp
 markers: [compile_commands.json, compile_flags.txt, .clangd, CMakeLists.txt, meson.build, configure.ac]
+conventions:
+  declares: '^(?:class|struct|union|enum(?: class)?) +(\w+)[^;\n]*$|^(?!static\b|typedef\b)\w[\w:<>,*& ]*[ *&](?!main\b)(\w+)\('
+  main: '^int\s+main\('
 root: outermost
 commands:
   build: [make, ninja, cmake --build, meson compile]
   test: [ctest, make test, make check, meson test]
 missingImports: [pp_file_not_found]
+tests:
+  files: ["**/{test_*,*_test,*_tests,*_unittest,*Test}.{c,cc,cpp,cxx}"]
+  support: ["**/{test,tests}/**"]
+  contains: '^(TEST(_F|_P|_CASE)?|int\s+main)\('
+  runners:
+    - {
+        when: { file: CMakeLists.txt, contains: '\bproject\s*\(' },
+        command: "cmake --build build && ctest --test-dir build",
+      }
+    - { when: { file: meson.build, contains: '^project\(' }, command: meson test -C build }
+    - { when: { file: Makefile, contains: '^check\b' }, command: make check }
+    - { when: { file: Makefile, contains: '^test\b' }, command: make test }
 grammar:
   name: cpp
   lineComment: //

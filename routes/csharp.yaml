@@ -3,11 +3,21 @@ schemaVersion: 1
 language: C#
 files: { "*.cs": csharp }
 markers: ["*.sln", "*.slnx", "*.csproj"]
+conventions:
+  # An extension method is called without its class's name.
+  declares: '^[ \t]*(?:[a-z]+ +)*(?:class|interface|struct|enum|record) +(\p{Lu}[\p{L}\p{N}_]*)|\b(\w+)(?:<[^<>()]*>)?\(\s*this '
+  public: '\b(public|protected) '
+  main: '\bstatic [\w<> ]+ Main\(|\bCreateBuilder\(args\)'
 root: outermost
 commands:
   build: [dotnet build, dotnet publish, msbuild]
   test: [dotnet test]
 missingImports: [CS0234]
+tests:
+  files: ["**/*Test{,s}.cs"]
+  support: ["**/{test,tests,*.Test,*Tests}/**"]
+  contains: '\[(Fact|Theory|Test|TestCase|TestMethod)\b'
+  runners: [{ when: { file: "*.csproj" }, command: dotnet test }]
 grammar:
   name: c-sharp
   lineComment: //

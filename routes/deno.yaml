@@ -8,13 +8,28 @@ files:
   "*.jsx": javascriptreact
 markers: [deno.json, deno.jsonc]
 conventions:
-  { entryNames: [index, mod], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
+  entryNames: [index, mod]
+  aliasKeyword: as
+  defaultExport: default
+  buildFolders: [dist, build, out, lib]
+  declares: '^(?:export +(?:default +)?)?(?:(?:declare|abstract|async) +)*(?:function[ *]+|(?:class|interface|type|(?:const +)?enum|namespace|const|let|var) +)([\p{L}_$][\p{L}\p{N}_$]*)|^(?:module\.)?exports\.([\w$]+) *='
+  # Servers call a type alias a class, and an arrow function a variable.
+  labels:
+    type: '(?<=\btype\s+)'
+    function: '[^\s:=]+\s*(?::(?:[^=;]|=>)+)?=\s*(?:async\b\s*)?(?:function\b|(?:<[^(]*>\s*)?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*(?::[^=;]+)?=>|[\w$]+\s*=>)'
+  # A JSX tag, unless it is an HTML element's.
+  bareCall: '(?<=(?<![\w$\])])<([\w$]+\.)*)[A-Z][\w$]*(?![\w$.])'
 # Below a Deno configuration these files are Deno's; elsewhere they are the typescript route's.
 needsMarker: true
 priority: 10
 root: outermost
 wordCharacters: "$#"
 missingImports: [no-local, no-cache, not-installed-npm, not-installed-jsr]
+tests:
+  files: ["**/*[._]test.*", "**/test.*"]
+  support: ["**/{test,tests,__tests__}/**"]
+  opaque: '\bDeno\.Command\b|\bimport\(\s*[\w$]'
+  runners: [{ when: { file: "deno.{json,jsonc}" }, command: "deno test ${paths}" }]
 grammar:
   name: typescript
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }

@@ -3,11 +3,21 @@ schemaVersion: 1
 language: Go
 files: { "*.go": go }
 markers: [go.work, go.mod]
+conventions:
+  declares: '^(?:func(?: *\([^)]*\))?|type|var|const) +([\p{L}_][\p{L}\p{N}_]*)|^\t(\p{Lu}\w*) +(?:[\w.]+ +)?= '
+  public: '^(func( *\([^)]*\))? |type |var |const )?\p{Lu}'
+  main: '^func main\(\)'
+  labels: { type: "(?<=^type +)" }
 root: outermost
 commands:
   build: [go build, go vet]
   test: [go test]
 missingImports: [BrokenImport]
+tests:
+  files: ["**/*_test.go"]
+  support: ["**/testdata/**"]
+  opaque: '\bexec\.Command'
+  runners: [{ when: { file: go.mod }, command: "go test ${folders}", all: go test ./... }]
 grammar:
   name: go
   lineComment: //

@@ -3,11 +3,23 @@ schemaVersion: 1
 language: Java
 files: { "*.java": java }
 markers: [settings.gradle, settings.gradle.kts, build.gradle, build.gradle.kts, pom.xml, build.xml]
+conventions:
+  declares: '^(?:\w+ +)*(?:class|@?interface|enum|record) +([\p{L}_$][\p{L}\p{N}_$]*)'
+  public: '\b(public|protected) '
+  main: '\bstatic void main\('
 # The modules of a build share one server.
 root: outermost
 wordCharacters: "$"
 libraries: { folders: [.gradle] }
 missingImports: ["268435846"]
+tests:
+  files: ["**/*{Test,Tests,IT}.java"]
+  support: ["**/src/test/**"]
+  contains: '@\w*Test\b'
+  runners:
+    - { when: { file: pom.xml }, command: mvn test }
+    - { when: { file: gradlew }, command: ./gradlew test }
+    - { when: { file: "settings.gradle{,.kts}" }, command: gradle test }
 grammar:
   name: java
   imports: [import_declaration]

@@ -8,6 +8,8 @@ conventions:
   specialMethods: ^__\w+__$
   constructors: [__init__, __new__, __post_init__]
   aliasKeyword: as
+  declares: '^(?:(?:async +)?def|class|type) +([\p{L}_][\p{L}\p{N}_]*)|^([\p{L}_][\p{L}\p{N}_]*) *(?::[^=\n]+)?=(?!=)'
+  labels: { type: '(?<=^[ \t]*type +)|\w+: *(\w+\.)?TypeAlias\b' }
 # Both servers leave overrides in subclasses, and the calls to them, out of a method's references.
 overrides: true
 libraries: { folders: [__pycache__, site-packages], markers: [pyvenv.cfg] }
@@ -19,6 +21,25 @@ commands:
 uncheckedCodes: [panic]
 missingImports: [unresolved-import, reportMissingImports]
 warmup: { globs: ["**/*.py", "**/*.pyi"] }
+tests:
+  files: ["**/test_*.py", "**/*_test.py", "**/tests.py"]
+  support: ["**/tests/**", "test/**", "testing/**", "**/conftest.py"]
+  contains: '^(async )?def test|^class \w+\(.*TestCase\b'
+  inline:
+    { contains: ">>> ", when: { file: "{pyproject.toml,setup.cfg,tox.ini,pytest.ini}", contains: doctest-modules } }
+  setup: [conftest.py, setup.py, runtests.py, sitecustomize.py]
+  opaque: '\b(subprocess\.(run|call|check_\w+|Popen)|sys\.executable|walk_packages|iter_modules|runpy|spec_from_file_location|entry_points|pytester)\b|\b(import_module|__import__)\(\s*[^\s"'']'
+  runners:
+    - { when: { file: runtests.py, contains: test_labels }, command: "python runtests.py ${modules}" }
+    - { when: { file: uv.lock, contains: '"pytest"' }, command: "uv run pytest ${paths}" }
+    - { when: { file: poetry.lock, contains: '"pytest"' }, command: "poetry run pytest ${paths}" }
+    - {
+        when: { file: "{pyproject.toml,setup.cfg,tox.ini,pytest.ini}", contains: pytest },
+        command: "python -m pytest ${paths}",
+      }
+    - { when: { file: manage.py }, command: "python manage.py test ${modules}" }
+    - { when: { file: "{pyproject.toml,setup.py,setup.cfg}" }, command: "python -m pytest ${paths}" }
+    - { command: "python -m pytest ${paths}" }
 grammar:
   name: python
   lineComment: "#"

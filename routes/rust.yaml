@@ -3,7 +3,12 @@ schemaVersion: 1
 language: Rust
 files: { "*.rs": rust }
 markers: [Cargo.toml, rust-project.json]
-conventions: { entryNames: [mod, lib], aliasKeyword: as }
+conventions:
+  entryNames: [mod, lib]
+  aliasKeyword: as
+  declares: '^(?:pub(?:\([^)]*\))? +)?(?:(?:async|unsafe|const|extern "\w+") +)*(?:fn|struct|enum|union|trait|type|const|static(?: mut)?|macro_rules!) +([\p{L}_][\p{L}\p{N}_]*)'
+  public: "^pub "
+  main: '^(pub )?(async )?fn main\('
 # The members of a Cargo workspace share the server of the workspace.
 root: outermost
 libraries: { markers: [CACHEDIR.TAG] }
@@ -13,6 +18,12 @@ commands:
 # This hint is all that it says of a file that no crate includes.
 uncheckedCodes: [unlinked-file]
 missingImports: [E0432, E0463]
+tests:
+  files: ["**/tests/*.rs", "**/tests.rs"]
+  support: ["**/tests/**", "**/benches/**"]
+  inline: { contains: '#\[(\w+::)?\w*test\b|^\s*//[/!] ```' }
+  setup: [build.rs]
+  runners: [{ when: { file: Cargo.toml }, command: cargo test }]
 grammar:
   name: rust
   lineComment: //

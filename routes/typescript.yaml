@@ -13,7 +13,18 @@ files:
   "#!node": javascript
   "#!nodejs": javascript
 markers: [tsconfig.json, jsconfig.json, package.json]
-conventions: { entryNames: [index], aliasKeyword: as, defaultExport: default, buildFolders: [dist, build, out, lib] }
+conventions:
+  entryNames: [index]
+  aliasKeyword: as
+  defaultExport: default
+  buildFolders: [dist, build, out, lib]
+  declares: '^(?:export +(?:default +)?)?(?:(?:declare|abstract|async) +)*(?:function[ *]+|(?:class|interface|type|(?:const +)?enum|namespace|const|let|var) +)([\p{L}_$][\p{L}\p{N}_$]*)|^(?:module\.)?exports\.([\w$]+) *='
+  # Servers call a type alias a class, and an arrow function a variable.
+  labels:
+    type: '(?<=\btype\s+)'
+    function: '[^\s:=]+\s*(?::(?:[^=;]|=>)+)?=\s*(?:async\b\s*)?(?:function\b|(?:<[^(]*>\s*)?\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\s*(?::[^=;]+)?=>|[\w$]+\s*=>)'
+  # A JSX tag, unless it is an HTML element's.
+  bareCall: '(?<=(?<![\w$\])])<([\w$]+\.)*)[A-Z][\w$]*(?![\w$.])'
 # One server loads any number of projects, and only then sees references between them.
 root: repository
 wordCharacters: "$#"
@@ -24,6 +35,22 @@ commands:
   build: [tsc, npx tsc, npm run build, pnpm build, pnpm run build, yarn build, bun run build]
   test: [npm test, npm run test, pnpm test, yarn test, bun test, vitest, npx vitest, jest, npx jest, node --test]
 missingImports: ["2307", "2591"]
+tests:
+  files: ["**/*.{test,spec,test-d}.*", "**/*_test.*", "**/test.*"]
+  support: ["**/{test,tests,spec,__tests__,__mocks__,e2e}/**"]
+  contains: '^\s*(describe|it|test|suite)(\.\w+)*\('
+  setup: ["{vitest,vite,jest,babel,playwright}.{config,workspace}.*", "*.setup.*", "setupTests.*", ".mocharc.*"]
+  opaque: '\b(child_process|execa|worker_threads|@playwright/test)\b|\b(import|require)\(\s*[\w$]'
+  runners:
+    - { for: "@playwright/test", when: { file: package.json }, command: "npx playwright test ${paths}" }
+    - { for: "node:test", when: { file: package.json }, command: "node --test ${files}" }
+    - { for: "bun:test", when: { file: package.json }, command: "bun test ${paths}" }
+    - { when: { file: "vitest.{config,workspace}.*" }, command: "npx vitest run ${paths}" }
+    - { when: { file: package.json, contains: '"vitest\b' }, command: "npx vitest run ${paths}" }
+    - { when: { file: "jest.config.*" }, command: "npx jest ${paths}" }
+    - { when: { file: package.json, contains: '"jest[" ]' }, command: "npx jest ${paths}" }
+    - { when: { file: package.json, contains: '"test":\s*"' }, command: "npm test -- ${files}" }
+    - { command: "node --test ${files}" }
 grammar:
   name: typescript
   lineComment: //

@@ -10,6 +10,7 @@ import {
   enclosing,
   groupBy,
   isCode,
+  matchesAt,
   type Place,
   placeKey,
   samePlace,
@@ -20,6 +21,7 @@ import {
 import { askHierarchy, type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
 import { descendantsOf } from "./shared/hierarchy.ts";
 import { constructedBy, implicitUses } from "./shared/implicit.ts";
+import { PATTERN, rowFilter } from "./shared/pattern.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
 
@@ -49,10 +51,13 @@ export default defineTool({
     properties: {
       ...TARGET,
       direction: { type: "string", enum: ["in", "out", "both"], default: "both" },
+      ...PATTERN,
+      libraries: { type: "boolean", description: "List their calls too" },
       ...GRAPH_LIMITS,
+      offset: { type: "integer", minimum: 0 },
     },
   },
-  async run({ direction, max_depth: maxDepth, max_edges: maxEdges, ...target }, ctx) {
+  async run({ direction, max_depth: maxDepth, max_edges: maxEdges, offset = 0, pattern, libraries, ...target }, ctx) {
     ctx.headline(direction === "out" ? OUTGOING : INCOMING);
     const symbol = await ctx.symbol(target);
     const left: Leftovers = { unresolved: [], uses: [] };
@@ -61,8 +66,13 @@ export default defineTool({
       { on: direction !== "out", title: "callers", edgesOf: (one: CodeSymbol) => callers(ctx, one, left) },
       { on: direction !== "in", title: "callees", edgesOf: (one: CodeSymbol) => callees(ctx, one) },
     ];
+    const isKept = rowFilter(ctx, pattern);
+    const whyHidden = ({ declaration, at }: CodeSymbol) => {
+      if (!libraries && ctx.files.isLibrary((declaration ?? at).path)) return "in libraries; libraries=true lists them";
+      return isKept(declaration ?? at) ? undefined : "outside the pattern, and not followed";
+    };
     for (const { title, edgesOf } of walks.filter(({ on }) => on)) {
-      const rows = await walk(ctx, symbol, { title, maxDepth, maxEdges, edgesOf });
+      const rows = await walk(ctx, symbol, { title, maxDepth, maxEdges, offset, edgesOf, whyHidden });
       if (rows.length > 0) lines.push(...rows);
       else lines.push(...(title === "callers" ? await noCallers(ctx, symbol, left) : [none(ctx, title, symbol.name)]));
     }
@@ -193,14 +203,12 @@ async function namesCalled(ctx: Context, { declared }: CodeSymbol, known: Range[
   );
 }
 
-/** Whether an argument list follows the name that ends at the column. */
-function isCalled(ctx: Context, { path, line }: Place, end: number): boolean {
-  return /^(\?\.|!|(::)?<[^()]*>)?\(/.test(
-    ctx.files
-      .readable(path)
-      ?.line(line)
-      .slice(end, end + 200) ?? "",
-  );
+/** Whether an argument list follows the name that ends at the column, or the route's `bareCall` fits. */
+function isCalled(ctx: Context, { path, line, character }: Place, end: number): boolean {
+  const text = ctx.files.readable(path)?.line(line) ?? "";
+  if (/^(\?\.|!|(::)?<[^()]*>)?\(/.test(text.slice(end, end + 200))) return true;
+  const bare = ctx.files.route(path)?.conventions?.bareCall;
+  return bare !== undefined && matchesAt(bare, text, character);
 }
 
 function merged(edges: Edge[]): Edge[] {

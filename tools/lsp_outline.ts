@@ -46,9 +46,10 @@ export default defineTool({
     if (entries.length === 0) return none(ctx, "symbols", text ?? [file_path, pattern].filter(Boolean).join(" "));
     const rows = paged(entries, { limit, limitName: "limit", offset, noun: "symbols" }, (entry, previous) => {
       const handle = ctx.rows.handle(entry, { declares: qualifiedName(entry) });
-      if (text) return [`${handle} ${ctx.where(entry)} ${entry.kind} ${qualifiedName(entry)} — ${ctx.excerpt(entry)}`];
+      const kind = ctx.rows.kind(entry.kind, entry);
+      if (text) return [`${handle} ${ctx.where(entry)} ${kind} ${qualifiedName(entry)} — ${ctx.excerpt(entry)}`];
       const own = entry.scope.slice(entry.parent ? entry.parent.scope.length + 1 : 0);
-      const label = entry.kind === "object" ? "block" : entry.kind;
+      const label = entry.kind === "object" ? "block" : kind;
       return underFile(
         ctx,
         entry,

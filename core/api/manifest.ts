@@ -21,6 +21,7 @@ export interface Manifest {
   uncheckedCodes?: string[];
   missingImports?: string[];
   commands?: { build?: string[]; test?: string[] };
+  tests?: TestConventions;
   warmup?: { globs?: string[]; onStart?: boolean };
   grammar?: Grammar;
   tokens?: { comments?: string[]; quotes?: string[]; interpolation?: string; imports?: string };
@@ -35,6 +36,10 @@ export interface Manifest {
 export interface Conventions {
   entryNames?: string[];
   declares?: string;
+  public?: string;
+  main?: string;
+  labels?: Record<string, string>;
+  bareCall?: string;
   separators?: string[];
   sigils?: string;
   specialMethods?: string;
@@ -42,6 +47,13 @@ export interface Conventions {
   aliasKeyword?: string;
   defaultExport?: string;
   buildFolders?: string[];
+}
+
+export interface TestConventions extends Partial<Record<"files" | "support" | "setup", string[]>> {
+  contains?: string;
+  inline?: { contains: string; when?: { file: string; contains?: string } };
+  opaque?: string;
+  runners?: { when?: { file: string; contains?: string }; for?: string; command: string; all?: string }[];
 }
 
 export interface Grammar {

@@ -81,6 +81,8 @@ export function isCode(word: { role: Role }): boolean {
 export interface Rows {
   /** `method total — shop/cart.py:L12 Cart::total` */
   describe(symbol: CodeSymbol): string;
+  /** The word to show for the kind of what is declared at a place. */
+  kind(kind: string, declaration: Place): string;
   /** A handle for a place. The qualified names of what it declares and lies in let it follow an edit. */
   handle(place: Place, labels?: { declares?: string; inside?: string }): string;
   diagnosticHandle(file: string, finding: Finding): string;

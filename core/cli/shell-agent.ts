@@ -24,6 +24,7 @@ interface Saved {
   handles: HandleState;
   lastRows: number[];
   added: string[];
+  told?: string[];
 }
 
 /** Each command of an agent's runs in a new shell, so only the host's variables and its hooks can tie them together. */
@@ -47,13 +48,24 @@ export async function withShellAgent<T>(environment: Environment, command: (agen
     "agents",
     `${hash("sha256", `${id}\0${repository}`).slice(0, 24)}.json`,
   );
-  const { lastRows, added } = load(file);
+  const { lastRows, added, told } = load(file);
   const handles = new SavedHandles(environment.folders.state, file);
-  const agent: Agent = { id, pid: hostPid(environment.variables), roots: [root], added: [...added], handles, lastRows };
+  const agent: Agent = {
+    id,
+    pid: hostPid(environment.variables),
+    roots: [root],
+    added: [...added],
+    handles,
+    lastRows,
+    told,
+  };
   try {
     return await command(agent);
   } finally {
-    if (agent.lastRows !== lastRows || String(agent.added) !== String(added)) handles.save(agent);
+    // Commands with no id may be anyone's, so each gets the notes about the set-up.
+    if (id === "shell") agent.told = told;
+    if (agent.lastRows !== lastRows || agent.told !== told || String(agent.added) !== String(added))
+      handles.save(agent);
   }
 }
 
@@ -74,13 +86,16 @@ class SavedHandles extends SharedHandles {
     return super.add(kind, anchor);
   }
 
-  save({ lastRows, added }: Agent): void {
+  save({ lastRows, added, told }: Agent): void {
     this.lock();
     try {
       if (this.problem) throw this.problem;
       for (const table of Object.values(this.state)) table.anchors = table.anchors.slice(-MAX_SAVED_ANCHORS);
       if (!statOf(this.file)) tidyFolder(path.dirname(this.file), FORGET_AFTER_MS);
-      writeAtomically(this.file, JSON.stringify({ version: 1, handles: this.state, lastRows, added } satisfies Saved));
+      writeAtomically(
+        this.file,
+        JSON.stringify({ version: 1, handles: this.state, lastRows, added, told } satisfies Saved),
+      );
     } catch (error) {
       print(
         process.stderr,

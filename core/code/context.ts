@@ -5,7 +5,7 @@ import { declarationsIn } from "./find-by-name.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
 import { parseName, qualifiersBefore } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
-import { describe } from "./rows.ts";
+import { describe, kindLabel } from "./rows.ts";
 import { nameAt, symbolFrom } from "./symbols.ts";
 import { capturesIn, parseFile } from "./syntax.ts";
 import { resolveSpot, symbolsOnLine } from "./targets.ts";
@@ -46,6 +46,7 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
     },
     rows: {
       describe: forCall(call, describe),
+      kind: forCall(call, kindLabel),
       handle: forCall(call, symbolHandle),
       diagnosticHandle: forCall(call, diagnosticHandle),
     },

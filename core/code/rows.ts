@@ -1,4 +1,5 @@
 import type { Place } from "../model/place.ts";
+import { matchesAt } from "../model/source.ts";
 import { type CodeSymbol, qualifiedName } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { symbolHandle } from "./anchors.ts";
@@ -25,9 +26,20 @@ export function excerpt(call: ToolCall, { path, line, character }: Place): strin
 
 /** `method total — shop/cart.py:L12 Cart::total` */
 export function describe(call: ToolCall, symbol: CodeSymbol): string {
-  const { kind, name, scope, declaration, at } = symbol;
+  const { name, scope, declaration, at } = symbol;
   if (!declaration) return `${name} — used at ${where(call, at)}, declaration not found`;
+  const kind = kindLabel(call, symbol.kind, declaration);
   return `${kind} ${name} — ${where(call, declaration)}${scope.length > 0 ? ` ${qualifiedName(symbol)}` : ""}`;
+}
+
+/** The route's word for a declaration, where a server's kind would mislead. */
+export function kindLabel(call: ToolCall, kind: string, place: Place): string {
+  const labels = /^(class|variable|constant)$/.test(kind) && call.router.routeOf(place.path)?.conventions?.labels;
+  const source = labels && call.readable(place.path);
+  if (!labels || !source) return kind;
+  const start = source.offsetAt({ line: place.line, character: 0 });
+  const text = source.text.slice(start, start + place.character + 2000);
+  return Object.entries(labels).find(([, pattern]) => matchesAt(pattern, text, place.character))?.[0] ?? kind;
 }
 
 export function handleOf(call: ToolCall, symbol: CodeSymbol): string {

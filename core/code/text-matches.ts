@@ -91,7 +91,7 @@ export async function search(call: ToolCall, scopes: Scope[], words: string[], l
   const hasGit = scopes.every(({ git }) => git);
   const shown = files.filter(({ path, ignored }) => (hasGit && !ignored) || call.isSource(path));
   if (!hasGit && shown.length < files.length)
-    call.notes.add(
+    call.noteSetup(
       "Only source files were searched, since without git HSP cannot tell which others are ignored. Install git.",
     );
   for (const { path } of shown) call.showable.add(path);

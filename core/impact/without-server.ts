@@ -45,7 +45,7 @@ export async function checkWithoutServer(
     const basis = done.some(({ entry }) => entry.checks !== "syntax") ? "checker" : "syntax";
     const depth = parsed.length > 0 ? "parser" : basis === "syntax" ? "syntax" : "lint";
     const reason: Caveat | false = done.length + parsed.length > 0 && { kind: "shallow-check", depth, cause: lack };
-    if (isThorough) call.notes.add(`Checked by a command, which is slower than a server. ${lack}`);
+    if (isThorough) call.noteSetup(`Checked by a command, which is slower than a server. ${lack}`);
     const gap: Answer<Verdict> = reason
       ? { state: "answered", server: "", value: { state: "unconfirmed", diagnostics: [], reason } }
       : { state: "failed", error: why };

@@ -1,6 +1,7 @@
 import path from "node:path";
 import picomatch from "picomatch";
 import { URI } from "vscode-uri";
+import { globList } from "./settings.ts";
 
 export function toUri(file: string): string {
   return URI.file(file).toString();
@@ -62,6 +63,20 @@ function globMatcher(globs: string[]): (file: string) => boolean {
     { dot: true },
   );
   return (file) => byName(path.basename(file)) || byPath(file.replaceAll(path.sep, "/"));
+}
+
+/** Tests a file's spellings against a comma list of globs. `!` negates one, and a folder stands for all in it. */
+export function patternMatcher(pattern: string | undefined): (...spellings: string[]) => boolean {
+  const [wanted, unwanted] = [false, true].map((negated) => {
+    const globs = globList(pattern)
+      .filter((glob) => glob.startsWith("!") === negated)
+      .map((glob) => glob.replace(/^!|\/$/g, ""))
+      .map((glob) => (glob.includes("/") ? glob.replace(/^\.\//, "") : `**/${glob}`));
+    const all = globs.flatMap((glob) => (/[*?]/.test(path.posix.basename(glob)) ? glob : [glob, `${glob}/**`]));
+    return all.length > 0 ? picomatch(all, { dot: true }) : undefined;
+  });
+  return (...spellings) =>
+    (!wanted || spellings.some((one) => wanted(one))) && !spellings.some((one) => unwanted?.(one));
 }
 
 /** A program as people call it: without its folder, or the extension that Windows adds. */

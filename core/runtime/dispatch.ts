@@ -13,6 +13,7 @@ import type { Agent } from "../session/workspace.ts";
 const MAX_ANSWER_LENGTH = 20_000;
 const MAX_ARGUMENTS_LENGTH = 100_000;
 const MAX_REMARKS = 6;
+const MAX_TOLD = 100;
 const MAX_ATTEMPTS = 3;
 
 export interface ToolInvocation extends CallOptions {
@@ -123,22 +124,21 @@ function frame(call: ToolCall, body: string): string {
   const { headline } = call;
   const method = headline && call.answered.has(headline) ? headline : [...call.answered.keys()].at(-1);
   const servers = method ? [...(call.answered.get(method) ?? [])].sort().join("+") : "hsp";
-  const [incomplete, notes] = remarks(call);
+  const [incomplete, notes] = remarks(call, call.agent.told);
   return bounded([`[${[servers, method ?? []].flat().join(" ")}]`, ...incomplete, ...notes, body]);
 }
 
-function remarks({ caveats, notes, problems }: ToolCall): [string[], string[]] {
+/** Leaves out the notes that the agent was `told`. A failure repeats them, since they may be its cause. */
+function remarks({ caveats, notes, setupNotes, problems, agent }: ToolCall, told: string[] = []): [string[], string[]] {
   const some = (label: string, texts: string[]) => [
     ...texts.slice(0, MAX_REMARKS).map((text) => `${label}: ${text.replace(/\s*\n\s*/g, " ").slice(0, 700)}`),
     ...(texts.length > MAX_REMARKS ? [`${label}: and ${texts.length - MAX_REMARKS} more of the kind`] : []),
   ];
-  return [
-    some("incomplete", caveats.map(describeCaveat)),
-    some("note", [
-      ...notes,
-      ...problems.slice(0, 1).map((problem) => `skipped, see \`hsp doctor\`: ${describeProblem(problem)}`),
-    ]),
-  ];
+  const skipped = problems.slice(0, 1).map((problem) => `skipped, see \`hsp doctor\`: ${describeProblem(problem)}`);
+  const fresh = [...notes, ...skipped].filter((note) => !told.includes(note));
+  const once = fresh.slice(0, MAX_REMARKS).filter((note) => setupNotes.has(note) || skipped.includes(note));
+  if (once.length > 0) agent.told = [...new Set([...(agent.told ?? []), ...once])].slice(-MAX_TOLD);
+  return [some("incomplete", caveats.map(describeCaveat)), some("note", fresh)];
 }
 
 function bounded(parts: string[]): string {

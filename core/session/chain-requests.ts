@@ -67,7 +67,7 @@ export async function firstAble<R>(
       if (result === undefined) lacking.push(server.name);
       else {
         for (const reason of broken)
-          call.notes.add(
+          call.noteSetup(
             `${server.name} answered in place of a server that failed: ${reason.split("\n").slice(0, 2).join(" ").slice(0, 300)}`,
           );
         return result;
@@ -206,7 +206,7 @@ export function noteWithheld(
   program: NamedServer & Omit<Copies<Program>, "copies">,
 ): void {
   call.noteUntrusted(program.untrusted, chain.project.root);
-  if (program.heldBack) call.notes.add(whyMissing(program, program));
+  if (program.heldBack) call.noteSetup(whyMissing(program, program));
 }
 
 export function whyMissing(

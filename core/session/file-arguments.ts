@@ -1,12 +1,10 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import picomatch from "picomatch";
 import type { Selection } from "../api/files.ts";
 import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
 import { commaList, someOf } from "../model/lists.ts";
-import { fromUri, isInside, relativeTo } from "../model/paths.ts";
-import { globList } from "../model/settings.ts";
+import { fromUri, isInside, patternMatcher, relativeTo } from "../model/paths.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
 import type { ToolCall } from "./tool-call.ts";
 
@@ -62,13 +60,11 @@ export async function selectFiles(
   const paths = await Promise.all((whole ? [filePath] : commaList(filePath)).map((input) => resolvePath(call, input)));
   const folders = paths.filter((one) => isFolder(one));
   const named = await Promise.all(paths.filter((one) => !folders.includes(one)).map((file) => resolveFile(call, file)));
-  const globs = globList(pattern).map((glob) => (glob.includes("/") ? glob.replace(/^\.\//, "") : `**/${glob}`));
-  const matches = picomatch(globs, { dot: true });
+  const matches = patternMatcher(pattern);
   const found = await Promise.all(
     (folders.length === 0 && pattern ? [call.root] : folders).map(async (folder) =>
       (await listFiles(call, folder)).filter(
-        (file) =>
-          !pattern || [relativeTo(folder, file), call.display(file), file].some((spelling) => matches(spelling)),
+        (file) => !pattern || matches(relativeTo(folder, file), call.display(file), file),
       ),
     ),
   );

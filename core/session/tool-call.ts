@@ -40,6 +40,8 @@ export class ToolCall {
   /** Reasons why the answer is not the whole answer. */
   caveats: Caveat[] = [];
   readonly notes = new Set<string>();
+  /** Those notes that are about the set-up, which an agent needs to read only once. */
+  readonly setupNotes = new Set<string>();
   /** By method, the servers that answered it. */
   readonly answered = new Map<string, Set<string>>();
   /** The handles that the answer shows. */
@@ -200,11 +202,15 @@ export class ToolCall {
     );
   }
 
+  noteSetup(text: string): void {
+    for (const notes of [this.notes, this.setupNotes]) notes.add(text);
+  }
+
   /** Says that a file of the project's would have changed the answer. */
   noteUntrusted(file: string | undefined, project: string): void {
     if (!file) return;
     const why = whyUntrusted(this.router.setupOf(project).trust);
-    this.notes.add(`${this.display(file)} was not used, since ${why}. The user can allow it with \`hsp trust\`.`);
+    this.noteSetup(`${this.display(file)} was not used, since ${why}. The user can allow it with \`hsp trust\`.`);
   }
 
   chainOf(file: string): Promise<Chain> {

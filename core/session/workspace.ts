@@ -35,6 +35,8 @@ export interface Agent {
   handles: Handles;
   /** The handles in its last answer. */
   lastRows: number[];
+  /** The notes about the set-up that it has read. */
+  told?: string[];
 }
 
 /** What the calls of one client process share: the routes, the way to the broker, and caches. */

@@ -3,12 +3,19 @@ import {
   type CodeSymbol,
   type Context,
   comparePlaces,
+  groupBy,
+  isCallable,
   isKind,
+  isNamed,
   kindName,
   type Place,
+  qualifiedName,
+  remember,
   symbolKey,
+  uniqueBy,
 } from "../../core/api/index.ts";
 import { paged } from "./rows.ts";
+import { testsLast } from "./test-code.ts";
 
 export interface Edge {
   symbol: CodeSymbol;
@@ -20,11 +27,18 @@ export interface Walk {
   title: string;
   maxDepth: number;
   maxEdges: number;
+  /** How many edges earlier pages have shown, counted breadth first. */
+  offset?: number;
   edgesOf(symbol: CodeSymbol): Promise<Edge[]>;
+  /** Why a symbol is only counted, and neither listed nor followed. */
+  whyHidden?(symbol: CodeSymbol): string | undefined;
 }
 
 interface Node extends Edge {
+  overloads: CodeSymbol[];
   depth: number;
+  /** Its place in the order in which edges are found. */
+  number: number;
   children: Node[];
   /** Its own edges are listed elsewhere, or were not looked for. */
   mark?: string;
@@ -36,47 +50,80 @@ export const GRAPH_LIMITS = {
 } as const;
 
 /** Follows edges breadth first, so that a cut drops the farthest ones, and renders them as a tree. Empty when there are none. */
-export async function walk(
-  ctx: Context,
-  start: CodeSymbol,
-  { title, maxDepth, maxEdges, edgesOf }: Walk,
-): Promise<string[]> {
-  const root: Node = { symbol: start, sites: [], depth: 0, children: [] };
-  const seen = new Set([symbolKey(start)]);
+export async function walk(ctx: Context, start: CodeSymbol, options: Walk): Promise<string[]> {
+  const { title, maxDepth, maxEdges, offset, edgesOf, whyHidden } = options;
+  const root: Node = { symbol: start, overloads: [start], sites: [], depth: 0, number: -1, children: [] };
+  const seen = new Set([overloadKey(start)]);
+  const hidden = new Map<string, Set<string>>();
   const queue = [root];
-  let [shown, cut] = [0, 0];
+  const end = (offset ?? 0) + maxEdges;
+  let [shown, cut, direct] = [0, 0, 0];
   for (const node of queue) {
-    if (shown >= maxEdges) {
+    if (shown >= end) {
       node.mark = "not followed";
       continue;
     }
-    const edges = (await edgesOf(node.symbol)).sort((a, b) =>
-      comparePlaces(a.sites[0] ?? a.symbol.at, b.sites[0] ?? b.symbol.at),
-    );
-    node.children = edges.slice(0, maxEdges - shown).map((edge) => ({ ...edge, depth: node.depth + 1, children: [] }));
-    shown += node.children.length;
+    const found: Edge[] = [];
+    for (const overload of node.overloads) found.push(...(await edgesOf(overload)));
+    const edges = inOrder(ctx, found).filter(({ symbol }) => {
+      const why = whyHidden?.(symbol);
+      if (why) remember(hidden, why, () => new Set()).add(overloadKey(symbol));
+      return !why;
+    });
+    node.children = edges
+      .slice(0, end - shown)
+      .map((edge) => ({ ...edge, depth: node.depth + 1, number: shown++, children: [] }));
     cut += edges.length - node.children.length;
-    if (node === root) root.mark = String(edges.length);
+    if (node === root) direct = edges.length;
     for (const child of node.children.filter(
       ({ depth, symbol }) =>
         depth < maxDepth && symbol.kind !== "module" && !ctx.files.isLibrary((symbol.declaration ?? symbol.at).path),
     )) {
-      if (seen.has(symbolKey(child.symbol))) child.mark = "listed above or below";
+      if (seen.has(overloadKey(child.symbol))) child.mark = "listed above or below";
       else queue.push(child);
-      seen.add(symbolKey(child.symbol));
+      seen.add(overloadKey(child.symbol));
     }
   }
-  if (root.children.length === 0) return [];
-  const flat = (node: Node): Node[] => node.children.flatMap((child) => [child, ...flat(child)]);
-  const rows = paged(flat(root), { limit: maxEdges, noun: "edges" }, (node) => [row(ctx, node)]);
+  if (direct === 0 && hidden.size === 0) return [];
+  // A later page repeats the rows that lead to its own.
+  const flat = (node: Node): Node[] =>
+    node.children.flatMap((child) => {
+      const below = flat(child);
+      return below.length > 0 || child.number >= (offset ?? 0) ? [child, ...below] : [];
+    });
+  const nodes = flat(root);
+  const rows = paged(nodes, { limit: nodes.length, noun: "edges" }, (node) => [row(ctx, node)]);
+  const next = `raise max_edges to unfold${offset === undefined ? "" : `, or pass offset ${end}`}.`;
   const unfollowed = queue.some((node) => node.mark === "not followed");
-  const more =
-    cut > 0
-      ? [`... +${cut} more edges; raise max_edges to unfold.`]
-      : unfollowed
-        ? ["... some rows were not followed; raise max_edges to unfold."]
-        : [];
-  return [`${title} ${root.mark}`, ...rows, ...more];
+  return [
+    `${title} ${direct}`,
+    ...(nodes.length === 0 && shown > 0 ? [`offset ${offset} is past the last of ${shown} edges.`] : rows),
+    ...(cut > 0 ? [`... +${cut} more edges; ${next}`] : unfollowed ? [`... some rows were not followed; ${next}`] : []),
+    ...[...hidden].map(([why, symbols]) => `... +${symbols.size} ${why}.`),
+  ];
+}
+
+/** One edge for all the overloads of a function, in the order of their calls, with tests last. */
+function inOrder(ctx: Context, edges: Edge[]): (Edge & Pick<Node, "overloads">)[] {
+  const merged = [...groupBy(edges, ({ symbol }) => overloadKey(symbol)).values()].flatMap((group) => {
+    const overloads = uniqueBy(
+      group.map(({ symbol }) => symbol),
+      symbolKey,
+    ).sort((a, b) => comparePlaces(a.at, b.at));
+    const [symbol] = overloads;
+    const sites = group.flatMap((edge) => edge.sites).sort(comparePlaces);
+    return symbol ? { symbol, overloads, sites, path: (symbol.declaration ?? symbol.at).path } : [];
+  });
+  return testsLast(
+    ctx,
+    merged.sort((a, b) => comparePlaces(a.sites[0] ?? a.symbol.at, b.sites[0] ?? b.symbol.at)),
+  );
+}
+
+function overloadKey(symbol: CodeSymbol): string {
+  const { declared } = symbol;
+  const mayBeOverloaded = declared && isCallable(declared) && isNamed(declared) && !declared.local;
+  return mayBeOverloaded ? `${declared.path} ${qualifiedName(declared)}` : symbolKey(symbol);
 }
 
 /** A server's answer to a call or type hierarchy request. Nothing when none can say, so that the caller derives it. */
