@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { parse } from "yaml";
 import { EVENT_NAMES, hostAnswer, readPayload } from "../core/hosts/payload.ts";
-import { readFindings } from "../core/impact/checker-output.ts";
+import { readFindings } from "../routes/checkers/output.ts";
 import { connected, eventsIn, repository } from "./bus/agents.ts";
 import { sharedProject, TSCONFIG, treeOf } from "./edits/support.ts";
 import { REPOSITORY } from "./support/sandbox.ts";

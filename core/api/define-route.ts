@@ -1,4 +1,8 @@
+import type { HspError } from "../model/errors.ts";
+import type { Answer, Overlay } from "../model/query.ts";
 import type { Context } from "./context.ts";
+import type { FileReport, Verdict } from "./impact.ts";
+import type { Checker } from "./manifest.ts";
 import type { RouteRules } from "./route-module.ts";
 
 /** The default export of a module beside a manifest, with the same name. */
@@ -6,4 +10,31 @@ export type RouteModule = RouteRules<Context>;
 
 export function defineRoute(module: RouteModule): RouteModule {
   return module;
+}
+
+/** What routes/checkers.ts does for every route. `why` says that no server could. */
+export interface CheckerRunner {
+  check(
+    ctx: Context,
+    checker: ProjectChecker,
+    files: string[],
+    overlay?: Overlay,
+  ): Promise<Map<string, Answer<Verdict>>>;
+  checkWithoutServer(
+    ctx: Context,
+    checkers: ProjectChecker[],
+    files: string[],
+    overlay: Overlay | undefined,
+    why: HspError,
+  ): Promise<FileVerdicts[]>;
+}
+
+export type FileVerdicts = { answers: Answer<Verdict>[]; basis: FileReport["basis"] };
+
+/** A manifest's checker, ready to run in one project. */
+export interface ProjectChecker {
+  name: string;
+  entry: Checker;
+  cwd: string;
+  run(args: string[], input?: string): Promise<{ status: number | undefined; stdout: string; stderr: string }>;
 }

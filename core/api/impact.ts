@@ -35,6 +35,10 @@ export interface Finding extends Diagnostic {
   server: string;
 }
 
+/** One checker's or server's word on a file. Silence must never read as a clean file. */
+export type Verdict =
+  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: Caveat };
+
 export interface FileReport {
   path: string;
   findings: Finding[];

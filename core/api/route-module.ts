@@ -34,8 +34,6 @@ export interface RouteRules<Ctx = unknown> {
   namedArguments?: boolean;
   /** The chain's next server may bind what the first leaves unbound. */
   asksNextServer?: boolean;
-  /** Whether the names at two offsets in a file are one variable, going by syntax alone. For servers that miss this. */
-  sameVariable?(root: Node, first: number, second: number): boolean;
   /** Whether a name in a string is a use of a variable, given its line on either side. One that a rename leaves is unresolved. */
   isInterpolated?(before: string, after: string): boolean;
   /** Reads imports among a checkout's files of all kinds. It sees every file, so it must be quick. */

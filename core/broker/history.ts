@@ -1,8 +1,8 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
+import pMap from "p-map";
 import type { FileChange } from "../lsp/replies.ts";
 import { groupBy, remember } from "../model/lists.ts";
-import { inParallel } from "../os/concurrency.ts";
 import { type Text, Texts } from "./texts.ts";
 import type { Tracker } from "./tracker.ts";
 
@@ -145,9 +145,13 @@ async function rewritesOf(entries: RecordedChange[]): Promise<ObservedChange[]> 
     entries.toSorted((a, b) => a.serial - b.serial),
     (entry) => entry.path,
   );
-  const rewrites = await inParallel([...byFile], 4, async ([file, own]) => {
-    const [before, after] = [await own[0]?.before(), own.at(-1)?.after];
-    return before === undefined || after === undefined || before === after ? [] : { path: file, before, after };
-  });
+  const rewrites = await pMap(
+    [...byFile],
+    async ([file, own]) => {
+      const [before, after] = [await own[0]?.before(), own.at(-1)?.after];
+      return before === undefined || after === undefined || before === after ? [] : { path: file, before, after };
+    },
+    { concurrency: 4 },
+  );
   return rewrites.flat();
 }

@@ -1,4 +1,4 @@
-import { Monitor } from "../os/concurrency.ts";
+import { Monitor } from "../os/monitor.ts";
 
 /** How long a waiting trial holds back new reads at a time, so that one slow read cannot stall the others through it. */
 const HOLD_MS = 300;

@@ -1,6 +1,6 @@
 import path from "node:path";
+import pMap from "p-map";
 import { isInside, relativeTo } from "../model/paths.ts";
-import { inParallel } from "../os/concurrency.ts";
 import { readSource, statOf } from "../os/disk.ts";
 import { gitStatus, runGit } from "../os/git.ts";
 import type { Tree } from "./tree.ts";
@@ -26,10 +26,14 @@ export class Texts {
 
   async seed(tree: Tree): Promise<void> {
     const roots = tree.repositories().map(({ root }) => root);
-    const states = await inParallel(roots.sort().reverse(), 4, async (root) => ({
-      root,
-      ...(await this.stateOf(root).catch(() => undefined)),
-    }));
+    const states = await pMap(
+      roots.sort().reverse(),
+      async (root) => ({
+        root,
+        ...(await this.stateOf(root).catch(() => undefined)),
+      }),
+      { concurrency: 4 },
+    );
     this.commits = states;
     const files = [
       ...states.flatMap(({ changed }) => changed ?? []),

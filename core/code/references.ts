@@ -1,8 +1,6 @@
-import type { Node } from "web-tree-sitter";
 import type { ReferenceOptions, References } from "../api/references.ts";
 import type { Route } from "../api/route.ts";
 import type { RouteRules } from "../api/route-module.ts";
-import { isCode } from "../api/symbols.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { groupBy } from "../model/lists.ts";
 import { fileMatcher } from "../model/paths.ts";
@@ -14,7 +12,6 @@ import { locate, locateAll } from "./locations.ts";
 import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { type Match, SpellingLedger } from "./spelling-ledger.ts";
-import { parseFile } from "./syntax.ts";
 import { filesSpelling, hitsIn, search } from "./text-matches.ts";
 import { relatedMethods } from "./type-hierarchy.ts";
 
@@ -53,7 +50,6 @@ export async function referencesOf(
   for (const override of overrides) ledger.declare(override);
   // Servers return no references for a module, so count the matches whose definition is that module.
   if (symbol.kind === "module") ledger.uses.add(ledger.open.filter((one) => ledger.definesSymbol(one)));
-  if (rules.sameVariable) await linkVariables(call, ledger, rules.sameVariable);
   const origins = [symbol.at];
   for (let round = 0, known = -1; known < ledger.declarations.length && round < MAX_ROUNDS; round++) {
     origins.push(...(await askAtClaims(call, ledger)));
@@ -105,30 +101,6 @@ async function overridesOf(
     ledger.open.flatMap((one) => one.definitions),
     forEdit,
   );
-}
-
-/** Where any assignment declares a name, a server may take each for a symbol of its own. */
-async function linkVariables(
-  call: ToolCall,
-  ledger: SpellingLedger,
-  isSame: NonNullable<RouteRules["sameVariable"]>,
-): Promise<void> {
-  for (const [file, own] of groupBy(ledger.open.filter(isCode), ({ path }) => path)) {
-    const source = call.source(file);
-    const uses = ledger.uses.all.filter(({ path }) => path === file).map((use) => source.offsetAt(use));
-    const isTwin = (root: Node, one: Place) => uses.some((offset) => isSame(root, offset, source.offsetAt(one)));
-    for (const twin of uses.length > 0
-      ? await parseFile(call, file, (root) => own.filter((one) => isTwin(root, one)))
-      : []) {
-      const isForeignImport = twin.role === "import" && !ledger.definesSymbol(twin);
-      ledger.rule(
-        twin,
-        isForeignImport
-          ? { is: "doubt", cause: "an import of another symbol binds the same variable" }
-          : { is: "declaration" },
-      );
-    }
-  }
 }
 
 /**

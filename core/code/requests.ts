@@ -1,8 +1,8 @@
+import pMap from "p-map";
 import type { Context } from "../api/context.ts";
-import { asFailure } from "../model/errors.ts";
+import { asFailure, oneLine } from "../model/errors.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
-import { inParallel } from "../os/concurrency.ts";
-import { askServer, byChain, firstAble, NoServer, oneLine } from "../session/chain-requests.ts";
+import { askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 
 /** Asks the file's chain, and throws when no server answers. */
@@ -54,5 +54,5 @@ async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], wh
     call.incomplete({ kind: "syntactic", cause: oneLine(why) });
     return { state: "answered", value: value as T, server: SYNTACTIC };
   };
-  return inParallel(queries, 1, (query) => answer(query).catch(asFailure));
+  return pMap(queries, (query) => answer(query).catch(asFailure), { concurrency: 1 });
 }

@@ -1,5 +1,6 @@
-import type { FileReport } from "../api/impact.ts";
-import { DIAGNOSTICS, type Verdict } from "../lsp/replies.ts";
+import type { FileVerdicts } from "../api/define-route.ts";
+import type { FileReport, Verdict } from "../api/impact.ts";
+import { DIAGNOSTICS } from "../lsp/replies.ts";
 import type { Caveat } from "../model/caveats.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
@@ -11,8 +12,7 @@ import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { adviceOn, askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { check } from "./checkers.ts";
-import { checkWithoutServer, type FileVerdicts } from "./without-server.ts";
+import { checkerRunner, checkersOf } from "./checkers.ts";
 
 /**
  * Each file's diagnostics for its text on disk, or under an overlay: from the chain's first able server, or else from
@@ -35,6 +35,7 @@ export async function diagnose(
       return batch.map(({ file }, index): Answer<FileReport> => {
         const { answers = [], basis = "server" } = main[index] ?? {};
         const own = [...answers, ...linted.flatMap((byFile) => byFile.get(file) ?? []).map(asLinted)];
+        for (const one of own) if (one.state === "answered" && one.server) call.credit(DIAGNOSTICS, one.server);
         const report = merged(file, own, basis);
         const unchecked = report.findings.filter(({ code }) => chain.route.uncheckedCodes?.includes(String(code)));
         report.gaps.push(...unchecked.map(caveatOf));
@@ -63,7 +64,13 @@ async function fromChain(
   if (Array.isArray(asked)) return asked.map((answer) => ({ answers: [answer], basis: "server" }));
   const files = batch.map(({ file }) => file);
   return asked.error instanceof NoServer || asked.error.kind === "unsupported"
-    ? checkWithoutServer(call, chain, files, overlay, asked.error)
+    ? (await checkerRunner(call)).checkWithoutServer(
+        call.context,
+        checkersOf(call, chain, false),
+        files,
+        overlay,
+        asked.error,
+      )
     : files.map(() => ({ answers: [asked], basis: "server" }));
 }
 
@@ -83,10 +90,9 @@ function fromLinters(
       .catch(asFailure)
       .then((asked) => new Map(files.map((file, index) => [file, Array.isArray(asked) ? asked[index] : asked])));
   });
-  const checkers = chain.checkers(true).flatMap((checker) => {
-    noteWithheld(call, chain, checker);
-    if (checker.copies.length === 0) return [];
-    if (!overlay || checker.entry.stdinArgs) return check(call, chain, checker, files, overlay);
+  const checkers = checkersOf(call, chain, true).flatMap((checker) => {
+    if (!overlay || checker.entry.stdinArgs)
+      return checkerRunner(call).then((runner) => runner.check(call.context, checker, files, overlay));
     call.notes.add(`${checker.name} cannot see unsaved text, so its lint rules were not checked.`);
     return [];
   });
@@ -135,7 +141,6 @@ async function verdicts(
   const queries = batch.flatMap(({ file }) => special.params(toUri(file)).map((params) => ({ file, params })));
   const answers = await askServer<unknown>(call, chain, server, special.method, queries, overlay);
   if (!answers) return undefined;
-  call.credit(DIAGNOSTICS, server.name);
   return [...groupBy(answers.entries(), ([index]) => queries[index]?.file).values()].map((group) => {
     const results = group.flatMap(([, answer]) => (answer.state === "answered" ? [answer.value] : []));
     const [failure] = group.flatMap(([, answer]) => (answer.state === "failed" ? answer : []));

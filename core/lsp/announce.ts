@@ -1,7 +1,7 @@
+import pMap from "p-map";
 import { HspError } from "../model/errors.ts";
 import { fileMatcher, toUri } from "../model/paths.ts";
 import { now } from "../model/waiting.ts";
-import { inParallel } from "../os/concurrency.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
@@ -30,13 +30,13 @@ export async function announce(
   const reopens = changes.map((change) => change.path).some(fileMatcher(spec.reopenOn ?? []));
 
   const sources = relevant.filter(own);
-  await inParallel(
+  await pMap(
     sources.filter((change) => change.type === "deleted"),
-    8,
     async ({ path }) => {
       if (spec.emptyDeleted) await takenIn(channel, documents.setText(path, "").path);
       documents.close(path);
     },
+    { concurrency: 8 },
   );
   channel.notify("workspace/didChangeWatchedFiles", {
     changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
@@ -62,7 +62,7 @@ export async function settle(channel: Channel, documents: Documents, files: stri
     await takenIn(channel, document.path);
   }
   for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
-  if (channel.spec.changes !== "notify") await inParallel(files, 8, (file) => takenIn(channel, file));
+  if (channel.spec.changes !== "notify") await pMap(files, (file) => takenIn(channel, file), { concurrency: 8 });
 }
 
 /** Resolves when the server has processed what it was sent about an open file. */

@@ -2,7 +2,7 @@ import { CancellationTokenSource, ErrorCodes, ResponseError } from "vscode-jsonr
 import { HspError } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { LATE, now, within } from "../model/waiting.ts";
-import { Monitor } from "../os/concurrency.ts";
+import { Monitor } from "../os/monitor.ts";
 import { ServerProcess } from "./process.ts";
 import type { Outcome } from "./replies.ts";
 import { timeoutMs } from "./timeouts.ts";

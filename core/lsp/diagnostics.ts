@@ -4,6 +4,7 @@ import type {
   FullDocumentDiagnosticReport,
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
+import type { Verdict } from "../api/impact.ts";
 import type { Caveat } from "../model/caveats.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
@@ -12,7 +13,7 @@ import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
 import type { ProgressParams, Readiness } from "./readiness.ts";
-import { DIAGNOSTICS, type Verdict } from "./replies.ts";
+import { DIAGNOSTICS } from "./replies.ts";
 import { timeoutMs } from "./timeouts.ts";
 
 /** How long a check that starts on save may take to announce itself. */

@@ -1,4 +1,3 @@
-import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
 
 export type Outcome<T = unknown> =
@@ -11,10 +10,6 @@ export type Reply<T = unknown> =
   | { state: "unsupported" }
   /** Each caveat is a reason why the outcomes may be incomplete. */
   | { state: "supported"; outcomes: Outcome<T>[]; caveats: Caveat[] };
-
-/** The outcome of DIAGNOSTICS. Silence must never read as a clean file. */
-export type Verdict =
-  { state: "settled"; diagnostics: Diagnostic[] } | { state: "unconfirmed"; diagnostics: Diagnostic[]; reason: Caveat };
 
 /** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
 export const DIAGNOSTICS = "textDocument/diagnostic";

@@ -1,4 +1,5 @@
 import { LRUCache } from "lru-cache";
+import pMap from "p-map";
 import type {
   ApplyWorkspaceEditParams,
   ConfigurationParams,
@@ -15,7 +16,6 @@ import type { LaunchSpec } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import type { Query } from "../model/query.ts";
 import { abortable } from "../model/waiting.ts";
-import { inParallel } from "../os/concurrency.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { announce, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
@@ -108,9 +108,9 @@ export class LanguageServer {
     if (!this.supports(method)) await this.readiness.wait(signal);
     if (!this.supports(method)) return { state: "unsupported" };
     const caveats: Caveat[] = [];
-    const responses = await inParallel(queries, method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT, (query) =>
-      this.answer(method, query, caveats, signal),
-    );
+    const responses = await pMap(queries, (query) => this.answer(method, query, caveats, signal), {
+      concurrency: method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT,
+    });
     const outcomes = responses.filter((response) => response.state !== "unsupported");
     if (outcomes.length === responses.length)
       return { state: "supported", outcomes, caveats: uniqueBy(caveats, (caveat) => JSON.stringify(caveat)) };

@@ -44,3 +44,13 @@ export function asFailure(error: unknown): { state: "failed"; error: HspError } 
   if (error instanceof HspError && error.kind !== "cancelled") return { state: "failed", error };
   throw error;
 }
+
+/** An error's lines as one. Some end in a command, after which a full stop would be copied along. */
+export function oneLine({ message }: Error): string {
+  return message.replace(/(\.?)\s*\n\s*/g, (_, stop: string) => `${stop || ";"} `);
+}
+
+/** The last few lines of what a program wrote, for a message about its failure. */
+export function tailOf({ stdout, stderr }: { stdout: string; stderr: string }, lines: number): string {
+  return (stderr.trim() || stdout.trim()).split(/\r?\n/).slice(-lines).join("\n").slice(-2000);
+}

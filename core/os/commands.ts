@@ -51,8 +51,3 @@ export async function runCommand(command: string[], options: CommandOptions): Pr
     process.off("exit", end);
   }
 }
-
-/** The last few lines of what a program wrote, for a message about its failure. */
-export function tailOf({ stdout, stderr }: Finished, lines: number): string {
-  return (stderr.trim() || stdout.trim()).split(/\r?\n/).slice(-lines).join("\n").slice(-2000);
-}

@@ -1,8 +1,8 @@
+import pMap from "p-map";
 import { isSearched } from "../code/text-matches.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
 import { counted, groupBy, uniqueBy } from "../model/lists.ts";
-import { inParallel } from "../os/concurrency.ts";
 import { type Chain, warmupGlobs } from "../routing/chain.ts";
 import { firstAble, onWorkingCopy } from "../session/chain-requests.ts";
 import { listFiles } from "../session/file-arguments.ts";
@@ -14,20 +14,24 @@ const MAX_CHAINS = 8;
 export async function warmServers(call: ToolCall, folder: string, only: string | undefined): Promise<string[]> {
   const { warmupPatterns, warmupMaxFiles: maxFiles } = call.workspace.setup.environment;
   const chains = await chainsUnder(call, folder);
-  const reports = await inParallel(chains, 2, async (chain) => {
-    const servers = [...chain.servers, ...(only ? chain.linters : [])].filter(({ name }) => !only || name === only);
-    if (only && servers.length === 0) return [];
-    const warmup = { globs: warmupGlobs(chain.route, warmupPatterns), maxFiles };
-    const report = await firstAble(call, chain, servers, "initialize", async (server) => {
-      const { opened, caveats } = await onWorkingCopy(call, chain, server, (spec) =>
-        call.broker("lsp/warm", { spec, warmup, since: call.since }),
-      );
-      call.incomplete(...caveats);
-      return `${server.name} is running in ${call.display(chain.project.root)}, with ${counted(opened, "file")} opened.`;
-    }).catch(asFailure);
-    if (typeof report !== "string") call.incomplete(caveatOf(report.error));
-    return typeof report === "string" ? report : [];
-  });
+  const reports = await pMap(
+    chains,
+    async (chain) => {
+      const servers = [...chain.servers, ...(only ? chain.linters : [])].filter(({ name }) => !only || name === only);
+      if (only && servers.length === 0) return [];
+      const warmup = { globs: warmupGlobs(chain.route, warmupPatterns), maxFiles };
+      const report = await firstAble(call, chain, servers, "initialize", async (server) => {
+        const { opened, caveats } = await onWorkingCopy(call, chain, server, (spec) =>
+          call.broker("lsp/warm", { spec, warmup, since: call.since }),
+        );
+        call.incomplete(...caveats);
+        return `${server.name} is running in ${call.display(chain.project.root)}, with ${counted(opened, "file")} opened.`;
+      }).catch(asFailure);
+      if (typeof report !== "string") call.incomplete(caveatOf(report.error));
+      return typeof report === "string" ? report : [];
+    },
+    { concurrency: 2 },
+  );
   return reports.flat();
 }
 

@@ -1,4 +1,5 @@
 import path from "node:path";
+import pMap from "p-map";
 import type { Program } from "../api/manifest.ts";
 import { DIAGNOSTICS, type Outcome, type Reply } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
@@ -7,7 +8,6 @@ import type { LaunchSpec } from "../model/launch.ts";
 import { groupBy } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { type Answer, about, type Overlay, type Query } from "../model/query.ts";
-import { inParallel } from "../os/concurrency.ts";
 import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import type { Copies } from "../routing/launches.ts";
@@ -20,11 +20,6 @@ export class NoServer extends HspError {
   }
 }
 
-/** An error's lines as one. Some end in a command, after which a full stop would be copied along. */
-export function oneLine({ message }: Error): string {
-  return message.replace(/(\.?)\s*\n\s*/g, (_, stop: string) => `${stop || ";"} `);
-}
-
 /** Splits items by the chain of their file, and puts the answers back in order. */
 export async function byChain<I extends { file: string }, T>(
   call: ToolCall,
@@ -35,11 +30,15 @@ export async function byChain<I extends { file: string }, T>(
   const routed = await Promise.all(
     items.map(async (item) => ({ item, chain: await call.chainOf(item.file).catch(asFailure) })),
   );
-  await inParallel([...groupBy(routed, ({ chain }) => chain)], 4, async ([chain, group]) => {
-    const batch = group.map(({ item }) => item);
-    const results = "state" in chain ? chain : await run(chain, batch).catch(asFailure);
-    for (const [index, item] of batch.entries()) answers.set(item, Array.isArray(results) ? results[index] : results);
-  });
+  await pMap(
+    [...groupBy(routed, ({ chain }) => chain)],
+    async ([chain, group]) => {
+      const batch = group.map(({ item }) => item);
+      const results = "state" in chain ? chain : await run(chain, batch).catch(asFailure);
+      for (const [index, item] of batch.entries()) answers.set(item, Array.isArray(results) ? results[index] : results);
+    },
+    { concurrency: 4 },
+  );
   return items.flatMap((item) => answers.get(item) ?? []);
 }
 

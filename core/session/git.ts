@@ -1,8 +1,8 @@
 import path from "node:path";
+import pMap from "p-map";
 import type { TextChange } from "../api/impact.ts";
 import { HspError, messageOf } from "../model/errors.ts";
 import { someOf, uniqueBy } from "../model/lists.ts";
-import { inParallel } from "../os/concurrency.ts";
 import { commitRange, gitStatus, runGit } from "../os/git.ts";
 import { isRepository } from "../os/repository.ts";
 import { listFiles } from "./file-arguments.ts";
@@ -28,27 +28,37 @@ export async function changesSince(
   // A revision means something only in the workspace's own repository.
   const own = call.router.repositoryOf(call.root).root;
   const range = since === "HEAD" ? undefined : await commitRange(git, own, since, call.signal);
-  const statuses = await inParallel(range?.to ? [] : roots, 4, async (root) => {
-    const status = await gitStatus(git, root, call.signal).catch((error: unknown) => {
-      throw refusal(`git could not list the changed files of ${root} (${messageOf(error).trim().split("\n").at(-1)})`);
-    });
-    return status.map((entry) => ({ ...entry, root }));
-  });
+  const statuses = await pMap(
+    range?.to ? [] : roots,
+    async (root) => {
+      const status = await gitStatus(git, root, call.signal).catch((error: unknown) => {
+        throw refusal(
+          `git could not list the changed files of ${root} (${messageOf(error).trim().split("\n").at(-1)})`,
+        );
+      });
+      return status.map((entry) => ({ ...entry, root }));
+    },
+    { concurrency: 4 },
+  );
   const all = [...(range?.files.map((entry) => ({ ...entry, root: own })) ?? []), ...statuses.flat()];
   const located = all.map((entry) => ({ ...entry, file: path.join(entry.root, entry.name) }));
   const entries = uniqueBy(located, ({ file }) => file).filter(({ file }) => wanted(file));
   if (entries.length > MAX_CHANGED_FILES)
     throw refusal(`git shows ${entries.length} changed source files, past the limit of ${MAX_CHANGED_FILES}`);
-  return inParallel(entries, 4, async ({ code, name, root, file }) => {
-    const textAt = (commit: string) =>
-      runGit(git, root, ["cat-file", "blob", `${commit}:${name}`], call.signal).then(
-        (text) => text.replace(/^\uFEFF/, ""),
-        () => undefined,
-      );
-    return {
-      path: file,
-      before: /[?A]/.test(code) ? undefined : await textAt((root === own && range?.from) || "HEAD"),
-      after: range?.to ? await textAt(range.to) : call.readable(file)?.text,
-    };
-  });
+  return pMap(
+    entries,
+    async ({ code, name, root, file }) => {
+      const textAt = (commit: string) =>
+        runGit(git, root, ["cat-file", "blob", `${commit}:${name}`], call.signal).then(
+          (text) => text.replace(/^\uFEFF/, ""),
+          () => undefined,
+        );
+      return {
+        path: file,
+        before: /[?A]/.test(code) ? undefined : await textAt((root === own && range?.from) || "HEAD"),
+        after: range?.to ? await textAt(range.to) : call.readable(file)?.text,
+      };
+    },
+    { concurrency: 4 },
+  );
 }

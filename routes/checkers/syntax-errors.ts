@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { groupBy } from "../model/lists.ts";
+import { groupBy } from "../../core/api/index.ts";
 
 const MAX_SYNTAX_ERRORS = 20;
 

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from "node:util";
 import type { Diagnostic, DiagnosticSeverity } from "vscode-languageserver-protocol";
-import type { Checker } from "../api/manifest.ts";
-import { remember } from "../model/lists.ts";
+import { type Checker, remember } from "../../core/api/index.ts";
 
 const SEVERITIES: [RegExp, DiagnosticSeverity][] = [
   [/^(err|fatal)/i, 1],

@@ -1,0 +1,6 @@
+import type { CheckerRunner } from "../core/api/index.ts";
+import { check } from "./checkers/run.ts";
+import { checkWithoutServer } from "./checkers/without-server.ts";
+
+/** Gives diagnostics from the command-line checkers that any route's manifest lists, and failing those from its grammar. */
+export default { check, checkWithoutServer } satisfies CheckerRunner;
