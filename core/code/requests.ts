@@ -1,6 +1,8 @@
 import pMap from "p-map";
 import type { Context } from "../api/context.ts";
+import type { Role } from "../api/symbols.ts";
 import { asFailure, oneLine } from "../model/errors.ts";
+import type { Place } from "../model/place.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
@@ -37,9 +39,15 @@ export async function askAll<T>(
   });
 }
 
-/** What answers from syntax trees, in the protocol's shapes. It gives undefined for a request that it cannot answer. */
+/** What routes/tree-sitter.ts works out from syntax alone. */
+interface SyntaxAnswerer {
+  /** In the protocol's shapes. Undefined for a request that it cannot answer. */
+  answer(method: string, query: Query): Promise<unknown>;
+  roles(file: string, places: Place[]): Promise<Role[]>;
+}
+
 export function syntaxAnswerer(call: ToolCall) {
-  type Module = { answerer?(ctx: Context): { answer(method: string, query: Query): Promise<unknown> } };
+  type Module = { answerer?(ctx: Context): SyntaxAnswerer };
   return call.once("syntax answerer", async () =>
     ((await call.table.loadModule(SYNTACTIC)) as Module).answerer?.(call.context),
   );

@@ -1,4 +1,5 @@
 import type { ApplyOptions, EditResult, Leftover, Proposal } from "../api/edits.ts";
+import { findingText } from "../api/impact.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { HspError } from "../model/errors.ts";
 import { counted, groupBy, someOf } from "../model/lists.ts";
@@ -8,11 +9,12 @@ import { assertInBounds } from "./bounds.ts";
 import { transact } from "./journal.ts";
 import { lineDigest } from "./leftovers.ts";
 import { digestOnDisk, filesMoved } from "./plan.ts";
-import { errorRows, faultsOf } from "./preview.ts";
 import { fingerprintOf, type TriedEdit, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
 import { resultOf, surveyOf } from "./result.ts";
 import { type Stage, type StagedEdit, Stages } from "./stages.ts";
 import { inverse, obstacles } from "./steps.ts";
+
+const MAX_ERROR_ROWS = 12;
 
 /** Writes one option of a pending stage with the leftovers that are included, unless the code has moved on since its preview. */
 export async function applyStage(call: ToolCall, id: string, options: ApplyOptions): Promise<EditResult> {
@@ -191,4 +193,21 @@ async function changedFiles(call: ToolCall, staged: StagedEdit, side: "before" |
 
 function outdated(id: string, why: string): HspError {
   return new HspError(`Stage ${id} was not applied: since its preview, ${why}. Preview the edit again.`);
+}
+
+/** Why the edit needs `force`, as words to follow "its preview". Empty if it does not. */
+export function faultsOf({ newErrors, incomplete }: StagedEdit): string {
+  return [newErrors > 0 && `had ${counted(newErrors, "new error")}`, incomplete && "was incomplete"]
+    .filter(Boolean)
+    .join(" and ");
+}
+
+export function errorRows(call: ToolCall, errors: TriedEdit["trial"]["errors"]): string[] {
+  const rows = errors
+    .slice(0, MAX_ERROR_ROWS)
+    .flatMap((error, index) => [
+      ...(error.path === errors[index - 1]?.path ? [] : [call.display(error.path)]),
+      `  ${findingText(error)}`,
+    ]);
+  return errors.length > MAX_ERROR_ROWS ? [...rows, `... +${errors.length - MAX_ERROR_ROWS} more errors`] : rows;
 }

@@ -2,12 +2,10 @@ import type { Edits } from "../api/edits.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { applyStage, discardStage, undoStage } from "./confirm.ts";
 import { planOf } from "./plan.ts";
-import { propose } from "./propose.ts";
 import { Stages } from "./stages.ts";
 
-export function editsContext(call: ToolCall): Edits {
+export function editsContext(call: ToolCall): Omit<Edits, "propose"> {
   return {
-    propose: forCall(call, propose),
     plan: async (proposal) => (await planOf(call, proposal)).changes,
     stages(status) {
       const stages = new Stages(call);

@@ -12,7 +12,6 @@ import { statOf } from "../os/disk.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { leftoversOf } from "./leftovers.ts";
 import { digestOnDisk, type Plan, planOf } from "./plan.ts";
-import { renderPreview } from "./preview.ts";
 import { type Stage, type StagedEdit, Stages, type Watch } from "./stages.ts";
 import { type TrialResult, tryPlan } from "./trial.ts";
 
@@ -24,18 +23,13 @@ export interface TriedEdit {
   staged: StagedEdit;
 }
 
-/** Keeps the proposals as the alternatives of one stage, and returns their preview. */
-export async function propose(
-  call: ToolCall,
-  given: Proposal | Proposal[],
-  options: PreviewOptions = {},
-): Promise<string> {
-  const proposals = [given].flat();
+/** Tries the proposals, and keeps them as the alternatives of one stage. */
+export async function stageProposals(call: ToolCall, proposals: Proposal[], options: PreviewOptions) {
   if (proposals.length === 0 || proposals.some((proposal) => typeof proposal?.title !== "string"))
     throw new HspError("ctx.edits.propose needs a proposal with a title. See docs/adding-a-tool.md.");
   if (call.onProposals) {
     call.onProposals(proposals);
-    return "";
+    return { id: "", options: [] };
   }
   const repeat = call.tool && { name: call.tool.name, args: options.repeatWith ?? call.tool.args, root: call.root };
   const tried: TriedEdit[] = [];
@@ -48,7 +42,7 @@ export async function propose(
   const { id, dropped } = new Stages(call).add(stage);
   for (const old of dropped) await tellHooks(call, "discard", old, stage, `replaced by ${id}`);
   await tellHooks(call, "stage", id, stage);
-  return renderPreview(call, id, tried, { isList: Array.isArray(given), offset: options.offset });
+  return { id, options: tried };
 }
 
 export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<TriedEdit> {

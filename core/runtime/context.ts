@@ -35,6 +35,7 @@ import { listFiles, resolveFile, resolvePath, selectFiles } from "../session/fil
 import { changesSince } from "../session/git.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { describeBroker } from "./broker-status.ts";
+import { proposeAndPreview } from "./preview.ts";
 import { temporaryFile } from "./state-files.ts";
 import { warmServers } from "./warm-up.ts";
 
@@ -78,7 +79,7 @@ export function createContext(call: ToolCall): Context {
       moduleNames: forCall(call, moduleNames),
       newErrors,
     },
-    edits: editsContext(call),
+    edits: { ...editsContext(call), propose: forCall(call, proposeAndPreview) },
     system: systemContext(call.workspace.setup.environment),
     servers: serversContext(call),
     registry: async () => ({

@@ -7,12 +7,14 @@ import {
   type Place,
   positionOf,
   type Query,
+  type Role,
   remember,
   SYMBOL_KINDS,
   samePlace,
   toUri,
 } from "../../core/api/index.ts";
 import { declarationsBySyntax, type SyntaxDeclaration } from "./declarations.ts";
+import { rolesIn } from "./roles.ts";
 
 const MAX_FILES = 2000;
 
@@ -25,6 +27,10 @@ export class SyntaxAnswers {
   private readonly byName = new Map<string, Promise<{ files: string[]; declarations: SyntaxDeclaration[] }>>();
 
   constructor(private readonly ctx: Context) {}
+
+  roles(file: string, places: Place[]): Promise<Role[]> {
+    return rolesIn(this.ctx, file, places);
+  }
 
   /** Undefined for a method that syntax cannot answer, or a route that does not say what its declarations are. */
   async answer(method: string, { file, params }: Query): Promise<unknown> {

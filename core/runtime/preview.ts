@@ -1,29 +1,26 @@
 import { structuredPatch } from "diff";
-import type { FileEdit, Leftover, Proposal } from "../api/edits.ts";
-import { findingText } from "../api/impact.ts";
+import type { FileEdit, Leftover, PreviewOptions, Proposal } from "../api/edits.ts";
 import { excerpt, where } from "../code/rows.ts";
+import { errorRows, faultsOf } from "../edit/confirm.ts";
+import { stageProposals } from "../edit/propose.ts";
+import type { StagedEdit } from "../edit/stages.ts";
 import { clip, counted, firstRows, groupBy } from "../model/lists.ts";
 import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import type { Plan } from "./plan.ts";
-import type { StagedEdit } from "./stages.ts";
-import type { TrialResult } from "./trial.ts";
 
 const DIFF_LENGTH = 6000;
 const MAX_LINE_LENGTH = 160;
-const MAX_ERROR_ROWS = 12;
 const MAX_DOUBT_ROWS = 40;
 const MAX_MENTION_ROWS = 12;
 
-type Previewed = { proposal: Proposal; plan: Plan; trial: TrialResult; staged: StagedEdit };
-
 /** Counts, new errors and doubts come first, and then as many changed lines as there is room for. */
-export function renderPreview(
+export async function proposeAndPreview(
   call: ToolCall,
-  stage: string,
-  options: Previewed[],
-  { isList, offset }: { isList: boolean; offset: number | undefined },
-): string {
+  given: Proposal | Proposal[],
+  how: PreviewOptions = {},
+): Promise<string> {
+  const { id: stage, options } = await stageProposals(call, [given].flat(), how);
+  const [isList, { offset }] = [Array.isArray(given), how];
   const rows = options.flatMap(({ proposal, plan, trial, staged }, index) => {
     call.incomplete(...trial.gaps);
     for (const limit of trial.limits)
@@ -42,23 +39,6 @@ export function renderPreview(
     ];
   });
   return rows.join("\n");
-}
-
-/** Why the edit needs `force`, as words to follow "its preview". Empty if it does not. */
-export function faultsOf({ newErrors, incomplete }: StagedEdit): string {
-  return [newErrors > 0 && `had ${counted(newErrors, "new error")}`, incomplete && "was incomplete"]
-    .filter(Boolean)
-    .join(" and ");
-}
-
-export function errorRows(call: ToolCall, errors: TrialResult["errors"]): string[] {
-  const rows = errors
-    .slice(0, MAX_ERROR_ROWS)
-    .flatMap((error, index) => [
-      ...(error.path === errors[index - 1]?.path ? [] : [call.display(error.path)]),
-      `  ${findingText(error)}`,
-    ]);
-  return errors.length > MAX_ERROR_ROWS ? [...rows, `... +${errors.length - MAX_ERROR_ROWS} more errors`] : rows;
 }
 
 function leftoverRows(call: ToolCall, leftovers: Leftover[], offset: number | undefined): string[] {
