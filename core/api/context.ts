@@ -65,7 +65,7 @@ export interface Context {
   isIncomplete(): boolean;
   /** Whether an answer in this call came from syntax alone. Those match by name, and must not feed an edit. */
   isSyntactic(): boolean;
-  note(text: string): void;
+  note(text: string, options?: { once?: boolean }): void;
   /** Names the LSP method whose servers the first line credits. */
   headline(method: string): void;
   exitStatus(status: number): void;

@@ -66,7 +66,7 @@ export function createContext(call: ToolCall): Context {
     incomplete: (reason) => call.incomplete(typeof reason === "string" ? caveatOf({ message: reason }) : reason),
     isIncomplete: () => call.caveats.length > 0,
     isSyntactic: () => call.isSyntactic,
-    note: (text) => void call.notes.add(text),
+    note: (text, options) => (options?.once ? call.noteSetup(text) : void call.notes.add(text)),
     headline: (headline) => void Object.assign(call, { headline }),
     exitStatus: (exitStatus) => void Object.assign(call, { exitStatus }),
     error: (message, kind) => new HspError(message, kind),
