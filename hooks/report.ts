@@ -15,9 +15,11 @@ export default defineHook({
     const reporter = new Reporter(ctx);
     if (event.kind.endsWith(".before")) return void (await reporter.prepare(event));
     await reporter.observe(event);
-    const report = event.batched ? undefined : await reporter.report(event);
-    await reporter.handOver();
-    return report;
+    try {
+      return event.batched ? undefined : await reporter.report(event);
+    } finally {
+      await reporter.handOver();
+    }
   },
   resume: (ctx) => new Reporter(ctx).check(),
 });

@@ -4,6 +4,7 @@ import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
 import { defineRoute, type Project, upwards } from "../core/api/index.ts";
 import { EDIT_HOOKS } from "./c/edits.ts";
+import { withBranchesOn } from "./shared/conditional-code.ts";
 
 const DATABASE = "compile_commands.json";
 const MAX_KEPT = 8;
@@ -14,6 +15,7 @@ const MAX_KEPT = 8;
  */
 export default defineRoute({
   ...EDIT_HOOKS,
+  withInactiveCode: (source, lines) => withBranchesOn(source, lines, ["1", "0"]),
 
   async configure(project) {
     const folders = [...upwards(project.nearest, project.root)].reverse();

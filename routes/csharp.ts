@@ -2,7 +2,7 @@ import { defineRoute, isCode } from "../core/api/index.ts";
 import { linkByName, MARKUP, screenMarkup } from "./csharp/by-name.ts";
 import { keepInferredNames } from "./csharp/inferred-names.ts";
 import { move } from "./csharp/move.ts";
-import { linkConditionalCode } from "./shared/conditional-code.ts";
+import { linkConditionalCode, withBranchesOn } from "./shared/conditional-code.ts";
 
 const KEYWORDS = `abstract as base bool break byte case catch char checked class const continue decimal default delegate
   do double else enum event explicit extern false finally fixed float for foreach goto if implicit in int interface
@@ -22,4 +22,5 @@ export default defineRoute({
     await linkByName(account, ctx);
   },
   move,
+  withInactiveCode: (source, lines) => withBranchesOn(source, lines, ["true", "false"]),
 });

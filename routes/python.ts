@@ -1,6 +1,7 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
 import { pythonImports } from "./python/graph/reader.ts";
+import { withInactiveCode } from "./python/inactive-code.ts";
 import { link, screen } from "./python/links/rules.ts";
 import { pythonModules } from "./python/modules/model.ts";
 import { KEYWORDS } from "./python/modules.ts";
@@ -15,6 +16,7 @@ export default defineRoute({
     return isSpecial ? `cannot replace ${name}, which has a meaning of its own` : undefined;
   },
 
+  withInactiveCode,
   screen,
   link,
   linkedFiles: ["*.ipynb", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini"],

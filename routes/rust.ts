@@ -23,6 +23,11 @@ export default defineRoute({
     await linkByName(account, ctx);
   },
   move,
+  // Only rust-analyzer's own checks see this text, which finds wrong arguments and members but no unknown names.
+  withInactiveCode({ text }) {
+    const unconditional = text.replace(/#\[cfg\((?!test\)).*?\)\]/g, "");
+    return unconditional === text ? [] : [unconditional];
+  },
   sharesName(one, other, ctx) {
     const namespaces = ({ kind, path, line }: Declared) => namespacesOf(kind, ctx.source(path).line(line));
     return !namespaces(one).some((namespace) => namespaces(other).includes(namespace));

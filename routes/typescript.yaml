@@ -34,7 +34,10 @@ localBins: [node_modules/.bin]
 commands:
   build: [tsc, npx tsc, npm run build, pnpm build, pnpm run build, yarn build, bun run build]
   test: [npm test, npm run test, pnpm test, yarn test, bun test, vitest, npx vitest, jest, npx jest, node --test]
-missingImports: ["2307", "2591"]
+# A module, its types, the JSX runtime, or the globals of Node and of a test runner.
+missingImports: ["2307", "2882", "7016", "2875", "2580", "2591", "2582", "2593"]
+# What has become `any`, and the namespaces of libraries.
+followsMissingImports: ["7026", "7006", "7031", "7053", "2347", "18046", "2503"]
 tests:
   files: ["**/*.{test,spec,test-d}.*", "**/*_test.*", "**/test.*"]
   support: ["**/{test,tests,spec,__tests__,__mocks__,e2e}/**"]
@@ -77,7 +80,12 @@ servers:
     settings:
       # Type acquisition downloads packages unasked.
       typescript: { disableAutomaticTypeAcquisition: true }
-      js/ts: { tsserver: { automaticTypeAcquisition: { enabled: false } } }
+      js/ts:
+        tsserver: { automaticTypeAcquisition: { enabled: false } }
+        # It has no setting that names a project's config, so typescript.ts shows it a file of this name that does.
+        customConfigFileName: tsconfig.hsp.json
+    # That setting takes effect with the first request. A file that was opened earlier crashes the server when it is closed.
+    firstRequest: { method: workspace/symbol, params: { query: "" } }
   typescript-language-server:
     command: [typescript-language-server, --stdio]
     install:

@@ -102,7 +102,9 @@ describe("diagnostics", () => {
       "2 errors, 0 warnings in 1 of 1 file",
       "b.toy",
       "  (d0) L1 error bad word [toy]",
+      "    BAD",
       "  (d1) L1 error shouting [style]",
+      "    BAD",
       expect.stringContaining("lsp_fix"),
     ]);
   });

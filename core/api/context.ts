@@ -39,8 +39,8 @@ export interface Context {
   definitions(places: Place[]): Promise<Answer<ServerPlace[]>[]>;
   /** A file's declarations in source order, parents before their children. */
   outline(file: string): Promise<Declared[]>;
-  /** The files' diagnostics for their text on disk, or under an overlay of other texts. */
-  diagnose(files: string[], overlay?: Overlay, options?: { linters?: boolean }): Promise<FileReport[]>;
+  /** The files' diagnostics for their text on disk, or under an overlay of other texts. `linters` may list the files to lint. */
+  diagnose(files: string[], overlay?: Overlay, options?: { linters?: boolean | string[] }): Promise<FileReport[]>;
 
   /** One LSP request, along the file's chain, once the server is ready and has seen every change. */
   ask<T>(method: string, query: Query, options?: AskOptions): Promise<{ value: T; server: string }>;

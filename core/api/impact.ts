@@ -1,14 +1,16 @@
 import type { Diagnostic } from "vscode-languageserver-protocol";
 import type { Caveat } from "../model/caveats.ts";
-import { clip } from "../model/lists.ts";
+import { clip, groupBy } from "../model/lists.ts";
 import type { ImportGraph } from "./imports.ts";
 
 /** What a change may break, and what it did. */
 export interface Impact {
   /** The files for which `wanted` holds that differ from the last commit, from a revision, or within `a..b`. */
   changes(wanted: (file: string) => boolean, since?: string): Promise<TextChange[]>;
-  /** The other files that changes on disk could have broken, likeliest first. `likely` leaves out the improbable. */
-  dependents(changes: TextChange[], options?: { likely?: boolean }): Promise<string[]>;
+  /** The other files that changes on disk could have broken, likeliest first. By default the reach is `direct`. */
+  dependents(changes: TextChange[], reach?: Reach): Promise<string[]>;
+  /** The names that the changes removed, and those whose declarations they touched. */
+  touchedNames(changes: TextChange[]): Promise<string[]>;
   /** The import graph of the checkout around a folder. Imports still lead to the files that are `gone`. */
   imports(folder: string, gone?: string[]): Promise<ImportGraph>;
   /** The words by which an import names a file or a folder. */
@@ -16,6 +18,9 @@ export interface Impact {
   /** The findings that a file has after a change and did not have before it. */
   newErrors(before: CheckedText | undefined, after: CheckedText, options?: { keepsMeaning?: boolean }): Finding[];
 }
+
+/** The files that spell a touched name; those and the direct importers; or those and the importers at any remove. */
+export type Reach = "likely" | "direct" | "all";
 
 /** A file's text before and after a change; nothing where it did not exist. */
 export interface TextChange {
@@ -44,6 +49,8 @@ export interface FileReport {
   findings: Finding[];
   /** Why the findings may not be all. A file is clean only if there is no gap and no finding. */
   gaps: Caveat[];
+  /** The servers and checkers that looked. */
+  by: string[];
   /** The most thorough thing that checked it. `syntax` always comes with a gap. */
   basis: "server" | "checker" | "syntax";
   /** Set when nothing checked the file at all. */
@@ -58,12 +65,27 @@ export function severityOf(finding: Finding): number {
   return finding.severity ?? 1;
 }
 
-/** A finding's row without a handle. */
-export function findingText(finding: Finding): string {
+/** Without those that only repeat what another checker has said of the same place. They are of one file. */
+export function distinctFindings<F extends Finding>(findings: F[]): F[] {
+  const repeats = (one: F, first: F) => {
+    if (one.source === first.source && one.server === first.server) return false;
+    if (one.range.start.line !== first.range.start.line || severityOf(one) < severityOf(first)) return false;
+    const names = [...first.message.matchAll(/['"`]([\p{L}\p{N}_$]+)['"`]/gu)].map(([, name]) => name);
+    const sharesName = one.message.split(/[^\p{L}\p{N}_$]+/u).some((word) => names.includes(word));
+    // A server that passes on its compiler's errors finds some of them itself, and marks another part of the line.
+    return one.server === first.server || (sharesName && one.range.start.character === first.range.start.character);
+  };
+  const lines = groupBy(findings, ({ range }) => range.start.line).values();
+  return [...lines].flatMap((own) => own.filter((one, at) => !own.slice(0, at).some((first) => repeats(one, first))));
+}
+
+/** A finding's row without a handle, and below it the source line if that is given. */
+export function findingText(finding: Finding, sourceLine = ""): string {
   const { range, message, source, code, server } = finding;
   const origin = [source && source !== "lsp" ? source : server, code]
     .filter((part) => part !== undefined && part !== "")
     .join(" ");
   const text = clip(message.replace(/\s+/g, " ").trim(), server === "hsp" ? 800 : 400);
-  return `L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`;
+  const row = `L${range.start.line + 1} ${SEVERITIES[severityOf(finding) - 1]} ${text} [${origin}]`;
+  return sourceLine ? `${row}\n    ${sourceLine}` : row;
 }

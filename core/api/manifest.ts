@@ -20,6 +20,7 @@ export interface Manifest {
   buildOutput?: string;
   uncheckedCodes?: string[];
   missingImports?: string[];
+  followsMissingImports?: string[];
   commands?: { build?: string[]; test?: string[] };
   tests?: TestConventions;
   warmup?: { globs?: string[]; onStart?: boolean };

@@ -46,6 +46,10 @@ export interface RouteRules<Ctx = unknown> {
   companions?(move: Move): Move[];
   /** The code in a file with no grammar, with all else blanked, under a path whose route can read it. */
   scriptsOf?(source: Source): Source;
+  /** Whether other files can use what this text declares without importing it. */
+  isGlobal?(file: string, text: string): boolean;
+  /** Texts of the file, line for line, in which the branches around these lines are on although the build leaves them out. */
+  withInactiveCode?(source: Source, lines: number[]): string[];
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
   /** What a code action's new text for a file may break that no compiler sees. */

@@ -14,8 +14,6 @@ export interface Servers {
   of(file: string): Promise<{ chain: string[]; linters: string[] }>;
   /** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
   isCostly(file: string): Promise<boolean>;
-  /** The servers and checkers that have given diagnostics in this context. */
-  diagnosedBy(): string[];
   /** One line on what `hsp trust` would add for the file, if anything. It starts nothing. */
   heldBack(file: string): Promise<string | undefined>;
   /** Runs a server's command, and returns the edits that it asked for without applying them. */

@@ -35,7 +35,10 @@ export class Pool {
       const supervisor = this.supervisorOf(spec);
       supervisor.clients.add(caller.client);
       caller.describe(() => supervisor.activity);
-      return supervisor.use(since, caller.signal, (synced) => task(synced, supervisor));
+      return supervisor.use(since, caller.signal, (synced) => {
+        for (const [file, text] of Object.entries(spec.shownFiles ?? {})) synced.toShow.set(file, text);
+        return task(synced, supervisor);
+      });
     };
     return attempt().catch((error: unknown) => (isKind(error, "crashed") ? attempt() : Promise.reject(error)));
   }

@@ -23,6 +23,8 @@ export class SyncedServer {
   users = 0;
   /** It may have missed a change, and must not answer again. */
   outOfStep = false;
+  /** The `shownFiles` of waiting requests. Projects that share the server each bring their own. */
+  readonly toShow = new Map<string, string>();
   private readonly lock = new ReadWriteLock();
   private readonly pending = new Map<string, FileChange>();
   private readonly needsRestart: (relative: string) => boolean;
@@ -89,10 +91,12 @@ export class SyncedServer {
 
   /** Deliveries never overlap, and each waits for those before it. */
   private deliver(): Promise<void> {
-    this.delivery = this.delivery.then(() => {
+    this.delivery = this.delivery.then(async () => {
       const changes = [...this.pending.values(), ...this.unfollowedChanges()];
       this.pending.clear();
-      return this.server.sync(changes);
+      await this.server.sync(changes);
+      for (const [file, text] of this.toShow) this.server.documents.show(file, text);
+      this.toShow.clear();
     });
     this.delivery.catch(() => (this.outOfStep = true));
     return this.delivery;

@@ -207,7 +207,7 @@ export function errorRows(call: ToolCall, errors: TriedEdit["trial"]["errors"]):
     .slice(0, MAX_ERROR_ROWS)
     .flatMap((error, index) => [
       ...(error.path === errors[index - 1]?.path ? [] : [call.display(error.path)]),
-      `  ${findingText(error)}`,
+      `  ${findingText(error, error.sourceLine)}`,
     ]);
   return errors.length > MAX_ERROR_ROWS ? [...rows, `... +${errors.length - MAX_ERROR_ROWS} more errors`] : rows;
 }

@@ -4,7 +4,7 @@ import type { PreviewOptions, Proposal } from "../api/edits.ts";
 import type { StageEvent } from "../api/hooks.ts";
 import { search } from "../code/text-matches.ts";
 import { describeProblem } from "../config/layers.ts";
-import { cluesOf, dependentsOf } from "../impact/dependents.ts";
+import { dependentsOf, touchedNames } from "../impact/dependents.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
 import { afterMoves } from "../model/moves.ts";
@@ -57,9 +57,11 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
     before: path === to ? after?.text : undefined,
     after: before?.text,
   }));
-  const clues = proposal.watch ? [] : await Promise.all(reverse.map((change) => cluesOf(call, change, true)));
-  const likely = changes.every(({ path, to, after }) => after && path === to);
-  const trial = await tryPlan(call, plan, proposal.check ?? (await dependentsOf(call, reverse, { likely })), proposal);
+  const reach = changes.every(({ path, to, after }) => after && path === to) ? "likely" : "direct";
+  const likely = proposal.check ?? (await dependentsOf(call, reverse, reach));
+  // An edit that keeps the meaning changes no type, so it can break only the files that spell its names.
+  const others = keepsMeaning ? [] : await dependentsOf(call, reverse, "all");
+  const trial = await tryPlan(call, plan, { likely, others }, proposal);
   const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
   // Without its module, a route lacks the rules that correct its servers.
   for (const problem of call.problems.filter(({ file }) =>
@@ -67,7 +69,7 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   ))
     call.incomplete(caveatOf({ message: describeProblem(problem) }));
   const watch = {
-    words: proposal.watch ?? [...new Set(clues.flatMap(({ names }) => names))],
+    words: proposal.watch ?? (await touchedNames(call, reverse)),
     routes: call.table.routes
       .filter((route) => own.some((one) => call.table.areRelated(one, route)))
       .map(({ id }) => id),

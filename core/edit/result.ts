@@ -1,5 +1,5 @@
 import type { EditResult } from "../api/edits.ts";
-import { type CheckedText, severityOf } from "../api/impact.ts";
+import { type CheckedText, distinctFindings, severityOf } from "../api/impact.ts";
 import { diagnosticHandle } from "../code/anchors.ts";
 import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
@@ -37,7 +37,7 @@ export async function resultOf(call: ToolCall, before: Survey, staged: StagedEdi
     const arisen = newErrors(origin, { ...now, findings: newErrors(old, now, staged) });
     for (const cause of [...now.gaps, ...(arisen.length > 0 ? (old?.gaps ?? []) : [])])
       gaps.push({ file: call.display(path), cause });
-    for (const finding of arisen) {
+    for (const finding of distinctFindings(arisen)) {
       const handle = () => {
         const text = diagnosticHandle(later, path, finding);
         call.rows.push(...later.rows.splice(0));

@@ -1,27 +1,33 @@
 import { basename } from "node:path";
 import { type FileEdit, overlayOf, type Proposal } from "../api/edits.ts";
-import { type FileReport, type Finding, severityOf } from "../api/impact.ts";
-import { moduleNames } from "../impact/dependents.ts";
+import { distinctFindings, type FileReport, type Finding, severityOf } from "../api/impact.ts";
 import { diagnose } from "../impact/diagnostics.ts";
+import { moduleNames } from "../impact/import-graph.ts";
 import { newErrors } from "../impact/new-errors.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
 import { type Caveat, caveatOf, skippedFiles } from "../model/caveats.ts";
-import { groupBy, uniqueBy } from "../model/lists.ts";
+import { clip, counted, groupBy, uniqueBy } from "../model/lists.ts";
 import { afterMoves } from "../model/moves.ts";
 import { Source } from "../model/source.ts";
 import { inverted, touches } from "../model/splices.ts";
+import { now } from "../model/waiting.ts";
 import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { Plan } from "./plan.ts";
 
 const MAX_CHECKED = 1000;
+/** The less likely dependents are tried for about this long, in batches that double. */
+const OTHERS_WITHIN_MS = 2000;
+const FIRST_BATCH = 25;
 
 /** What trying an edit in the servers' memory showed. */
 export interface TrialResult {
-  /** The files that were tried, by their paths before the edit. */
+  /** How many files were tried. */
+  count: number;
+  /** The likely ones among them and those with new errors, by their paths before the edit. */
   files: string[];
   /** By their paths and lines after the edit. */
-  errors: (Finding & { path: string })[];
+  errors: (Finding & { path: string; sourceLine?: string })[];
   /** Checks that should have run and did not. */
   gaps: Caveat[];
   /** What these servers can never tell before the files are written. */
@@ -32,20 +38,22 @@ export interface TrialResult {
 export async function tryPlan(
   call: ToolCall,
   plan: Plan,
-  dependents: string[],
+  { likely, others }: { likely: string[]; others: string[] },
   proposal: Proposal,
 ): Promise<TrialResult> {
   const { unchecked } = proposal;
-  const touched = new Set(plan.changes.map(({ path }) => path));
-  const unchanged = [...new Set(dependents)].flatMap((path): FileEdit | [] => {
-    const before = touched.has(path) ? undefined : call.readable(path);
+  const taken = new Set(plan.changes.map(({ path }) => path));
+  const unchanged = (path: string): FileEdit | [] => {
+    const before = taken.has(path) ? undefined : call.readable(path);
+    taken.add(path);
     return before ? { path, to: afterMoves(plan.moves, path), before, after: before, splices: [] } : [];
-  });
-  const all = [...plan.changes, ...unchanged].filter(
+  };
+  const all = [...plan.changes, ...likely.flatMap(unchanged)].filter(
     ({ path, to, after }) => after && (call.isCode(to) || call.isCode(path)),
   );
   const tried = all.slice(0, MAX_CHECKED);
   const result: TrialResult = {
+    count: tried.length,
     files: tried.map(({ path }) => path),
     errors: (proposal.errors ?? []).map(({ path, message, line, character }) => ({
       path,
@@ -72,11 +80,24 @@ export async function tryPlan(
       what: "not checked",
       cause: caveatOf({ message: unchecked.cause }),
     });
-  for (const own of groupBy(
-    tried.filter((one) => !skipped.includes(one)),
-    ({ to }) => call.router.routeOf(to),
-  ).values())
-    await tryRoute(call, plan, own, proposal, result);
+  const tryAll = async (changes: FileEdit[], into: TrialResult) => {
+    const wanted = changes.filter(({ path }) => !unchecked?.files.includes(path));
+    for (const own of groupBy(wanted, ({ to }) => call.router.routeOf(to)).values())
+      await tryRoute(call, plan, own, proposal, into);
+  };
+  await tryAll(tried, result);
+  const left = others.flatMap(unchanged);
+  for (let size = FIRST_BATCH, end = now() + OTHERS_WITHIN_MS; left.length > 0 && now() < end; size *= 2) {
+    const batch = left.splice(0, size);
+    // A distant file that no server can check is no reason to ask for `force`.
+    await tryAll(batch, { ...result, gaps: result.limits });
+    result.count += batch.length;
+    result.files.push(...batch.flatMap(({ path, to }) => (result.errors.some((one) => one.path === to) ? path : [])));
+  }
+  if (left.length > 0)
+    result.limits.push(
+      caveatOf({ message: `there was no time for ${counted(left.length, "more file")} that import it` }),
+    );
   // What a server always lacks in this project is lacking on both sides of the comparison.
   const isOnBothSides = (caveat: Caveat) => caveat.kind === "known-gap" && caveat.method === DIAGNOSTICS;
   result.limits = uniqueBy([...result.limits, ...call.caveats.filter(isOnBothSides)], describeCaveat);
@@ -92,11 +113,12 @@ async function tryRoute(
   result: TrialResult,
 ): Promise<void> {
   const { server, blind } = await judgeOf(call, changes[0]?.to ?? "", plan);
+  const linters = server ? [] : plan.changes.flatMap(({ path, to }) => [path, to]);
   const reports = await diagnose(
     call,
     changes.map(({ to }) => to),
     { ...assumes, ...overlayOf(plan.changes) },
-    { only: server },
+    { only: server, linters },
   );
   const errorsOf = (report?: FileReport) => report?.findings.filter((finding) => severityOf(finding) === 1) ?? [];
   // Only a file with errors needs to be compared with what it had.
@@ -105,7 +127,7 @@ async function tryRoute(
     call,
     suspects.map(({ path }) => path),
     {},
-    { only: server },
+    { only: server, linters },
   );
   const moved = plan.changes.filter(({ path, to }) => path !== to);
   const assets = moved.filter(({ to }) => !call.isCode(to)).map(({ to }) => basename(to));
@@ -127,10 +149,12 @@ async function tryRoute(
         { text: after.text, findings: errors },
       );
     }
-    for (const error of errors.filter((one) => !blind || isLeftBehind(call, change, after, one, movedNames))) {
-      if (assets.some((name) => after.line(error.range.start.line).includes(name)))
+    for (const error of distinctFindings(errors)) {
+      const sourceLine = after.line(error.range.start.line);
+      if (blind && !isLeftBehind(call, change, after, error, movedNames)) continue;
+      if (assets.some((name) => sourceLine.includes(name)))
         limit("no server can be shown the new path of a file that is not source, so its imports were not checked");
-      else result.errors.push({ ...error, path: change.to });
+      else result.errors.push({ ...error, path: change.to, sourceLine: clip(sourceLine.trim(), 160) });
     }
   }
   if (blind)

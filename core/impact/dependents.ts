@@ -1,18 +1,13 @@
 import path from "node:path";
 import { diffLines } from "diff";
-import type { TextChange } from "../api/impact.ts";
+import type { Reach, TextChange } from "../api/impact.ts";
 import type { Route } from "../api/route.ts";
 import { outlineIfAny } from "../code/outline.ts";
 import { filesSpelling } from "../code/text-matches.ts";
 import { groupBy } from "../model/lists.ts";
 import { type Declared, isCallable, isNamed } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-
-/** What other files may spell if a change breaks them. */
-interface Clues {
-  names: string[];
-  modules: string[];
-}
+import { importGraph, moduleNames } from "./import-graph.ts";
 
 /** Lines of the new text that a change added, or where it removed some. */
 interface Hunk {
@@ -22,41 +17,46 @@ interface Hunk {
 }
 
 /**
- * The other files that changes could have broken, likeliest first: those that spell a name which a change removed or
- * whose declaration it touched, then those that spell the changed module's name. `after` is the text on disk.
+ * The other files that changes could have broken, likeliest first: those that spell a name which a change touched, then
+ * the importers, nearest first. `after` is the text on disk.
  */
-export async function dependentsOf(call: ToolCall, changes: TextChange[], { likely = false } = {}): Promise<string[]> {
-  const changed = new Set(changes.map((change) => change.path));
-  const found = new Set<string>();
+export async function dependentsOf(call: ToolCall, changes: TextChange[], reach: Reach = "direct"): Promise<string[]> {
+  const found: string[] = [];
   const byProject = groupBy(changes, ({ path: file }) => `${call.routeOf(file).id} ${call.scopeOf(file).root}`);
   for (const group of byProject.values()) {
     const near = group[0]?.path ?? "";
     const inRoute = (other: Route) => call.table.areRelated(call.routeOf(near), other);
-    const clues = await Promise.all(group.map((change) => cluesOf(call, change, likely)));
-    const imports = (file: string) => moduleNames(call, near).some((name) => call.readable(file)?.text.includes(name));
-    for (const words of [clues.flatMap(({ names }) => names), clues.flatMap(({ modules }) => modules)]) {
-      const spelling = await filesSpelling(call, [...new Set(words)].sort(), { near, inRoute });
-      const others = spelling.flatMap((one) => (one.ignored || changed.has(one.path) ? [] : one.path));
-      // A common name is spelled by many files that have nothing to do with this one.
-      for (const other of [...others.filter(imports), ...others]) found.add(other);
-    }
+    const spelling = await filesSpelling(call, await touchedNames(call, group), { near, inRoute });
+    const others = spelling.flatMap((one) => (one.ignored ? [] : one.path));
+    // A common name is spelled by many files that have nothing to do with this one.
+    const names = moduleNames(call, near);
+    found.push(...others.filter((file) => names.some((name) => call.source(file).text.includes(name))), ...others);
+    if (reach === "likely") continue;
+    const gone = changes.flatMap((change) => (call.isGone(change.path) ? change.path : []));
+    const graph = await importGraph(call, path.dirname(near), gone);
+    const importers = graph.dependents(
+      group.map((change) => change.path),
+      ({ kind }) => kind !== "load" && kind !== "text",
+    );
+    found.push(...importers.flatMap((one) => (reach === "all" || one.distance === 1 ? one.path : [])));
+    const { isGlobal } = await call.routeOf(near).module();
+    const isSeenEverywhere = ({ path, before, after }: TextChange) =>
+      [before, after].some((text) => text !== undefined && isGlobal?.(path, text));
+    if (reach === "all" && group.some(isSeenEverywhere)) found.push(...graph.files);
   }
-  return [...found];
+  const routes = [...new Set(changes.map((change) => call.routeOf(change.path)))];
+  const changed = new Set(changes.map((change) => change.path));
+  const isRelated = (file: string) => routes.some((route) => call.table.areRelated(route, call.routeOf(file)));
+  return [...new Set(found)].filter((file) => !changed.has(file) && isRelated(file));
 }
 
-/** A package's entry file is imported by its folder's name. */
-export function moduleNames(call: ToolCall, file: string): string[] {
-  const stem = path.basename(file).replace(/(?<=.)\..*/, "");
-  return [
-    call.router.routeOf(file)?.conventions?.entryNames?.includes(stem) ? path.basename(path.dirname(file)) : stem,
-  ];
+/** What other files may spell if these changes break them. */
+export async function touchedNames(call: ToolCall, changes: TextChange[]): Promise<string[]> {
+  return [...new Set((await Promise.all(changes.map((change) => namesOf(call, change)))).flat())].sort();
 }
 
-/**
- * With `likely`, a change inside a method leaves out the users of its class, and the importers of the module count
- * only if it lost something that has no name of its own, such as a default export.
- */
-export async function cluesOf(call: ToolCall, change: TextChange, likely: boolean): Promise<Clues> {
+/** A change inside a method leaves out the users of its class. */
+async function namesOf(call: ToolCall, change: TextChange): Promise<string[]> {
   const { path: file, before = "", after } = change;
   const { words, grammar, conventions: { specialMethods, defaultExport = "" } = {} } = call.routeOf(file);
   const hunks = hunksOf(before, after ?? "", grammar?.lineComment);
@@ -73,22 +73,19 @@ export async function cluesOf(call: ToolCall, change: TextChange, likely: boolea
   const undeclared = hunks
     .filter((hunk) => !around(outline, hunk).some((entry) => isCallable(entry) && isBelowName(entry, hunk)))
     .flatMap((hunk) => namesDeclaredIn(hunk.removed ?? ""));
-  const touched = hunks.flatMap((hunk) =>
-    around(outline, hunk).filter((entry) => !likely || !inBody(hunk) || isCallable(entry)),
-  );
+  const touched = hunks.flatMap((hunk) => around(outline, hunk).filter((entry) => !inBody(hunk) || isCallable(entry)));
   const declared = [...undeclared, ...touched.map(({ name }) => name)];
-  // A single letter is spelled everywhere, so the module's importers stand in for its users.
+  // The module's name stands in for a single letter, which is spelled everywhere, and for what has no name of its own.
   const names = [...lost, ...declared].filter((name) => /^\D./.test(name));
   const isNameless = (hunk: Hunk) =>
     hunk.removed &&
     (around(outline, hunk).length === 0 || (!inBody(hunk) && words.inText(hunk.removed).includes(defaultExport)));
   const whole =
-    !likely ||
     declared.some((name) => name.length === 1) ||
     outline.length === 0 ||
     names.includes(defaultExport) ||
     hunks.some(isNameless);
-  return { names, modules: whole ? moduleNames(call, file) : [] };
+  return whole ? [...names, ...moduleNames(call, file)] : names;
 }
 
 /** A removed comment counts as no text: its words lead to no dependent, and are often common ones. */

@@ -22,15 +22,16 @@ export async function diagnose(
   call: ToolCall,
   files: string[],
   overlay?: Overlay,
-  { only, linters = !only }: { only?: string; linters?: boolean } = {},
+  { only, linters = !only }: { only?: string; linters?: boolean | string[] } = {},
 ): Promise<FileReport[]> {
   const answers = await byChain(
     call,
     files.map((file) => about(file)),
     async (chain, batch) => {
+      const toLint = batch.filter(({ file }) => (Array.isArray(linters) ? linters.includes(file) : linters));
       const [main, linted] = await Promise.all([
         fromChain(call, chain, batch, overlay, only),
-        linters ? fromLinters(call, chain, batch, overlay) : [],
+        toLint.length > 0 ? fromLinters(call, chain, toLint, overlay) : [],
       ]);
       return batch.map(({ file }, index): Answer<FileReport> => {
         const { answers = [], basis = "server" } = main[index] ?? {};
@@ -123,6 +124,7 @@ function merged(path: string, answers: Answer<Verdict>[], basis: FileReport["bas
       (a, b) => comparePositions(a.range.start, b.range.start),
     ),
     gaps,
+    by: answers.flatMap((answer) => (answer.state === "answered" && answer.server) || []),
     basis,
     failure:
       first?.state === "failed" && answers.every((answer) => answer.state === "failed") ? first.error : undefined,

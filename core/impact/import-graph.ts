@@ -1,10 +1,10 @@
+import path from "node:path";
 import type { Dependent, ImportEdge, ImportGraph, ImportReader } from "../api/imports.ts";
 import type { Route } from "../api/route.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { groupBy, remember } from "../model/lists.ts";
 import { listFiles } from "../session/file-arguments.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { moduleNames } from "./dependents.ts";
 
 /** The graph of the checkout around a folder. Imports still lead to the files that are `gone`. */
 export function importGraph(call: ToolCall, folder: string, gone: string[] = []): Promise<ImportGraph> {
@@ -38,6 +38,14 @@ export function importGraph(call: ToolCall, folder: string, gone: string[] = [])
       },
     };
   });
+}
+
+/** A package's entry file is imported by its folder's name. */
+export function moduleNames(call: ToolCall, file: string): string[] {
+  const stem = path.basename(file).replace(/(?<=.)\..*/, "");
+  return [
+    call.router.routeOf(file)?.conventions?.entryNames?.includes(stem) ? path.basename(path.dirname(file)) : stem,
+  ];
 }
 
 /** A file may depend on each one whose module it spells, or a name that the route's `declares` finds in it. */

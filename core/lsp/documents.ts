@@ -111,6 +111,13 @@ export class Documents {
     return document;
   }
 
+  /** Keeps a settings file open with this text, or with an empty text closes it. */
+  show(file: string, text: string): void {
+    if ((this.open.get(file)?.text ?? "") !== text) this.epoch++;
+    if (text) this.setText(file, text).keepUntil = Number.POSITIVE_INFINITY;
+    else this.close(file);
+  }
+
   /** Replaces the whole text, in the form that the server's sync kind asks for. */
   change(document: OpenDocument, text = document.text): void {
     const { textDocumentSync: sync } = this.capabilities.advertised;

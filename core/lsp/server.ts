@@ -78,6 +78,7 @@ export class LanguageServer {
     for (const method of spec.notifications ?? []) channel.notify(method, {});
     // Servers that never ask for their settings take them from this.
     if (spec.settings) channel.notify("workspace/didChangeConfiguration", { settings: spec.settings });
+    if (spec.firstRequest) await channel.request(spec.firstRequest.method, spec.firstRequest.params, channel.alive);
     this.initialized = true;
   }
 

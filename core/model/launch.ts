@@ -34,6 +34,7 @@ export interface Quirks {
   changes?: "notify" | "open" | "restart";
   loadFailure?: string;
   notifications?: string[];
+  firstRequest?: { method: string; params: object };
   relatedText?: string;
   barrier?: string;
   emptyDeleted?: boolean;
@@ -45,5 +46,7 @@ export interface Quirks {
   publishCommand?: { command: string; arguments?: unknown[] };
   costlyOpen?: boolean;
   locksUp?: boolean;
+  /** Set by a route's module: settings files that the server reads in place of the disk's. An empty text means the disk's. */
+  shownFiles?: Record<string, string>;
   timeouts?: { start?: number; ready?: number; request?: number; diagnostics?: number };
 }

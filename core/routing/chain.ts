@@ -104,7 +104,17 @@ export class Chain {
     const related = this.input.routes.filter(({ id }) => route.related?.includes(id));
     const specs = copies.map(({ entry, env }): LaunchSpec => {
       const { bundled, needs, disabled, install, versionArgs, when, runsProjectCode, needsTrust, ...rest } = entry;
-      const { env: ownEnv, keyEnv = [], caveat, withheld, unloaded, advice, findsProjects, ...quirks } = rest;
+      const {
+        env: ownEnv,
+        keyEnv = [],
+        caveat,
+        withheld,
+        unloaded,
+        advice,
+        findsProjects,
+        shownFiles,
+        ...quirks
+      } = rest;
       const shared = {
         ...quirks,
         name,
@@ -118,7 +128,7 @@ export class Chain {
       const inherited = keyEnv.map((variable) => variables[variable]);
       const identity = JSON.stringify([{ ...shared, scope: { ...scope, git: undefined } }, ownEnv, inherited]);
       const key = hash("sha256", identity).slice(0, 16);
-      return { ...shared, key, env, environment: configuration.environment };
+      return { ...shared, shownFiles, key, env, environment: configuration.environment };
     });
     return { specs, entry: copies[0]?.entry ?? patched, ...missing };
   }

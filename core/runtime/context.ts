@@ -15,11 +15,11 @@ import { resolveSymbol } from "../code/targets.ts";
 import type { Environment } from "../config/environment.ts";
 import { editsContext } from "../edit/context.ts";
 import { grantRoot } from "../edit/stages.ts";
-import { dependentsOf, moduleNames } from "../impact/dependents.ts";
+import { dependentsOf, touchedNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
-import { importGraph } from "../impact/import-graph.ts";
+import { importGraph, moduleNames } from "../impact/import-graph.ts";
 import { newErrors } from "../impact/new-errors.ts";
-import { COMMAND_EDITS, DIAGNOSTICS } from "../lsp/replies.ts";
+import { COMMAND_EDITS } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
 import { about, at } from "../model/query.ts";
@@ -76,6 +76,7 @@ export function createContext(call: ToolCall): Context {
       changes: forCall(call, changesSince),
       dependents: forCall(call, dependentsOf),
       imports: forCall(call, importGraph),
+      touchedNames: forCall(call, touchedNames),
       moduleNames: forCall(call, moduleNames),
       newErrors,
     },
@@ -127,7 +128,6 @@ function serversContext(call: ToolCall): Servers {
       return { chain: installed(chain.servers), linters: installed(chain.linters) };
     },
     isCostly: forCall(call, isCostly),
-    diagnosedBy: () => [...(call.answered.get(DIAGNOSTICS) ?? [])].sort(),
     heldBack: forCall(call, heldBack),
     commandEdits: async (server, command) =>
       (await ask<WorkspaceEdit[]>(call, COMMAND_EDITS, command, { server, overlay: {} })).value,

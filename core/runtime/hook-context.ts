@@ -110,14 +110,12 @@ async function changesOf(call: ToolCall, { kind, cwd, uses }: HostEvent): Return
   const idle = !/\.(before|after)$/.test(kind);
   const params = { agent: call.agent.id, opens, closes, idle, scope, since: call.since };
   const { rewrites, othersChanged } = await call.workspace.setup.broker.write("feedback/look", params);
-  // HSP's own tool has already answered for what it wrote.
-  const isOwnWrite = uses.length === 1 && uses[0]?.type === "write";
   const files = rewrites.map(({ path, before, after }) => ({
     path,
     before: before ?? undefined,
     after: after ?? undefined,
   }));
-  return { files: isOwnWrite ? [] : files, checkout: scope.root, othersChanged };
+  return { files, checkout: scope.root, othersChanged };
 }
 
 function actionOf(use: ToolUse): Params<"feedback/look">["opens"] {

@@ -29,7 +29,7 @@ export async function proposeAndPreview(
     const moves = plan.moves.map(({ from, to }) => `${call.display(from)} => ${call.display(to)}`);
     return [
       `${isList ? `index ${index}: ` : ""}${proposal.heading ?? proposal.title} — ${extent(plan.changes)}`,
-      `new errors ${trial.errors.length} (${counted(trial.files.length, "file")} checked${partly})`,
+      `new errors ${trial.errors.length} (${counted(trial.count, "file")} checked${partly})`,
       ...errorRows(call, trial.errors),
       ...leftoverRows(call, staged.leftovers, offset),
       ...(offset !== undefined

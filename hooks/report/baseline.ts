@@ -1,7 +1,8 @@
 import path from "node:path";
 import type { Context, HostEvent } from "../../core/api/index.ts";
+import { checkFiles } from "../../tools/shared/diagnostics/introduced.ts";
 import { commandsIn } from "../shared/shell-line.ts";
-import { asBaseline, errorsOf } from "./check.ts";
+import { asBaseline } from "./check.ts";
 import { digestOf, type ReportStore } from "./store.ts";
 
 const MAX_BASELINE_DEPENDENTS = 12;
@@ -33,6 +34,6 @@ export async function takeBaseline(
   const wanted = [...files, ...(await ctx.impact.dependents(unchanged)).slice(0, MAX_BASELINE_DEPENDENTS)].filter(
     (file) => baseline[file]?.stale || baseline[file]?.digest !== digestOf(ctx.files.readable(file)?.text),
   );
-  const reports = await errorsOf({ ctx: () => ctx }, wanted);
+  const reports = await checkFiles(ctx, { changes: unchanged, least: 1 }, wanted);
   if (!isLate()) await store.update((state) => Object.assign(state.baseline, asBaseline(reports)));
 }

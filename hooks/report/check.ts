@@ -1,171 +1,163 @@
-import path from "node:path";
-import { type Context, type FileReport, type Finding, groupBy, severityOf } from "../../core/api/index.ts";
-import { blameOf } from "./blame.ts";
-import { digestOf, type FileErrors, type PendingChange, type ReportState } from "./store.ts";
+import { type Context, type Finding, groupBy, isKind, type TextChange } from "../../core/api/index.ts";
+import { allDependents } from "../../tools/shared/diagnostics/dependents.ts";
+import { inInactiveCode } from "../../tools/shared/diagnostics/inactive-code.ts";
+import {
+  type CheckedFile,
+  type Comparison,
+  checkFiles,
+  introducedIn,
+} from "../../tools/shared/diagnostics/introduced.ts";
+import { digestOf, type FileErrors, type ReportState, type UncheckedChange } from "./store.ts";
 
 /** The likeliest dependents are reported before the rest are asked for. */
 const FIRST_DEPENDENTS = 12;
-const MAX_DEPENDENTS = 200;
+const MAX_LIKELY = 200;
+/** A trial has the server to itself, so the agent's own requests may wait for one batch. */
+const BACKGROUND_BATCH = 25;
+/** Every hook reads the baseline, so distant files with more errors than this are left out of it. */
+const MAX_DISTANT_ERRORS = 5;
+/** These leave a file's errors unknown. Other gaps are how its server always is. */
+const FAILED_CHECKS = ["message", "unpublished", "check-running"];
 
 export interface CheckInput {
   /** The context for the next step. */
   ctx(): Context;
-  changes: (PendingChange & { tried?: true })[];
+  changes: UncheckedChange[];
   baseline: ReportState["baseline"];
 }
 
-/** By file, the new errors and all of them. */
 export interface CheckStep {
+  /** For each file that was checked, its new errors. */
   introduced: Record<string, FileErrors>;
+  /** All the errors of the files that are worth a baseline. */
   seen: Record<string, FileErrors>;
-  /** How many dependents will not be checked. */
-  skipped?: number;
+  /** The files that could not be checked, each with its route if that has no server. */
+  missed: Record<string, string>;
+  /** Whether it ends its part of the check. */
   isLast?: boolean;
 }
 
 /** Changes that one kind of server checks, so that a slow one holds up no other. */
-export function byLanguage(ctx: Context, changes: PendingChange[]): PendingChange[][] {
+export function byLanguage<C extends { path: string }>(ctx: Context, changes: C[]): C[][] {
   const routes = [...new Set(changes.flatMap((change) => ctx.files.route(change.path) ?? []))];
-  const kindOf = ({ path: file }: PendingChange) => {
+  const kindOf = ({ path: file }: C) => {
     const own = ctx.files.route(file);
     return own && routes.find((route) => ctx.files.areRelated(route, own));
   };
   return [...groupBy(changes, kindOf).values()];
 }
 
-/** The errors that the changes introduced: in the files of `subject`, then in those that depend on them. */
-export async function* stepsOf(check: CheckInput, subject: PendingChange[]): AsyncGenerator<CheckStep> {
-  const ctx = check.ctx();
-  const changed = subject.filter(({ after }) => after !== null).map((change) => change.path);
-  const code = subject.filter((change) => ctx.files.route(change.path)?.kind !== "data");
-  const texts = code.map(({ path, before, after }) => ({
-    path,
-    before: before ?? undefined,
-    after: after ?? undefined,
-  }));
-  // Where the server may be slow, the changed files' own errors must not wait for the others'.
-  const costly = (await Promise.all(changed.map((file) => ctx.servers.isCostly(file)))).includes(true);
-  const ownFirst = costly || changed.some((file) => !check.baseline[file] || check.baseline[file].stale);
-  if (ownFirst) yield await compare(check, await errorsOf(check, changed));
-  const dependents = ctx.impact.dependents(texts, { likely: true });
-  const first = await Promise.all([
-    errorsOf(check, ownFirst ? [] : changed),
-    dependents.then((files) => errorsOf(check, files.slice(0, FIRST_DEPENDENTS))),
-  ]);
-  const rest = (await dependents).slice(FIRST_DEPENDENTS, MAX_DEPENDENTS);
-  const skipped = Math.max(0, (await dependents).length - MAX_DEPENDENTS);
-  yield { ...(await compare(check, first.flat())), skipped, isLast: rest.length === 0 };
-  const size = costly ? FIRST_DEPENDENTS : MAX_DEPENDENTS;
-  for (let start = 0; start < rest.length; start += size) {
-    const step = await compare(check, await errorsOf(check, rest.slice(start, start + size)));
-    yield { ...step, isLast: start + size >= rest.length };
+/** The check of one group of changes: first the likely files, for the report at hand, and then all the others. */
+export class Check {
+  private readonly comparison: Comparison;
+  private readonly checked = new Map<string, CheckedFile>();
+  private readonly introduced: CheckStep["introduced"] = {};
+
+  constructor(private readonly input: CheckInput) {
+    this.comparison = {
+      changes: input.changes.map(asTextChange),
+      least: 1,
+      keepsMeaning: input.changes.every((change) => change.confirmed),
+      recorded: (file) => this.baselineOf(file),
+    };
+  }
+
+  /** The files of `subject`, then the `suspects` and the files that spell a name which it touched. */
+  async *likely(subject: UncheckedChange[], suspects: string[]): AsyncGenerator<CheckStep> {
+    const { baseline } = this.input;
+    const ctx = this.input.ctx();
+    const changed = subject.filter(({ after }) => after !== null).map((change) => change.path);
+    const code = subject.filter((change) => ctx.files.route(change.path)?.kind !== "data").map(asTextChange);
+    // Where the server may be slow, the changed files' own errors must not wait for the others'.
+    const costly = (await Promise.all(changed.map((file) => ctx.servers.isCostly(file)))).includes(true);
+    const ownFirst = costly || changed.some((file) => !baseline[file] || baseline[file].stale);
+    if (ownFirst) yield await this.compare(await this.errorsOf(changed));
+    const dependents = ctx.impact.dependents(code, "likely").then((files) => [...new Set([...suspects, ...files])]);
+    const first = await Promise.all([
+      this.errorsOf(changed),
+      dependents.then((files) => this.errorsOf(files.slice(0, FIRST_DEPENDENTS))),
+    ]);
+    const rest = (await dependents).slice(FIRST_DEPENDENTS, MAX_LIKELY);
+    yield { ...(await this.compare(first.flat())), isLast: rest.length === 0 };
+    while (rest.length > 0) {
+      const step = await this.compare(await this.errorsOf(rest.splice(0, costly ? FIRST_DEPENDENTS : MAX_LIKELY)));
+      yield { ...step, isLast: rest.length === 0 };
+    }
+  }
+
+  /** Every file that the changes could have broken and that has not been checked, and then inactive code. */
+  async *others(): AsyncGenerator<CheckStep> {
+    const { changes } = this.comparison;
+    const { files, skipped } = await allDependents(this.input.ctx(), changes);
+    const present = changes.flatMap((change) => (change.after === undefined ? [] : change.path));
+    const left = [...present, ...files].filter((file) => !this.checked.has(file));
+    while (left.length > 0) {
+      const reports = await this.errorsOf(left.splice(0, BACKGROUND_BATCH));
+      const isKept = ({ path, findings }: CheckedFile) =>
+        present.includes(path) || this.input.baseline[path] || (findings[0] && findings.length <= MAX_DISTANT_ERRORS);
+      yield { ...(await this.compare(reports)), seen: asBaseline(reports.filter(isKept)) };
+    }
+    const inactive = await inInactiveCode(this.input.ctx(), this.comparison, [...this.checked.values()]);
+    const introduced = [...inactive].flatMap(([file, errors]): [string, FileErrors][] => {
+      const own = this.introduced[file];
+      return own ? [[file, { ...own, errors: [...own.errors, ...errors] }]] : [];
+    });
+    const missed = Object.fromEntries(skipped.map((file) => [file, ""]));
+    yield { introduced: Object.fromEntries(introduced), seen: {}, missed, isLast: true };
+  }
+
+  private async errorsOf(files: string[]): Promise<CheckedFile[]> {
+    const left = files.filter((file) => !this.checked.has(file));
+    const reports = await checkFiles(this.input.ctx(), this.comparison, left);
+    for (const report of reports) this.checked.set(report.path, report);
+    return reports;
+  }
+
+  private async compare(reports: CheckedFile[]): Promise<CheckStep> {
+    const ctx = this.input.ctx();
+    const done = reports.filter((report) => !report.failure);
+    const judged = await introducedIn(ctx, this.comparison, done);
+    const introduced = asErrors([...done.map((report) => ({ ...report, findings: [] })), ...judged]);
+    for (const { path, findings } of done) {
+      const codes = ctx.files.route(path)?.missingImports ?? [];
+      const missingImports = findings.filter(({ code }) => codes.includes(String(code)));
+      if (introduced[path]?.errors.length) Object.assign(introduced[path], { missingImports });
+    }
+    Object.assign(this.introduced, introduced);
+    const routes = new Set(this.input.changes.map((change) => ctx.files.route(change.path)));
+    const missed = reports.flatMap(({ path, basis, failure, gaps }) => {
+      const route = ctx.files.route(path);
+      // That the changed file's own language has no server is plain from its report.
+      if (basis === "syntax" || isKind(failure, "unavailable", "unsupported"))
+        return routes.has(route) ? [] : [[path, route?.id ?? ""]];
+      return gaps.some(({ kind }) => FAILED_CHECKS.includes(kind)) ? [[path, ""]] : [];
+    });
+    return { introduced, seen: asBaseline(done), missed: Object.fromEntries(missed) };
+  }
+
+  private baselineOf({ path: file, text: now, by }: CheckedFile) {
+    const change = this.input.changes.find((one) => one.path === file);
+    const text = change ? change.before : now;
+    const known = this.input.baseline[file];
+    return text !== null && known?.digest === digestOf(text) && known.by === by.join()
+      ? { text, findings: known.errors, stale: known.stale }
+      : undefined;
   }
 }
 
-interface Report extends FileReport {
-  text: string;
-  by: string;
-}
-
-/** Only errors are kept, and only files that could be checked. */
-export async function errorsOf(
-  check: Pick<CheckInput, "ctx">,
-  files: string[],
-  overlay?: Record<string, string | null>,
-): Promise<Report[]> {
-  const ctx = check.ctx();
-  const texts = new Map(files.map((file) => [file, overlay?.[file] ?? ctx.files.readable(file)?.text ?? ""]));
-  return (await ctx.diagnose(files, overlay))
-    .filter((report) => !report.failure)
-    .map((report) => ({
-      ...report,
-      findings: report.findings.filter((finding) => severityOf(finding) === 1),
-      by: ctx.servers.diagnosedBy().join(),
-      text: texts.get(report.path) ?? "",
-    }));
-}
-
 /** Of whole reports, only what a comparison needs. Every hook reads it. */
-export function asBaseline(reports: Report[]): Record<string, FileErrors> {
+export function asBaseline(reports: CheckedFile[]): Record<string, FileErrors> {
   const slim = ({ range, code, message, server }: Finding) => ({ range, code, message, server });
   const whole = reports.filter(({ gaps }) => gaps.length === 0);
   return asErrors(whole.map((report) => ({ ...report, findings: report.findings.map(slim) })));
 }
 
-function asErrors(reports: Report[]): Record<string, FileErrors> {
+function asErrors(reports: CheckedFile[]): Record<string, FileErrors> {
   return Object.fromEntries(
-    reports.map(({ path, text, findings, by }) => [path, { digest: digestOf(text), errors: findings, by }]),
+    reports.map(({ path, text, findings, by }) => [path, { digest: digestOf(text), errors: findings, by: by.join() }]),
   );
 }
 
-async function compare(check: CheckInput, reports: Report[]): Promise<CheckStep> {
-  const failing = reports.filter(({ findings }) => findings.length > 0);
-  const known = failing.flatMap((report) => {
-    const earlier = baselineOf(check, report);
-    const findings =
-      earlier && (earlier.findings.length > 0 ? check.ctx().impact.newErrors(earlier, report) : report.findings);
-    // A stale baseline still shows that errors are old, but not whose the new ones are.
-    return findings && (!earlier.stale || findings.length === 0) ? { ...report, findings } : [];
-  });
-  const unknown = failing.filter((report) => !known.some((other) => other.path === report.path));
-  const judged = [...known, ...(unknown.length > 0 ? await byTrial(check, unknown) : [])];
-  return {
-    introduced: asErrors(judged.filter(({ findings }) => findings.length > 0)),
-    seen: asBaseline(reports),
-  };
-}
-
-/** Shows the server the texts from before the changes, and asks which of the errors it had then. */
-async function byTrial(check: CheckInput, reports: Report[]): Promise<Report[]> {
-  const overlay = Object.fromEntries(check.changes.map((change) => [change.path, change.before]));
-  const origins = reports.map((report) => originOf(check, report.path));
-  const earlier = await errorsOf(check, [...new Set(origins.flatMap((origin) => origin ?? []))], overlay);
-  const pairs = reports.map((after, index) => ({
-    after,
-    isNew: !origins[index],
-    before: earlier.find((report) => report.path === origins[index]),
-  }));
-  // A compiler's check reads the disk, so it is missing from the trial. An empty overlay shows what is left without it.
-  const partial = pairs.filter(({ before }) => before?.gaps.length).map(({ after }) => after.path);
-  const alike = partial.length > 0 ? await errorsOf(check, partial, {}) : [];
-  const blame = blameOf(check.ctx(), check.changes);
-  return pairs.map(({ after, before, isNew }) => {
-    if (isNew) return after;
-    const like = alike.find((report) => report.path === after.path) ?? after;
-    const sure = before ? check.ctx().impact.newErrors(before, like) : [];
-    const stale = baselineOf(check, after);
-    const unsure = (stale ? check.ctx().impact.newErrors(stale, after) : after.findings).filter(
-      (error) => !repeats(sure, error),
-    );
-    const blamed = unsure.filter((error) =>
-      before && repeats(like.findings, error) ? blame.byDeletion(after.path, error) : blame.byAny(after.path, error),
-    );
-    return { ...after, findings: [...sure, ...blamed].sort((a, b) => a.range.start.line - b.range.start.line) };
-  });
-}
-
-/** A server and its compiler word one error differently. */
-function repeats(errors: Finding[], { range, code }: Finding): boolean {
-  return errors.some((error) => error.range.start.line === range.start.line && error.code === code);
-}
-
-function baselineOf({ changes, baseline }: CheckInput, { path: file, text: now, by }: Report) {
-  const change = changes.find((one) => one.path === file);
-  const text = change ? change.before : now;
-  const known = baseline[file];
-  return text !== null && known?.digest === digestOf(text) && known.by === by
-    ? { text, findings: known.errors, stale: known.stale }
-    : undefined;
-}
-
-/** The file that held this one's text before: itself, the one that it was moved from, or none. */
-function originOf({ changes }: CheckInput, file: string): string | undefined {
-  const change = changes.find((one) => one.path === file);
-  if (change?.before !== null) return file;
-  const deleted = changes.filter(({ after }) => after === null);
-  const moved =
-    deleted.find(({ before }) => before === change.after) ??
-    deleted.find((one) => path.basename(one.path) === path.basename(file)) ??
-    (deleted.length === 1 ? deleted[0] : undefined);
-  return moved?.path;
+function asTextChange({ path, before, after }: UncheckedChange): TextChange {
+  return { path, before: before ?? undefined, after: after ?? undefined };
 }

@@ -1,6 +1,6 @@
 import { applyPatch, structuredPatch } from "diff";
-import type { Context, Finding } from "../../core/api/index.ts";
-import { digestOf, type PendingChange, type ReportState } from "./store.ts";
+import { type Context, distinctFindings, type Finding } from "../../core/api/index.ts";
+import { digestOf, type ReportState, type UncheckedChange } from "./store.ts";
 
 const MAX_BASELINE_FILES = 300;
 /** An edit that has not ended after this long was denied, and the file may have changed by other hands since. */
@@ -18,11 +18,11 @@ export function beginEdit(state: ReportState, ctx: Context, file: string): void 
 }
 
 /** Adds a change of the agent's own. */
-export function record(state: ReportState, { path, before, after }: PendingChange): void {
+export function record(state: ReportState, { path, before, after, confirmed }: UncheckedChange): void {
   if (before === after) return;
   follow(state, path, before);
   const first = state.pending[path] ? state.pending[path].before : before;
-  state.pending[path] = { before: first, after };
+  state.pending[path] = { before: first, after, confirmed };
   state.run = undefined;
   if (first === after) delete state.pending[path];
 }
@@ -46,14 +46,25 @@ export function tell(state: ReportState): Map<string, Finding[]> {
   const news = new Map<string, Finding[]>();
   for (const [file, { errors }] of Object.entries(state.run?.introduced ?? {})) {
     const told = [...(state.told[file] ?? [])];
-    const fresh = errors.filter((error) => {
+    const fresh = distinctFindings(errors).filter((error) => {
       const index = told.findIndex(({ code, message }) => code === error.code && message === error.message);
       return index < 0 || told.splice(index, 1).length === 0;
     });
     state.told[file] = errors;
     if (fresh.length > 0) news.set(file, fresh);
   }
+  state.suspects = state.suspects?.filter((file) => !state.run?.introduced[file]);
   return news;
+}
+
+/** The files that went unchecked and that the agent has not heard of. A missing server is told once. */
+export function tellMissed(state: ReportState): string[] {
+  const { run, toldOfRoutes = [] } = state;
+  const missed = Object.entries(run?.missed ?? {}).filter(([, route]) => !toldOfRoutes.includes(route));
+  if (!run || missed.length === 0) return [];
+  run.missed = undefined;
+  state.toldOfRoutes = [...new Set([...toldOfRoutes, ...missed.flatMap(([, route]) => route || [])])];
+  return missed.map(([file]) => file);
 }
 
 /** Closes the changes whose check has ended, and whose errors have been told if there were any. */
@@ -66,7 +77,7 @@ export function settle(state: ReportState): void {
     const newestLast = [...Object.entries(state.baseline), ...Object.entries(seen)];
     state.baseline = Object.fromEntries(newestLast.slice(-MAX_BASELINE_FILES));
   }
-  if (Object.keys(state.pending).length === 0) Object.assign(state, { run: undefined, told: {} });
+  if (Object.keys(state.pending).length === 0) Object.assign(state, { run: undefined, suspects: undefined, told: {} });
 }
 
 /** Another's change to a pending file is made to its earlier text too, so that only the agent's own is left between the two. */
@@ -80,7 +91,7 @@ function follow(state: ReportState, file: string, now: string | null | undefined
       : undefined;
   const rebased = theirs && before !== null && applyPatch(before, theirs, { fuzzFactor: 1 });
   if (typeof rebased === "string" && typeof now === "string" && rebased !== now)
-    state.pending[file] = { before: rebased, after: now };
+    state.pending[file] = { ...change, before: rebased, after: now };
   else delete state.pending[file];
   state.run = undefined;
 }

@@ -1,5 +1,6 @@
-import { type Context, counted, type Finding, uniqueBy } from "../../core/api/index.ts";
-import { findingRows } from "../../tools/shared/findings.ts";
+import { type Context, counted, type Finding, groupBy, someOf, uniqueBy } from "../../core/api/index.ts";
+import { collapseMissingDependencies } from "../../tools/shared/diagnostics/missing-dependencies.ts";
+import { type FileFinding, findingRows } from "../../tools/shared/findings.ts";
 
 const MAX_OTHER_FILES = 5;
 const ROWS_PER_CHANGED_FILE = 10;
@@ -9,17 +10,28 @@ const PART_LENGTH = 2200;
 
 export interface ReportContent {
   errors: Map<string, Finding[]>;
+  /** The imports that cannot be found in those files, old ones too. */
+  missingImports: FileFinding[];
   /** The files that the agent changed. */
   changed: string[];
   /** Whether other tool calls have come between the change and its report. */
   late: boolean;
   /** Whether more files are still being checked. */
   unfinished: boolean;
-  /** How many files that may depend on the change will not be. */
-  skipped: number;
+  /** Whether the agent has heard of other errors of these changes. */
+  isSequel: boolean;
+  /** Files that may depend on the change and will not be checked. */
+  missed: string[];
 }
 
-export function renderReport(ctx: Context, { errors, changed, late, unfinished, skipped }: ReportContent): string {
+/** Empty if there is nothing to tell. */
+export async function renderReport(ctx: Context, content: ReportContent): Promise<string> {
+  const { changed, late, isSequel, unfinished, missed } = content;
+  const unchecked = `${counted(missed.length, "file")} that may depend on your change went unchecked (${someOf(missed.map(ctx.display), 3)}); lsp_diagnostics says why.`;
+  if (content.errors.size === 0) return missed.length > 0 ? `[hsp] incomplete: ${unchecked}` : "";
+  const all = [...content.errors].flatMap(([path, own]) => own.map((error) => ({ ...error, path })));
+  const { setUp, rest } = await collapseMissingDependencies(ctx, all, [...all, ...content.missingImports]);
+  const errors = groupBy(rest, ({ path }) => path);
   const files = [...errors.keys()].sort();
   const others = files.filter((file) => !changed.includes(file));
   const parts = [
@@ -31,16 +43,17 @@ export function renderReport(ctx: Context, { errors, changed, late, unfinished, 
     ),
     rowsOf(ctx, errors, others.slice(0, MAX_OTHER_FILES), ROWS_PER_OTHER_FILE),
   ];
-  const total = [...errors.values()].flat().length;
-  const left = total - parts.reduce((sum, part) => sum + part.errors, 0);
+  const left = rest.length - parts.reduce((sum, part) => sum + part.errors, 0);
   const unnamed = files.length - parts.reduce((sum, part) => sum + part.files, 0);
   const where = unnamed > 0 ? `, ${counted(unnamed, "more file")}` : "";
+  const total = `${counted(all.length, late && isSequel ? "more error" : "error")} in ${counted(content.errors.size, "file")}`;
   return [
-    `[hsp] Your ${late ? "earlier " : ""}change was applied, and introduced ${counted(total, "error")} in ${counted(files.length, "file")}:`,
+    `[hsp] Your ${late ? "earlier " : ""}change was applied, and introduced ${total}${unfinished ? " so far" : ""}:`,
+    ...setUp,
     ...parts.flatMap((part) => part.lines),
     ...(left > 0 ? [`... +${counted(left, "more error")}${where}; lsp_diagnostics lists them.`] : []),
     ...(unfinished ? ["incomplete: more files are still being checked; a later report has any further errors."] : []),
-    ...(skipped > 0 ? [`incomplete: ${counted(skipped, "more file")} that may use it went unchecked.`] : []),
+    ...(missed.length > 0 ? [`incomplete: ${unchecked}`] : []),
     "lsp_fix with a row's handle lists the fixes for it.",
   ].join("\n");
 }

@@ -13,11 +13,14 @@ import {
 } from "../../core/api/index.ts";
 import { readBy, takeBaseline } from "./baseline.ts";
 import { type CheckClaim, claimRun, release, runCheck, unchecked } from "./check-run.ts";
-import { beginEdit, doubtBaseline, reconcile, record, settle, tell, textOnDisk } from "./pending.ts";
-import { renderReport } from "./render.ts";
+import { beginEdit, doubtBaseline, reconcile, record, settle, tell, tellMissed, textOnDisk } from "./pending.ts";
+import { type ReportContent, renderReport } from "./render.ts";
 import { type PendingChange, type ReportState, ReportStore } from "./store.ts";
 
 const POLL_MS = 50;
+/** The texts of a larger edit of HSP's own would slow every hook down, and such edits are renames and moves. */
+const MAX_CONFIRMED_FILES = 50;
+
 /** One hook's part in telling an agent which errors its changes introduced. All its waits end at one deadline. */
 export class Reporter {
   private readonly store: ReportStore;
@@ -27,6 +30,8 @@ export class Reporter {
   private claim: CheckClaim | undefined;
   /** Whether an earlier hook began the check. */
   private late = false;
+  /** Lets the check go on to the less likely files. */
+  private goOn = () => {};
 
   constructor(ctx: HookContext) {
     this.ctx = ctx.later();
@@ -41,7 +46,7 @@ export class Reporter {
     const [changes, needBaseline] = await Promise.all([ctx.changes(), this.preload(files)]);
     await store.update((state) => {
       reconcile(state, ctx, changes?.othersChanged);
-      if (Object.keys(state.run?.introduced ?? {}).length === 0) settle(state);
+      if (!state.suspects?.length && !state.run?.missed) settle(state);
       for (const file of files) beginEdit(state, ctx, file);
     });
     if (needBaseline.length > 0) await this.inTime(takeBaseline(store, ctx, needBaseline, () => now() >= ctx.deadline));
@@ -63,10 +68,13 @@ export class Reporter {
     const edited = this.editedBy(event);
     const isFollowed = (edit: PendingChange) => ctx.files.checkout(path.dirname(edit.path)) === changes?.checkout;
     const has = (type: ToolUse["type"]) => uses.some((use) => use.type === type);
+    const isOwnWrite = uses.length === 1 && has("write");
     await store.update((state) => {
       const edits = edited.flatMap((file) => this.endEdit(state, file, originals, seen));
       const others = seen.filter((one) => !edited.includes(one.path) && this.isReported(one.path));
-      for (const change of [...edits, ...others]) record(state, change);
+      const confirmed =
+        others.length > MAX_CONFIRMED_FILES ? [] : others.map((one) => ({ ...one, confirmed: true }) as const);
+      for (const change of isOwnWrite ? confirmed : [...edits, ...others]) record(state, change);
       // A command can also change what no tracker follows, such as the installed libraries.
       if (has("shell") || !edits.every(isFollowed)) doubtBaseline(state);
       if (callsEnded) state.editing = {};
@@ -81,33 +89,46 @@ export class Reporter {
     const pending = Object.keys(this.store.read().pending);
     if (pending.length === 0) return undefined;
     // Words at a stop would send the agent back to work, which only errors are worth.
-    const [, trust] = await Promise.all([
-      this.inTime(this.run(this.claim)),
-      kind.endsWith(".stop") ? undefined : this.trustNotice(pending),
-    ]);
-    // No later hook may come, so this one also waits for a check that another began.
-    while (kind.endsWith(".stop") && now() < this.ctx.deadline && this.isUnfinished) await pause(POLL_MS);
+    const stops = kind.endsWith(".stop");
+    const [, trust] = await Promise.all([this.inTime(this.begin()), stops ? undefined : this.trustNotice(pending)]);
+    // No later hook may come, so this one waits for all of a check, even if another began it.
+    if (stops) this.goOn();
+    while (stops && now() < this.ctx.deadline && this.isUnfinished) await pause(POLL_MS);
     const ctx = this.ctx.later();
-    const { late } = this;
-    const content = await this.store.update((state) => {
+    const content = await this.store.update((state): ReportContent => {
       const changed = Object.keys(state.pending);
       reconcile(state, ctx, false);
-      const [errors, skipped = 0] = [tell(state), state.run?.skipped];
+      const isSequel = Object.keys(state.told).length > 0;
+      const [errors, missed] = [tell(state), stops ? [] : tellMissed(state)];
+      const missingImports = [...errors.keys()].flatMap(
+        (path) => state.run?.introduced[path]?.missingImports?.map((error) => ({ ...error, path })) ?? [],
+      );
       settle(state);
-      return { errors, changed, late, skipped, unfinished: unchecked(state).length > 0 };
+      return {
+        errors,
+        missingImports,
+        missed,
+        changed,
+        late: this.late,
+        isSequel,
+        unfinished: unchecked(state).length > 0,
+      };
     });
-    return [content.errors.size > 0 && renderReport(ctx, content), trust].filter(Boolean).join("\n");
+    return [await renderReport(ctx, content), trust].filter(Boolean).join("\n");
   }
 
   /** Checks what is pending to the end, unless a live process already does. */
   async check(): Promise<void> {
-    await this.run(await this.store.update((state) => claimRun(state, this.ctx.system)));
+    const claim = await this.store.update((state) => claimRun(state, this.ctx.system));
+    if (claim) await runCheck(this.store, claim, this.ctx.later, { onLikelyChecked() {}, answered: Promise.resolve() });
   }
 
-  /** In a process that is about to end, leaves an unfinished check to another. */
+  /** Lets an unfinished check go on in the background. A process that is about to end leaves it to another. */
   async handOver(): Promise<void> {
     const { resumeInBackground } = this.ctx;
-    if (!resumeInBackground || this.store.read().run?.runner !== process.pid || !this.isUnfinished) return;
+    // The timer lets the hook's answer go out first.
+    if (!resumeInBackground) return void setTimeout(this.goOn);
+    if (this.store.read().run?.runner !== process.pid || !this.isUnfinished) return;
     await this.store.update(({ run }) => release(run));
     resumeInBackground();
   }
@@ -139,8 +160,14 @@ export class Reporter {
     return unchecked(this.store.read()).length > 0;
   }
 
-  private async run(claim: CheckClaim | undefined): Promise<void> {
-    if (claim) await runCheck(this.store, claim, this.ctx.later);
+  /** Begins the check that `observe` took on, and resolves when its likely files are done. */
+  private async begin(): Promise<void> {
+    const { claim, store, ctx } = this;
+    if (!claim) return;
+    const answered = new Promise<void>((resolve) => (this.goOn = resolve));
+    await new Promise<void>((onLikelyChecked) => {
+      void runCheck(store, claim, ctx.later, { onLikelyChecked, answered }).catch(logFailure).then(onLikelyChecked);
+    });
   }
 
   private endEdit(
@@ -164,11 +191,7 @@ export class Reporter {
 
   /** Work that is late goes on, and work that fails costs the hook nothing else. */
   private async inTime<T>(work: Promise<T>): Promise<T | undefined> {
-    const guarded = work.catch((error: unknown) => {
-      if (!isKind(error, "cancelled")) process.stderr.write(`hsp: in the report: ${messageOf(error)}\n`);
-      return undefined;
-    });
-    const result = await within(guarded, this.ctx.deadline - now());
+    const result = await within(work.catch(logFailure), this.ctx.deadline - now());
     return result === LATE ? undefined : result;
   }
 
@@ -181,6 +204,10 @@ export class Reporter {
   private isReported(file: string): boolean {
     return this.ctx.files.route(file) !== undefined && this.ctx.isProjectFile(file);
   }
+}
+
+function logFailure(error: unknown): undefined {
+  if (!isKind(error, "cancelled")) process.stderr.write(`hsp: in the report: ${messageOf(error)}\n`);
 }
 
 function mayWrite({ type }: ToolUse): boolean {

@@ -10,12 +10,23 @@ export interface PendingChange {
   after: string | null;
 }
 
+export interface UncheckedChange extends PendingChange {
+  /** A run has begun on it. */
+  tried?: true;
+  /** Its likely files have been checked, so the rest is left to the background. */
+  likelyChecked?: true;
+  /** HSP's own edit made it, and has told the errors in its likely files. */
+  confirmed?: true;
+}
+
 /** A file's errors, and the digest of the text that had them. */
 export interface FileErrors {
   digest: string;
   errors: Finding[];
   /** The servers and checkers that looked. Others would find other errors in the same text. */
   by: string;
+  /** Beside new errors: the old ones about imports that cannot be found, from which they may follow. */
+  missingImports?: Finding[];
 }
 
 /** One check of the pending changes. It begins anew whenever a file changes. */
@@ -25,8 +36,8 @@ export interface CheckRun {
   runner?: number;
   /** By file, the errors that the changes introduced, as far as they are known. */
   introduced: Record<string, FileErrors>;
-  /** How many files that may depend on the changes are past the limit. */
-  skipped?: number;
+  /** The files that may depend on the changes and were not checked, each with its route if that has no server. */
+  missed?: Record<string, string>;
   /** The changed files whose check has ended, in groups, each with all that it saw. */
   ended: { files: string[]; seen: Record<string, FileErrors> }[];
 }
@@ -36,15 +47,18 @@ export interface ReportState {
   version: 1;
   /** The texts of files that an edit is about to change. `null` where there is no file. */
   editing: Record<string, { text: string | null; at: number }>;
-  /** `tried` once a run has begun on the change. */
-  pending: Record<string, { before: string | null; after: string | null; tried?: true }>;
+  pending: Record<string, Omit<UncheckedChange, "path">>;
   run?: CheckRun;
+  /** Files with errors that the agent has not heard of. A run that replaces this one checks them first. */
+  suspects?: string[];
   /** By file, the errors that the agent has been told of while their changes were still pending. */
   told: Record<string, Finding[]>;
   /** The errors that files had before the pending changes. A stale one may since have gained others. */
   baseline: Record<string, FileErrors & { stale?: true }>;
   /** The agent has heard what `hsp trust` would add. */
   toldOfTrust?: true;
+  /** The routes of which it has heard that no server checks them. */
+  toldOfRoutes?: string[];
 }
 
 /** An agent's state, in a file, since each of its hooks may be a new process and several may run at once. */

@@ -55,8 +55,11 @@ export async function linkConditionalCode(
 }
 
 /** The branches around a place, other than an include guard. */
-export function branchesAt(ctx: Context, { path, line }: Place): Branch[] {
-  const source = ctx.source(path);
+export function branchesAt(ctx: Context, place: Place): Branch[] {
+  return branchesIn(ctx.source(place.path), place);
+}
+
+function branchesIn(source: Source, { line }: Place): Branch[] {
   return remember(groups, source, () => groupsIn(source)).flatMap(({ directives, end }) => {
     const index = directives.findLastIndex((start) => start < line);
     return index >= 0 && line < end ? { directives, index } : [];
@@ -83,30 +86,12 @@ function groupsIn(source: Source): { directives: number[]; end: number }[] {
 async function definitionsWhenActive(
   ctx: Context,
   places: Place[],
-  [on, off]: [string, string],
+  switches: [string, string],
 ): Promise<Map<Place, Place[]>> {
   const found = new Map<Place, Place[]>(places.map((place) => [place, []]));
   let waiting = places;
   for (let pass = 0; pass < MAX_PASSES && waiting.length > 0; pass++) {
-    const chosen = new Map<number[], number>();
-    const texts = new Map<string, string[]>();
-    const asked = waiting.filter((place) => {
-      const branches = branchesAt(ctx, place);
-      if (branches.some(({ directives, index }) => (chosen.get(directives) ?? index) !== index)) return false;
-      const source = ctx.source(place.path);
-      const lines = remember(texts, place.path, () =>
-        Array.from({ length: source.lineCount }, (_, line) => source.line(line)),
-      );
-      for (const { directives, index } of branches) {
-        chosen.set(directives, index);
-        for (const [own, line] of directives.slice(0, index + 1).entries()) {
-          lines[line] = `#${own === 0 ? "if" : "elif"} ${own === index ? on : off}`;
-          for (let next = line; source.line(next).endsWith("\\"); next++) lines[next + 1] = "";
-        }
-      }
-      return true;
-    });
-    const overlay = Object.fromEntries([...texts].map(([file, lines]) => [file, lines.join("\n")]));
+    const { overlay, active: asked } = switchedOn((file) => ctx.source(file), waiting, switches);
     const answers = await ctx.servers.locateAll(
       "textDocument/definition",
       asked.map((place) => ctx.at(place)),
@@ -119,6 +104,42 @@ async function definitionsWhenActive(
     waiting = waiting.filter((place) => !asked.includes(place));
   }
   return found;
+}
+
+/** Texts of a file in which the branches around these lines are switched on. */
+export function withBranchesOn(source: Source, lines: number[], switches: [string, string]): string[] {
+  const texts: string[] = [];
+  let waiting = lines.map((line) => ({ path: source.path, line, character: 0 }));
+  waiting = waiting.filter((place) => branchesIn(source, place).length > 0);
+  while (texts.length < MAX_PASSES && waiting.length > 0) {
+    const { overlay, active } = switchedOn(() => source, waiting, switches);
+    texts.push(...Object.values(overlay));
+    waiting = waiting.filter((place) => !active.includes(place));
+  }
+  return texts;
+}
+
+/** Switches on the branches around as many of the places as can be active together. */
+function switchedOn(sourceOf: (file: string) => Source, places: Place[], [on, off]: [string, string]) {
+  const chosen = new Map<number[], number>();
+  const texts = new Map<string, string[]>();
+  const active = places.filter((place) => {
+    const source = sourceOf(place.path);
+    const branches = branchesIn(source, place);
+    if (branches.some(({ directives, index }) => (chosen.get(directives) ?? index) !== index)) return false;
+    const lines = remember(texts, place.path, () =>
+      Array.from({ length: source.lineCount }, (_, line) => source.line(line)),
+    );
+    for (const { directives, index } of branches) {
+      chosen.set(directives, index);
+      for (const [own, line] of directives.slice(0, index + 1).entries()) {
+        lines[line] = `#${own === 0 ? "if" : "elif"} ${own === index ? on : off}`;
+        for (let next = line; source.line(next).endsWith("\\"); next++) lines[next + 1] = "";
+      }
+    }
+    return true;
+  });
+  return { active, overlay: Object.fromEntries([...texts].map(([file, lines]) => [file, lines.join("\n")])) };
 }
 
 /** The declarations in the symbol's own scope that stand in another branch than it does. */

@@ -32,6 +32,6 @@ test("without it, TypeScript 7 says what it cannot do there", async () => {
   const { call } = await sandbox(RELIES_ON_BASE_URL).connect();
   expect(rows(await call("lsp_refs", { target: "tax" }))).toEqual(["src/app.ts:L1", "src/lib/tax.ts:L1"]);
   expect(await call("lsp_diagnostics", { file_path: "app.ts" })).toContain(
-    "incomplete: TypeScript 7 no longer honours baseUrl, moduleResolution: node",
+    "incomplete: TypeScript 7 no longer honours moduleResolution: node",
   );
 });

@@ -10,11 +10,13 @@ import { BAD_PORT, caller, shop, TAX } from "./shop.ts";
 describe("what is reported", () => {
   test("errors in the edited file, in five files that it broke, and a count of the rest", async () => {
     const { box, agent } = await shop(Object.assign({}, ...[1, 2, 3, 4, 5, 6].map(caller)));
-    const row = (id) => `shop/a/c${id}.ts\n  (d${id + 1}) L4 error Expected 2 arguments, but got 1. [ts 2554]`;
+    const row = (id) =>
+      `shop/a/c${id}.ts\n  (d${id + 1}) L4 error Expected 2 arguments, but got 1. [ts 2554]\n    tax.addTax(0);`;
     expect(await agent.write(TAX[0], box.read(TAX[0]).replace(TAX[1], TAX[2]) + BAD_PORT)).toBe(
       [
         "[hsp] Your change was applied, and introduced 8 errors in 8 files:",
         "shop/tax.ts\n  (d0) L4 error Type 'string' is not assignable to type 'number'. [ts 2322]",
+        `    ${BAD_PORT.trim()}`,
         ...[0, 1, 2, 3, 4].map(row),
         "... +2 more errors, 2 more files; lsp_diagnostics lists them.",
         "lsp_fix with a row's handle lists the fixes for it.",

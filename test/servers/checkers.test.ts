@@ -162,7 +162,7 @@ test("typescript-language-server gets the project's own TypeScript only once tha
     "web/a.ts": 'export const x: number = "a";\n',
     "web/package.json": "{}",
     // Under these old options HSP itself prefers typescript-language-server.
-    "web/tsconfig.json": '{ "compilerOptions": { "baseUrl": "src", "lib": ["es5"], "types": [] } }',
+    "web/tsconfig.json": '{ "compilerOptions": { "moduleResolution": "node", "lib": ["es5"], "types": [] } }',
     "node_modules/typescript/package.json": '{ "name": "typescript", "version": "5.9.3" }',
   });
   const { script, sprung } = traps(box);

@@ -37,6 +37,85 @@ reportSuite("csharp-ls", csharp, {
   env,
 });
 
+test("an error in a .vue file, by way of an inferred type", async () => {
+  const box = sandbox(
+    `
+    --- package.json
+    {}
+    --- tsconfig.json
+    { "compilerOptions": { "module": "preserve", "lib": ["es5"], "types": [] }, "include": ["*"] }
+    --- api.ts
+    export function getUser() { return { id: 1 }; }
+    --- me.ts
+    import { getUser } from "./api";
+    export const me = getUser();
+    --- App.vue
+    <script lang="ts">
+    import { me } from "./me";
+    me.id.toFixed();
+    </script>
+    `,
+    { ...env, ...PATIENT },
+  );
+  const agent = agentIn(box.commit(), { connection: await box.connect() });
+  expect(await agent.replace("api.ts", "1", "2"), "before trust").toMatch(/incomplete: 1 file .* \(App\.vue\)/);
+  expect(await agent.replace("api.ts", "2", "3"), "that is told once").toBe("");
+  box.allowBuilds();
+  expect(rows(await agent.replace("api.ts", "3", '"3"'))).toEqual(["App.vue:L3"]);
+});
+
+test.each([
+  [
+    "Python",
+    `
+    --- pyproject.toml
+    [tool.ruff]
+    --- lib.py
+    import sys
+
+    WINDOWS = sys.platform == "win32"
+
+
+    def total(n: int) -> int:
+        return n
+    --- app.py
+    from lib import WINDOWS, total
+
+    if WINDOWS:
+        total(1)
+    `,
+    ["lib.py", "n: int", "n: int, m: int"],
+    "app.py:L4",
+  ],
+  [
+    "C",
+    `
+    --- lib.h
+    int total(int n);
+    --- app.c
+    #include "lib.h"
+    #ifdef _WIN32
+    int due(void) { return total(1); }
+    #endif
+    `,
+    ["lib.h", "int n", "int n, int m"],
+    "app.c:L3",
+  ],
+])("a use in an inactive branch of %s", async (_, files, edit, place) => {
+  const box = sandbox(files, { ...env, ...PATIENT }).commit();
+  const report = await agentIn(box, { connection: await box.connect() }).replace(...edit);
+  expect(rows(report), report).toEqual([place]);
+  expect(report).toContain("(in a branch that this build leaves out)");
+});
+
+test("an error that ty and ruff both give is told once", async () => {
+  const box = sandbox({ "pyproject.toml": "[tool.ruff]\n", "a.py": "port = 80\n" }, { ...env, ...PATIENT }).commit();
+  const connection = await box.connect();
+  expect(rows(await agentIn(box, { connection }).replace("a.py", "80", "missing"))).toEqual(["a.py:L1"]);
+  const answer = await connection.call("lsp_diagnostics");
+  expect([answer.split("\n")[0], rows(answer)]).toEqual(["[ruff+ty textDocument/diagnostic]", ["a.py:L1"]]);
+});
+
 test("what only cargo check finds arrives with a later hook, without its old errors", async () => {
   const box = sandbox(rust.files, env).write({ "src/port.rs": "pub fn port() -> i32 {\n    unknown()\n}\n" });
   await box.commit().hsp(["trust", "--yes"]);

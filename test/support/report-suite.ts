@@ -15,7 +15,7 @@ export function reportSuite(server, language, { signature, callers, comment = "/
     expect(await addComment(language.broken[0]), "an old error, on the very first edit").toBe("");
     expect(await addComment(file)).toBe("");
     const report = await agent.replace(file, before, after);
-    expect([...new Set(rows(report))], report).toEqual(callers);
+    expect(rows(report), report).toEqual(callers);
     expect(await agent.hook("tool.batch")).toBe("");
     expect(await addComment(language.pay), "an error that was told").toBe("");
     expect(await agent.replace(file, after, before)).toBe("");

@@ -5,11 +5,12 @@ export interface FileFinding extends Finding {
   path: string;
 }
 
-/** `(d0) L31 error Expected a list [ty invalid-argument-type]`, under its file's path. */
+/** `(d0) L31 error Expected a list [ty invalid-argument-type]`, under its file's path and above its source line. */
 export function findingRows(
   ctx: Context,
   { path, ...finding }: FileFinding,
   previous: FileFinding | undefined,
 ): string[] {
-  return underFile(ctx, { path }, previous, `${ctx.rows.diagnosticHandle(path, finding)} ${findingText(finding)}`);
+  const text = findingText(finding, ctx.excerpt({ path, ...finding.range.start }));
+  return underFile(ctx, { path }, previous, `${ctx.rows.diagnosticHandle(path, finding)} ${text}`);
 }

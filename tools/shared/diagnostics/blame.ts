@@ -1,15 +1,14 @@
 import { diffLines } from "diff";
-import { type Context, type Finding, remember } from "../../core/api/index.ts";
-import type { PendingChange } from "./store.ts";
+import { type Context, type Finding, remember, type TextChange } from "../../../core/api/index.ts";
 
 /**
  * For errors whose earlier state no server can show, such as a compiler's on the first edit. An error counts as new
  * only if it points at what the changes did: it is in text that they added, or about a name whose line they altered.
  */
-export function blameOf(ctx: Context, changes: PendingChange[]) {
-  const traces = new Map<PendingChange, Trace>();
-  const trace = (change: PendingChange) => remember(traces, change, () => traceOf(ctx, change));
-  const about = (file: string, { range, message }: Finding, names: (change: PendingChange) => string[]) => {
+export function blameOf(ctx: Context, changes: TextChange[]) {
+  const traces = new Map<TextChange, Trace>();
+  const trace = (change: TextChange) => remember(traces, change, () => traceOf(ctx, change));
+  const about = (file: string, { range, message }: Finding, names: (change: TextChange) => string[]) => {
     const line = ctx.files.readable(file)?.line(range.start.line) ?? "";
     const quoted = message.match(/(['"`])[^'"`]+\1/g) ?? [];
     // Some compilers mark the arguments of a call, or its bracket, and not the name.
@@ -24,7 +23,7 @@ export function blameOf(ctx: Context, changes: PendingChange[]) {
   return {
     /** Some servers do not let other files import a text that has no file, so a trial cannot bring a deleted one back. */
     byDeletion: (file: string, error: Finding) =>
-      about(file, error, (change) => (change.after === null ? ctx.impact.moduleNames(change.path) : [])),
+      about(file, error, (change) => (change.after === undefined ? ctx.impact.moduleNames(change.path) : [])),
     byAny: (file: string, error: Finding) =>
       changes.some((change) => change.path === file && trace(change).added.has(error.range.start.line)) ||
       about(file, error, (change) => trace(change).altered),
@@ -38,7 +37,7 @@ interface Trace {
   altered: string[];
 }
 
-function traceOf(ctx: Context, { path, before, after }: PendingChange): Trace {
+function traceOf(ctx: Context, { path, before, after }: TextChange): Trace {
   const parts = diffLines(before ?? "", after ?? "", { ignoreWhitespace: true, maxEditLength: 2000 }) ?? [];
   const gone = parts.flatMap(({ removed, value }) => (removed ? value.split("\n").map((line) => line.trim()) : []));
   const added = new Set<number>();

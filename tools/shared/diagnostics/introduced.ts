@@ -1,0 +1,140 @@
+import path from "node:path";
+import {
+  type CheckedText,
+  type Context,
+  type FileReport,
+  type Finding,
+  type Overlay,
+  severityOf,
+  type TextChange,
+} from "../../../core/api/index.ts";
+import { blameOf } from "./blame.ts";
+
+/** Changes that are on disk, and how their findings are told from older ones. */
+export interface Comparison {
+  changes: TextChange[];
+  /** The least severe level that counts, from 1 for errors. */
+  least: number;
+  /** The changes are a rename or a move, after which old findings may spell new names. */
+  keepsMeaning?: boolean;
+  /** What a check before the changes found. A stale one still shows that findings are old, but not whose the others are. */
+  recorded?(file: CheckedFile): (CheckedText & { stale?: true }) | undefined;
+}
+
+export interface CheckedFile extends FileReport, CheckedText {
+  /** Some findings count as old only because they do not point at the changes. */
+  isGuessed?: boolean;
+}
+
+/** The files with only the findings that the changes introduced. */
+export async function introducedIn(ctx: Context, comparison: Comparison, files: CheckedFile[]): Promise<CheckedFile[]> {
+  const failing = files.filter(({ findings }) => findings.length > 0);
+  const known = failing.flatMap((file) => {
+    const earlier = comparison.recorded?.(file);
+    const findings = earlier && ctx.impact.newErrors(earlier, file, comparison);
+    return findings && (!earlier.stale || findings.length === 0) ? { ...file, findings } : [];
+  });
+  const unknown = failing.filter((file) => !known.some((other) => other.path === file.path));
+  return withoutCarried(ctx, comparison, [...known, ...(await byTrial(ctx, comparison, unknown))]);
+}
+
+/** Linters look only at the changed files, since they judge each file by itself. */
+export async function checkFiles(
+  ctx: Context,
+  { changes, least }: Comparison,
+  files: string[],
+  overlay?: Overlay,
+): Promise<CheckedFile[]> {
+  const texts = files.map((file) => overlay?.[file] ?? ctx.files.readable(file)?.text ?? "");
+  const reports = await ctx.diagnose(files, overlay, { linters: changes.map((change) => change.path) });
+  return reports.map((report, index) => ({
+    ...report,
+    findings: report.findings.filter((finding) => severityOf(finding) <= least),
+    text: texts[index] ?? "",
+  }));
+}
+
+export function earlierTexts({ changes }: Comparison): Overlay {
+  return Object.fromEntries(changes.map((change) => [change.path, change.before ?? null]));
+}
+
+/** A server and its compiler word one error differently. */
+export function repeats(findings: Finding[], { range, code }: Finding): boolean {
+  return findings.some((finding) => finding.range.start.line === range.start.line && finding.code === code);
+}
+
+/** Shows the server the texts from before the changes, and asks which of the findings it had then. */
+async function byTrial(ctx: Context, comparison: Comparison, files: CheckedFile[]): Promise<CheckedFile[]> {
+  const origins = files.map((file) => originOf(comparison.changes, file.path));
+  const asked = [...new Set(origins.flatMap((origin) => origin ?? []))];
+  const earlier = (await checkFiles(ctx, comparison, asked, earlierTexts(comparison))).filter((file) => !file.failure);
+  const befores = origins.map((origin) => earlier.find((file) => file.path === origin));
+  // A compiler's check reads the disk, so it is missing from the trial. An empty overlay shows what is left without it.
+  const partial = files.filter((_, index) => befores[index]?.gaps.length).map((file) => file.path);
+  const alike = await checkFiles(ctx, comparison, partial, {});
+  const blame = blameOf(ctx, comparison.changes);
+  return files.map((after, index) => {
+    if (!origins[index]) return after;
+    const before = befores[index];
+    const { findings } = alike.find((file) => file.path === after.path && !file.failure) ?? after;
+    // A linter that reads the disk is missing from the trial too.
+    const comparable = findings.filter(({ server }) => before?.by.includes(server));
+    const sure = ctx.impact.newErrors(before, { text: after.text, findings: comparable }, comparison);
+    const unsure = ctx.impact.newErrors(comparison.recorded?.(after), after).filter((one) => !repeats(sure, one));
+    const blamed = unsure.filter((one) => (repeats(comparable, one) ? blame.byDeletion : blame.byAny)(after.path, one));
+    return {
+      ...after,
+      findings: [...sure, ...blamed].sort((a, b) => a.range.start.line - b.range.start.line),
+      isGuessed: unsure.some((one) => !blamed.includes(one) && !repeats(comparable, one)),
+    };
+  });
+}
+
+/** The file that held this one's text before: itself, the one that it was moved from, or none. */
+function originOf(changes: TextChange[], file: string): string | undefined {
+  const change = changes.find((one) => one.path === file);
+  if (!change || change.before !== undefined) return file;
+  const deleted = changes.filter(({ after }) => after === undefined);
+  const moved =
+    deleted.find(({ before }) => before === change.after) ??
+    deleted.find((one) => path.basename(one.path) === path.basename(file)) ??
+    (deleted.length === 1 ? deleted[0] : undefined);
+  return moved?.path;
+}
+
+/** Code that moved from one file to another takes its findings along, and they are still old. */
+async function withoutCarried(ctx: Context, comparison: Comparison, files: CheckedFile[]): Promise<CheckedFile[]> {
+  const { changes } = comparison;
+  const keyed = (file: CheckedFile) => {
+    const lines = trimmedLines(file.text);
+    return file.findings.map((finding) => {
+      const line = lines[finding.range.start.line] ?? "";
+      return { finding, line, key: `${finding.code} ${line}` };
+    });
+  };
+  const changed = files.filter((file) => file.findings.length > 0 && changes.some((one) => one.path === file.path));
+  const marked = changed.flatMap((file) => keyed(file).map(({ line }) => ({ path: file.path, line })));
+  const sources = changes
+    .filter((change) => marked.some((one) => one.path !== change.path && hasLost(change, one.line)))
+    .map((change) => change.path);
+  const present = sources.filter((file) => ctx.files.readable(file));
+  const kept = (await checkFiles(ctx, comparison, present)).flatMap(keyed).map(({ key }) => key);
+  const gone = (await checkFiles(ctx, comparison, sources, earlierTexts(comparison)))
+    .flatMap(keyed)
+    .flatMap(({ key }) => (take(kept, key) ? [] : key));
+  const stay = (file: CheckedFile) => keyed(file).flatMap(({ finding, key }) => (take(gone, key) ? [] : finding));
+  return files.map((file) => (changed.includes(file) ? { ...file, findings: stay(file) } : file));
+}
+
+function hasLost({ before = "", after = "" }: TextChange, line: string): boolean {
+  return line !== "" && before.includes(line) && before.split(line).length > after.split(line).length;
+}
+
+function trimmedLines(text: string): string[] {
+  return text.split(/\r\n|\r|\n/).map((line) => line.trim());
+}
+
+/** Removes one of these keys, and says whether there was one. */
+function take(keys: string[], key: string): boolean {
+  return keys.includes(key) && keys.splice(keys.indexOf(key), 1).length > 0;
+}
