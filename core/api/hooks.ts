@@ -63,7 +63,9 @@ export interface HookContext extends Context {
   /** By `now()`, when the agent should have its answer: HSP_HOOK_BUDGET_MS after the hook began. */
   readonly deadline: number;
   /** A context sees the files as they were when it was made, and ends with `run`. This one is new, and lasts. */
-  later(signal?: AbortSignal): HookContext;
+  later(signal?: AbortSignal, options?: { warmOnly?: boolean }): HookContext;
+  /** Whether a server for the file is running and ready. A `warmOnly` context takes all others to be missing. */
+  isWarm(file: string): Promise<boolean>;
   /** What the event's tool calls changed, and whether anything else did since the last event. Nothing if unknown. */
   changes(): Promise<{ files: TextChange[]; checkout: string; othersChanged?: boolean } | undefined>;
   /** Whether the file is a project's own: neither installed code, nor a scratch file outside every project. */

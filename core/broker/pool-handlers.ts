@@ -32,7 +32,7 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
         return reply;
       }),
 
-    "pool/has": ({ key }) => pool.all.some((supervisor) => supervisor.spec.key === key && supervisor.live),
+    "pool/has": ({ key, ready }) => pool.all.some((one) => one.spec.key === key && (ready ? one.ready : one.live)),
 
     "lsp/warm": warm,
 

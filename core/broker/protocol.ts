@@ -20,8 +20,8 @@ export interface Methods {
   "files/listAll"(params: { under: string; globs: string[] }): string[];
   /** Symbolic links to files and folders. Some may be gone. */
   "files/links"(params: Dated & { scope: Scope }): string[];
-  /** Whether the server with this key is running. */
-  "pool/has"(params: { key: string }): boolean;
+  /** Whether the server with this key is running, and with `ready`, has loaded its project. */
+  "pool/has"(params: { key: string; ready?: boolean }): boolean;
   "pool/status"(params: { traffic?: boolean }): BrokerStatus;
   "pool/stop"(params: { under: string[]; server?: string; restart?: boolean }): ServerStatus[];
   /** Marks where an agent's tool calls begin and end, and says what those that ended have changed. */

@@ -36,6 +36,10 @@ export class ServerSupervisor {
     return this.current !== undefined;
   }
 
+  get ready(): boolean {
+    return this.current?.initialized === true && this.current.server.readiness.ready;
+  }
+
   get inUse(): boolean {
     return this.requests > 0;
   }

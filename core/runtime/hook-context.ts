@@ -4,7 +4,8 @@ import type { HookContext, HookEvent, HostEvent, ToolUse } from "../api/hooks.ts
 import type { Variables } from "../api/manifest.ts";
 import type { Method, Params, Result } from "../broker/protocol.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
-import { asFailure, isKind, messageOf } from "../model/errors.ts";
+import { asFailure, HspError, isKind, messageOf } from "../model/errors.ts";
+import type { LaunchSpec } from "../model/launch.ts";
 import { isInside } from "../model/paths.ts";
 import { cancelled, LATE, now, within } from "../model/waiting.ts";
 import { statOf } from "../os/disk.ts";
@@ -46,14 +47,16 @@ export class HookContexts {
     this.hasLastingBroker = !caller.shortLived || broker.mode !== "off";
   }
 
-  open(hook: string, signal: AbortSignal, deadline = now() + this.budgetMs): HookContext {
+  open(hook: string, signal: AbortSignal, deadline = now() + this.budgetMs, warmOnly = false): HookContext {
     const { shortLived } = this.caller;
-    const call = new HookCall(this.caller, signal, () => this.answered);
+    const call = new HookCall(this.caller, signal, () => this.answered, warmOnly);
     if (!this.answered) this.calls.push(call);
     return {
       ...call.context,
       deadline,
-      later: (own = new AbortController().signal) => this.open(hook, own, deadline),
+      later: (own = new AbortController().signal, options) =>
+        this.open(hook, own, deadline, options?.warmOnly ?? warmOnly),
+      isWarm: async (file) => this.hasLastingBroker && isWarm(call, file),
       changes: () => (this.changes ??= this.findChanges(call, deadline)),
       isProjectFile: (file) => isProjectFile(call, file),
       preload: async (file) => ({ checksDisk: this.hasLastingBroker && (await preload(call, file)) }),
@@ -87,6 +90,7 @@ class HookCall extends ToolCall {
     { workspace, agent }: HookCaller,
     signal: AbortSignal,
     private readonly isInBackground: () => boolean,
+    private readonly warmOnly: boolean,
   ) {
     super(workspace, agent, { signal });
   }
@@ -94,7 +98,10 @@ class HookCall extends ToolCall {
   override async broker<M extends Method>(method: M, params: Params<M>): Promise<Result<M>> {
     const { broker, environment } = this.workspace.setup;
     const send = async () => {
-      if (this.isInBackground() && environment.broker.mode !== "off" && !(await broker.isRunning())) throw cancelled();
+      const startsNone = this.warmOnly || this.isInBackground();
+      if (startsNone && environment.broker.mode !== "off" && !(await broker.isRunning())) throw cancelled();
+      const { spec } = params as Partial<Params<"lsp/ask">>;
+      if (this.warmOnly && spec && !(await isReady(this, spec))) throw new HspError("It is not ready.", "unavailable");
       return broker.write(method, params, { signal: this.signal });
     };
     return send().catch((error: unknown) => (isKind(error, "crashed") ? send() : Promise.reject(error)));
@@ -132,6 +139,16 @@ function isProjectFile(call: ToolCall, file: string): boolean {
 function isProject(call: ToolCall, root: string): boolean {
   if (isInside(root, homedir())) return false;
   return call.scopes.some((own) => isInside(own.root, root)) || statOf(path.join(root, ".git")) !== undefined;
+}
+
+async function isWarm(call: ToolCall, file: string): Promise<boolean> {
+  const chain = await call.chainOf(file);
+  const specs = chain.servers.flatMap((server) => chain.launchesOf(server).specs);
+  return (await Promise.all(specs.map((spec) => isReady(call, spec)))).includes(true);
+}
+
+function isReady(call: ToolCall, { key }: LaunchSpec): Promise<boolean> {
+  return call.once(`ready ${key}`, () => call.broker("pool/has", { key, ready: true }));
 }
 
 /** Returns whether a check is ready to run that reads the disk. */

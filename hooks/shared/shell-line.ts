@@ -15,9 +15,9 @@ export interface SimpleCommand {
   last: boolean;
 }
 
-/** The commands in a shell line, as far as they can be told without running it. */
-export function commandsIn(line: string, start: string): SimpleCommand[] {
-  const segments = segmentsOf(line);
+/** The commands in a shell line, as far as they can be told without running it. Globs are left out, unless asked for. */
+export function commandsIn(line: string, start: string, { globs = false } = {}): SimpleCommand[] {
+  const segments = segmentsOf(line, globs);
   let cwd = start;
   return segments.flatMap((segment, index) => {
     const words = withoutPrefixes(segment);
@@ -27,7 +27,7 @@ export function commandsIn(line: string, start: string): SimpleCommand[] {
     if (program === "cd") cwd = /^[-~]|\$|^$/.test(first) ? start : path.resolve(cwd, first);
     if (program === "git" && first === "-C") return { words, cwd: path.resolve(cwd, second), last };
     if (!/^(ba|z|da)?sh$/.test(programName(program)) || !/^-\w*c$/.test(first)) return { words, cwd, last };
-    return commandsIn(words.length > 3 ? words.slice(2).join(" ") : second, cwd).map((inner) => ({
+    return commandsIn(words.length > 3 ? words.slice(2).join(" ") : second, cwd, { globs }).map((inner) => ({
       ...inner,
       last: last && inner.last,
     }));
@@ -35,7 +35,7 @@ export function commandsIn(line: string, start: string): SimpleCommand[] {
 }
 
 /** shell-quote reads one line, so here-documents and comments are dropped and line ends become semicolons first. */
-function segmentsOf(line: string): string[][] {
+function segmentsOf(line: string, globs: boolean): string[][] {
   const flat = line
     .replace(HERE_DOCUMENT, "$3")
     .trim()
@@ -47,6 +47,7 @@ function segmentsOf(line: string): string[][] {
   try {
     for (const token of parse(flat, (name) => `$${name}`)) {
       if (typeof token === "string") segments.at(-1)?.push(token);
+      else if ("pattern" in token && globs) segments.at(-1)?.push(token.pattern);
       else if ("op" in token && SEPARATORS.includes(token.op)) segments.push([]);
     }
   } catch {

@@ -36,9 +36,12 @@ export function runHost(box, host, args, env = {}) {
   });
 }
 
-export async function init(box, host) {
-  expect(await box.hsp(["init", host])).toMatchObject({ status: 0, stderr: "" });
+export async function init(box, ...args) {
+  expect(await box.hsp(["init", ...args])).toMatchObject({ status: 0, stderr: "" });
 }
+
+/** The hint after a search of the shop for `charge`. */
+export const HINT = /\[hsp\] function charge — shop\/pay\.ts:L\d+.*?whole-word matches/g;
 
 /** A last turn, in which the model ends its work once a late check has found something that no hook has told. */
 export function stopAfterLateCheck(box) {
@@ -63,10 +66,10 @@ export async function scriptedModel(script) {
   const requests = Object.fromEntries(Object.keys(script).map((prompt) => [prompt, []]));
   let serial = 0;
   const server = createServer(async (request, response) => {
-    const dialect = DIALECTS[/^\/v1\/([\w/]+)(\?|$)/.exec(request.url)?.[1]];
+    const dialect = DIALECTS[/^\/v1(?:\/|beta\/models\/.+:)([\w/]+)(\?|$)/.exec(request.url)?.[1]];
     if (!dialect || request.method !== "POST") return response.writeHead(404).end("{}");
     const body = JSON.parse(await text(request));
-    const said = JSON.stringify((body.messages ?? body.input).filter(({ role }) => role === "user"));
+    const said = JSON.stringify(turnsOf(body).filter(({ role }) => role === "user"));
     const prompt = Object.keys(script).findLast((candidate) => said.includes(candidate));
     const scripted = prompt && (body.tools?.length > 0 || body.input);
     const turn = scripted ? script[prompt][requests[prompt].push(body) - 1] : undefined;
@@ -89,13 +92,20 @@ export async function scriptedModel(script) {
     env: { HTTPS_PROXY: url, HTTP_PROXY: url, NO_PROXY: "127.0.0.1,localhost" },
     /** All that the model had been told by one of its turns, as JSON text. */
     heard(prompt, turn = -1) {
-      const body = requests[prompt].at(turn);
-      return JSON.stringify(body.messages ?? body.input);
+      return JSON.stringify(turnsOf(requests[prompt].at(turn)));
     },
   };
 }
 
+const turnsOf = (body) => body.messages ?? body.input ?? body.contents;
+
 const DIALECTS = {
+  streamGenerateContent: (calls) => {
+    const parts = calls.map(({ name, input }) => ({ functionCall: { name, args: input } }));
+    const content = { role: "model", parts: parts.length > 0 ? parts : [{ text: "done" }] };
+    return [{ candidates: [{ content, finishReason: "STOP" }] }];
+  },
+
   messages: (calls, id) => [
     {
       type: "message_start",
