@@ -13,6 +13,7 @@ conventions:
   defaultExport: default
   buildFolders: [dist, build, out, lib]
   declares: '^(?:export +(?:default +)?)?(?:(?:declare|abstract|async) +)*(?:function[ *]+|(?:class|interface|type|(?:const +)?enum|namespace|const|let|var) +)([\p{L}_$][\p{L}\p{N}_$]*)|^(?:module\.)?exports\.([\w$]+) *='
+  public: '^export '
   # Servers call a type alias a class, and an arrow function a variable.
   labels:
     type: '(?<=\btype\s+)'
@@ -26,10 +27,15 @@ root: outermost
 wordCharacters: "$#"
 missingImports: [no-local, no-cache, not-installed-npm, not-installed-jsr]
 tests:
-  files: ["**/*[._]test.*", "**/test.*"]
+  files: ["**/*[._]test.*", "**/*.{spec,test-d}.*", "**/test.*"]
   support: ["**/{test,tests,__tests__}/**"]
   opaque: '\bDeno\.Command\b|\bimport\(\s*[\w$]'
-  runners: [{ when: { file: "deno.{json,jsonc}" }, command: "deno test ${paths}" }]
+  setup: ["{vitest,vite}.{config,workspace}.*", "*.setup.*"]
+  # A package that is published for Deno may be tested with Node.
+  runners:
+    - { when: { file: "vitest.{config,workspace}.*" }, command: "npx vitest run ${paths}" }
+    - { when: { file: package.json, contains: '"vitest\b' }, command: "npx vitest run ${paths}" }
+    - { when: { file: "deno.{json,jsonc}" }, command: "deno test ${paths}" }
 grammar:
   name: typescript
   byLanguage: { typescriptreact: tsx, javascript: javascript, javascriptreact: javascript }

@@ -2,6 +2,7 @@ import { type Configuration, defineRoute } from "../core/api/index.ts";
 import { linkByName } from "./go/by-name.ts";
 import { settingsFor, variantOf } from "./go/constraints.ts";
 import { configure } from "./go/environment.ts";
+import { goImports } from "./go/imports.ts";
 import { goModules } from "./go/modules/model.ts";
 import { move } from "./go/move.ts";
 import { screen } from "./go/screen.ts";
@@ -21,6 +22,7 @@ export default defineRoute({
     await linkByName(account, ctx);
   },
   linkedFiles: ["*.s"],
+  imports: goImports,
   move,
   modules: goModules,
   // Its other commands run the go tool, which downloads modules and writes files.

@@ -1,5 +1,6 @@
 import { defineRoute } from "../core/api/index.ts";
 import { configure } from "./python/environment.ts";
+import { pythonEntries } from "./python/graph/entries.ts";
 import { pythonImports } from "./python/graph/reader.ts";
 import { withInactiveCode } from "./python/inactive-code.ts";
 import { link, screen } from "./python/links/rules.ts";
@@ -25,6 +26,7 @@ export default defineRoute({
   // No server rewrites imports for a move between packages.
   move: rewriteImports,
   companions,
+  entries: pythonEntries,
   imports: pythonImports,
   modules: pythonModules,
   blindToNewFiles: ["basedpyright", "pyright"],

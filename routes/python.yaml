@@ -9,6 +9,7 @@ conventions:
   constructors: [__init__, __new__, __post_init__]
   aliasKeyword: as
   declares: '^(?:(?:async +)?def|class|type) +([\p{L}_][\p{L}\p{N}_]*)|^([\p{L}_][\p{L}\p{N}_]*) *(?::[^=\n]+)?=(?!=)'
+  public: "^(?!(async +)?(def +|class +)?_)"
   labels: { type: '(?<=^[ \t]*type +)|\w+: *(\w+\.)?TypeAlias\b' }
 # Both servers leave overrides in subclasses, and the calls to them, out of a method's references.
 overrides: true
@@ -28,7 +29,8 @@ tests:
   inline:
     { contains: ">>> ", when: { file: "{pyproject.toml,setup.cfg,tox.ini,pytest.ini}", contains: doctest-modules } }
   setup: [conftest.py, setup.py, runtests.py, sitecustomize.py]
-  opaque: '\b(subprocess\.(run|call|check_\w+|Popen)|sys\.executable|walk_packages|iter_modules|runpy|spec_from_file_location|entry_points|pytester)\b|\b(import_module|__import__)\(\s*[^\s"'']'
+  # Django finds views, commands and signal handlers by its settings.
+  opaque: '\b(subprocess\.(run|call|check_\w+|Popen)|sys\.executable|walk_packages|iter_modules|runpy|spec_from_file_location|entry_points|pytester|django\.test|rest_framework\.test|django_db)\b|\b(import_module|__import__)\(\s*[^\s"'']'
   runners:
     - { when: { file: runtests.py, contains: test_labels }, command: "python runtests.py ${modules}" }
     - { when: { file: uv.lock, contains: '"pytest"' }, command: "uv run pytest ${paths}" }

@@ -2,6 +2,7 @@ import { type Declared, defineRoute } from "../core/api/index.ts";
 import { linkByName } from "./rust/by-name.ts";
 import { variantOf } from "./rust/conditions.ts";
 import { configure } from "./rust/environment.ts";
+import { rustImports } from "./rust/imports.ts";
 import { linkShadowedMacros } from "./rust/macro-scopes.ts";
 import { move } from "./rust/move.ts";
 import { namespacesOf, screen } from "./rust/screen.ts";
@@ -22,6 +23,7 @@ export default defineRoute({
     await linkShadowedMacros(account, ctx);
     await linkByName(account, ctx);
   },
+  imports: rustImports,
   move,
   // Only rust-analyzer's own checks see this text, which finds wrong arguments and members but no unknown names.
   withInactiveCode({ text }) {

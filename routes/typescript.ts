@@ -1,5 +1,6 @@
 import { type DiagnosticsRequest, defineRoute } from "../core/api/index.ts";
 import { withComponents } from "./components/links.ts";
+import { scriptEntries } from "./typescript/graph/entries.ts";
 import { scriptImports } from "./typescript/graph/reader.ts";
 import { reorderedImports } from "./typescript/import-order.ts";
 import { link } from "./typescript/links/link.ts";
@@ -39,6 +40,7 @@ export default defineRoute({
   linkedFiles: ["**/*.snap"],
 
   fixDoubts: reorderedImports,
+  entries: scriptEntries,
   imports: scriptImports,
   modules: scriptModules,
   move: rewriteSpecifiers,

@@ -1,3 +1,4 @@
+import { resolve } from "node:path";
 import {
   type Context,
   caveatOf,
@@ -10,6 +11,9 @@ import {
   type Place,
   qualifiedName,
 } from "../core/api/index.ts";
+import { isCodeFile } from "./edits/planned.ts";
+import { mapOf } from "./map/map.ts";
+import { declaredIn } from "./map/ranking.ts";
 import { inFiles, none, paged, underFile } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
 import { listUnused } from "./unused/list-unused.ts";
@@ -17,33 +21,36 @@ import { listUnused } from "./unused/list-unused.ts";
 export default defineTool({
   apiVersion: 1,
   description:
-    "The declarations in files or a folder; with query, those in the workspace whose name contains it; with unused, those that nothing uses. Example: file_path=shop/cart.py",
-  when: "what a file or folder declares, a symbol by part of its name, or dead code",
+    "With no arguments, a map of the repository. Else the declarations in files or a folder; with query, those whose name contains it; with unused, those that nothing uses.",
+  when: "with no arguments, a map of the repository, in place of ls; what a file declares; a symbol by part of its name; dead code",
   effect: "read",
   needs: ["textDocument/documentSymbol"],
   input: {
     type: "object",
     properties: {
       file_path: { type: "string", description: "Files or folders, comma-separated" },
-      pattern: { type: "string", description: "Glob" },
+      pattern: { type: "string", description: "File globs" },
       query: { type: "string", description: "Part of a name", maxLength: 500 },
       unused: { type: "boolean" },
       limit: { type: "integer", minimum: 1, default: 200 },
       offset: { type: "integer", minimum: 0 },
     },
   },
-  async run({ file_path, pattern, query, unused, limit, offset = 0 }, ctx) {
+  async run({ file_path, pattern, query, unused, limit, offset: given }, ctx) {
     ctx.headline("textDocument/documentSymbol");
-    const text = query?.trim();
+    const [text, offset] = [query?.trim(), given ?? 0];
     if (unused && text) throw ctx.error("unused takes file_path or pattern, and no query.", "usage");
     if (unused) return listUnused(ctx, file_path, pattern, { limit, offset });
-    if (!file_path && !pattern && !text)
-      throw ctx.error("Give file_path or pattern for an outline, or query to search for symbols.", "usage");
+    if (!file_path && !pattern && !text) return mapOf(ctx, ctx.root, "Pass a folder or a file as file_path for more.");
+    const folder = pattern || text || given !== undefined ? undefined : await folderNamed(ctx, file_path ?? "");
+    const tooLarge = "Its outline is too long for one answer. Name a part of it, or pass offset 0 to page through all.";
+    if (folder && (await declaresMore(ctx, folder, limit))) return mapOf(ctx, folder, tooLarge);
     const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : undefined;
     const { entries, spelled } = text ? await search(ctx, text, files) : { entries: await outline(ctx, files ?? []) };
     if (spelled)
       return `The outlines list no name with ${text}, but code spells ${ctx.symbols.nameAt(spelled)} at ${ctx.where(spelled)}. Outlines leave out locals, imports and some fields and unpacked variables; lsp_grep finds those.`;
     if (entries.length === 0) return none(ctx, "symbols", text ?? [file_path, pattern].filter(Boolean).join(" "));
+    if (folder && entries.length > limit) return mapOf(ctx, folder, tooLarge);
     const rows = paged(entries, { limit, limitName: "limit", offset, noun: "symbols" }, (entry, previous) => {
       const handle = ctx.rows.handle(entry, { declares: qualifiedName(entry) });
       const kind = ctx.rows.kind(entry.kind, entry);
@@ -60,6 +67,25 @@ export default defineTool({
     return [`${counted(entries.length, "symbol")} in ${inFiles(entries)}`, ...rows].join("\n");
   },
 });
+
+/** Nothing for a file or a list, and for a path that the outline will refuse. */
+async function folderNamed(ctx: Context, input: string): Promise<string | undefined> {
+  const path = ctx.files
+    .roots()
+    .map((root) => resolve(root, input))
+    .find(ctx.files.isFolder);
+  return path && ctx.files.resolve(path);
+}
+
+/** Whether its top-level names alone are more than `limit`, which takes no server to tell. */
+async function declaresMore(ctx: Context, folder: string, limit: number): Promise<boolean> {
+  let count = 0;
+  return (await ctx.files.list(folder)).some((file) => {
+    if (isCodeFile(ctx, file) && ctx.files.readable(file) && !ctx.search.isBuildOutput(file))
+      count += declaredIn(ctx, file).size;
+    return count > limit;
+  });
+}
 
 async function outline(ctx: Context, files: string[]): Promise<Declared[]> {
   const answers = [...(await ctx.symbols.outlines(files, true))];

@@ -1,3 +1,4 @@
+import { remember } from "../model/lists.ts";
 import type { Source } from "../model/source.ts";
 
 /** Which files of a checkout import which, read from their text with no server. Where it cannot tell, it has an edge too many. */
@@ -20,7 +21,7 @@ export interface ImportEdge {
    */
   kind: "value" | "type" | "load" | "text" | "guess";
   /** What it binds, if that is known. The `name` `*` is the module, and the `local` `*` stands for each of its names. */
-  names?: { name: string; local: string }[];
+  names?: { name: string; local: string; isExported?: boolean }[];
 }
 
 /** A file, the one through which it depends on those asked about, and whether the way there has a guess in it. */
@@ -28,3 +29,17 @@ export type Dependent = { path: string; through: string; distance: number; guess
 
 /** Gives a file's imports of the checkout's other files. It lives for one call. */
 export type ImportReader = (source: Source) => ImportEdge[] | Promise<ImportEdge[]>;
+
+/** A way into a project, under the name by which users run or import it. A `module` is a library's public part. */
+export type EntryPoint = { path: string; name: string; kind: "program" | "library" | "module" };
+
+const declared = new WeakMap<Source, Map<string, number>>();
+
+/** The names that a route's `declares` finds in a text, each with the offset of its first declaration. */
+export function declaredNames(source: Source | undefined, declares: string | undefined): Map<string, number> {
+  if (!source || !declares) return new Map();
+  return remember(declared, source, () => {
+    const matches = [...source.text.matchAll(new RegExp(declares, "gmu"))].reverse();
+    return new Map(matches.map((match) => [match.findLast(Boolean) ?? "", match.index]));
+  });
+}

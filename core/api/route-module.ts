@@ -5,7 +5,7 @@ import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
 import type { Declared } from "../model/symbols.ts";
 import type { Doubt } from "./edits.ts";
-import type { ImportReader } from "./imports.ts";
+import type { EntryPoint, ImportReader } from "./imports.ts";
 import type { ServerEntry, Variables } from "./manifest.ts";
 import type { ModuleSystem } from "./modules.ts";
 import type { Account } from "./references.ts";
@@ -38,6 +38,8 @@ export interface RouteRules<Ctx = unknown> {
   isInterpolated?(before: string, after: string): boolean;
   /** Reads imports among a checkout's files of all kinds. It sees every file, so it must be quick. */
   imports?(checkout: { root: string; files: string[] }, ctx: Ctx): ImportReader;
+  /** The entry points that the projects among those files declare. */
+  entries?(checkout: { root: string; files: string[] }, ctx: Ctx): EntryPoint[] | Promise<EntryPoint[]>;
   /** Rewrites imports for a move. Without it the server is asked about each move alone. */
   move?(request: MoveRequest, ctx: Ctx): Promise<Rewrite>;
   /** Reads and rewrites the declarations and imports of a file and its neighbours, to move or delete symbols. */

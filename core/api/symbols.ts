@@ -1,4 +1,4 @@
-import type { Diagnostic, Range } from "vscode-languageserver-protocol";
+import type { Diagnostic, DocumentSymbol, Range } from "vscode-languageserver-protocol";
 import type { Node } from "web-tree-sitter";
 import type { Place } from "../model/place.ts";
 import type { Answer } from "../model/query.ts";
@@ -63,6 +63,8 @@ export interface Syntax {
   parse<T>(file: string, read: (root: Node) => T, text?: string): Promise<T>;
   /** The matches of `routes/<id>/<query>.scm` in a file, or in another text for it. Nothing if its route has no such query. */
   captures(file: string, query: string, text?: string): Promise<Captures[] | undefined>;
+  /** The declarations in a file or in another text for it, with no server. Nothing if its route does not describe them. */
+  outline(file: string, text?: string): Promise<DocumentSymbol[] | undefined>;
   /** Tells code from comments and strings, by the route's grammar or its `tokens`. */
   withRoles<P extends Place>(places: P[]): Promise<(P & { role: Role })[]>;
 }

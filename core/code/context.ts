@@ -2,7 +2,7 @@ import type { Context } from "../api/context.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { diagnosticHandle, symbolHandle } from "./anchors.ts";
 import { declarationsIn } from "./find-by-name.ts";
-import { outlineIfAny, outlinesOf } from "./outline.ts";
+import { outlineIfAny, outlinesOf, syntaxOutline } from "./outline.ts";
 import { parseName, qualifiersBefore } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 import { describe, kindLabel } from "./rows.ts";
@@ -27,6 +27,7 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
     syntax: {
       parse: (file, read, text) => parseFile(call, file, read, text),
       captures: forCall(call, capturesIn),
+      outline: forCall(call, syntaxOutline),
       withRoles: (places) => withRoles(call, places),
     },
     symbols: {

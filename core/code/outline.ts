@@ -59,11 +59,15 @@ export async function holdAgainstSyntax(call: ToolCall, file: string, name?: str
   const answer = (await outlinesOf(call, [file])).get(file);
   const isWanted = (one: Declared) => name === undefined || one.name === name;
   if (answer?.state !== "answered" || answer.value.some(isWanted)) return;
-  const parsed = (await (await syntaxAnswerer(call))?.answer(METHOD, about(file))) as DocumentSymbol[] | undefined;
+  const parsed = await syntaxOutline(call, file);
   const missed = flatten(call, file, parsed ?? []).find((one) => isWanted(one) && (isCallable(one) || isType(one)));
   if (!missed) return;
   const message = `${answer.server} does not list ${missed.name}, which ${call.display(file)}:L${missed.line + 1} declares; check that this code is part of a build that loads, as with \`hsp doctor\``;
   call.incomplete({ kind: "message", message });
+}
+
+export async function syntaxOutline(call: ToolCall, file: string, text?: string) {
+  return (await (await syntaxAnswerer(call))?.answer(METHOD, about(file, { text }))) as DocumentSymbol[] | undefined;
 }
 
 /** A value has members. It has variables or functions only if it is a function, and then they are its locals. */

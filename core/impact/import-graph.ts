@@ -1,5 +1,5 @@
 import path from "node:path";
-import type { Dependent, ImportEdge, ImportGraph, ImportReader } from "../api/imports.ts";
+import { type Dependent, declaredNames, type ImportEdge, type ImportGraph, type ImportReader } from "../api/imports.ts";
 import type { Route } from "../api/route.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { groupBy, remember } from "../model/lists.ts";
@@ -53,10 +53,9 @@ function readerByName(call: ToolCall, route: Route, files: string[]): ImportRead
   const names = files.flatMap((to) => {
     const other = call.router.routeOf(to);
     if (!other || !call.table.areRelated(route, other)) return [];
-    const { declares } = other.conventions ?? {};
-    const declared = declares ? [...(call.readable(to)?.text ?? "").matchAll(new RegExp(declares, "gmu"))] : [];
+    const declared = declaredNames(call.readable(to), other.conventions?.declares).keys();
     const own = moduleNames(call, to).flatMap((name) => route.words.inText(name).at(-1) ?? []);
-    return [...new Set([...own, ...declared.map((match) => match.findLast(Boolean))])].map((name) => ({ name, to }));
+    return [...new Set([...own, ...declared])].map((name) => ({ name, to }));
   });
   const byName = groupBy(names, ({ name }) => name);
   return (source) => {
@@ -68,7 +67,9 @@ function readerByName(call: ToolCall, route: Route, files: string[]): ImportRead
     return [...words].flatMap((word) => {
       const found = byName.get(word) ?? [];
       const line = found.length > 0 ? (route.words.occurrences(source, word)[0]?.line ?? 0) : 0;
-      return found.map(({ to }): ImportEdge => ({ from: source.path, to, line, kind: "guess" }));
+      return found.map(
+        ({ to }): ImportEdge => ({ from: source.path, to, line, kind: "guess", names: [{ name: word, local: word }] }),
+      );
     });
   };
 }

@@ -36,8 +36,9 @@ export class SyntaxAnswers {
   async answer(method: string, { file, params }: Query): Promise<unknown> {
     if (!METHODS.includes(method)) return undefined;
     const isListed = this.ctx.files.route(file)?.grammar?.declarations;
-    if (!isListed && !(await this.ctx.syntax.captures(file, "declarations"))) return undefined;
-    if (method === "textDocument/documentSymbol") return this.outline(file);
+    const { text } = params as { text?: string };
+    if (!isListed && !(await this.ctx.syntax.captures(file, "declarations", ""))) return undefined;
+    if (method === "textDocument/documentSymbol") return this.outline(file, text);
     const { ctx } = this;
     const word = ctx.search.words(file).at(ctx.source(file), (params as { position: Position }).position);
     if (!word) return null;
@@ -49,9 +50,9 @@ export class SyntaxAnswers {
     return first ? { contents: { language: "", value: ctx.source(first.path).line(first.line).trim() } } : null;
   }
 
-  private async outline(file: string): Promise<DocumentSymbol[]> {
+  private async outline(file: string, other: string | undefined): Promise<DocumentSymbol[]> {
     const top: DocumentSymbol[] = [];
-    for (const { text, qualifier, kind, extent, range, scope } of (await this.read(file)).declarations) {
+    for (const { text, qualifier, kind, extent, range, scope } of await declarationsBySyntax(this.ctx, file, other)) {
       if (scope && (kind === "parameter" || kind === "variable")) continue;
       const holds = (outer: DocumentSymbol) =>
         contains(outer.range, extent.start) && comparePositions(outer.range.start, extent.start) < 0;

@@ -10,6 +10,7 @@ import {
   isCallable,
   isType,
   placeKey,
+  Source,
   uniqueBy,
 } from "../../core/api/index.ts";
 
@@ -30,9 +31,12 @@ export interface SyntaxDeclaration extends Capture {
   isForward: boolean;
 }
 
-/** The declarations in a file, outer ones first. docs/queries.md describes the captures. */
-export async function declarationsBySyntax(ctx: Context, file: string): Promise<SyntaxDeclaration[]> {
-  const matches = [...(await listedNodes(ctx, file)), ...((await ctx.syntax.captures(file, "declarations")) ?? [])];
+/** The declarations in a file or in another text for it, outer ones first. docs/queries.md describes the captures. */
+export async function declarationsBySyntax(ctx: Context, file: string, text?: string): Promise<SyntaxDeclaration[]> {
+  const matches = [
+    ...(await listedNodes(ctx, file, text)),
+    ...((await ctx.syntax.captures(file, "declarations", text)) ?? []),
+  ];
   const definitions = matches.flatMap(({ name, ...others }) =>
     Object.entries(others).flatMap(([label, node]) =>
       node && label.startsWith("definition.") ? { node, name, kind: label.slice("definition.".length) } : [],
@@ -77,10 +81,10 @@ function outerFirst(a: { node: Capture }, b: { node: Capture }): number {
 }
 
 /** The nodes that a manifest lists under `grammar.declarations`, as the matches of a query would give them. */
-async function listedNodes(ctx: Context, file: string): Promise<Captures[]> {
+async function listedNodes(ctx: Context, file: string, other?: string): Promise<Captures[]> {
   const kinds = ctx.files.route(file)?.grammar?.declarations;
   if (!kinds) return [];
-  const source = ctx.source(file);
+  const source = other === undefined ? ctx.source(file) : new Source(file, other);
   const captureOf = ({ startIndex, endIndex, text }: Node): Capture => {
     const start = source.positionAt(startIndex);
     return { path: file, ...start, range: { start, end: source.positionAt(endIndex) }, text };
@@ -90,11 +94,14 @@ async function listedNodes(ctx: Context, file: string): Promise<Captures[]> {
     const next = field ?? node.namedChildren.find(({ type }) => /identifier|name|declarator/.test(type));
     return next ? nameIn(next) : node;
   };
-  return ctx.syntax.parse(file, (root) =>
-    root.descendantsOfType(Object.keys(kinds).map((key) => key.replace(/.*>/, ""))).flatMap((node) => {
-      const [kind, name] = [kinds[`${node.parent?.type}>${node.type}`] ?? kinds[node.type], nameIn(node)];
-      if (!kind || !node.isNamed || name.namedChildCount > 0) return [];
-      return { name: captureOf(name), [`definition.${kind}`]: captureOf(node) };
-    }),
+  return ctx.syntax.parse(
+    file,
+    (root) =>
+      root.descendantsOfType(Object.keys(kinds).map((key) => key.replace(/.*>/, ""))).flatMap((node) => {
+        const [kind, name] = [kinds[`${node.parent?.type}>${node.type}`] ?? kinds[node.type], nameIn(node)];
+        if (!kind || !node.isNamed || name.namedChildCount > 0) return [];
+        return { name: captureOf(name), [`definition.${kind}`]: captureOf(node) };
+      }),
+    other,
   );
 }

@@ -210,10 +210,10 @@ test("each broken file is reported with its place and fix, and all else still wo
   expect(await agent.call("lsp_types")).toMatch(/replaced$/);
   expect(await agent.fail("throws")).toContain("throws.mjs:2: no luck");
   const references = await agent.call("lsp_refs", { target: "total" });
-  expect([references, ...rows(references)]).toEqual([
-    expect.stringContaining("note: skipped, see `hsp doctor`"),
-    "cart.py:L1",
-  ]);
+  expect(rows(references)).toEqual(["cart.py:L1"]);
+  const fresh = await box.connect();
+  expect(await fresh.call("lsp_outline")).toContain("note: skipped, see `hsp doctor`");
+  expect(await fresh.call("lsp_outline")).not.toContain("note:");
   expect(faults).toEqual([]);
 });
 

@@ -51,8 +51,8 @@ function targetsOf(
     index.find(name, folder).map((one) => ({ ...one, names: bound }));
   if (form === "prefix") return index.startingWith(module, folder);
   if (form === "from") {
-    const inner = names.map(({ name, local }) =>
-      name === "*" ? [] : find(module.endsWith(".") ? module + name : `${module}.${name}`, [{ name: "*", local }]),
+    const inner = names.map(({ name, ...bound }) =>
+      name === "*" ? [] : find(module.endsWith(".") ? module + name : `${module}.${name}`, [{ ...bound, name: "*" }]),
     );
     // A package may bind a name of its own over that of a submodule.
     return [...inner.flat(), ...find(module, names)];

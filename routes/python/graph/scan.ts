@@ -50,7 +50,11 @@ export function scanImports(source: Source): WrittenImport[] {
       const form = isPrefix ? "prefix" : "string";
       return [{ line: source.positionAt(at).line, module: name.replace(":", "."), form, names: [], inString: true }];
     });
-  return scan(0, text.length, false);
+  const found = scan(0, text.length, false);
+  if (source.path.endsWith("__init__.py"))
+    for (const { names, line } of found)
+      for (const bound of names) bound.isExported = !bound.local.startsWith("_") && !/^\s/.test(source.line(line));
+  return found;
 }
 
 function statement(from: string | undefined, list: string, line: number, inString: boolean): WrittenImport[] {

@@ -8,6 +8,8 @@ export interface WrittenSpecifier extends Pick<ImportEdge, "line" | "kind" | "na
 
 const TOKEN =
   /\b(?<keyword>import|export)\b(?=\s*[{*\w$])|(?<lead>\bfrom\s*|\bimport\s*|\b(?:import|require|(?:require|import)Actual)\s*\(\s*(?:\/\*.*?\*\/\s*)*|<reference\s+path=|<script\b[^<>]*\bsrc=|(?=["'`]\.\.?\/))(?<quote>["'`])(?<specifier>[^"'`\r\n]+)\k<quote>/g;
+/** The files that a test runner loads before each test. */
+const SETUP_FILES = /\b(?:setupFiles\w*|globalSetup)\s*:\s*(?:\[[^\]]*\]|.*)/g;
 const CLAUSE = /^(?:([^\s,{*]+) ?,? ?)?(?:(\*)(?: ?as (\S+))?|\{(.*)\})?$/;
 
 /**
@@ -17,6 +19,9 @@ const CLAUSE = /^(?:([^\s,{*]+) ?,? ?)?(?:(\*)(?: ?as (\S+))?|\{(.*)\})?$/;
 export function scanSpecifiers(source: Source): WrittenSpecifier[] {
   const { text } = source;
   const found: WrittenSpecifier[] = [];
+  const lists = [...text.matchAll(/\bexport\s*(?:type\s*)?\{([^{}]*)\}(?!\s*from\b)/g)];
+  const exported = new Set(lists.flatMap(([, list = ""]) => list.match(/[\w$]+/g) ?? []));
+  const isConfig = /\.config\.\w+$/.test(source.path);
   let statement = 0;
   for (const { 0: token, index, groups = {} } of text.matchAll(TOKEN)) {
     const { keyword, lead = "", specifier = "" } = groups;
@@ -32,6 +37,8 @@ export function scanSpecifiers(source: Source): WrittenSpecifier[] {
     const names = lead.startsWith("from") ? clauseOf(text.slice(statement + "import".length, index)) : undefined;
     const cut = specifier.search(/\$\{|\*/);
     const isPrefix = cut >= 0 || /^\s*\+/.test(text.slice(index + token.length, index + token.length + 4));
+    // A tool's settings name many files that it only looks at.
+    if (!lead && isConfig) continue;
     if (isPrefix && !lead && !/\bglob\b/.test(before)) continue;
     const isLoad = /^import\s*$/.test(lead);
     found.push({
@@ -40,9 +47,20 @@ export function scanSpecifiers(source: Source): WrittenSpecifier[] {
       isPrefix,
       line: names ? source.positionAt(statement).line : line,
       kind: isType || names?.isType ? "type" : lead && !isPrefix ? "value" : "text",
-      names: isLoad ? [] : names?.names,
+      names: isLoad
+        ? []
+        : names?.names?.map((one) => ({ ...one, isExported: text[statement] === "e" || exported.has(one.local) })),
     });
   }
+  for (const { 0: list, index } of isConfig ? text.matchAll(SETUP_FILES) : [])
+    for (const [, name = ""] of list.matchAll(/["'](?:<rootDir>\/)?([^"']+\/[^"']+|[^"']+\.\w+)["']/g))
+      found.push({
+        specifier: name.replace(/^(?!\.)/, "./"),
+        isPrefix: false,
+        line: source.positionAt(index).line,
+        kind: "value",
+        names: [],
+      });
   return found;
 }
 

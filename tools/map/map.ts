@@ -1,0 +1,86 @@
+import { type Context, clip, counted, groupBy, isInside } from "../../core/api/index.ts";
+import { Suite } from "../impact/suite.ts";
+import { commandRow } from "../impact/test-rows.ts";
+import { entryPoints } from "../shared/entry-points.ts";
+import { signatureOf } from "../shared/signatures.ts";
+import { isTestCode } from "../shared/test-code.ts";
+import { fitting, folderRows } from "./folders.ts";
+import { declaredIn, type Ranked, ranked } from "./ranking.ts";
+
+/** With the answer's frame and a note or two, a map stays within 6,000 characters. */
+const LENGTH = 5600;
+const FOLDERS_LENGTH = 2000;
+const ENTRIES_LENGTH = 600;
+const SIGNATURE_LENGTH = 130;
+const MAX_PER_FILE = 6;
+const MAX_COMMANDS = 2;
+
+/** A folder's layout, entry points, tests and most used declarations. It reads text, and asks no server. */
+export async function mapOf(ctx: Context, folder: string, footer: string): Promise<string> {
+  const root = ctx.files.checkout(folder);
+  const [graph, files] = await Promise.all([ctx.impact.imports(root), ctx.files.list(root)]);
+  const isHere = (file: string) => isInside(folder, file);
+  const sources = graph.files.filter(isHere);
+  if (sources.length === 0)
+    throw ctx.error(`${folder} holds no source file that a route claims. Check the path, or name a file.`, "usage");
+  const suite = new Suite(ctx, graph, root, files);
+  const testCode = new Set(graph.files.filter((file) => isTestCode(ctx, file)));
+  const languages = [...groupBy(sources, (file) => ctx.files.route(file)?.language)]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([language, own]) => `${language} ${own.length}`);
+  const entries = (await entryPoints(ctx, graph, { root, files }))
+    .filter(({ path, kind }) => kind !== "module" && isHere(path))
+    .map(({ path, name, kind }) => `${ctx.display(path)} (${[kind, name].join(" ").trim()})`);
+  const groups = suite.groups.filter(({ tests }) => tests.some(isHere)).sort((a, b) => b.tests.length - a.tests.length);
+  const tests = new Set(suite.tests.filter(isHere));
+  const commands = groups.slice(0, MAX_COMMANDS).map((group) => `  ${clip(commandRow(ctx, group, tests, 100), 200)}`);
+  const known = new Set(sources);
+  const others = files.filter((file) => isHere(file) && !known.has(file));
+  const head = [
+    `map of ${clip(ctx.display(folder), 200)} — ${counted(sources.length, "source file")}: ${fitting(languages, 150)}`,
+    "packages and folders, with their source files",
+    ...folderRows(ctx, folder, { sources, others, testCode }, FOLDERS_LENGTH),
+    ...(entries.length > 0 ? [`entry points: ${fitting(entries, ENTRIES_LENGTH)}`] : []),
+    ...(tests.size > 0
+      ? [`tests: ${counted(tests.size, "file")}${groups.length > 1 ? ` in ${groups.length} suites` : ""}`, ...commands]
+      : []),
+  ].join("\n");
+  const own = sources.filter((file) => !testCode.has(file));
+  const symbols = ranked(ctx, graph, own.length > 0 ? own : sources, testCode);
+  const rows = symbolRows(ctx, symbols, LENGTH - head.length - footer.length);
+  return [
+    head,
+    ...(rows.length > 0 ? ["most depended on, with how many files import each", ...rows] : []),
+    footer,
+  ].join("\n");
+}
+
+function symbolRows(ctx: Context, symbols: Ranked[], room: number): string[] {
+  const byFile = new Map<string, (() => string)[]>();
+  const perFile = Math.max(MAX_PER_FILE, 50 / new Set(symbols.map(({ path }) => path)).size);
+  let left = room;
+  for (const { path, name, users, tests } of symbols) {
+    const rows = byFile.get(path) ?? [];
+    if (rows.length >= perFile || (users + tests === 0 && (!name || name.startsWith("_")))) continue;
+    const source = ctx.source(path);
+    const start = declaredIn(ctx, path).get(name) ?? 0;
+    const place = {
+      path,
+      ...source.positionAt(name ? start + (nameOffset(source.text.slice(start, start + 500), name) ?? 0) : 0),
+    };
+    const isFunction = ctx.rows.kind("variable", place) === "function";
+    const signature = name
+      ? signatureOf(source.text.slice(start, start + 5000), isFunction ? "body" : "value")
+      : "the whole file";
+    const count = `${users}${tests > 0 ? ` and ${counted(tests, "test")}` : ""}`;
+    const text = `L${place.line + 1} ${clip(signature.replace(/^export /, ""), SIGNATURE_LENGTH)} — ${count}`;
+    left -= text.length + "  [00000] \n".length + (rows.length > 0 ? 0 : ctx.display(path).length + 1);
+    if (left < 0) break;
+    byFile.set(path, [...rows, () => `  ${ctx.rows.handle(place, { declares: name || undefined })} ${text}`]);
+  }
+  return [...byFile].flatMap(([path, rows]) => [ctx.display(path), ...rows.map((row) => row())]);
+}
+
+function nameOffset(text: string, name: string): number | undefined {
+  return [...text.matchAll(/[\p{L}\p{N}_$]+/gu)].find(([word]) => word === name)?.index;
+}
