@@ -11,14 +11,14 @@ export interface Declaration extends Position {
   signature: string;
   /** The signature of the top-level declaration that it lies in, or its own. */
   outer: string;
-  /** Its decorators and the signatures of all its overloads. */
-  head: string;
+  overloads: string[];
+  decorators: string;
   /** Its code without that of its members. */
   code: string;
 }
 
 export interface SymbolChange extends Declaration {
-  how: "added" | "removed" | "signature" | "body" | "value";
+  how: "added" | "removed" | "signature" | "decorators" | "body" | "value";
   /** The signature that it had. */
   was?: string;
 }
@@ -38,7 +38,11 @@ export async function changedSymbols(ctx: Context, { path, before, after }: Text
   const changed = [...fresh.declared].flatMap(([key, one]): SymbolChange[] => {
     const earlier = old.declared.get(key);
     if (!earlier) return isNew(old.declared)(one) ? [{ ...one, how: "added" }] : [];
-    if (earlier.head !== one.head) return [{ ...one, how: "signature", was: earlier.signature }];
+    const differing = (these: Declaration, others: Declaration) =>
+      these.overloads.find((text) => !others.overloads.includes(text));
+    const [signature, was] = [differing(one, earlier), differing(earlier, one)];
+    if (signature ?? was) return [{ ...one, how: "signature", signature: signature ?? one.signature, was }];
+    if (earlier.decorators !== one.decorators) return [{ ...one, how: "decorators" }];
     if (earlier.code === one.code) return [];
     return [{ ...one, how: isCallable(one) || isType(one) ? "body" : one.kind === "type" ? "signature" : "value" }];
   });
@@ -75,7 +79,7 @@ export async function declarationsOf(ctx: Context, path: string, text: string) {
   const read = (symbols: DocumentSymbol[], parent?: Declaration): Declaration[] =>
     symbols.flatMap(({ name, kind: number, range, selectionRange: { start }, children = [] }) => {
       const kind = kindName(number);
-      const decorators = lines.slice(firstLine(range), start.line).join(" ");
+      const decorators = lines.slice(firstLine(range), start.line).filter(isCodeLine).join("\n");
       const written = source.text.slice(
         source.offsetAt({ line: start.line, character: 0 }),
         source.offsetAt(range.end),
@@ -92,7 +96,8 @@ export async function declarationsOf(ctx: Context, path: string, text: string) {
         names,
         signature,
         outer: parent?.outer ?? signature,
-        head: decorators + signature,
+        overloads: [signature],
+        decorators,
         code,
       };
       if (kind === "namespace") return read(members, parent);
@@ -101,8 +106,14 @@ export async function declarationsOf(ctx: Context, path: string, text: string) {
   const overloads = groupBy(read(outline), ({ names }) => names.join("::"));
   const declared = new Map<string, Declaration>();
   for (const [key, all] of overloads) {
-    const joined = (part: "head" | "code") => all.map((one) => one[part]).join("\n");
-    if (all[0]) declared.set(key, { ...all[0], head: joined("head"), code: joined("code") });
+    const joined = (part: "decorators" | "code") => all.map((one) => one[part]).join("\n");
+    if (all[0])
+      declared.set(key, {
+        ...all[0],
+        overloads: all.map((one) => one.signature),
+        decorators: joined("decorators"),
+        code: joined("code"),
+      });
   }
   const markup =
     source === whole

@@ -9,6 +9,7 @@ import {
   type Place,
   someOf,
 } from "../../core/api/index.ts";
+import { shortened } from "../shared/signatures.ts";
 import type { FileSymbols, SymbolChange } from "./changed-symbols.ts";
 
 const MAX_ROWS = 50;
@@ -40,16 +41,24 @@ export function symbolRows(ctx: Context, files: Map<string, FileSymbols>, symbol
 }
 
 export function byRisk<T extends SymbolChange>(symbols: T[]): T[] {
-  const order = ["removed", "signature", "value", "body", "added"];
+  const order = ["removed", "signature", "decorators", "value", "body", "added"];
   return symbols.toSorted((a, b) => order.indexOf(a.how) - order.indexOf(b.how));
 }
 
 function row(ctx: Context, { place, how, names, kind, signature, was, line }: LocatedChange): string {
   const name = names.join("::");
   const start = place ? `${ctx.rows.handle(place, { declares: name })} L${place.line + 1}` : `was L${line + 1}`;
-  const earlier = was && was !== signature ? ` (was ${clip(was, SIGNATURE_LENGTH)})` : "";
   const change = how === "added" || how === "removed" ? how : `${how} of`;
-  return `${start} ${change} ${kind} ${name} — ${clip(signature, SIGNATURE_LENGTH)}${earlier}`;
+  return `${start} ${change} ${kind} ${name} — ${was ? contrast(signature, was) : shortened(signature, SIGNATURE_LENGTH)}`;
+}
+
+/** Two signatures. Long ones begin shortly before their first difference. */
+function contrast(signature: string, was: string): string {
+  let same = 0;
+  while (same < signature.length && signature[same] === was[same]) same++;
+  const start = same < SIGNATURE_LENGTH - 40 ? 0 : signature.lastIndexOf(" ", same - 30) + 1;
+  const part = (text: string) => (start > 0 ? "…" : "") + clip(text.slice(start), SIGNATURE_LENGTH);
+  return `${part(signature)} (was ${part(was)})`;
 }
 
 /** No server binds a name that is gone, so these are its spellings in the code that could see it. */

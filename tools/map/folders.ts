@@ -1,10 +1,10 @@
 import { basename, dirname, join } from "node:path";
 import { type Context, remember, upwards } from "../../core/api/index.ts";
 
-const ROW_LENGTH = 420;
+const ROW_LENGTH = 360;
 /** What lies in these tells a newcomer little. */
 const MINOR =
-  /^(\..*|examples?|samples?|docs?|bench(marks?)?|fixtures|vendor|third_party|locales?|migrations|scripts|integrations)$/i;
+  /^(\..*|examples?|samples?|docs?|bench(marks?)?|fixtures|vendor|third_party|locales?|migrations|scripts|static|integrations)$/i;
 
 interface Folder {
   path: string;
@@ -31,7 +31,7 @@ export function folderRows(
     });
   for (const file of sources) {
     const above = [...upwards(dirname(file), top)];
-    const isMinor = testCode.has(file) || above.some((path) => path !== top && MINOR.test(basename(path)));
+    const isMinor = testCode.has(file) || isInMinorFolder(top, file);
     at(dirname(file)).files.push(basename(file));
     for (const folder of above.map(at))
       Object.assign(folder, { size: folder.size + 1, weight: folder.weight + Number(!isMinor) });
@@ -43,17 +43,23 @@ export function folderRows(
 
   const rows = new Map<string, string>();
   const open = [at(top)];
+  // The rows near the top come first, and the largest folder's depths do not crowd them out.
+  const claim = ({ path, weight }: Folder) => weight / 4 ** [...upwards(path, top)].length;
   for (let left = room; open.length > 0; ) {
-    const [folder] = open.sort((a, b) => b.weight - a.weight).splice(0, 1) as [Folder];
+    const [folder] = open.sort((a, b) => claim(b) - claim(a)).splice(0, 1) as [Folder];
     const inner = folder.folders.map(pastLoneFolders).sort((a, b) => b.weight - a.weight || b.size - a.size);
     const names = [...inner.map(({ path, size }) => `${path.slice(folder.path.length + 1)}/ ${size}`), ...folder.files];
-    const row = `  ${ctx.display(folder.path)}/ ${folder.size}: ${fitting(names, folder.path === top ? 2 * ROW_LENGTH : ROW_LENGTH)}`;
+    const row = `  ${ctx.display(folder.path)}/ ${folder.size}: ${fitting(names, rows.size < 2 ? 2 * ROW_LENGTH : ROW_LENGTH)}`;
+    if (row.length >= left) continue;
     left -= row.length + 1;
-    if (left < 0) break;
     rows.set(folder.path, row);
     open.push(...inner.filter(({ weight }) => weight > 0));
   }
   return [...rows].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, row]) => row);
+}
+
+export function isInMinorFolder(top: string, file: string): boolean {
+  return [...upwards(dirname(file), top)].some((path) => path !== top && MINOR.test(basename(path)));
 }
 
 /** `src/main/java/` holds nothing but the next folder. */

@@ -1,10 +1,10 @@
-import { type Context, clip, counted, groupBy, isInside } from "../../core/api/index.ts";
+import { type Context, clip, counted, groupBy, isInside, type Place } from "../../core/api/index.ts";
 import { Suite } from "../impact/suite.ts";
 import { commandRow } from "../impact/test-rows.ts";
 import { entryPoints } from "../shared/entry-points.ts";
-import { signatureOf } from "../shared/signatures.ts";
+import { shortened, signatureOf } from "../shared/signatures.ts";
 import { isTestCode } from "../shared/test-code.ts";
-import { fitting, folderRows } from "./folders.ts";
+import { fitting, folderRows, isInMinorFolder } from "./folders.ts";
 import { declaredIn, type Ranked, ranked } from "./ranking.ts";
 
 /** With the answer's frame and a note or two, a map stays within 6,000 characters. */
@@ -28,8 +28,12 @@ export async function mapOf(ctx: Context, folder: string, footer: string): Promi
   const languages = [...groupBy(sources, (file) => ctx.files.route(file)?.language)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([language, own]) => `${language} ${own.length}`);
-  const entries = (await entryPoints(ctx, graph, { root, files }))
-    .filter(({ path, kind }) => kind !== "module" && isHere(path))
+  const allEntries = (await entryPoints(ctx, graph, { root, files })).filter(
+    ({ path, kind }) => kind !== "module" && isHere(path),
+  );
+  const main = allEntries.filter(({ path }) => !isInMinorFolder(folder, path));
+  const entries = (main.length > 0 ? main : allEntries)
+    .sort((a, b) => graph.importersOf(b.path).length - graph.importersOf(a.path).length)
     .map(({ path, name, kind }) => `${ctx.display(path)} (${[kind, name].join(" ").trim()})`);
   const groups = suite.groups.filter(({ tests }) => tests.some(isHere)).sort((a, b) => b.tests.length - a.tests.length);
   const tests = new Set(suite.tests.filter(isHere));
@@ -68,17 +72,21 @@ function symbolRows(ctx: Context, symbols: Ranked[], room: number): string[] {
       path,
       ...source.positionAt(name ? start + (nameOffset(source.text.slice(start, start + 500), name) ?? 0) : 0),
     };
-    const isFunction = ctx.rows.kind("variable", place) === "function";
-    const signature = name
-      ? signatureOf(source.text.slice(start, start + 5000), isFunction ? "body" : "value")
-      : "the whole file";
+    const signature = name ? headOf(ctx, source.text.slice(start, start + 5000), place) : "the whole file";
     const count = `${users}${tests > 0 ? ` and ${counted(tests, "test")}` : ""}`;
-    const text = `L${place.line + 1} ${clip(signature.replace(/^export /, ""), SIGNATURE_LENGTH)} — ${count}`;
+    const text = `L${place.line + 1} ${signature} — ${count}`;
     left -= text.length + "  [00000] \n".length + (rows.length > 0 ? 0 : ctx.display(path).length + 1);
     if (left < 0) break;
     byFile.set(path, [...rows, () => `  ${ctx.rows.handle(place, { declares: name || undefined })} ${text}`]);
   }
   return [...byFile].flatMap(([path, rows]) => [ctx.display(path), ...rows.map((row) => row())]);
+}
+
+/** A function's or a type's signature, or a variable with the start of its value. */
+function headOf(ctx: Context, text: string, place: Place): string {
+  const head = signatureOf(text).replace(/^export /, "");
+  const isValue = signatureOf(text, "value") !== signatureOf(text) && ctx.rows.kind("variable", place) !== "function";
+  return shortened(head, isValue ? SIGNATURE_LENGTH / 2 : SIGNATURE_LENGTH);
 }
 
 function nameOffset(text: string, name: string): number | undefined {

@@ -1,3 +1,5 @@
+import { clip } from "../../core/api/index.ts";
+
 /** Strings, comments, arrows, and single signs. */
 const TOKEN =
   /("""|''')[\s\S]*?\1|(["`])(?:\\.|(?!\2).)*\2|'(?:\\.|[^'\n&<>])*'|(?<=\s)(?:#|\/\/) .*|\/\*[\s\S]*?\*\/|[=-]>|[\s\S]/g;
@@ -28,4 +30,10 @@ export function signatureOf(declaration: string, endsAt: "body" | "value" = "bod
     .replace(/(?<=[(<[])\s+|,?\s*\n\s*(?=[)>\]])/g, "")
     .replace(/\s+/g, " ")
     .trim();
+}
+
+/** A long signature loses its type parameters before its parameters. */
+export function shortened(signature: string, length: number): string {
+  if (signature.length <= length) return signature;
+  return clip(signature.replace(/^([^(<]*)<(?:=>|[^<>=]|=(?!>)|<(?:=>|[^<>=]|=(?!>)|<[^<>]*>)*>)*>/, "$1<…>"), length);
 }
