@@ -1,43 +1,12 @@
 import { basename, dirname } from "node:path";
 import { type Context, type ImportEdge, type ImportGraph, isInside, remember } from "../../core/api/index.ts";
-import { membersUsed, originsOf } from "../shared/bindings.ts";
+import { originsOf } from "../shared/bindings.ts";
+import { FileReach } from "./file-reach.ts";
 import { type Code, holdsLine, type Statement, statementsOf } from "./statements.ts";
 import type { Suite } from "./suite.ts";
 
 /** Past this many, a file counts as affected whole, which takes no parse. */
 const MAX_PARSED_FILES = 1000;
-
-/** How much of one file may run changed code. */
-class FileReach {
-  /** Loading the file may, so all that imports it is affected. */
-  onLoad = false;
-  readonly statements = new Set<Statement>();
-  readonly names = new Set<string>();
-  /** Names that it no longer has. An import of one fails. */
-  readonly lost = new Set<string>();
-  /** The names that stand for affected modules. Only their affected members count. */
-  readonly modules = new Map<string, Set<FileReach>>();
-  /** Set if it makes up other names on demand: those that it binds in the usual way. */
-  ordinary: Set<string> | undefined;
-
-  offers(name: string): boolean {
-    return this.names.has(name) || this.modules.has(name) || (this.ordinary !== undefined && !this.ordinary.has(name));
-  }
-
-  /** It only ever grows. */
-  get size(): number {
-    return Number(this.onLoad) + this.statements.size + this.names.size + this.modules.size;
-  }
-
-  isSpelledIn({ words, text }: Code): boolean {
-    for (const name of this.names) if (words.has(name)) return true;
-    return [...this.modules].some(([local, modules]) => {
-      if (!words.has(local)) return false;
-      const { members, isPassed } = membersUsed(text, local);
-      return isPassed || members.some((member) => [...modules].some((module) => module.offers(member)));
-    });
-  }
-}
 
 /**
  * Follows a change to all the code that may run it. The unit is the top-level statement: one is affected if it spells
@@ -116,7 +85,7 @@ export class Reach {
   }
 
   private of(file: string): FileReach {
-    return remember(this.files, file, () => new FileReach());
+    return remember(this.files, file, () => new FileReach(this.ctx.impact.moduleNames(file)));
   }
 
   /** The tests below a set-up file load it, and see its names with no import. */
@@ -164,13 +133,13 @@ export class Reach {
     if (!names) return kind === "load" || kind === "guess";
     for (const { name, local } of names) {
       reach.onLoad ||= other.lost.has(name);
-      if (local === "*") for (const one of [...other.names, ...other.modules.keys()]) reach.names.add(one);
-      else if (name === "*") remember(reach.modules, local, () => new Set()).add(other);
-      else if (other.offers(name)) reach.names.add(local);
+      if (local === "*") for (const one of [...other.names, ...other.modules.keys()]) reach.take(other, one, one);
+      else if (name === "*") reach.addModule(local, other);
+      else reach.take(other, name, local);
     }
     // Importing a submodule makes it a member of its package.
     if (isInside(dirname(from), to) && this.ctx.impact.moduleNames(from).includes(basename(dirname(from))))
-      for (const name of this.ctx.impact.moduleNames(to)) remember(reach.modules, name, () => new Set()).add(other);
+      for (const name of this.ctx.impact.moduleNames(to)) reach.addModule(name, other);
     return true;
   }
 

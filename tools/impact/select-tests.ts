@@ -108,7 +108,7 @@ function doubtAbout(
   // Examples and scripts lie apart from the code that tests import.
   const neighbours = [
     ...graph.files.filter((other) => dirname(other) === dirname(file)),
-    ...graph.importsOf(file).flatMap(({ kind, to }) => (kind === "load" ? to : [])),
+    ...graph.importsOf(file).flatMap(({ kind, to }) => (kind === "load" && isInside(dirname(to), file) ? to : [])),
   ];
   const hasTests = ctx.files.route(file)?.tests || ctx.files.route(file)?.related;
   return !hasTests ||

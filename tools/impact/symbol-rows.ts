@@ -86,6 +86,9 @@ export async function leftoverRows(ctx: Context, graph: ImportGraph, symbols: Sy
       [
         `${names.join("::")} is removed, and its name is still spelled in ${counted(places.length, "place")}`,
         ...shown,
+        ...(places.length > shown.length
+          ? [`  ... +${places.length - shown.length} more; a text search lists them.`]
+          : []),
       ].join("\n"),
     );
   }

@@ -65,7 +65,7 @@ function symbolRows(ctx: Context, symbols: Ranked[], room: number): string[] {
   let left = room;
   for (const { path, name, users, tests } of symbols) {
     const rows = byFile.get(path) ?? [];
-    if (rows.length >= perFile || (users + tests === 0 && (!name || name.startsWith("_")))) continue;
+    if (rows.length >= perFile || (users + tests === 0 && !name)) continue;
     const source = ctx.source(path);
     const start = declaredIn(ctx, path).get(name) ?? 0;
     const place = {
@@ -73,6 +73,11 @@ function symbolRows(ctx: Context, symbols: Ranked[], room: number): string[] {
       ...source.positionAt(name ? start + (nameOffset(source.text.slice(start, start + 500), name) ?? 0) : 0),
     };
     const signature = name ? headOf(ctx, source.text.slice(start, start + 5000), place) : "the whole file";
+    if (
+      users + tests === 0 &&
+      !new RegExp(ctx.files.route(path)?.conventions?.public ?? "", "u").test(source.line(place.line))
+    )
+      continue;
     const count = `${users}${tests > 0 ? ` and ${counted(tests, "test")}` : ""}`;
     const text = `L${place.line + 1} ${signature} — ${count}`;
     left -= text.length + "  [00000] \n".length + (rows.length > 0 ? 0 : ctx.display(path).length + 1);

@@ -19,6 +19,13 @@ export function ranked(ctx: Context, graph: ImportGraph, files: string[], testCo
   for (const path of files)
     for (const name of ctx.files.route(path)?.conventions?.declares ? declaredIn(ctx, path).keys() : [""])
       all.set(`${name} ${path}`, { path, name, users: 0, tests: 0 });
+  const symbols = [...all.values()];
+  for (const one of symbols) {
+    const [{ text }, start = 0] = [ctx.source(one.path), declaredIn(ctx, one.path).get(one.name)];
+    const word = ctx.files.route(one.path)?.conventions?.defaultExport;
+    if (word && text.slice(start, text.indexOf(one.name, start)).includes(` ${word} `))
+      all.set(`${word} ${one.path}`, one);
+  }
   const origins = new Map<string, Ranked | null>();
   const find = (path: string, name: string) =>
     all.get(`${name} ${path}`) ??
@@ -41,7 +48,7 @@ export function ranked(ctx: Context, graph: ImportGraph, files: string[], testCo
   }
   // A library's tests show which of its names matter, where its own code uses few of them.
   const score = ({ users, tests }: Ranked) => users + tests / 4;
-  return [...all.values()].sort((a, b) => score(b) - score(a));
+  return symbols.sort((a, b) => score(b) - score(a));
 }
 
 /** For each name that begins a dotted chain, the names that follow it. */

@@ -14,15 +14,3 @@ export function originsOf(graph: ImportGraph, start: ModuleName): ModuleName[] {
       }
   return [...found.values()];
 }
-
-/** The names in each `local.a.b` of the code, and whether it also uses `local` in another way, as by passing it on. */
-export function membersUsed(code: string, local: string): { members: string[]; isPassed: boolean } {
-  const name = local.replace(/[$^*+?.()|[\]{}\\]/g, "\\$&");
-  const uses = [
-    ...code.matchAll(
-      new RegExp(`(?<![\\w$"'/-])${name}(?![\\w$"'/-])((?:\\s*\\??\\.\\s*[\\w$\\u0080-\\uffff]+)*)`, "g"),
-    ),
-  ];
-  const chains = uses.map(([, chain = ""]) => chain.split(/[\s?.]+/).filter(Boolean));
-  return { members: chains.flat(), isPassed: chains.some(([first]) => !first || first === "__dict__") };
-}

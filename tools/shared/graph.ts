@@ -9,6 +9,7 @@ import {
   isNamed,
   kindName,
   type Place,
+  placeKey,
   qualifiedName,
   remember,
   symbolKey,
@@ -105,12 +106,21 @@ export async function walk(ctx: Context, start: CodeSymbol, options: Walk): Prom
 
 /** One edge for all the overloads of a function, in the order of their calls, with tests last. */
 function inOrder(ctx: Context, edges: Edge[]): (Edge & Pick<Node, "overloads">)[] {
-  const merged = [...groupBy(edges, ({ symbol }) => overloadKey(symbol)).values()].flatMap((group) => {
+  // An outline may list only the last overload. The others are known by being listed for the same call.
+  const callOf = ({ symbol: { name, at }, sites: [site] }: Edge) => site && `${name} ${at.path} ${placeKey(site)}`;
+  const keys = new Map(
+    edges
+      .toSorted((a, b) => Number(!!a.symbol.declared) - Number(!!b.symbol.declared))
+      .map((edge) => [callOf(edge), overloadKey(edge.symbol)]),
+  );
+  const keyOf = (edge: Edge) =>
+    (!edge.symbol.declared && callOf(edge) && keys.get(callOf(edge))) || overloadKey(edge.symbol);
+  const merged = [...groupBy(edges, keyOf).values()].flatMap((group) => {
     const overloads = uniqueBy(
       group.map(({ symbol }) => symbol),
       symbolKey,
     ).sort((a, b) => comparePlaces(a.at, b.at));
-    const [symbol] = overloads;
+    const symbol = overloads.find(({ declared }) => declared) ?? overloads[0];
     const sites = group.flatMap((edge) => edge.sites).sort(comparePlaces);
     return symbol ? { symbol, overloads, sites, path: (symbol.declaration ?? symbol.at).path } : [];
   });

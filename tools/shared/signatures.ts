@@ -17,7 +17,7 @@ export function signatureOf(declaration: string, endsAt: "body" | "value" = "bod
     const isEnd =
       open.length === 0 &&
       (/^(\n|;)$/.test(token) ||
-        (token === "{" && !/([:|&,]|->)$/.test(last())) ||
+        (token === "{" && !/([:|&,=]|->)$/.test(last())) ||
         (token === ":" && STATEMENT.test(text.slice(index, index + 20))) ||
         token === (endsAt === "body" ? "=>" : "="));
     if (isEnd) break;
