@@ -13,7 +13,7 @@ conventions:
   defaultExport: default
   buildFolders: [dist, build, out, lib]
   declares: '^(?:export +(?:default +)?)?(?:(?:declare|abstract|async) +)*(?:function[ *]+|(?:class|interface|type|(?:const +)?enum|namespace|const|let|var) +)([\p{L}_$][\p{L}\p{N}_$]*)|^(?:module\.)?exports\.([\w$]+) *='
-  public: '^export '
+  public: "^export "
   # Servers call a type alias a class, and an arrow function a variable.
   labels:
     type: '(?<=\btype\s+)'
