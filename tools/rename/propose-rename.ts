@@ -125,12 +125,12 @@ async function editsFor(
     if (place.becomes === null) doubts.push({ ...place, cause: "a use that HSP cannot rewrite" });
     else replace(place, place.becomes?.(newName) ?? newName);
   }
-  // A member after a dot needs nothing but its new name, if its declaration gets that.
+  // A member after a dot that a server lists needs nothing but its new name, unless it leads to one that keeps the old.
   const answers = await ctx.definitions(missed);
   for (const [index, place] of missed.entries()) {
     const found = answers[index]?.state === "answered" ? answers[index].value : [];
     const isMember = /(?<!\.)\.$/.test(ctx.source(place.path).line(place.line).slice(0, place.character));
-    if (isMember && found.length > 0 && found.every((one) => covers(edits, one, name))) replace(place, newName);
+    if (isMember && found.every((one) => covers(edits, one, name))) replace(place, newName);
     else doubts.push({ ...place, cause: "a reference that no server would rename" });
   }
   return { edits, missed: doubts };

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { scopeAround } from "../reading/bindings.ts";
+import { scopeAround, spellingsIn } from "../reading/bindings.ts";
 import {
   above,
   calleeName,
@@ -8,16 +8,20 @@ import {
   decoratorsOf,
   definitionNamed,
   encloses,
+  expressionOf,
   field,
   holder,
   mappingOf,
   nameOf,
   parameterAt,
+  receiverOf,
 } from "../reading/nodes.ts";
-import { gather, ownNodes } from "../reading/program.ts";
+import { gather, isOutside, ownNodes } from "../reading/program.ts";
+import { isDeclarative } from "./class-kinds.ts";
 import type { Keywords } from "./keywords.ts";
 import { isModulePassedAround } from "./module-values.ts";
 import { isSuppliedByPytest } from "./pytest.ts";
+import { isLookedUpByComputedName } from "./reflection.ts";
 import { doubt, type MaybeRuling, OTHER, type Subject } from "./subject.ts";
 
 /** Code that looks attributes or variables up by computed names, and so may use any string that it gets. */
@@ -62,8 +66,12 @@ function isReadFromSignature({ origin }: Subject, string: Node): boolean {
   return decorators.some((one) => encloses(one, string)) || inspects.test(scopeAround(string).text);
 }
 
-async function mayNameMember({ classes, values }: Subject, string: Node): Promise<boolean> {
+async function mayNameMember(subject: Subject, string: Node): Promise<boolean> {
+  const { classes, values } = subject;
   if (string.parent?.type === "binary_operator") return false;
+  const isFrameworks = (await Promise.all(classes.map((type) => isDeclarative(values, type)))).includes(true);
+  if (!isFrameworks && (await staysInWorkspace(subject, string)) && !(await isLookedUpByComputedName(subject)))
+    return false;
   const scope = above(string, "function_definition") ?? string.tree.rootNode;
   if (REFLECTS.test(scope.text)) return true;
   const comparison = collectionAround(string).parent;
@@ -80,13 +88,23 @@ async function mayNameMember({ classes, values }: Subject, string: Node): Promis
   return code.length === 0 || code.some(({ tree }) => REFLECTS.test(tree.rootNode.text));
 }
 
+/** Whether a string is compared, is a key, or is given to the workspace's own code or to a test. */
+async function staysInWorkspace({ values }: Subject, string: Node): Promise<boolean> {
+  const whole = collectionAround(string);
+  if (whole.parent?.type === "comparison_operator" || holder(string, "pair", "key") || mappingOf(string)) return true;
+  const call = callTaking(whole);
+  if (/^(parametrize|param)$/.test(calleeName(call))) return true;
+  const callees = await values.of(field(call, "function"));
+  return callees.length > 0 && !callees.some(isOutside);
+}
+
 /** A variable is found by name through its module, and a function or a class by its `__name__` too. */
 async function mayNameVariable(subject: Subject, string: Node): Promise<boolean> {
   const { origin, account, program } = subject;
   const definition = definitionNamed(origin);
   if (definition?.type === "class_definition" || decoratorsOf(definition).length > 0) return true;
   const { text } = string.tree.rootNode;
-  if (definition && /\.__(qual)?name__/.test(text)) return true;
+  if (definition && (await readsNameOfFunction(subject, string.tree.rootNode))) return true;
   if (subject.kind === "local") return false;
   const isListed = scopeAround(string).type === "module" && !collectionAround(string).equals(string);
   if ((isListed && text.includes("__all__")) || /^def __getattr__|\blazy/m.test(text)) return true;
@@ -97,4 +115,14 @@ async function mayNameVariable(subject: Subject, string: Node): Promise<boolean>
     holders.some((one) => /\b((globals|locals|vars)\(\)|eval\()|sys\.modules\[|^def __getattr__/m.test(one)) ||
     isModulePassedAround(subject, string)
   );
+}
+
+/** Whether a module reads the `__name__` of something that may be a function. */
+async function readsNameOfFunction({ values }: Subject, root: Node): Promise<boolean> {
+  const objects = ["__name__", "__qualname__"]
+    .flatMap((word) => spellingsIn(root, word))
+    .flatMap((one) => receiverOf(expressionOf(one)) ?? [])
+    .filter(({ text }) => !/^type\(.*\)$|\.__class__$/.test(text));
+  const found = await Promise.all(objects.map((one) => values.of(one)));
+  return found.some((own) => own.length === 0 || ownNodes(own, "class_definition", "module").length < own.length);
 }

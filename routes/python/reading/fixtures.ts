@@ -131,3 +131,11 @@ export function parametrizedValues(test: Node, name: string): (Node | undefined)
       });
     });
 }
+
+/** The `params` of the fixture around a node, which `request.param` gives in turn. Empty if they cannot be read. */
+export function fixtureParameters(node: Node): (Node | undefined)[] {
+  const fixture = above(node, "function_definition");
+  const [rows] = fixtureName(fixture) ? decoratorsOf(fixture).flatMap((one) => keywordValue(one, "params") ?? []) : [];
+  const items = /^(list|tuple)$/.test(rows?.type ?? "") ? childrenOf(rows) : [];
+  return items.map((row) => (calleeName(row) === "param" ? positionals(row)[0] : row));
+}

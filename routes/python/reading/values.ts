@@ -3,7 +3,7 @@ import { importRoots } from "../import-roots.ts";
 import { fileOf, Modules } from "../modules.ts";
 import { argumentsFor } from "./arguments.ts";
 import { bindingsIn, bindingsOf, classAround, classOfSelf, importOf, isVariable, membersIn } from "./bindings.ts";
-import { fixturesFor, parametrizedValues, requesterOf } from "./fixtures.ts";
+import { fixtureParameters, fixturesFor, parametrizedValues, requesterOf } from "./fixtures.ts";
 import {
   above,
   assignmentOf,
@@ -23,6 +23,7 @@ import {
   stringText,
 } from "./nodes.ts";
 import { distinct, type Found, fileOfNode, gather, isOutside, keyOf, ownNodes, type PythonProgram } from "./program.ts";
+import { classNamedBy, demandedBy, iteratedBy, typeComment } from "./written-types.ts";
 
 /** Inference gives up after so many steps, which also ends its cycles. */
 const MAX_DEPTH = 12;
@@ -79,6 +80,7 @@ export class Values {
     const name = nameNode(expression);
     if (!name) return [];
     if (name.text === "__class__") return this.of(receiverOf(expression), depth + 1);
+    if (expression.text === "request.param") return this.ofAll(fixtureParameters(expression), depth + 1);
     const self = classOfSelf(expression);
     if (self) return [self];
     const found = await this.declarations(name, depth);
@@ -108,21 +110,17 @@ export class Values {
       const items = inner.filter(({ text }) => text !== "...");
       return nesting > 0 ? each(items.slice(-1), nesting - 1) : this.annotated(outer, 0, depth);
     }
-    if (nesting > 0) return [];
     const quoted = stringText(annotation);
-    const found = await (quoted
-      ? gather(await this.followed(bindingsIn(annotation.tree.rootNode, quoted), depth + 1), (one) => [
-          valueOfDeclaration(one),
-        ])
-      : this.of(annotation, depth + 1));
-    return found.filter((one) => (isOutside(one) ? !NO_TYPE.test(one.name) : one.type === "class_definition"));
+    if (quoted) return this.written(quoted, annotation, nesting, depth);
+    return nesting > 0 ? [] : (await this.of(annotation, depth + 1)).filter(isClass);
   }
 
   /** The declarations of a module's or a class's member. */
   async member(owner: Found, name: string, depth = 0): Promise<Found[]> {
     if (isOutside(owner)) return owner.place ? [] : [{ outside: true, name: `${owner.name}.${name}` }];
     if (owner.type === "class_definition") {
-      const declared = ownNodes(await this.lineage(owner)).map((type) => membersIn(type, name));
+      // Finding a base may lead back here, so this cannot wait for a lineage that is being worked out.
+      const declared = ownNodes(await this.findLineage(owner)).map((type) => membersIn(type, name));
       return declared.find((names) => names.length > 0) ?? [];
     }
     if (owner.type !== "module" || depth > MAX_DEPTH) return [];
@@ -138,15 +136,23 @@ export class Values {
   }
 
   /** A class and all that it inherits from, nearest first. A library's class ends its line. */
-  async lineage(type: Node): Promise<Found[]> {
+  lineage(type: Node): Promise<Found[]> {
+    return this.program.once(`lineage ${keyOf(type)}`, () => this.findLineage(type));
+  }
+
+  /** A class and the workspace's classes that inherit from it. */
+  descendants(type: Node): Promise<Node[]> {
+    return this.program.once(`descendants ${keyOf(type)}`, () => this.findDescendants(type));
+  }
+
+  private async findLineage(type: Node): Promise<Found[]> {
     const all = new Map<string, Found>([[keyOf(type), type]]);
     for (const next of all.values())
       for (const base of isOutside(next) ? [] : await this.bases(next)) all.set(keyOf(base), base);
     return [...all.values()];
   }
 
-  /** A class and the workspace's classes that inherit from it. */
-  async descendants(type: Node): Promise<Node[]> {
+  private async findDescendants(type: Node): Promise<Node[]> {
     const all = new Map([[keyOf(type), type]]);
     for (const next of all.values()) {
       const headers = (await this.program.spellings(nameOf(next), next)).flatMap((name) => {
@@ -227,8 +233,42 @@ export class Values {
   private async items(container: Node | null | undefined, depth: number): Promise<Found[]> {
     const name = nameNode(container);
     const declarations = name ? ownNodes(await this.declarations(name, depth), "identifier") : [];
-    const annotations = declarations.flatMap((one) => parameterAt(one)?.type ?? field(assignmentOf(one), "type") ?? []);
-    return gather(annotations, (one) => this.annotated(one, 1, depth));
+    return gather(declarations, (one) => this.declaredType(one, 1, depth));
+  }
+
+  /** What a variable's annotation or type comment says. */
+  private declaredType(name: Node, nesting: number, depth: number): Promise<Found[]> {
+    const annotation = parameterAt(name)?.type ?? field(assignmentOf(name), "type");
+    const comment = annotation ? undefined : typeComment(name);
+    return comment ? this.written(comment, name, nesting, depth) : this.annotated(annotation, nesting, depth);
+  }
+
+  /** The class in a type that is written as text. */
+  private async written(text: string, at: Node, nesting: number, depth: number): Promise<Found[]> {
+    const parts = classNamedBy(text, nesting)?.split(".") ?? [];
+    let found: Found[] = parts.length > 0 ? [at.tree.rootNode] : [];
+    for (const part of parts)
+      found = (await gather(found, (owner) => this.member(owner, part, depth + 1))).map(valueOfDeclaration);
+    return found.filter(isClass);
+  }
+
+  /** What a loop's variable holds: a class's ancestors, an annotated dict's values, or what is written out. */
+  private async iterated(source: Node, depth: number): Promise<Found[]> {
+    const last = calleeName(source);
+    const receiver = receiverOf(field(source, "function") ?? source);
+    if (last === "__mro__" || last === "mro") return this.of(receiver, depth);
+    if (last === "values" && source.type === "call") return this.items(receiver, depth);
+    return /^(list|tuple)$/.test(source.type) ? this.ofAll(childrenOf(source), depth) : [];
+  }
+
+  /** The type that the decorator which is applied first demands of a parameter. */
+  private async demanded(name: Node, callable: Node, depth: number): Promise<Found[]> {
+    const decorator = nameNode(decoratorsOf(callable).at(-1));
+    return gather(decorator ? await this.program.definitions(decorator) : [], async (one) => {
+      const declared = isOutside(one) ? one.place && (await this.program.nodeAt(one.place)) : one;
+      const definition = declared && definitionNamed(declared);
+      return this.annotated(definition && demandedBy(definition, name), 0, depth);
+    });
   }
 
   /** Whether a value is known to hold nothing of the workspace's. */
@@ -248,8 +288,12 @@ export class Values {
     if (property) return this.returned(property, depth);
     const [parameter, assignment] = [parameterAt(name), assignmentOf(name)];
     if (parameter && /rest|keywords/.test(parameter.kind)) return [];
-    const typed = await this.annotated(parameter?.type ?? field(assignment, "type"), 0, depth);
+    const typed = await this.declaredType(name, 0, depth);
     if (typed.length > 0) return typed;
+    const demanded = parameter ? await this.demanded(name, parameter.callable, depth) : [];
+    if (demanded.length > 0) return demanded;
+    const source = iteratedBy(name);
+    if (source) return this.iterated(source, depth);
     const requester = requesterOf(name);
     const given = requester
       ? parametrizedValues(requester, name.text)
@@ -287,6 +331,10 @@ export class Values {
 /** Whether it comes from a package that is not installed. */
 export function isMissing(found: Found): boolean {
   return isOutside(found) && !found.place;
+}
+
+function isClass(found: Found): boolean {
+  return isOutside(found) ? !NO_TYPE.test(found.name) : found.type === "class_definition";
 }
 
 function isPlainDefinition(name: Node): boolean {

@@ -1,0 +1,49 @@
+import type { Node } from "web-tree-sitter";
+import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/bindings.ts";
+import { expressionOf, holder, nameOf, parameterAt, positionals, receiverOf, stringText } from "../reading/nodes.ts";
+import { gather } from "../reading/program.ts";
+import { ruleOnAttributeOf } from "./lookups.ts";
+import type { Subject } from "./subject.ts";
+
+/** These take an object and an attribute's name. */
+const LOOKUPS = ["getattr", "setattr", "hasattr", "delattr", "getattr_static"];
+/** These give all the names of an object. */
+const LISTINGS = ["vars", "dir", "getmembers", "asdict", "__dict__"];
+/** These are given a name, and later any object. */
+const GETTERS = ["attrgetter", "methodcaller", "eval", "exec", "__getattribute__"];
+
+/** Whether any code in the workspace looks up attributes by computed names, on an object that may have the member. */
+export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
+  const { program, origin, name } = subject;
+  return program.once("looked up by computed name", async () => {
+    const words = [...LOOKUPS, ...LISTINGS, ...GETTERS, "__setattr__", "patch"];
+    const roots = await program.rootsSpelling(words, origin);
+    const uses = roots
+      .flatMap((root) => words.flatMap((word) => spellingsIn(root, word)))
+      .filter((one) => !importOf(one) && !isBinding(one));
+    const mayBeName = (key: Node | undefined) =>
+      key !== undefined &&
+      (key.type === "string" ? key.text.includes(name) || /[{%]/.test(key.text) : !isAskedByPython(key));
+    const mayHave = async (object: Node | undefined) => (await ruleOnAttributeOf(subject, object))?.is !== "other";
+    const verdicts = await gather(uses, async (use) => {
+      const own = expressionOf(use);
+      const callee = use.text === "patch" && nameOf(own.parent) === "object" ? (own.parent ?? own) : own;
+      const call = holder(callee, "call", "function");
+      const [first, second] = call ? positionals(call) : [];
+      if (use.text === "__dict__") return [await mayHave(receiverOf(own))];
+      if (!call) return [use.text !== "patch" && use.text !== "vars" && use.text !== "dir"];
+      if (GETTERS.includes(use.text) || use.text === "__setattr__") return [positionals(call).some(mayBeName)];
+      if (LISTINGS.includes(use.text)) return [first !== undefined && (await mayHave(first))];
+      // With two arguments, pytest's `setattr` takes a dotted path and a value.
+      const isPath = callee === own && (use.text === "patch" || stringText(first) !== undefined);
+      return [!isPath && mayBeName(second) && (await mayHave(first))];
+    });
+    return verdicts.includes(true);
+  });
+}
+
+/** A proxy's `__getattr__` only passes on the name that some other code has spelled or computed. */
+function isAskedByPython(key: Node): boolean {
+  const [only, ...more] = key.type === "identifier" ? bindingsOf(key) : [];
+  return only !== undefined && more.length === 0 && /^__(get|set|del)attr__$/.test(nameOf(parameterAt(only)?.callable));
+}
