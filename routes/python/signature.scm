@@ -22,15 +22,40 @@
   (#set! cause "it is a property"))
 (decorated_definition
   (decorator (_) @_name
-    (#not-match? @_name "^(\\w+\\.)?(staticmethod|classmethod|abstractmethod|overload|override|final|cache|lru_cache|(async)?contextmanager|deprecated|no_type_check)\\b"))
+    (#not-match? @_name "^(\\w+\\.)?(staticmethod|classmethod|abstractmethod|overload|override|final|cache|lru_cache|(async)?contextmanager|deprecated|no_type_check)\\b")
+    (#not-match? @_name "^((pytest\\.)?(mark\\.\\w+|fixture)|click\\.(\\w+_)?(option|argument)|[\\w.]+\\.(command|group))\\b"))
   definition: (function_definition name: (_) @function.called-elsewhere)
   (#set! cause "its decorator may call it, or pass it other arguments"))
+; Typer has the same `command`, and makes a command line out of the parameters.
+((decorated_definition
+  (decorator (_) @_name (#match? @_name "^[\\w.]+\\.(command|group)\\b"))
+  definition: (function_definition name: (_) @function.called-elsewhere)) @_whole
+  (#not-match? @_whole "@click\\.")
+  (#set! cause "its decorator may call it, or pass it other arguments"))
+(decorated_definition
+  (decorator (_) @_name (#match? @_name "^((pytest\\.)?(mark\\.\\w+|fixture)|click\\.(\\w+_)?(option|argument|command|group))\\b"))
+  definition: (function_definition name: (_) @function.called-by-keyword)
+  (#set! cause "its framework fills its parameters by their names"))
+(decorated_definition
+  (decorator (_) @_name (#match? @_name "^((pytest\\.)?fixture|[\\w.]+\\.(command|group))\\b"))
+  definition: (function_definition name: (_) @function.replaced))
+(attribute object: (_) @unwrapped attribute: (_) @_name (#any-of? @_name "callback" "__wrapped__"))
+; A context's `invoke` passes its further arguments to the function, and a test runner's takes a command line.
+(call
+  function: (attribute object: (_) @_object attribute: (_) @_name)
+  arguments: (argument_list . (_) @unwrapped . (_) @_next)
+  (#any-of? @_name "invoke" "forward")
+  (#not-match? @_object "[rR]unner")
+  (#not-match? @_next "^(\\w+\\s*=[^=]|\\*\\*)"))
+((function_definition name: (_) @function.called-by-keyword)
+  (#match? @function.called-by-keyword "^test")
+  (#set! cause "a test runner fills its parameters by their names"))
 ((function_definition name: (_) @function.called-elsewhere)
   (#match? @function.called-elsewhere "^__\\w+__$")
   (#not-any-of? @function.called-elsewhere "__init__" "__new__")
   (#set! cause "the language calls it without spelling it"))
 ((function_definition name: (_) @function.called-elsewhere)
-  (#match? @function.called-elsewhere "^(test|pytest_|(setup|teardown)_(module|function|class|method)$)")
+  (#match? @function.called-elsewhere "^(pytest_|(setup|teardown)_(module|function|class|method)$)")
   (#set! cause "a test runner may call it"))
 (decorated_definition
   (decorator (_) @_name (#match? @_name "^(\\w+\\.)?(dataclass|define|frozen|s|attrs)\\b") (#not-match? @_name "init ?= ?False"))

@@ -45,7 +45,7 @@
   (#match? @inert "^(\\w+\\.)?(object|ABC|Generic\\[.*|NamedTuple|TypedDict|Enum|IntEnum|StrEnum|Exception|(Value|Type|Key|Runtime|Lookup)Error)$"))
 
 ((call function: (_) @_callee) @effect
-  (#not-match? @_callee "^(\\w+\\.)*(compile|getLogger|TypeVar|ParamSpec|NewType|namedtuple|frozenset|set|dict|list|tuple|object|str|int|float|len|range|sorted|Path|Decimal|timedelta|Lock|RLock|defaultdict|join|getenv|dirname)$"))
+  (#not-match? @_callee "^(\\w+\\.)*(compile|getLogger|TypeVar|ParamSpec|NewType|namedtuple|frozenset|set|dict|list|tuple|object|str|int|float|len|range|sorted|Path|Decimal|timedelta|Lock|RLock|defaultdict|join|getenv|dirname|encode|decode|split|startswith|lower|upper|bytes|bool|Struct|partial|attrgetter|itemgetter|OrderedDict|deque|ContextVar)$"))
 (await) @effect
 (lambda) @deferred
 

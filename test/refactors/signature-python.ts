@@ -2,6 +2,9 @@ import { expect, test } from "vitest";
 import { runnableProject } from "../links/support.ts";
 import { signatureCases } from "./signature-support.ts";
 
+/** These cases also run where pytest is not installed. */
+const PARSE = "python3 -m ast test_cart.py > /dev/null";
+
 /** The same cases run with each server for Python. */
 export function pythonSignatures(env) {
   const project = runnableProject(
@@ -147,6 +150,53 @@ export function pythonSignatures(env) {
     print(total(*[1]))‽
     print(list(map(total, [1])))‽
     print(total.__name__)
+    `,
+    { settle: { skip: "unresolved" } },
+  );
+
+  changes(
+    "a fixture's name stands for its value, whose calls stay, and pytest minds no order",
+    { target: "make", add: "log=False", value: "True", order: "second,first,log" },
+    `
+    --- test_cart.py
+    import pytest
+    @pytest.fixture
+    def make(«first, second→second, first, log=False»):
+        return lambda a, b: a - b
+    @pytest.mark.parametrize("first,second", [(1, 2)])
+    def test_make(make):
+        assert make(3, 1) == 2
+    `,
+    { run: PARSE },
+  );
+
+  changes(
+    "a test that loses a parameter is a doubt",
+    { target: "test_total", remove: "capsys" },
+    `
+    --- test_cart.py
+    def test_total(«capsys→»):‽
+        pass
+    `,
+    { settle: { skip: "unresolved" }, run: PARSE },
+  );
+
+  changes(
+    "a command's name reaches its function only through its callback or a context",
+    { target: "sync", order: "force,path" },
+    `
+    --- click.py
+    def command(): return lambda function: function
+    --- main.py
+    import click
+    @click.command()
+    def sync(«path, force→force, path»): pass
+    def run(runner, ctx):
+        sync(["a"], "b")
+        runner.invoke(sync, ["a"])
+        ctx.invoke(sync, path="a")
+        ctx.invoke(sync, "a", True)‽
+        sync.callback("a", True)‽
     `,
     { settle: { skip: "unresolved" } },
   );

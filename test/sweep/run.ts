@@ -116,11 +116,16 @@ async function attempt(agent, edit) {
 /** A stage that can be applied as it is, or else the outcome. */
 async function preview(agent, { tool, args }) {
   const { text: log } = await agent.attempt(tool, args);
+  // A line may declare two symbols of one name, as `self.end = end = []` does.
+  const [, target] = /is ambiguous: .*\n(\[\d+\])/.exec(log) ?? [];
+  const { file_path, line, symbol, ...rest } = args;
+  if (target && symbol) return preview(agent, { tool, args: { ...rest, target } });
   const [, call] = /lsp_confirm (\{.*\})/.exec(log) ?? [];
   const { stage, force, include } = JSON.parse(call ?? "{}");
   if (/import cycle/.test(log) && (!call || force)) return { outcome: "cycle", log };
   // A member that overrides a library's is not the project's to change.
-  if (!call) return { outcome: /belongs to a library \(/.test(log) ? "redrawn" : "refused", log };
+  if (!call)
+    return { outcome: /belongs to a library \(|implements a library's method/.test(log) ? "redrawn" : "refused", log };
   if (force || include !== undefined) return { outcome: include === undefined ? "force" : "doubts", log };
   return { stage, log };
 }

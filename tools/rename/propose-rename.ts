@@ -72,10 +72,11 @@ export async function renameProposal(
     const { becomes = (text: string) => text, spelled = name } = doubt as Replacement;
     return { ...doubt, edit: becomes ? replacing(doubt, spelled.length, becomes(newName)) : undefined };
   });
+  const doubted = new Set(doubts.map(placeKey));
   const prose = await classifyMentions(
     ctx,
     symbol,
-    [...references.mentions, ...others.mentions].filter(isLeft),
+    [...references.mentions, ...others.mentions].filter((place) => isLeft(place) && !doubted.has(placeKey(place))),
     edited,
   );
   const mentions = prose.map((mention) => ({ ...mention, edit: replacing(mention, name.length, newName) }));

@@ -94,6 +94,7 @@ export async function targetOf(reader: CodeReader, symbol: CodeSymbol): Promise<
 export async function familyOf(reader: CodeReader, target: Declaration): Promise<Family> {
   const { ctx } = reader;
   const symbol = await symbolFor(ctx, target);
+  if (flagOf(target, "replaced")) return replacedFamily(reader, target, symbol);
   const accounts: AccountedUses[] = [await ctx.references(symbol, { forEdit: true })];
   const places = [target.at, ...(accounts[0]?.places ?? [])];
   let declarations = await declarationsAmong(reader, places, target);
@@ -136,6 +137,17 @@ export async function familyOf(reader: CodeReader, target: Declaration): Promise
     mentions: accounts.flatMap(({ mentions }) => mentions),
     foreign: declarations.find(({ at }) => !isOwn(at))?.at ?? (await inheritedFromLibrary(ctx, declarations)),
   };
+}
+
+/** A decorator has put something else under the name, such as a fixture's value, so few of its uses reach the function. */
+async function replacedFamily(reader: CodeReader, target: Declaration, symbol: CodeSymbol): Promise<Family> {
+  const { places, unresolved } = await reader.ctx.references(symbol);
+  const uses: Use[] = [];
+  for (const { path, line, character } of [...places, ...unresolved]) {
+    const place = { path, line, character };
+    if ((await reader.file(path))?.endingWith("unwrapped", reader.wordAt(place))) uses.push(place);
+  }
+  return { declarations: [target], uses, mentions: [], foreign: undefined };
 }
 
 export function doubtsOf({ unresolved }: AccountedUses): Use[] {

@@ -3,7 +3,7 @@ import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api
 
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
-import { assertUnused, hiddenNames, namelessUses, readsCollected, staleComments } from "./bodies.ts";
+import { assertUnused, hiddenNames, namelessUses, readsCollected, removedFrom, staleComments } from "./bodies.ts";
 import { changeOf, type SignatureChange } from "./change.ts";
 import { CodeReader, holds } from "./code.ts";
 import { constructorFamily } from "./constructors.ts";
@@ -83,7 +83,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       ...(await unknownNames(ctx, declared.filter(changesList), request.added?.default)),
       ...(await unknownNames(ctx, passing, args.value?.trim())),
       ...(await otherOverloads(ctx, changes, family, spelling)),
-      ...(isPassive ? [] : await computedCalls(reader, family)),
+      ...(isPassive || flagOf(target, "called-by-keyword") ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
       ...(
         await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, areCallsKept)))
@@ -108,7 +108,10 @@ async function declarationDoubts(
   const { declaration, obstacle } = revision;
   const { at } = declaration;
   if (obstacle) return [{ ...at, cause: `this declaration is not changed, since ${obstacle}` }];
-  const hidden = flagOf(declaration, "called-elsewhere");
+  // A caller that names each argument minds neither their order nor one more default.
+  const changesNames = removedFrom(revision).length > 0 || request.added?.isOptional === false;
+  const hidden =
+    flagOf(declaration, "called-elsewhere") ?? (changesNames ? flagOf(declaration, "called-by-keyword") : undefined);
   if (isPassive && (declaration.code.traits.values === "take-optional" || !hidden)) return [];
   const counts =
     collectsInstead(revision, model) && (await readsCollected(ctx, revision, request.added?.isOptional === true));

@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { scopeAround, spellingsIn } from "../reading/bindings.ts";
+import { isBinding, scopeAround, scopeOf, spellingsIn, variableIn } from "../reading/bindings.ts";
 import {
   above,
   calleeName,
@@ -88,13 +88,18 @@ async function mayNameMember(subject: Subject, string: Node): Promise<boolean> {
   return code.length === 0 || code.some(({ tree }) => REFLECTS.test(tree.rootNode.text));
 }
 
-/** Whether a string is compared, is a key, or is given to the workspace's own code or to a test. */
-async function staysInWorkspace({ values }: Subject, string: Node): Promise<boolean> {
+/** Whether a string is compared, is a key, or is given to the workspace's own code or to a test, perhaps through a local variable. */
+async function staysInWorkspace(subject: Subject, string: Node): Promise<boolean> {
   const whole = collectionAround(string);
+  const variable = string.type === "string" ? field(holder(whole, "assignment", "right"), "left") : undefined;
+  if (variable?.type === "identifier" && scopeOf(variable).type === "function_definition") {
+    const reads = variableIn(scopeOf(variable), variable.text).filter((one) => !isBinding(one));
+    return (await Promise.all(reads.map((one) => staysInWorkspace(subject, one)))).every(Boolean);
+  }
   if (whole.parent?.type === "comparison_operator" || holder(string, "pair", "key") || mappingOf(string)) return true;
   const call = callTaking(whole);
   if (/^(parametrize|param)$/.test(calleeName(call))) return true;
-  const callees = await values.of(field(call, "function"));
+  const callees = await subject.values.of(field(call, "function"));
   return callees.length > 0 && !callees.some(isOutside);
 }
 
@@ -102,9 +107,12 @@ async function staysInWorkspace({ values }: Subject, string: Node): Promise<bool
 async function mayNameVariable(subject: Subject, string: Node): Promise<boolean> {
   const { origin, account, program } = subject;
   const definition = definitionNamed(origin);
-  if (definition?.type === "class_definition" || decoratorsOf(definition).length > 0) return true;
+  if (decoratorsOf(definition).length > 0) return true;
   const { text } = string.tree.rootNode;
-  if (definition && (await readsNameOfFunction(subject, string.tree.rootNode))) return true;
+  const isRenamed = account.newName !== undefined;
+  if (definition?.type === "class_definition") {
+    if (isRenamed || (await mayBeRegistered(subject, definition))) return true;
+  } else if (definition && isRenamed && (await readsNameOfFunction(subject, string.tree.rootNode))) return true;
   if (subject.kind === "local") return false;
   const isListed = scopeAround(string).type === "module" && !collectionAround(string).equals(string);
   if ((isListed && text.includes("__all__")) || /^def __getattr__|\blazy/m.test(text)) return true;
@@ -115,6 +123,14 @@ async function mayNameVariable(subject: Subject, string: Node): Promise<boolean>
     holders.some((one) => /\b((globals|locals|vars)\(\)|eval\()|sys\.modules\[|^def __getattr__/m.test(one)) ||
     isModulePassedAround(subject, string)
   );
+}
+
+/** Whether a base may keep the class under its name, so that a string alone can lead to it. */
+async function mayBeRegistered({ values, program }: Subject, type: Node): Promise<boolean> {
+  const lineage = ownNodes(await values.lineage(type));
+  if ((await isDeclarative(values, type)) || lineage.some(({ text }) => text.includes("__init_subclass__")))
+    return true;
+  return lineage.length > 1 && (await program.spellings("__subclasses__", type)).length > 0;
 }
 
 /** Whether a module reads the `__name__` of something that may be a function. */

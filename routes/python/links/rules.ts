@@ -16,6 +16,7 @@ import { linkParameters } from "./parameters.ts";
 import { isSuppliedByPytest, linkPytest } from "./pytest.ts";
 import { ruleOnString } from "./strings.ts";
 import { type MaybeRuling, type OpenSpelling, OTHER, Subject } from "./subject.ts";
+import { doubtTextDoctests } from "./text-doctests.ts";
 import { linkTwins } from "./twins.ts";
 
 /** Rules out the spellings that cannot be the symbol wherever they lead, so that no server is asked about them. */
@@ -53,6 +54,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
       account.rule(use, { is: "use" });
   await keywords.warnOfData();
   await warnOfReaders(subject);
+  await doubtTextDoctests(subject);
 }
 
 async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: OpenSpelling): Promise<MaybeRuling> {

@@ -112,7 +112,9 @@ async function ruleOnText(subject: Subject, string: Node, before: string, after:
   if (isSplit && (kind === "member" || kind === "global") && /^[\w\s,]*$/.test(before + after))
     return doubt("a list of names in one string");
   if (/^(eval|exec|timeit|Timer)$/.test(calleeName(callTaking(string)))) return doubt("code in a string may use it");
-  if (!account.forEdit || !isExpectation(string)) return undefined;
+  if (!account.forEdit || !isExpectation(string) || isOtherTests(subject, string)) return undefined;
+  // Only a rename changes a repr. What follows a dot may be code that the test runs.
+  if (account.newName === undefined && !before.endsWith(".")) return undefined;
   const isInRepr =
     kind === "member" &&
     assignmentOf(origin) &&
@@ -167,6 +169,13 @@ function isExpectation(string: Node): boolean {
     (isTestFile(fileOfNode(string)) || above(string, "assert_statement") !== undefined) &&
     (!isText(string) || /with$/.test(calleeName(callTaking(string))))
   );
+}
+
+/** What one test file declares and alone uses does not show in the output of another's tests. */
+function isOtherTests({ account, origin }: Subject, string: Node): boolean {
+  const [own, other] = [fileOfNode(origin), fileOfNode(string)];
+  const isPrivate = isTestFile(own) && account.uses.every(({ path }) => path === own);
+  return isPrivate && !own.endsWith("conftest.py") && other !== own && isTestFile(other);
 }
 
 /** Whether the name follows an example in a docstring, with no empty line between, and is one that a repr shows. */

@@ -9,18 +9,21 @@ const FUNCTIONS = ["function_definition", "function_declaration", "method_defini
 const EXPRESSIONS = ["arrow_function", "function_expression"];
 /** The language decides what these take. */
 const FIXED = /^(__(?!init__)\w+__$|[gs]et )|@([\w.]*property|\w+\.setter)\b/;
+/** A framework calls these, by their parameters' names. No call could pass one more, and each that they have is passed. */
+const FRAMEWORKS = /^\s*(@[\w.]*\b(fixture|command|group|option|argument)\b|(async )?def test_)/m;
 
 /** Each gives a change that keeps a function's behaviour, or nothing if the function allows none of its kind. */
 const KINDS = {
   optional: ({ typed }, number) => ({ add: `${typed} = 0`, ...(number % 8 === 5 && { value: "1" }) }),
-  required: ({ typed }) => ({ add: typed, value: "1" }),
+  required: ({ typed, isFrameworks }) => !isFrameworks && { add: typed, value: "1" },
   reorder({ parameters }) {
     const names = parameters.map(({ name }) => name);
     const index = parameters.findIndex((one, at) => one.group === parameters[at + 1]?.group);
     if (index < 0 || names.includes(undefined)) return undefined;
     return { order: names.toSpliced(index, 2, names[index + 1], names[index]).join(",") };
   },
-  remove({ parameters, at }) {
+  remove({ parameters, at, isFrameworks }) {
+    if (isFrameworks) return undefined;
     // An overload or an abstract method has no body, and an override may use what its base does not.
     const bodies = functions.filter((one) => one.at.symbol === at.symbol).map(({ words }) => words);
     const isUnused = (name) => bodies.every((words) => words.indexOf(name) === words.lastIndexOf(name));
@@ -39,8 +42,9 @@ export default function (draw, number) {
     const kind = kinds[(number - 1 + turn) % kinds.length];
     const keyOf = ({ at }) => `${kind} ${JSON.stringify(at)}`;
     const fresh = functions.filter((one) => !draw.seen.has(keyOf(one)));
-    const fitting = draw.pick(fresh.filter((one) => KINDS[kind](one, number)));
-    const drawn = fitting ?? (kind === "remove" && draw.pick(fresh));
+    const addsFirst = kind === "remove" && number % 8 === 0;
+    const fitting = addsFirst ? undefined : draw.pick(fresh.filter((one) => KINDS[kind](one, number)));
+    const drawn = fitting ?? (kind === "remove" && draw.pick(fresh.filter((one) => !one.isFrameworks)));
     if (!drawn) continue;
     draw.seen.add(keyOf(drawn));
     if (!fitting) return removalOfAdded(draw.root, drawn);
@@ -49,7 +53,7 @@ export default function (draw, number) {
   return undefined;
 }
 
-/** Once no function has an unused parameter left, one is given a parameter that every call passes, to lose it again. */
+/** Few calls pass a parameter that is unused. So every other removal is of one that is first added to every call. */
 function removalOfAdded(root, { at, typed }) {
   const remove = typed.split(":")[0];
   const namesakes = (all) =>
@@ -70,6 +74,8 @@ function functionsIn(root, file_path) {
       const name = nameOf(node);
       const head = node.parent.type === "decorated_definition" ? node.parent : node;
       if (!name || FIXED.test(name.text) || FIXED.test(whole.slice(head.startIndex, name.startIndex))) return [];
+      // A function is drawn as often as any other, however many overloads it has.
+      if (/@(\w+\.)?overload\b/.test(whole.slice(head.startIndex, name.startIndex))) return [];
       const at = { file_path, line: name.startPosition.row + 1, symbol: name.text };
       const hasReceiver =
         isPython &&
@@ -79,6 +85,7 @@ function functionsIn(root, file_path) {
         at,
         typed,
         parameters: parametersOf(node).slice(Number(hasReceiver)),
+        isFrameworks: isPython && FRAMEWORKS.test(whole.slice(head.startIndex, name.endIndex)),
         words: node.text.match(/[\w$]+/g),
       };
     });
