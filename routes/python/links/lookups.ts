@@ -81,7 +81,7 @@ export async function ruleOnAttributeOf(subject: Subject, object: Node | undefin
 }
 
 /** A library's base class or protocol says little about the object that is really there. */
-async function isOfBroadType({ values, classes }: Subject, object: Node | undefined): Promise<boolean> {
+export async function isOfBroadType({ values, classes }: Subject, object: Node | undefined): Promise<boolean> {
   const found = await values.of(object);
   const bases = (await gather(classes, (type) => values.lineage(type))).filter(isOutside).map(({ name }) => name);
   return found.some(

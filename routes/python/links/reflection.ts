@@ -1,8 +1,9 @@
 import type { Node } from "web-tree-sitter";
 import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/bindings.ts";
 import { expressionOf, holder, nameOf, parameterAt, positionals, receiverOf, stringText } from "../reading/nodes.ts";
-import { gather } from "../reading/program.ts";
-import { ruleOnAttributeOf } from "./lookups.ts";
+import { gather, ownNodes } from "../reading/program.ts";
+import { isOfBroadType } from "./lookups.ts";
+import { areRelated } from "./members.ts";
 import type { Subject } from "./subject.ts";
 
 /** These take an object and an attribute's name. */
@@ -24,22 +25,32 @@ export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
     const mayBeName = (key: Node | undefined) =>
       key !== undefined &&
       (key.type === "string" ? key.text.includes(name) || /[{%]/.test(key.text) : !isAskedByPython(key));
-    const mayHave = async (object: Node | undefined) => (await ruleOnAttributeOf(subject, object))?.is !== "other";
     const verdicts = await gather(uses, async (use) => {
       const own = expressionOf(use);
       const callee = use.text === "patch" && nameOf(own.parent) === "object" ? (own.parent ?? own) : own;
       const call = holder(callee, "call", "function");
       const [first, second] = call ? positionals(call) : [];
-      if (use.text === "__dict__") return [await mayHave(receiverOf(own))];
+      if (use.text === "__dict__") return [await mayHave(subject, receiverOf(own))];
       if (!call) return [use.text !== "patch" && use.text !== "vars" && use.text !== "dir"];
       if (GETTERS.includes(use.text) || use.text === "__setattr__") return [positionals(call).some(mayBeName)];
-      if (LISTINGS.includes(use.text)) return [first !== undefined && (await mayHave(first))];
+      if (LISTINGS.includes(use.text)) return [first !== undefined && (await mayHave(subject, first))];
       // With two arguments, pytest's `setattr` takes a dotted path and a value.
       const isPath = callee === own && (use.text === "patch" || stringText(first) !== undefined);
-      return [!isPath && mayBeName(second) && (await mayHave(first))];
+      return [!isPath && mayBeName(second) && (await mayHave(subject, first))];
     });
     return verdicts.includes(true);
   });
+}
+
+async function mayHave(subject: Subject, object: Node | undefined): Promise<boolean> {
+  const { values, classes } = subject;
+  const found = await values.of(object);
+  if (found.length === 0 || (await isOfBroadType(subject, object))) return true;
+  const verdicts = await gather(ownNodes(found, "class_definition"), async (type) => [
+    ...ownNodes(await values.lineage(type)).map(({ text }) => /def __getattr|\bProtocol\b/.test(text)),
+    ...(await Promise.all(classes.map((own) => areRelated(values, type, own, true)))),
+  ]);
+  return verdicts.includes(true);
 }
 
 /** A proxy's `__getattr__` only passes on the name that some other code has spelled or computed. */

@@ -8,6 +8,7 @@ import { moduleSystem } from "../../shared/modules/system.ts";
 import { importRoots } from "../import-roots.ts";
 import { dotted, fileOf, isPackage, moduleOf, rootAbove } from "../modules.ts";
 import { readModule } from "./read.ts";
+import { whyRunDiffers } from "./test-runs.ts";
 import { addExports, editImports } from "./write.ts";
 
 const BUILT_INS =
@@ -130,6 +131,12 @@ function pythonModel(near: string, ctx: Context): ImportModel {
         ? `${ctx.display(other)} has the same module name`
         : undefined;
     },
+
+    doubts: (statement, source, destination, moved) =>
+      whyRunDiffers(statement, source, destination, {
+        staying: source.statements.filter((one) => !moved.includes(one)),
+        checkout: ctx.files.checkout(path.dirname(source.file)),
+      }),
 
     prepare(source, destination) {
       const isNew = (folder: string) => !existsSync(folder) && path.basename(folder) !== "src";

@@ -10,6 +10,17 @@ const TEST_FILES = ["test_*.py", "*_test.py"];
 
 /** Whether pytest, run with no arguments, collects a file now and would not after the moves. */
 export function stopsBeingCollected(file: string, moves: Move[], checkout: string): boolean {
+  const collects = collectorFor(file, checkout);
+  // A move rewrites the settings that name a moved folder.
+  return collects(file) && !collects(afterMoves(moves, file), (folder) => afterMoves(moves, folder));
+}
+
+export function isCollected(file: string, checkout: string): boolean {
+  return collectorFor(file, checkout)(file);
+}
+
+/** Reads the settings that apply to a file. */
+function collectorFor(file: string, checkout: string) {
   const candidates = [...upwards(path.dirname(file), checkout)].flatMap((folder) =>
     SETTINGS_FILES.map((name) => path.join(folder, name)),
   );
@@ -22,7 +33,7 @@ export function stopsBeingCollected(file: string, moves: Move[], checkout: strin
     "addopts",
   ].map((key) => wordsOf(text, key));
   const ignored = [...options.join(" ").matchAll(/--ignore[= ](\S+)/g)].map(([, one = ""]) => one);
-  const isCollected = (one: string, after: (folder: string) => string) => {
+  return (one: string, after = (folder: string) => folder): boolean => {
     const holds = (folder: string) =>
       isInside(after(path.resolve(root, folder)), one) || picomatch(`${folder}/**`)(relativeTo(root, one));
     const isSkipped = (folder: string) =>
@@ -34,11 +45,6 @@ export function stopsBeingCollected(file: string, moves: Move[], checkout: strin
       ![...upwards(path.dirname(one), root)].some(isSkipped)
     );
   };
-  // A move rewrites the settings that name a moved folder.
-  return (
-    isCollected(file, (folder) => folder) &&
-    !isCollected(afterMoves(moves, file), (folder) => afterMoves(moves, folder))
-  );
 }
 
 /** The words of a setting, which TOML writes as a list or a string, and INI on indented lines. */

@@ -19,6 +19,8 @@ export interface ImportModel {
   implied?(source: ModuleText, code: string, isNewFile: boolean): Import[];
   /** Why code cannot go from one file to the other. */
   refuses(source: ModuleText, destination: ModuleText, code: string): string | undefined;
+  /** Why a tool that finds code by its place, such as a test runner, would treat a moved statement differently. */
+  doubts?(statement: TopLevel, source: ModuleText, destination: ModuleText, moved: TopLevel[]): string | undefined;
   /** Whether code outside the project imports the file. */
   isEntry?(file: string): boolean;
   /** The module that is a member of a package, and the packages that load before a module does. */

@@ -19,15 +19,23 @@ export default async function (draw, number) {
     const others = files.filter(
       (file) =>
         file !== from_path &&
+        (extension !== ".py" || file.split("/")[0] === from_path.split("/")[0]) &&
+        isPythonTest(file) === isPythonTest(from_path) &&
         path.extname(file) === extension &&
         (extension !== ".go" || path.dirname(file) === path.dirname(from_path)),
     );
     const existing = number % 2 === 0 ? draw.pick(others) : undefined;
-    const to_path = existing ?? path.join(path.dirname(from_path), `moved_zq${extension}`);
+    const to_path =
+      existing ?? path.join(path.dirname(from_path), `${isPythonTest(from_path) ? "test_" : ""}moved_zq${extension}`);
     if (name)
       return { kind: existing ? "existing" : "new", tool: "lsp_move", args: { symbols: name, from_path, to_path } };
   }
   throw new Error("The files declare nothing to move.");
+}
+
+/** pytest goes by a prefix, which the destination keeps. */
+function isPythonTest(file) {
+  return /^test_.*\.py$/.test(path.basename(file));
 }
 
 /** An outline also lists imports, members that are assigned and functions that are passed as arguments. */
