@@ -285,6 +285,22 @@ def test_total(cart): assert cart
   expect(preview).toContain("L1 + from test_cart import cart");
 });
 
+test.each([
+  ["test_total test_cart.py sums.py", "", "does not collect tests from the destination"],
+  ["test_total test_cart.py ../test_sums.py", "", "leaves the folder of its conftest.py"],
+  ["test_total test_cart.py test_sums.py", "pytestmark = []", "leaves its file's marks"],
+  ["setup_module test_cart.py test_sums.py", "def setup_module(): ...", "applies it to the tests around it"],
+  ["test_total test_cart.py test_marked.py", "", "the destination's marks"],
+])("pytest would run a test differently after the move %s", async (move, more, cause) => {
+  project.use({
+    "checks/conftest.py": "",
+    "checks/test_cart.py": `def test_total(): ...\n${more}\n`,
+    "checks/test_marked.py": "pytestmark = []\n",
+  });
+  const { preview } = await project.doubts("lsp_move", argumentsOf(move.replaceAll(" ", " checks/")));
+  expect(preview).toContain(cause);
+});
+
 test("line endings, tabs and a byte-order mark are kept", async () => {
   project.use({
     "cart.py":
