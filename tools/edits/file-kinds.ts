@@ -3,7 +3,7 @@ import type { Context, Place } from "../../core/api/index.ts";
 import { isCodeFile } from "./planned.ts";
 
 const PROSE =
-  /\.(md|markdown|mdx|rst|txt|adoc|asciidoc|org|tex|pod|rdoc|\d)$|^(readme|license|licence|copying|notice|authors|contributors|todo)\b/i;
+  /\.(md|markdown|mdx|rst|txt|adoc|asciidoc|org|tex|pod|rdoc|\d)$|\.(md|rst)\.inc?$|^(readme|license|licence|copying|notice|authors|contributors|todo)\b/i;
 const HISTORY = /^(change(log|s)?|history|news|release[-_ ]?notes?|releases|whatsnew|upgrad(e|ing))\b/i;
 const HISTORY_FOLDER = /(^|\/)(\.?change(log|s|set)(\.d)?|news(fragments)?|release[-_]?notes|releases|whatsnew)\//i;
 const GENERATED =

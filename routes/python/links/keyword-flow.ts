@@ -268,7 +268,9 @@ export class KeywordFlow {
     const hasFields = await isRecord(values, type);
     for (const next of lineage) {
       const own =
-        isSuper && next === type ? [] : ["__init__", "__new__"].flatMap((one) => membersIn(next, one).slice(0, 1));
+        isSuper && keyOf(next) === keyOf(type)
+          ? []
+          : ["__init__", "__new__"].flatMap((one) => membersIn(next, one).slice(0, 1));
       const constructors = own.flatMap((one) => definitionNamed(one) ?? []);
       if (constructors.length > 0) {
         const ends = await gather(constructors, (one) => this.intoCallable(one, path));
