@@ -7,6 +7,7 @@ import {
   firstRows,
   groupBy,
   type ImportGraph,
+  isCallable,
   someOf,
   type TargetArguments,
 } from "../core/api/index.ts";
@@ -58,6 +59,7 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   const checkout = await checkoutOf(ctx, ctx.root, changes.map(({ path }) => path).filter(ctx.files.isGone));
   const files = new Map<string, FileSymbols>();
   const symbols: LocatedChange[] = [];
+  const subjects: Subject[] = [];
   let hasMovedOn = false;
   for (const change of changes) {
     const { path, after } = change;
@@ -66,6 +68,11 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
     const onDisk = text !== after && (await declarationsOf(ctx, path, text ?? ""))?.declared;
     hasMovedOn ||= text !== after;
     files.set(path, found);
+    // Where only the bodies of functions changed, their lines say it all, and the old text needs no second parse.
+    const bodies = found.symbols.filter((one) => one.how === "body" && isCallable(one));
+    const isInBodies =
+      text === after && found.atTopLevel === false && bodies.length > 0 && bodies.length === found.symbols.length;
+    subjects.push(isInBodies ? { path, lines: bodies.map(({ line }) => line) } : change);
     for (const symbol of found.symbols) {
       const now =
         symbol.how === "removed" ? undefined : onDisk === false ? symbol : onDisk?.get(symbol.names.join("::"));
@@ -80,14 +87,18 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   const withTypes =
     symbols.some(({ how }) => how !== "body") || [...files.values()].some((one) => one.atTopLevel !== false);
   const places = used.flatMap(({ place }) => place ?? []);
+  const [callers, tested] = await Promise.all([
+    places.length > 0 ? callerRows(ctx, places) : [],
+    tests(ctx, checkout, subjects, withTypes),
+  ]);
   const rows = [
     `${counted(changes.length, "file")} changed ${title}; symbols: ${summary || "none"}`,
     ...(await publicRows(ctx, checkout, byRisk(symbols))),
     ...symbolRows(ctx, files, symbols),
     ...(await leftoverRows(ctx, checkout.graph, symbols)),
-    ...(places.length > 0 ? await callerRows(ctx, places) : []),
+    ...callers,
   ];
-  return [...bounded(rows), ...(await tests(ctx, checkout, changes, withTypes))];
+  return [...bounded(rows), ...tested];
 }
 
 async function ofTarget(ctx: Context, target: TargetArguments): Promise<string[]> {
@@ -111,10 +122,7 @@ async function ofTarget(ctx: Context, target: TargetArguments): Promise<string[]
     ...(await publicRows(ctx, checkout, declared)),
     ...(await callerRows(ctx, [place])),
   ];
-  return [
-    ...bounded(rows),
-    ...(await tests(ctx, checkout, [{ path: place.path, line: place.line, character: 0 }], true)),
-  ];
+  return [...bounded(rows), ...(await tests(ctx, checkout, [{ path: place.path, lines: [place.line] }], true))];
 }
 
 async function checkoutOf(ctx: Context, folder: string, gone: string[] = []): Promise<Checkout> {

@@ -3,6 +3,8 @@ import { type Dependent, declaredNames, type ImportEdge, type ImportGraph, type 
 import type { Route } from "../api/route.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { groupBy, remember } from "../model/lists.ts";
+import { fileMatcher } from "../model/paths.ts";
+import { mayBeScript } from "../os/file-languages.ts";
 import { listFiles } from "../session/file-arguments.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
@@ -11,7 +13,12 @@ export function importGraph(call: ToolCall, folder: string, gone: string[] = [])
   const { root } = call.router.scopeOf(folder);
   return call.once(`imports ${root} ${gone}`, async (): Promise<ImportGraph> => {
     const all = [...new Set([...(await listFiles(call, root)), ...gone])];
-    const files = all.filter((file) => call.isCode(file) && call.readable(file) && !isBuildOutput(call, file));
+    // Routing each of thousands of data files would take longer than all the rest.
+    const code = call.router.tableOf(root).routes.filter(({ kind }) => kind !== "data");
+    const isLikely = fileMatcher(code.flatMap(({ files }) => Object.keys(files)));
+    const files = all
+      .filter((file) => (mayBeScript(file) || isLikely(file)) && call.isCode(file))
+      .filter((file) => call.readable(file) && !isBuildOutput(call, file));
     const readers = new Map<unknown, ImportReader>();
     const imports = new Map<string, ImportEdge[]>();
     for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {

@@ -6,8 +6,10 @@ import {
   declaredAt,
   enclosing,
   groupBy,
+  isCallable,
   isCode,
   isKind,
+  isType,
   messageOf,
   type Place,
   placeKey,
@@ -24,7 +26,6 @@ import { isTestCode } from "../shared/test-code.ts";
 /** Each costs a search for references. */
 const MAX_SEARCHES = 12;
 const MAX_ROWS = 30;
-const MAX_DISTANCE = 2;
 
 interface Caller {
   /** Nothing for code outside all declarations. */
@@ -34,52 +35,65 @@ interface Caller {
   distance: number;
 }
 
-/** The code that uses the declarations at these places, and then its own callers. Tests are only counted. */
+/** The code that uses the declarations at these places, and then some callers of that code. Tests are only counted. */
 export async function callerRows(ctx: Context, declarations: Place[]): Promise<string[]> {
-  const queue: { symbol: CodeSymbol; distance: number }[] = [];
-  const callers: Caller[] = [];
-  const [inTests, unresolved]: [Place[], Place[]] = [[], []];
   const skipped = declarations.slice(MAX_SEARCHES).map((place) => ctx.symbols.nameAt(place) ?? "");
-  const attempt = (place: Place, task: () => Promise<void>) =>
-    task().catch((error: unknown) => {
-      if (!isKind(error, "failed", "unavailable", "unsupported", "crashed", "usage")) throw error;
-      ctx.incomplete(`the callers of ${ctx.symbols.nameAt(place)} are not listed: ${messageOf(error)}`);
-    });
-  for (const place of declarations.slice(0, MAX_SEARCHES))
-    await attempt(place, async () => void queue.push({ symbol: await ctx.symbolAt(place), distance: 1 }));
-  const seen = new Set(queue.map(({ symbol }) => symbolKey(symbol)));
-  for (const [index, { symbol: callee, distance }] of queue.entries()) {
-    if (distance > 1 && (index >= MAX_SEARCHES || callers.length >= MAX_ROWS)) break;
-    await attempt(callee.at, async () => {
-      const references = await ctx.references(constructedBy(ctx, callee) ?? callee);
-      const declared = new Set(references.declarations.map(placeKey));
-      const places = references.places.filter(
-        (place) => !declared.has(placeKey(place)) && !ctx.files.isLibrary(place.path),
-      );
-      const byKind = groupBy(places, ({ path }) => isTestCode(ctx, path));
-      if (distance === 1) inTests.push(...(byKind.get(true) ?? []));
-      if (distance === 1) unresolved.push(...references.unresolved.filter(({ path }) => !isTestCode(ctx, path)));
-      for (const { symbol, site } of await callersAt(ctx, byKind.get(false) ?? [])) {
-        const key = symbol ? symbolKey(symbol) : site.path;
-        const isNew = seen.size < seen.add(key).size;
-        if (isNew || distance === 1) callers.push({ symbol, site, callee, distance });
-        if (isNew && symbol && distance < MAX_DISTANCE) queue.push({ symbol, distance: distance + 1 });
-      }
-    });
-  }
+  const first = (await Promise.all(declarations.slice(0, MAX_SEARCHES).map((place) => usesOf(ctx, place, 1)))).flat();
+  const direct = first.flatMap(({ callers }) => callers);
+  const keyOf = ({ symbol, site }: Caller) => (symbol ? symbolKey(symbol) : site.path);
+  const seen = new Set(first.map(({ key }) => key));
+  const isNew = (caller: Caller) => seen.size < seen.add(keyOf(caller)).size;
+  const next = direct.filter(isNew).flatMap(({ symbol }) => symbol?.at ?? []);
+  const followed = direct.length < MAX_ROWS ? next.slice(0, Math.max(0, MAX_SEARCHES - declarations.length)) : [];
+  const second = (await Promise.all(followed.map((place) => usesOf(ctx, place, 2)))).flat();
+  const further = second.flatMap(({ callers }) => callers).filter(isNew);
+  const inTests = first.flatMap((uses) => uses.inTests);
   if (skipped.length > 0)
     ctx.incomplete(`the callers of ${someOf(skipped)} are not listed; ask lsp_calls. The tests cover them`);
-  const direct = callers.filter(({ distance }) => distance === 1);
   const tested = inTests.length > 0 ? `, and ${counted(inTests.length, "use")} in ${inFiles(inTests)} of tests` : "";
-  const shown = [...fairShare(direct), ...callers.slice(direct.length)].slice(0, MAX_ROWS);
+  const shown = [...fairShare(direct), ...further].slice(0, MAX_ROWS);
   return [
     `callers ${direct.length}${tested}`,
     ...shown.map((caller) => row(ctx, caller)),
     ...(direct.length > MAX_ROWS
       ? [`... +${direct.length - MAX_ROWS} more; lsp_calls lists those of one symbol.`]
       : []),
-    ...unresolvedRows(ctx, uniqueBy(unresolved, placeKey)),
+    ...unresolvedRows(
+      ctx,
+      uniqueBy(
+        first.flatMap(({ unresolved }) => unresolved),
+        placeKey,
+      ),
+    ),
   ];
+}
+
+/** Empty if no server can say, which makes the answer incomplete and leaves the rest of it standing. */
+async function usesOf(ctx: Context, place: Place, distance: number) {
+  try {
+    const callee = await ctx.symbolAt(place);
+    const { places, declarations, unresolved } = await ctx.references(constructedBy(ctx, callee) ?? callee);
+    const declared = new Set(declarations.map(placeKey));
+    const uses = places.filter((use) => !declared.has(placeKey(use)) && !ctx.files.isLibrary(use.path));
+    const isTest = ({ path }: Place) => isTestCode(ctx, path);
+    const found = await callersAt(
+      ctx,
+      uses.filter((use) => !isTest(use)),
+    );
+    const callers = found.map((one): Caller => ({ ...one, callee, distance }));
+    return [
+      {
+        key: symbolKey(callee),
+        callers,
+        inTests: uses.filter(isTest),
+        unresolved: unresolved.filter((one) => !isTest(one)),
+      },
+    ];
+  } catch (error) {
+    if (!isKind(error, "failed", "unavailable", "unsupported", "crashed", "usage")) throw error;
+    ctx.incomplete(`the callers of ${ctx.symbols.nameAt(place)} are not listed: ${messageOf(error)}`);
+    return [];
+  }
 }
 
 /** The first use in each declaration. Imports use nothing. */
@@ -90,7 +104,9 @@ async function callersAt(ctx: Context, places: Place[]): Promise<Pick<Caller, "s
     const outline = answer?.state === "answered" ? answer.value : [];
     return { site, around: enclosing(outline, site), declares: declaredAt(outline, site) };
   });
-  const loose = await ctx.syntax.withRoles(found.flatMap(({ site, around }) => (around ? [] : site)));
+  const loose = await ctx.syntax.withRoles(
+    found.flatMap(({ site, around }) => (around && (isCallable(around) || isType(around)) ? [] : site)),
+  );
   const imports = new Set(loose.filter((place) => !isCode(place) || /^(im|ex)port$/.test(place.role)).map(placeKey));
   const uses = found.filter(({ site, declares }) => !declares && !imports.has(placeKey(site)));
   return uniqueBy(

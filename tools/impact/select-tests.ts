@@ -4,7 +4,6 @@ import {
   counted,
   type ImportGraph,
   isInside,
-  type Place,
   relativeTo,
   someOf,
   type TextChange,
@@ -18,8 +17,8 @@ import type { Suite } from "./suite.ts";
 const NOT_RUN =
   /(^|\/)(docs?|\.(github|gitlab|vscode|idea|changeset|circleci))\/|(^|\/)\.(git\w+|editorconfig|mailmap|pre-commit.*|prettier.*)$/;
 
-/** A change, or a file or a symbol in it that is about to be changed. */
-export type Subject = TextChange | Place | { path: string };
+/** A change, the lines of changed declarations, or a whole file. */
+export type Subject = TextChange | { path: string; lines?: number[] };
 
 export interface TestSelection {
   /** Nearest first. */
@@ -49,7 +48,8 @@ export async function selectTests(
     if (suite.isSetup(subject.path) || !isSource(ctx, subject.path)) continue;
     if (tests.has(subject.path)) selected.add(subject.path);
     if ("before" in subject) await reach.addChange(subject.path, subject.before, subject.after);
-    else if ("line" in subject) await reach.addWhere(subject.path, (code) => holdsLine(code, subject.line));
+    else if (subject.lines)
+      await reach.addWhere(subject.path, (code) => subject.lines?.some((line) => holdsLine(code, line)) === true);
     else reach.addWhole(subject.path);
   }
   await follow();

@@ -22,7 +22,9 @@ export interface TestGroup {
 /** A checkout's tests, by its routes' conventions. */
 export class Suite {
   readonly tests: string[];
-  /** The tests and their helpers. */
+  /** What is there only for testing. */
+  readonly testCode: string[];
+  /** That, and the source files with tests inside. */
   readonly code: string[];
   readonly groups: TestGroup[];
   private readonly byFolder: Map<string, string[]>;
@@ -38,8 +40,12 @@ export class Suite {
     files: string[],
   ) {
     this.byFolder = groupBy(files, (file) => dirname(file));
-    this.tests = graph.files.filter((file) => this.isTest(file));
-    this.code = [...new Set([...this.tests, ...graph.files.filter((file) => isTestCode(ctx, file))])];
+    this.testCode = graph.files.filter((file) => isTestCode(ctx, file));
+    const own = new Set(this.testCode);
+    this.tests = graph.files.filter(
+      (file) => ((own.has(file) && this.isTest(file)) || this.hasInlineTests(file)) && !this.isSetup(file),
+    );
+    this.code = [...new Set([...this.tests, ...this.testCode])];
     const runs = this.tests.map((test) => ({ test, ...this.runnerOf(test) }));
     const grouped = groupBy(runs, ({ folder, runner }) => `${runner?.command} ${folder}`);
     this.groups = [...grouped.values()].flatMap((own) =>
@@ -72,11 +78,13 @@ export class Suite {
   }
 
   private isTest(file: string): boolean {
-    const { files, support, contains, inline } = this.ctx.files.route(file)?.tests ?? {};
-    if (this.isSetup(file)) return false;
-    if (isAmong(this.ctx, file, files) || (isAmong(this.ctx, file, support) && this.holds(file, contains))) return true;
-    const isOn = inline && (!inline.when || this.foldersAbove(file).some((folder) => this.meets(folder, inline.when)));
-    return Boolean(isOn) && this.holds(file, inline?.contains);
+    const { files, contains } = this.ctx.files.route(file)?.tests ?? {};
+    return isAmong(this.ctx, file, files) || this.holds(file, contains);
+  }
+
+  private hasInlineTests(file: string): boolean {
+    const { contains, when } = this.ctx.files.route(file)?.tests?.inline ?? {};
+    return this.holds(file, contains) && (!when || this.foldersAbove(file).some((folder) => this.meets(folder, when)));
   }
 
   private runnerOf(test: string): Omit<TestGroup, "tests"> {

@@ -3,7 +3,6 @@ import { Suite } from "../impact/suite.ts";
 import { commandRow } from "../impact/test-rows.ts";
 import { entryPoints } from "../shared/entry-points.ts";
 import { shortened, signatureOf } from "../shared/signatures.ts";
-import { isTestCode } from "../shared/test-code.ts";
 import { fitting, folderRows, isInMinorFolder } from "./folders.ts";
 import { declaredIn, type Ranked, ranked } from "./ranking.ts";
 
@@ -24,7 +23,7 @@ export async function mapOf(ctx: Context, folder: string, footer: string): Promi
   if (sources.length === 0)
     throw ctx.error(`${folder} holds no source file that a route claims. Check the path, or name a file.`, "usage");
   const suite = new Suite(ctx, graph, root, files);
-  const testCode = new Set(graph.files.filter((file) => isTestCode(ctx, file)));
+  const testCode = new Set(suite.testCode);
   const languages = [...groupBy(sources, (file) => ctx.files.route(file)?.language)]
     .sort(([, a], [, b]) => b.length - a.length)
     .map(([language, own]) => `${language} ${own.length}`);
