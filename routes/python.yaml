@@ -28,7 +28,7 @@ tests:
   contains: '^(async )?def test|^class \w+\(.*TestCase\b'
   inline:
     { contains: ">>> ", when: { file: "{pyproject.toml,setup.cfg,tox.ini,pytest.ini}", contains: doctest-modules } }
-  setup: [conftest.py, setup.py, runtests.py, sitecustomize.py]
+  setup: [conftest.py, runtests.py, sitecustomize.py]
   # Django finds views, commands and signal handlers by its settings.
   opaque: '\b(subprocess\.(run|call|check_\w+|Popen)|sys\.executable|walk_packages|iter_modules|runpy|spec_from_file_location|entry_points|pytester|django\.test|rest_framework\.test|django_db)\b|\b(import_module|__import__)\(\s*[^\s"'']'
   runners:

@@ -20,6 +20,7 @@ import { Suite } from "./impact/suite.ts";
 import { byRisk, type LocatedChange, leftoverRows, symbolRows } from "./impact/symbol-rows.ts";
 import { testRows } from "./impact/test-rows.ts";
 import { entryPoints } from "./shared/entry-points.ts";
+import { reportUnread } from "./shared/selection.ts";
 import { fileTarget, TARGET } from "./shared/target.ts";
 import { isTestCode } from "./shared/test-code.ts";
 
@@ -63,8 +64,9 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   let hasMovedOn = false;
   for (const change of changes) {
     const { path, after } = change;
-    const found = isCodeFile(ctx, path) ? await changedSymbols(ctx, change) : { symbols: [], atTopLevel: undefined };
-    const text = isCodeFile(ctx, path) ? ctx.files.readable(path)?.text : after;
+    const isRead = isCodeFile(ctx, path) && !checkout.graph.unread.includes(path);
+    const found = isRead ? await changedSymbols(ctx, change) : { symbols: [], atTopLevel: undefined };
+    const text = isRead ? ctx.files.readable(path)?.text : after;
     const onDisk = text !== after && (await declarationsOf(ctx, path, text ?? ""))?.declared;
     hasMovedOn ||= text !== after;
     files.set(path, found);
@@ -128,6 +130,7 @@ async function ofTarget(ctx: Context, target: TargetArguments): Promise<string[]
 async function checkoutOf(ctx: Context, folder: string, gone: string[] = []): Promise<Checkout> {
   const root = ctx.files.checkout(folder);
   const [graph, files] = await Promise.all([ctx.impact.imports(root, gone), ctx.files.list(root)]);
+  reportUnread(ctx, graph.unread);
   return { graph, suite: new Suite(ctx, graph, root, files), entries: await entryPoints(ctx, graph, { root, files }) };
 }
 

@@ -5,6 +5,8 @@ import type { Source } from "../model/source.ts";
 export interface ImportGraph {
   /** The source files, without compiled copies. */
   files: string[];
+  /** Those that are binary or too large, whose imports are unknown. */
+  unread: string[];
   importsOf(file: string): ImportEdge[];
   importersOf(file: string): ImportEdge[];
   /** The other files that import these, at any remove, nearest first. `follows` chooses the edges. */

@@ -16,9 +16,8 @@ export function importGraph(call: ToolCall, folder: string, gone: string[] = [])
     // Routing each of thousands of data files would take longer than all the rest.
     const code = call.router.tableOf(root).routes.filter(({ kind }) => kind !== "data");
     const isLikely = fileMatcher(code.flatMap(({ files }) => Object.keys(files)));
-    const files = all
-      .filter((file) => (mayBeScript(file) || isLikely(file)) && call.isCode(file))
-      .filter((file) => call.readable(file) && !isBuildOutput(call, file));
+    const sources = all.filter((file) => (mayBeScript(file) || isLikely(file)) && call.isCode(file));
+    const files = sources.filter((file) => call.readable(file) && !isBuildOutput(call, file));
     const readers = new Map<unknown, ImportReader>();
     const imports = new Map<string, ImportEdge[]>();
     for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {
@@ -31,6 +30,7 @@ export function importGraph(call: ToolCall, folder: string, gone: string[] = [])
     const importers = groupBy(edges, ({ to }) => to);
     return {
       files,
+      unread: sources.filter((file) => !call.readable(file) && !call.isGone(file)),
       importsOf: (file) => imports.get(file)?.filter(({ to }) => to !== file) ?? [],
       importersOf: (file) => importers.get(file) ?? [],
       dependents(changed, follows = () => true) {

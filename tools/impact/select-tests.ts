@@ -2,6 +2,7 @@ import { basename, dirname } from "node:path";
 import {
   type Context,
   counted,
+  fileMatcher,
   type ImportGraph,
   isInside,
   relativeTo,
@@ -95,8 +96,8 @@ function doubtAbout(
 ): { folder: string; why: string } | undefined {
   if (suite.isSetup(file)) return { folder: dirname(file), why: "applies to all the tests below its folder" };
   const folder = suite.projectOf(file);
-  if (!isSource(ctx, file)) {
-    if (isProse(file) || NOT_RUN.test(relativeTo(suite.root, file))) return undefined;
+  if (isProse(file) || NOT_RUN.test(relativeTo(suite.root, file))) return undefined;
+  if (!isSource(ctx, file) || fileMatcher(ctx.files.route(file)?.markers ?? [])(file)) {
     const isImported = dirname(file) !== folder && graph.importersOf(file).some(({ kind }) => kind === "value");
     const isSnapshot = suite.tests.some((test) => basename(file).startsWith(`${basename(test)}.`));
     return isImported || isSnapshot ? undefined : { folder, why: "is a setting or data, which any code may read" };

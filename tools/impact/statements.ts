@@ -58,7 +58,7 @@ function read(ctx: Context, source: Source, matches: Captures[]): Statement[] {
     const parts = [start, ...gaps.map((gap) => gap.end)].map((from, index) =>
       source.text.slice(from, gaps[index]?.start ?? end),
     );
-    const text = parts.join("");
+    const text = parts.join("").replaceAll("\r", "");
     const [firstLine, lastLine] = [source.positionAt(start).line, source.positionAt(end).line];
     return { text, words: new Set(words.inText(text)), firstLine, lastLine };
   };

@@ -10,6 +10,7 @@ import {
   someOf,
 } from "../../core/api/index.ts";
 import { shortened } from "../shared/signatures.ts";
+import { testsLast } from "../shared/test-code.ts";
 import type { FileSymbols, SymbolChange } from "./changed-symbols.ts";
 
 const MAX_ROWS = 50;
@@ -21,9 +22,9 @@ export type LocatedChange = SymbolChange & { place: Place | undefined };
 
 /** The changed symbols under their files. Those that can break a caller come first when there are too many. */
 export function symbolRows(ctx: Context, files: Map<string, FileSymbols>, symbols: LocatedChange[]): string[] {
-  const shown = new Set(byRisk(symbols).slice(0, MAX_ROWS));
+  const shown = new Set(testsLast(ctx, byRisk(symbols)).slice(0, MAX_ROWS));
   const byFile = groupBy(
-    symbols.filter((one) => shown.has(one)),
+    testsLast(ctx, symbols).filter((one) => shown.has(one)),
     ({ path }) => path,
   );
   const rows = [...byFile].flatMap(([path, own]) => [ctx.display(path), ...own.map((one) => `  ${row(ctx, one)}`)]);

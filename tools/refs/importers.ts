@@ -2,6 +2,7 @@ import { dirname } from "node:path";
 import { type Context, comparePlaces, counted, type ImportEdge, uniqueBy } from "../../core/api/index.ts";
 import { matching, rowFilter } from "../shared/pattern.ts";
 import { inFiles, none, type Page, paged, underFile } from "../shared/rows.ts";
+import { reportUnread } from "../shared/selection.ts";
 import { testsLast } from "../shared/test-code.ts";
 
 const MARKS: Partial<Record<ImportEdge["kind"], string>> = { text: " (in a string)", guess: " (matched by name)" };
@@ -14,12 +15,19 @@ export async function importers(
   page: Omit<Page, "noun">,
 ): Promise<string> {
   const graph = await ctx.impact.imports(dirname(file));
+  reportUnread(ctx, graph.unread);
   const route = ctx.files.route(file);
   if (!route || route.kind === "data")
     ctx.incomplete("code can read such a file by a path that it puts together; search for its name too");
   else if (!(await route.module()).imports)
     ctx.incomplete(`the ${route.id} route reads no imports, so these are the files that spell a name of this one`);
-  const edges = graph.importersOf(file).filter(({ kind }) => kind !== "load");
+  // Some guesses only say that two files are compiled together, and have no line to show.
+  const [name = ""] = ctx.impact.moduleNames(file);
+  const isSpelled = ({ from, line, names }: ImportEdge) =>
+    names?.length !== 0 || line > 0 || ctx.source(from).line(0).includes(name);
+  const edges = graph
+    .importersOf(file)
+    .filter((edge) => edge.kind !== "load" && (edge.kind !== "guess" || isSpelled(edge)));
   const all = uniqueBy(
     edges.map(({ from, line, kind }) => ({ path: from, line, character: 0, kind })),
     ({ path, line }) => `${line} ${path}`,

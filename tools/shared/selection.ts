@@ -19,11 +19,10 @@ export async function selectSources(
       `${asked} holds ${routed.length} source files, past the limit of ${MAX_FILES}. Name a smaller folder or a pattern.`,
       "usage",
     );
-  const unreadable = routed.filter((file) => !ctx.files.readable(file));
-  if (unreadable.length > 0)
-    ctx.incomplete(
-      `${counted(unreadable.length, "file")} skipped as binary, too large or unreadable: ${someOf(unreadable.map(ctx.display))}`,
-    );
+  reportUnread(
+    ctx,
+    routed.filter((file) => !ctx.files.readable(file)),
+  );
   const files = [...named, ...routed.filter((file) => ctx.files.readable(file) && !ctx.search.isBuildOutput(file))];
   if (files.length === 0)
     throw ctx.error(
@@ -31,6 +30,13 @@ export async function selectSources(
       "usage",
     );
   return files;
+}
+
+export function reportUnread(ctx: Context, files: string[]): void {
+  if (files.length > 0)
+    ctx.incomplete(
+      `${counted(files.length, "file")} skipped as binary, too large or unreadable: ${someOf(files.map(ctx.display))}`,
+    );
 }
 
 /** Says which files were left out and why, once for each cause. */
