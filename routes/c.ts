@@ -71,12 +71,12 @@ async function guessDatabase({ root, files }: Project): Promise<string> {
         .map((flag) => flag.trim())
         .filter(Boolean)
     : includeFolders(root, all).map((folder) => `-I${folder}`);
-  const units = all.filter((file) => !/\.(h\w*|inl)$/.test(file));
+  const units = all.filter((file) => !/\.(h\w*|inl|cuh)$/.test(file));
   return JSON.stringify(
     units.map((file) => ({
       directory: root,
       file,
-      arguments: [file.endsWith(".c") ? "cc" : "c++", ...flags, "-c", file],
+      arguments: [/\.[cm]$/.test(file) ? "cc" : "c++", ...flags, "-c", file],
     })),
   );
 }

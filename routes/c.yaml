@@ -3,8 +3,11 @@ schemaVersion: 1
 language: C and C++
 files:
   "*.c": c
-  "*.{cc,cpp,cxx,c++,C,CPP}": cpp
+  "*.{cc,cpp,cxx,c++,cppm,C,CPP}": cpp
   "*.{h,hh,hpp,hxx,inl,H}": cpp
+  "*.{cu,cuh}": cuda-cpp
+  "*.m": objective-c
+  "*.mm": objective-cpp
 markers: [compile_commands.json, compile_flags.txt, .clangd, CMakeLists.txt, meson.build, configure.ac]
 conventions:
   declares: '^(?:class|struct|union|enum(?: class)?) +(\w+)[^;\n]*$|^(?!static\b|typedef\b)\w[\w:<>,*& ]*[ *&](?!main\b)(\w+)\('
@@ -29,6 +32,7 @@ tests:
 grammar:
   name: cpp
   lineComment: //
+  looseFor: [cuda-cpp, objective-c, objective-cpp]
   imports: [using_declaration]
 chain: [clangd]
 servers:
@@ -41,7 +45,7 @@ servers:
     changes: open
     emptyDeleted: true
     # An open file keeps the headers that it was opened with.
-    reopenOn: ["*.{h,hh,hpp,hxx,inl,H}"]
+    reopenOn: ["*.{h,hh,hpp,hxx,inl,H,cuh,cppm}"]
     restartOn: [compile_flags.txt, .clangd]
     diagnostics: push
     costlyOpen: true

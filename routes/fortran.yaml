@@ -14,3 +14,37 @@ servers:
       run: [uv, tool, install, fortls]
     # Some releases evaluate preprocessor conditions as Python, and a project's .fortls can turn upgrades back on.
     runsProjectCode: true
+    # It reads every file before it answers `initialize`, and then works on one message at a time.
+    ready: { kind: none }
+    diagnostics: barrier
+    needsSavedText: true
+sample:
+  symbol: total
+  files:
+    price.f90: |
+      module price
+        implicit none
+      contains
+        subroutine total(amount)
+          integer, intent(in) :: amount
+          print *, amount
+        end subroutine
+      end module
+    cart.f90: |
+      program cart
+        use price
+        implicit none
+        call total(1)
+      end program
+  added:
+    order.f90: |
+      subroutine pay()
+        use price, only: total
+        call total(2)
+      end subroutine
+  broken:
+    cart.f90: |
+      program cart
+        integer :: due
+        integer :: due
+      end program

@@ -22,3 +22,6 @@ sample:
       [core]
     cart.md: |
       # Total
+  broken:
+    cart.md: |
+      [[nowhere]]

@@ -47,7 +47,7 @@ grammar:
   lineComment: "#"
   imports: [import_statement, import_from_statement]
   exportLists: [__all__]
-# To use pyright, put it in the chain.
+# To use pyright or pyrefly, put it in the chain.
 chain: [ty, basedpyright]
 linters: [ruff]
 prefer: { workspace/willRenameFiles: basedpyright }
@@ -86,6 +86,19 @@ servers:
     changes: open
     diagnostics: pull
     restartOn: [pyproject.toml, pyrightconfig.json]
+  pyrefly:
+    command: [pyrefly, lsp, --indexing-mode, lazy-blocking]
+    install: { hint: uv tool install pyrefly, run: [uv, tool, install, pyrefly] }
+    # It runs the interpreter that it finds in the project, or that the project's configuration names.
+    runsProjectCode: true
+    keyEnv: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH]
+    diagnostics: pull
+    # An import leads to the file on disk, even if that is open.
+    needsSavedText: true
+    restartOn: [pyproject.toml, pyrefly.toml]
+    # By default it reports no type errors in a project that has no configuration for it.
+    initializationOptions: &pyrefly { pyrefly: { displayTypeErrors: force-on } }
+    settings: { python: *pyrefly }
   ruff:
     command: [ruff, server]
     install: &ruff { hint: uv tool install ruff, run: [uv, tool, install, ruff] }

@@ -19,6 +19,8 @@ servers:
     # It evaluates the Gemfile and loads add-ons from the project's gems.
     runsProjectCode: true
     keyEnv: [BUNDLE_GEMFILE, GEM_HOME]
+    # Until its index is built it answers from what it has read so far.
+    ready: { kind: progress, pattern: ^indexing-progress$ }
   solargraph:
     command: [solargraph, stdio]
     install:

@@ -42,6 +42,8 @@ servers:
     keyEnv: [RUSTUP_TOOLCHAIN, RUSTFLAGS, RUST_SRC_PATH, CARGO_HOME, RUSTUP_HOME]
     # Its progress tokens end and begin again with gaps, so their absence means nothing.
     ready: { kind: status }
+    # Otherwise the rename of a module holds only the file's move, and none of the edits.
+    capabilities: { workspace: { fileOperations: null } }
     # An announced change alone is silently missed in about one request of twelve.
     changes: open
     emptyDeleted: true

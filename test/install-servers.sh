@@ -14,7 +14,7 @@ for option in "$@"; do
   *) echo "Unknown option $option. Use --bench, --heavy or none." >&2 && exit 2 ;;
   esac
 done
-mkdir -p "$tools/bin" "$tools/heavy-bin" "$tools/corpus"
+mkdir -p "$tools"/{bin,data-bin,heavy-bin,corpus}
 
 # once NAME COMMAND...: runs the command unless it has already succeeded with these arguments.
 once() {
@@ -47,18 +47,19 @@ link() {
   for program in "$@"; do ln -sf "$program" "$tools/bin/"; done
 }
 
-# launcher PREFIX PROGRAM...: puts heavy programs on PATH with the variables of their activated conda environment.
+# launcher SCRIPT PREFIX VARIABLE=FOLDER...: runs a program with the variables of its activated conda environment.
+# A JVM that lives for a minute gains nothing from its optimising compiler.
 launcher() {
-  local prefix=$tools/$1 program
-  shift
-  for program in "$@"; do
-    cat >"$tools/heavy-bin/$program" <<SCRIPT
+  local script=$tools/$1 prefix=$tools/$2
+  shift 2
+  cat >"$script" <<SCRIPT
 #!/bin/sh
-export CONDA_PREFIX="$prefix" JAVA_HOME="$prefix/lib/jvm" PATH="$prefix/bin:\$PATH"
-exec "$prefix/bin/$program" "\$@"
+export CONDA_PREFIX="$prefix"
+export PATH="$prefix/bin:\$PATH" ${*/=/=\$CONDA_PREFIX/}
+export JAVA_TOOL_OPTIONS="-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1G"
+exec "$prefix/bin/${script##*/}" "\$@"
 SCRIPT
-    chmod +x "$tools/heavy-bin/$program"
-  done
+  chmod +x "$script"
 }
 
 npm_project() {
@@ -75,10 +76,12 @@ python_project() {
 }
 
 from_debian() {
-  debian rust-web-analyzer rust-web-src cargo-web clangd-19
+  debian rust-web-analyzer rust-web-src cargo-web clangd-19 fortran-language-server
+  # These make a Maven repository that works offline.
+  if $heavy; then debian libmaven-compiler-plugin-java libmaven-resources-plugin-java; fi
   ln -sf /usr/bin/clangd-19 "$tools/bin/clangd"
   # rust-analyzer is left to be found on PATH, behind any rustup shim. Its toolchain must be the one whose sources are installed.
-  link /usr/bin/cargo /usr/bin/rustc
+  link /usr/bin/cargo /usr/bin/rustc /usr/bin/fortls
 }
 
 from_conda() {
@@ -89,6 +92,11 @@ from_conda() {
   # These stay off PATH, since a checker's test chooses which are installed.
   once conda-checkers conda conda-checkers mypy=2.3.0 pyflakes=3.4.0
   once conda-python conda conda-python python=3.12 pytest pydantic attrs
+  once conda-small conda conda-small taplo=0.10.0 marksman=2025_11_30 pyrefly=0.59.1 nushell=0.111.0
+  link "$tools"/conda-small/bin/{pyrefly,nu}
+  # Most tests' projects have Markdown or TOML files, and should not start servers for them.
+  ln -sf "$tools/conda-small/bin/taplo" "$tools/data-bin/"
+  launcher data-bin/marksman conda-small DOTNET_ROOT=lib/dotnet
   if $heavy; then heavy_from_conda; fi
   once rich python_project rich 15.0.0
   if $bench; then
@@ -99,7 +107,19 @@ from_conda() {
 
 heavy_from_conda() {
   once conda-java conda conda-java jdtls=1.57.0
-  launcher conda-java jdtls java javac
+  for program in jdtls java javac; do launcher "heavy-bin/$program" conda-java JAVA_HOME=lib/jvm; done
+  once conda-gradle conda conda-gradle --no-deps gradle=9.3.1
+  once conda-kotlin conda conda-kotlin kotlin-language-server=1.3.13 openjdk=21
+  # It looks for the standard library where a build would have left it.
+  local library=$tools/conda-kotlin/maven/org/jetbrains/kotlin/kotlin-stdlib/2.1.0
+  mkdir -p "$library"
+  cp "$tools/conda-kotlin/libexec/kotlin-language-server/lib/kotlin-stdlib-2.1.0.jar" "$library/"
+  launcher heavy-bin/kotlin-language-server conda-kotlin JAVA_HOME=lib/jvm MAVEN_REPOSITORY=maven
+  once conda-r conda conda-r r-languageserver=0.3.17
+  once conda-dart conda conda-dart dart-sdk=3.12.1
+  # The package lacks this file of the SDK's, without which the server does not start.
+  echo 3.12.1 >"$tools/conda-dart/version"
+  ln -sf "$tools/conda-r/bin/R" "$tools/conda-dart/bin/dart" "$tools/heavy-bin/"
 }
 
 from_npm() {

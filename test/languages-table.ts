@@ -2,8 +2,9 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { parse } from "yaml";
 import setup from "./support/global-setup.ts";
-import { HEAVY, REPOSITORY, Sandbox } from "./support/sandbox.ts";
+import { ALL_SERVERS, REPOSITORY, Sandbox } from "./support/sandbox.ts";
 
 export const PAGE = path.join(REPOSITORY, "docs", "languages.md");
 
@@ -28,6 +29,17 @@ export function lacking({ steps }) {
   return names.join(", ") || "nothing";
 }
 
+/** What a pass has shown. For a programming language it counts only with a sample that can show all of it. */
+export function shownBy({ route, steps }) {
+  const { kind, sample } = parse(readFileSync(path.join(REPOSITORY, "routes", `${route}.yaml`), "utf8"));
+  if (kind === "data" && !sample.added) return "outline";
+  const spelling = Object.values(sample.files).filter((text) => text.includes(sample.symbol));
+  const stateOf = (name) => steps.find((step) => step.name === name).state;
+  if (spelling.length < 2 || !sample.added || !["works", "partly"].includes(stateOf("diagnostics")))
+    throw new Error(`The sample of ${route} must show references across files, an added file and an error.`);
+  return stateOf("rename reaches every use") === "works" ? "references, rename" : "references";
+}
+
 function tables(routes, results) {
   const row = (...cells) => `| ${cells.map((cell) => cell.replaceAll("|", "\\|")).join(" | ")} |`;
   const files = (route) =>
@@ -39,11 +51,10 @@ function tables(routes, results) {
   const verified = passed.map((result) => {
     const { route, server, version, steps } = result;
     const detail = (name) => steps.find((step) => step.name === name);
-    const shown = detail("first answer complete").detail.includes("outline") ? "outline" : "references";
     return row(
       `\`${route}\``,
       [server, version ?? []].flat().join(" "),
-      shown,
+      shownBy(result),
       detail("diagnostics").state,
       lacking(result),
     );
@@ -61,7 +72,7 @@ function tables(routes, results) {
   );
   return [
     `## Verified\n\n${new Set(passed.map(({ route }) => route)).size} routes pass on Linux x64. No other platform was run.\n`,
-    "| Route | Server | Complete and fresh, by | Diagnostics | Lacks |\n|---|---|---|---|---|",
+    "| Route | Server | Verified by | Diagnostics | Lacks |\n|---|---|---|---|---|",
     ...verified,
     `\n## All ${routes.length} routes\n`,
     "| Route | Files | Servers, in order |\n|---|---|---|",
@@ -71,7 +82,7 @@ function tables(routes, results) {
 
 if (import.meta.url === pathToFileURL(process.argv[1]).href) {
   const teardown = setup();
-  const box = new Sandbox({}, HEAVY);
+  const box = new Sandbox({}, ALL_SERVERS);
   const [routes, verified] = [await box.hsp(["routes", "--json"]), await box.hsp(["doctor", "--verify", "--json"])];
   await box.close();
   teardown();

@@ -54,6 +54,8 @@ export interface RouteRules<Ctx = unknown> {
   withInactiveCode?(source: Source, lines: number[]): string[];
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
+  /** Its servers cannot follow an import into a folder that is not on disk, so such an edit is checked once it is written. */
+  blindToNewFolders?: boolean;
   /** What a code action's new text for a file may break that no compiler sees. */
   fixDoubts?(file: string, after: string, ctx: Ctx): Promise<Doubt[]>;
   /** Whether a code action's command does nothing but send edits, so that a preview may run it. */

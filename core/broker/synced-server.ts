@@ -57,9 +57,12 @@ export class SyncedServer {
     );
     if (changed.some((change) => this.needsRestart(relativeTo(this.spec.root, change.path)))) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
-    const limit = { notify: Number.POSITIVE_INFINITY, open: MAX_OPENED_CHANGES, restart: 0 }[
-      this.spec.changes ?? "open"
-    ];
+    const limit = {
+      notify: Number.POSITIVE_INFINITY,
+      open: MAX_OPENED_CHANGES,
+      "open-only": MAX_OPENED_CHANGES,
+      restart: 0,
+    }[this.spec.changes ?? "open"];
     const sources = () => [...this.pending.keys()].filter((file) => this.server.documents.languageOf(file));
     return this.pending.size > limit && sources().length > limit;
   }

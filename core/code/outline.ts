@@ -37,8 +37,13 @@ export async function outlinesOf(
     unknown.map((file) => about(file)),
   );
   for (const [index, file] of unknown.entries()) {
-    const read = (answer: Answer<DocumentSymbol[] | SymbolInformation[] | null>) =>
-      answer.state === "answered" ? { ...answer, value: flatten(call, file, nested(answer.value ?? [])) } : answer;
+    const read = async (answer: Answer<DocumentSymbol[] | SymbolInformation[] | null>) => {
+      if (answer.state !== "answered") return answer;
+      // The answer already says that the file is in no loaded project. What it declares can still be named.
+      const isUnloaded = !answer.value?.length && call.routeOf(file).servers[answer.server]?.unloaded;
+      const symbols = (isUnloaded ? await syntaxOutline(call, file) : answer.value) ?? [];
+      return { ...answer, value: flatten(call, file, nested(symbols)) };
+    };
     known.set(
       file,
       answers.then((all) => read(all[index] as (typeof all)[number])),
@@ -132,6 +137,15 @@ function readName(
       .onLine(source, line)
       .find((word) => word.name === name && comparePositions(word, start) >= 0 && comparePositions(word, end) <= 0);
     if (word) return { name, qualifiers: parts.slice(0, -1), position: { line, character: word.character } };
+  }
+  // Some select a function's body, below its name and parameters.
+  for (
+    let line = start.line;
+    source.line(start.line)[start.character] === "{" && line >= Math.max(0, start.line - 20);
+    line--
+  ) {
+    const word = words.onLine(source, line).find((word) => word.name === name && comparePositions(word, start) < 0);
+    if (word) return { name, qualifiers: [], position: positionOf(word) };
   }
   // An anonymous function is labelled after what it is assigned to, as in `exports.total = function () {}`.
   const before = source.text.slice(0, source.offsetAt(start)).trimEnd();

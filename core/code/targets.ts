@@ -59,7 +59,8 @@ export async function resolveSymbol(
     near.length > 0
       ? `Similar names: ${near.join(", ")}.`
       : "Names match exactly; lsp_outline with query finds parts of names.";
-  throw new HspError(`No symbol ${name} in ${searched}. ${next}`);
+  const isFinal = call.caveats.length === 0;
+  throw new HspError(`${isFinal ? "No" : "So far, no"} symbol ${name} in ${searched}. ${next}`);
 }
 
 /** The ways to read a name, each with where it holds: `$total` is a name in one language, and `total` in another. */

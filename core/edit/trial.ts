@@ -1,4 +1,4 @@
-import { basename } from "node:path";
+import { basename, dirname } from "node:path";
 import { type FileEdit, overlayOf, type Proposal } from "../api/edits.ts";
 import { distinctFindings, type FileReport, type Finding, severityOf } from "../api/impact.ts";
 import { diagnose } from "../impact/diagnostics.ts";
@@ -112,6 +112,12 @@ async function tryRoute(
   { keepsMeaning, assumes, carries }: Proposal,
   result: TrialResult,
 ): Promise<void> {
+  const { blindToNewFolders } = (await call.router.routeOf(changes[0]?.to ?? "")?.module()) ?? {};
+  if (blindToNewFolders && changes.length > 1 && changes.some(({ to }) => call.isGone(dirname(to)))) {
+    const message = "its server cannot follow imports into a folder that is not on disk yet";
+    const files = changes.map(({ to }) => call.display(to));
+    return void result.limits.push({ kind: "skipped", files, what: "not checked", cause: caveatOf({ message }) });
+  }
   const { server, blind } = await judgeOf(call, changes[0]?.to ?? "", plan);
   const linters = server ? [] : plan.changes.flatMap(({ path, to }) => [path, to]);
   const reports = await diagnose(

@@ -6,6 +6,7 @@ import type { Capabilities } from "./capabilities.ts";
 import type { Channel } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
 import type { FileChange } from "./replies.ts";
+import { timeoutMs } from "./timeouts.ts";
 
 const EVENT_TYPES = { created: 1, changed: 2, deleted: 3 };
 
@@ -38,9 +39,11 @@ export async function announce(
     },
     { concurrency: 8 },
   );
-  channel.notify("workspace/didChangeWatchedFiles", {
-    changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
-  });
+  if (spec.changes !== "open-only")
+    channel.notify("workspace/didChangeWatchedFiles", {
+      changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
+    });
+  if (spec.queueMarker) await drainQueue(channel, documents, spec.queueMarker);
   const opens = spec.changes !== "notify";
   const written = sources.filter((change) => change.type !== "deleted" && (opens || documents.get(change.path)));
   const loaded = written.flatMap(({ path, type }) => {
@@ -49,6 +52,15 @@ export async function announce(
     return document?.path ?? [];
   });
   await settle(channel, documents, loaded, reopens);
+}
+
+/** Announces the deletion of a file that never was. The server clears its diagnostics once all earlier events are handled. */
+async function drainQueue(channel: Channel, documents: Documents, marker: string): Promise<void> {
+  documents.closed.add(marker);
+  channel.notify("workspace/didChangeWatchedFiles", { changes: [{ uri: toUri(marker), type: EVENT_TYPES.deleted }] });
+  const { monitor, spec, alive } = channel;
+  if (!(await monitor.until(() => !documents.closed.has(marker), timeoutMs(spec, "ready"), alive)))
+    throw new HspError(`${spec.name} did not take in the changes on disk. Ask again, which starts it anew.`, "timeout");
 }
 
 /** Waits until the server has taken in these open files. With `reopens`, each is opened anew, now that all have their text. */
@@ -62,13 +74,26 @@ export async function settle(channel: Channel, documents: Documents, files: stri
     await takenIn(channel, document.path);
   }
   for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
-  if (channel.spec.changes !== "notify") await pMap(files, (file) => takenIn(channel, file), { concurrency: 8 });
+  if (channel.spec.changes === "notify") return;
+  const wait = (file: string, document = documents.get(file)) =>
+    channel.spec.parsesLater && document ? isParsed(channel, document) : takenIn(channel, file);
+  await pMap(files, (file) => wait(file), { concurrency: 8 });
+}
+
+/** For a server that `parsesLater`: waits until it has outlined the document's text, or has reported that it cannot. */
+export async function isParsed(channel: Channel, document: OpenDocument): Promise<boolean> {
+  const done = new AbortController();
+  const signal = channel.whileAlive(done.signal);
+  const isBroken = () => document.brokenVersion === document.version;
+  const broken = channel.monitor.until(isBroken, 2 * timeoutMs(channel.spec, "request"), signal);
+  await Promise.race([broken, takenIn(channel, document.path, signal)]).finally(() => done.abort());
+  return !isBroken();
 }
 
 /** Resolves when the server has processed what it was sent about an open file. */
-function takenIn(channel: Channel, file: string): Promise<unknown> {
+export function takenIn(channel: Channel, file: string, signal = channel.alive): Promise<unknown> {
   const params = { textDocument: { uri: toUri(file) }, position: { line: 0, character: 0 } };
-  return channel.request(channel.spec.barrier ?? "textDocument/documentSymbol", params, channel.alive);
+  return channel.request(channel.spec.barrier ?? "textDocument/documentSymbol", params, signal);
 }
 
 /** A file that has become unreadable is closed, since an open document would hide that. */

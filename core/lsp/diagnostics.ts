@@ -9,6 +9,7 @@ import type { Caveat } from "../model/caveats.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
 import { now } from "../model/waiting.ts";
+import { takenIn } from "./announce.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
@@ -42,8 +43,15 @@ export class Diagnostics {
   }
 
   async of(document: OpenDocument, signal: AbortSignal): Promise<Response<Verdict>> {
-    const { diagnostics: mode = "auto", publishCommand } = this.channel.spec;
+    const { diagnostics: mode = "auto", publishCommand, needsSavedText, name } = this.channel.spec;
+    if (needsSavedText && this.documents.overlay)
+      return { state: "answered", value: verdictOf([], { kind: "needs-saved-text", by: name }) };
     if (publishCommand) return this.afterCommand(document, publishCommand, signal);
+    if (mode === "barrier") {
+      if (needsSavedText) this.documents.save(document);
+      await takenIn(this.channel, document.path, signal);
+      return { state: "answered", value: verdictOf(this.published.get(document.path)?.diagnostics ?? [], undefined) };
+    }
     const pulls = () => mode === "pull" || (mode === "auto" && this.capabilities.supports(DIAGNOSTICS));
     if (!pulls()) {
       const verdict = await this.awaitPush(document, pulls, signal);
@@ -88,6 +96,7 @@ export class Diagnostics {
       document.unpublished = hasVersion
         ? Number(params.version !== document.version)
         : Math.max(0, document.unpublished - 1);
+    if (document && params.diagnostics.some(({ severity }) => severity === 1)) document.brokenVersion = params.version;
     if (params.diagnostics.length > 0) this.published.set(file, params);
     else this.published.delete(file);
   }
@@ -125,6 +134,9 @@ export class Diagnostics {
     if (!arrived) {
       // It may have merged several texts into one publish. The next call sends the text again and counts afresh.
       Object.assign(document, { unpublished: 0, epoch: -1 });
+      // Some publish only when a file's set changes, so their last one may still hold.
+      const last = this.versioned ? undefined : this.published.get(document.path);
+      if (last) return verdictOf(last.diagnostics, { kind: "maybe-outdated", by: spec.name });
       return verdictOf([], { kind: "unpublished", by: spec.name, seconds: ms / 1000 });
     }
     const diagnostics = this.published.get(document.path)?.diagnostics ?? [];

@@ -21,6 +21,8 @@ export interface OpenDocument {
   epoch: number;
   /** Texts sent that no published diagnostics have answered yet. */
   unpublished: number;
+  /** The last version for which errors were published. */
+  brokenVersion?: number;
   /** Requests that need it to stay open. */
   users: number;
   keepUntil: number;

@@ -43,6 +43,7 @@ function clientCapabilities(spec: LaunchSpec): ClientCapabilities {
       symbol: { symbolKind },
       executeCommand: {},
       applyEdit: true,
+      fileOperations: { dynamicRegistration: true, willRename: true },
       workspaceEdit: { documentChanges: true, resourceOperations: ["create", "rename", "delete"] },
     },
     textDocument: {

@@ -94,7 +94,7 @@ export class Readiness {
     else if (isError) this.passingError = { message };
   }
 
-  /** Takes a log line, or a notification of the server's own as its method and parameters. */
+  /** Takes a log line, or a registration or a notification of the server's own as its method and parameters. */
   onLine(line: string): void {
     if (this.kind === "log" && this.pattern?.test(line)) this.signalled = true;
   }

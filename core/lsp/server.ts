@@ -17,12 +17,13 @@ import { uniqueBy } from "../model/lists.ts";
 import type { Query } from "../model/query.ts";
 import { abortable } from "../model/waiting.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
-import { announce, reload } from "./announce.ts";
+import { announce, isParsed, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
 import { Channel, type Response } from "./channel.ts";
 import { Diagnostics } from "./diagnostics.ts";
 import { Documents } from "./documents.ts";
 import { initializeParams, valueAt, workspaceFolders } from "./handshake.ts";
+import { isUnpacked, requestWithLibraries } from "./library-files.ts";
 import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Reply } from "./replies.ts";
 import { timeoutMs } from "./timeouts.ts";
@@ -133,13 +134,17 @@ export class LanguageServer {
     const cached = entry && this.answers.get(entry.key);
     if (cached && cached.version === entry.version) return { state: "answered", value: JSON.parse(cached.json) };
     try {
-      const response = await this.documents.using([...(query.open ?? []), query.file], async (held) => {
+      const files = [...(query.open ?? []), query.file].filter((file) => !isUnpacked(this.spec, file));
+      const response = await this.documents.using(files, async (held) => {
         const document = held.at(-1);
+        const parsed = await Promise.all(this.spec.parsesLater ? held.map((one) => isParsed(this.channel, one)) : []);
+        if (parsed.at(-1) === false && method !== DIAGNOSTICS)
+          return { state: "refused", reason: "the file has syntax errors" } as const;
         const send = () => {
           if (method === DIAGNOSTICS && document) return this.diagnostics.of(document, signal);
           if (method === DEFINITION) return this.definition(query.params, signal);
           if (method === COMMAND_EDITS) return this.editsOf(query.params, signal);
-          return this.channel.request(method, query.params, signal);
+          return requestWithLibraries(this.channel, method, query.params, signal);
         };
         return this.whenReady(send, caveats, signal);
       });
@@ -154,12 +159,12 @@ export class LanguageServer {
 
   /** A server that is unpacking a library for one request may find nothing for another, so "nothing" is asked again. */
   private async definition(params: object, signal: AbortSignal): Promise<Response> {
-    const request = this.channel.request(DEFINITION, params, signal);
+    const request = requestWithLibraries(this.channel, DEFINITION, params, signal);
     this.pendingDefinitions.add(request);
     const response = await request.finally(() => this.pendingDefinitions.delete(request));
     if (response.state !== "answered" || [response.value ?? []].flat().length > 0) return response;
     await abortable(Promise.allSettled(this.pendingDefinitions), signal);
-    return this.channel.request(DEFINITION, params, signal);
+    return requestWithLibraries(this.channel, DEFINITION, params, signal);
   }
 
   /** The server is told that its edits were not applied, and may fail the command for that. */
@@ -221,6 +226,7 @@ export class LanguageServer {
       case "client/registerCapability":
         for (const registration of (params as RegistrationParams).registrations)
           this.capabilities.register(registration);
+        this.readiness.onLine(`${method} ${JSON.stringify(params)}`);
         return null;
       case "client/unregisterCapability":
         for (const { id } of (params as UnregistrationParams).unregisterations ?? []) this.capabilities.unregister(id);

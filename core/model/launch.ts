@@ -31,19 +31,23 @@ export interface Quirks {
   initializationOptions?: Record<string, unknown>;
   capabilities?: Record<string, unknown>;
   ready?: { kind: "none" | "progress" | "log" | "status"; pattern?: string };
-  changes?: "notify" | "open" | "restart";
+  changes?: "notify" | "open" | "open-only" | "restart";
   loadFailure?: string;
   notifications?: string[];
   firstRequest?: { method: string; params: object };
   relatedText?: string;
   barrier?: string;
+  queueMarker?: string;
+  parsesLater?: boolean;
   emptyDeleted?: boolean;
   restartOn?: string[];
   reopenOn?: string[];
-  diagnostics?: "auto" | "pull" | "push" | "none";
+  diagnostics?: "auto" | "pull" | "push" | "barrier" | "none";
+  needsSavedText?: boolean;
   rereadsOpenFiles?: boolean;
   checkOnSave?: string;
   publishCommand?: { command: string; arguments?: unknown[] };
+  libraryText?: { method: string; folder: string; extension: string };
   costlyOpen?: boolean;
   locksUp?: boolean;
   /** Set by a route's module: settings files that the server reads in place of the disk's. An empty text means the disk's. */

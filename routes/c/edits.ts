@@ -47,7 +47,7 @@ async function rewriteIncludes({ moves, files, source, projectOf }: MoveRequest,
     edits.set(file, own);
   }
   // A Makefile names a source file by its object file.
-  const units = moves.filter(({ from }) => /\.c(c|pp|xx)?$/.test(from));
+  const units = moves.filter(({ from }) => /\.(c|cc|cpp|cxx|cu|m|mm)$/.test(from));
   return { edits, broken, spellings: units.map(({ from }) => `${path.parse(from).name}.o`) };
 }
 

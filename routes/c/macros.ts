@@ -55,7 +55,7 @@ export async function linkMacros(account: Account, ctx: Context): Promise<void> 
     if (macro.parameters.includes(name) || /##\s*$/.test(before) || /^\s*##/.test(after)) return { is: "other" };
     if (macro.name === name) return { is: "doubt", cause: "a macro of the same name may stand in for it" };
     if (AFTER_DOT.test(before) && !isMember) return { is: "other" };
-    const isInSight = !isMember && declarations.some(({ path }) => path === place.path || /\.h\w*$/.test(path));
+    const isInSight = !isMember && declarations.some(({ path }) => path === place.path || /\.(h\w*|cuh)$/.test(path));
     return !hasNamesake && (reaching.has(macro.name) || isInSight)
       ? { is: "use" }
       : { is: "doubt", cause: "in a macro's body, where its meaning depends on the call" };

@@ -47,6 +47,7 @@ function canaries({ script, program, mark }, root) {
       "plugin.js": `Deno.writeTextFileSync(${JSON.stringify(mark)}, "deno-plugin\\n", { append: true });`,
     },
     dockerfile: { Dockerfile: `FROM alpine\nWORKDIR /app\nRUN echo dockerfile-run >> '${mark}'\n` },
+    fortran: { "flags.F90": `#if open(${JSON.stringify(mark)}, "a").write("fortran-condition\\n")\n#endif\n` },
     gleam: { "build/packages/rebar.config": `{pre_hooks, [{compile, "echo gleam-hook >> '${mark}'"}]}.\n` },
     go: {
       "go.mod": "module sample\n\ngo 1.21\n\ntoolchain go1.99.0\n",
@@ -64,6 +65,7 @@ function canaries({ script, program, mark }, root) {
       ".luarc.json": JSON.stringify({ "runtime.plugin": "plugin.lua" }),
       "plugin.lua": `io.open(${JSON.stringify(mark)}, "a"):write("lua-plugin\\n"):close()\n`,
     },
+    nushell: { "price.nu": `"nushell-script\\n" | save --append '${mark}'\nexport def total [amount] { $amount }\n` },
     php: { "vendor/autoload.php": `<?php file_put_contents('${mark}', "php-autoload\\n", FILE_APPEND);\n` },
     prisma: { "prisma.config.ts": `${script("prisma-config")} export default { schema: "schema.prisma" };` },
     protobuf: {

@@ -13,3 +13,20 @@ test("the capital extensions that compilers take for C++ are searched", async ()
   expect(answer).toContain("refs 3 in 3 files");
   expect(answer).not.toMatch(/incomplete|unresolved/);
 });
+
+test("CUDA, Objective-C and C++ module files are searched and checked", async () => {
+  const use = (name) => `#include "price.cuh"\nint ${name}(void) { return total(1); }\n`;
+  const files = {
+    "compile_flags.txt": "-nocudainc\n-nocudalib\n",
+    "price.cuh": "static int total(int amount) { return amount; }\n",
+    "a.cu": use("a"),
+    "b.m": `${use("b")}@protocol Till\n- (int)count;\n@end\n`,
+    "c.mm": use("c"),
+    "d.cppm": use("d"),
+  };
+  const { call } = await sandbox(files, INSTALLED).connect();
+  const answer = await call("lsp_refs", { target: "total" });
+  expect(answer).toContain("refs 5 in 5 files");
+  expect(answer).not.toMatch(/incomplete|unresolved/);
+  expect(await call("lsp_diagnostics", { file_path: "b.m" })).toContain("No diagnostics for b.m.");
+});

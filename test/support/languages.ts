@@ -342,6 +342,71 @@ export const csharp = {
   broken: ["Port.cs", 'public static class Port { public static int Value = "80"; }\n'],
 };
 
+export const java = {
+  files: `
+    --- src/shop/Tax.java
+    package shop;
+
+    public class Tax {
+        public static int addTax(int price) { return price * 2; }
+    }
+    --- src/shop/Prices.java
+    package shop;
+
+    public class Prices {
+        /** Adds up the prices. */
+        public static int total(int[] items) {
+            return items[0];
+        }
+    }
+    --- src/shop/Cart.java
+    package shop;
+
+    public class Cart {
+        public int[] items = {1};
+
+        public int total() {
+            return Prices.total(items);
+        }
+    }
+    --- src/shop/Pay.java
+    package shop;
+
+    public class Pay {
+        public static int charge(Cart cart, int[] extra) {
+            // The total is charged at once.
+            return cart.total() + Prices.total(extra);
+        }
+
+        public static int checkout(Cart cart) {
+            return charge(cart, new int[] {2});
+        }
+    }
+    --- src/shop/Shape.java
+    package shop;
+
+    public interface Shape {
+        int area();
+    }
+    --- src/shop/Square.java
+    package shop;
+
+    public class Square implements Shape {
+        public int area() { return 4; }
+    }
+  `,
+  cart: "src/shop/Cart.java",
+  pay: "src/shop/Pay.java",
+  total: "total",
+  method: "Cart.total",
+  area: "Shape.area",
+  tax: "src/shop/Tax.java",
+  callerPath: (folder, id) => `src/${folder}/C${id}.java`,
+  caller: (folder, id, padding, uses) =>
+    `${"\n".repeat(padding)}package ${folder};\n\npublic class C${id} {\n    static void use() {\n${repeat(uses, (n) => `        shop.Tax.addTax(${n});\n`)}    }\n}\n`,
+  broken: ["src/shop/Port.java", 'package shop; public class Port { public static int value = "80"; }\n'],
+};
+
 export const cpp = {
   files: `
     --- tax.h

@@ -19,8 +19,12 @@ export const INSTALLED = {
   PATH: [path.join(TOOLS, "bin"), process.env.PATH].join(path.delimiter),
   ...(process.env.DOTNET_ROOT && { DOTNET_ROOT: process.env.DOTNET_ROOT }),
 };
+const withFolder = (env, name) => ({ ...env, PATH: [path.join(TOOLS, name), env.PATH].join(path.delimiter) });
+/** Likewise, with the servers for Markdown and TOML. */
+export const WITH_DATA = withFolder(INSTALLED, "data-bin");
 /** Likewise, with what `test/install-servers.sh --heavy` adds. */
-export const HEAVY = { ...INSTALLED, PATH: [path.join(TOOLS, "heavy-bin"), INSTALLED.PATH].join(path.delimiter) };
+export const HEAVY = withFolder(INSTALLED, "heavy-bin");
+export const ALL_SERVERS = withFolder(WITH_DATA, "heavy-bin");
 
 /** A sandbox that is closed when the running test ends. */
 export function sandbox(files = {}, env = {}) {

@@ -1,8 +1,11 @@
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { setTimeout } from "node:timers/promises";
+import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
+import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Sample } from "../../api/manifest.ts";
 import type { Route } from "../../api/route.ts";
+import { symbolsNamed } from "../../code/find-by-name.ts";
 import { locate } from "../../code/locations.ts";
 import { outlineOf } from "../../code/outline.ts";
 import { PlaceSet } from "../../code/place-set.ts";
@@ -11,10 +14,10 @@ import { ask } from "../../code/requests.ts";
 import { symbolAt } from "../../code/symbols.ts";
 import { hitsIn } from "../../code/text-matches.ts";
 import { diagnose } from "../../impact/diagnostics.ts";
-import { asFailure, HspError } from "../../model/errors.ts";
-import { counted } from "../../model/lists.ts";
-import { isInside, toUri } from "../../model/paths.ts";
-import type { Place } from "../../model/place.ts";
+import { asFailure, HspError, messageOf } from "../../model/errors.ts";
+import { counted, uniqueBy } from "../../model/lists.ts";
+import { fromUri, isInside, toUri } from "../../model/paths.ts";
+import { type Place, samePlace } from "../../model/place.ts";
 import { about, at, type Query } from "../../model/query.ts";
 import { now } from "../../model/waiting.ts";
 import { describeCaveat } from "../../session/caveat-words.ts";
@@ -52,8 +55,10 @@ export class SampleRun {
       await this.step("first answer complete", (call) =>
         this.sample.added ? this.references(call) : this.outline(call),
       ),
+      await this.step("found by name", (call) => this.foundByName(call)),
       await this.step("fresh after a change", () => this.fresh()),
       await this.step("diagnostics", () => this.diagnostics()),
+      await this.step("rename reaches every use", (call) => this.rename(call)),
     ];
     for (const [method, query] of this.methods(this.newCall()))
       steps.push(await this.step(method.replace("textDocument/", ""), (call) => this.tryMethod(call, method, query)));
@@ -111,15 +116,54 @@ export class SampleRun {
     return ["works", `${this.sample.symbol} is in the outline at L${line + 1}`];
   }
 
+  private async foundByName(call: ToolCall): Promise<Result> {
+    if (!this.sample.added) return ["not tried", "the sample has no `added` files"];
+    const { declaration } = this.uses(call);
+    const found = await symbolsNamed(call, { qualifiers: [], sigil: "", name: this.sample.symbol }, declaration.path);
+    if (found.length === 1 && found.every((one) => samePlace(one.at, declaration))) return ["works"];
+    throw new HspError(`the name leads to ${counted(found.length, "symbol")}, and not just to its declaration`);
+  }
+
   private async fresh(): Promise<Result> {
-    const { added } = this.sample;
-    const name = path.relative(this.folder, this.uses(this.newCall()).declaration.path).replaceAll(path.sep, "/");
-    const check = () => (added ? this.references(this.newCall()) : this.outline(this.newCall()));
-    this.write(added ?? { [name]: (this.sample.files[name] ?? "").replace(/^(?=.*\S)/m, "\n\n") });
-    const [, changed] = await check();
-    this.write({});
-    const [, restored] = await check();
-    return ["works", `${changed}, then ${restored}`];
+    const { added, files, symbol } = this.sample;
+    // The line that first spells the symbol moves down, in each file that has one.
+    const shifted = Object.entries(files).flatMap(([name, text]) => {
+      const at = text.lastIndexOf("\n", text.indexOf(symbol)) + 1;
+      return text.includes(symbol) ? [[name, `${text.slice(0, at)}\n\n${text.slice(at)}`]] : [];
+    });
+    const changes = { edited: Object.fromEntries(shifted), ...(added && { added }), restored: {} };
+    for (const [change, texts] of Object.entries(changes)) {
+      this.write(texts);
+      await (added ? this.references(this.newCall()) : this.outline(this.newCall())).catch((error: unknown) => {
+        throw new HspError(`once files were ${change}: ${messageOf(error)}`);
+      });
+    }
+    return ["works", `after files were ${Object.keys(changes).join(", ")}`];
+  }
+
+  /** The server's edits, put into the texts, must give the sample with every spelling replaced. */
+  private async rename(call: ToolCall): Promise<Result> {
+    const { added, symbol } = this.sample;
+    if (!added) return ["not tried", "the sample has no `added` files"];
+    const { all } = this.uses(call);
+    const newName = `${symbol}2`;
+    const open = [...new Set(all.map((use) => use.path))];
+    const edits: [string, TextEdit[]][] = [];
+    for (const use of uniqueBy(all, (one) => one.path)) {
+      const file = use.path;
+      const editsOf = () => edits.flatMap(([uri, own]) => (fromUri(uri) === file ? own : []));
+      // As lsp_rename does, it asks again in a file that the server left out.
+      if (editsOf().length === 0) {
+        const query = { ...at(use, { newName }), open };
+        edits.push(...textEditsIn((await ask<WorkspaceEdit | null>(call, "textDocument/rename", query)).value));
+      }
+      const { text } = call.source(file);
+      const unique = uniqueBy(editsOf(), (edit) => JSON.stringify(edit));
+      const after = TextDocument.applyEdits(TextDocument.create(file, "", 0, text), unique);
+      if (after !== text.replaceAll(symbol, newName))
+        throw new HspError(`renaming to ${newName} makes ${call.display(file)} read: ${after.slice(0, 200)}`);
+    }
+    return ["works", `${counted(all.length, "place")} in ${counted(open.length, "file")}`];
   }
 
   private async diagnostics(): Promise<Result> {
@@ -127,8 +171,9 @@ export class SampleRun {
     if (!broken) return ["not tried", "the sample has no `broken` files"];
     const check = async (files: Record<string, string>) => {
       this.write(files);
+      const call = this.newCall();
       const reports = await diagnose(
-        this.newCall(),
+        call,
         Object.keys(broken).map((name) => path.join(this.folder, name)),
       );
       for (const { failure, basis, gaps } of reports) {
@@ -136,7 +181,8 @@ export class SampleRun {
         if (basis !== "server") throw new HspError(gaps.join("; "), "unsupported");
       }
       const findings = reports.map((report) => report.findings.filter(({ severity = 1 }) => severity <= 2));
-      return { findings, gaps: reports.flatMap((report) => report.gaps.map(describeCaveat)) };
+      const gaps = reports.flatMap((report) => report.gaps.map(describeCaveat));
+      return { findings, gaps, limits: call.caveats.map(describeCaveat) };
     };
     const first = await check(broken);
     let bad = first;
@@ -150,7 +196,7 @@ export class SampleRun {
     const good = await check({});
     const [left] = good.gaps.length > 0 ? [] : good.findings.flat();
     if (left) throw new HspError(`the mended file still has: ${left.message}`);
-    const [gap] = [...first.gaps, ...good.gaps];
+    const [gap] = [...first.gaps, ...good.gaps, ...good.limits];
     return gap
       ? ["partly", `errors show, but some answers are not final: ${gap}`]
       : ["works", bad.findings[0]?.[0]?.message.slice(0, 80)];
@@ -211,6 +257,13 @@ export class SampleRun {
     }
     this.files = next;
   }
+}
+
+function textEditsIn(edit: WorkspaceEdit | null): [string, TextEdit[]][] {
+  if (!edit?.documentChanges) return Object.entries(edit?.changes ?? {});
+  return edit.documentChanges.flatMap((one) =>
+    "edits" in one ? [[one.textDocument.uri, one.edits as TextEdit[]]] : [],
+  );
 }
 
 function required(what: string): (error: unknown) => never {
