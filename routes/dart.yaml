@@ -8,7 +8,10 @@ root: outermost
 wordCharacters: "$"
 libraries: { folders: [.dart_tool] }
 missingImports: [uri_does_not_exist]
-tokens: { comments: ["//", "/* */"], quotes: ['"', "'"], interpolation: "$" }
+grammar:
+  name: dart
+  lineComment: //
+  imports: [import_or_export]
 chain: [dart]
 servers:
   dart:

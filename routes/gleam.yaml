@@ -3,7 +3,10 @@ schemaVersion: 1
 language: Gleam
 files: { "*.gleam": gleam }
 markers: [gleam.toml]
-tokens: { comments: ["//"], quotes: ['"'] }
+grammar:
+  name: gleam
+  lineComment: //
+  imports: [unqualified_import]
 chain: [gleam]
 servers:
   # It writes build/ and manifest.toml into the project.

@@ -5,7 +5,10 @@ files: { "*.{kt,kts}": kotlin }
 markers: [settings.gradle, settings.gradle.kts, build.gradle, build.gradle.kts, pom.xml]
 root: outermost
 related: [java]
-tokens: { comments: ["//", "/* */"], quotes: ['"', "'"], interpolation: "$" }
+grammar:
+  name: kotlin
+  lineComment: //
+  imports: [import_header]
 chain: [intellij-server, kotlin-lsp, kotlin-language-server]
 servers:
   intellij-server:

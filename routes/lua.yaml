@@ -4,7 +4,9 @@ language: Lua
 files: { "*.lua": lua, "#!lua*": lua }
 markers: [.luarc.json, .luarc.jsonc, .luacheckrc, stylua.toml, .stylua.toml, selene.toml, "*.rockspec"]
 conventions: { entryNames: [init], separators: [":"] }
-tokens: { comments: ["--[[ ]]", "--"], quotes: ['"', "'"] }
+grammar:
+  name: lua
+  lineComment: "--"
 chain: [lua-language-server]
 servers:
   lua-language-server:

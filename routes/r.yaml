@@ -4,7 +4,9 @@ language: R
 files: { "*.{R,r}": r }
 markers: [DESCRIPTION, "*.Rproj", renv.lock]
 wordCharacters: "."
-tokens: { comments: ["#"], quotes: ['"', "'"], interpolation: "{" }
+grammar:
+  name: r
+  lineComment: "#"
 chain: [languageserver]
 servers:
   languageserver:

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
 import type { Language, Node, Query } from "web-tree-sitter";
@@ -40,9 +41,13 @@ export class SyntaxTrees {
   private async load(grammar: string): Promise<[TreeSitter, Language]> {
     this.runtime ??= this.start();
     const runtime = await this.runtime;
-    const bundled = () => path.dirname(this.installation.require.resolve("@vscode/tree-sitter-wasm"));
-    const language = remember(this.languages, grammar, () =>
-      runtime.Language.load(path.isAbsolute(grammar) ? grammar : path.join(bundled(), `tree-sitter-${grammar}.wasm`)),
+    const bundled = () => {
+      const { resolve } = this.installation.require;
+      const file = path.join(path.dirname(resolve("@vscode/tree-sitter-wasm")), `tree-sitter-${grammar}.wasm`);
+      return existsSync(file) ? file : resolve(`@cursorless/tree-sitter-wasms/out/${path.basename(file)}`);
+    };
+    const language = remember(this.languages, grammar, async () =>
+      runtime.Language.load(path.isAbsolute(grammar) ? grammar : bundled()),
     );
     try {
       return [runtime, await language];

@@ -2,7 +2,7 @@ import type { Node } from "web-tree-sitter";
 import type { Context, Grammar, Manifest, Place, Role } from "../../core/api/index.ts";
 
 const COMMENT = /comment|shebang|hash_bang/;
-const STRING = /string|text|regex|heredoc|char/;
+const STRING = /string|text|regex|heredoc|char|quoted_content/;
 
 /** The roles of words in one file, by its route's grammar or else by its `tokens`. */
 export async function rolesIn(ctx: Context, file: string, places: Place[]): Promise<Role[]> {

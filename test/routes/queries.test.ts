@@ -59,6 +59,8 @@ describe("base lists", () => {
     ["js", "class Root {}\nclass Arg {}\nconst Leaf = class extends m.Root { a = Arg; };"],
     ["rs", "trait Root<T> {}\nstruct Arg;\nstruct Leaf<T>(T);\nimpl<T> crate::Root<Arg> for Leaf<T> {}"],
     ["java", "interface Root<T> {}\nclass Arg {}\nrecord Leaf(Arg a) implements p.Root<Arg> {}"],
+    ["kt", "interface Root<T>\nclass Arg\nclass Leaf(val a: Arg) : p.Root<Arg>"],
+    ["dart", "class Root<T> {}\nclass Arg {}\nclass Leaf extends p.Root<Arg> { Arg? a; }"],
     ["cs", "class Root<T> {}\nclass Arg {}\nclass Leaf<T>(Arg a) : N.Root<Arg>(a) where T : Arg {}"],
     ["cpp", "template <class T> class Root {};\nclass Arg {};\nclass Leaf final : public a::b::Root<Arg> {};"],
     ["php", "<?php\nclass Root {}\nclass Arg {}\nclass Leaf extends \\App\\Root { public Arg $a; }"],
@@ -146,4 +148,39 @@ test("a tool reads the captures of a project's query, once the project is truste
   expect(await agent.call("captured")).toContain("no query");
   await box.hsp(["trust", "--yes"]);
   expect(await agent.call("captured")).toContain("todo@0:10");
+});
+
+// Each spells `total` in a comment, in a string, and in one call.
+test.each([
+  [
+    "lua",
+    'local M = {}\nfunction M.total(a) local x = "total" end -- total\nlocal function due() return M.total(1) end',
+    "variable M, method total, function due",
+  ],
+  [
+    "kt",
+    'class Cart(val size: Int)\nfun total(a: Int) { val x = "total" } // total\nfun due() = total(1)',
+    "class Cart, property size, function total, function due",
+  ],
+  [
+    "R",
+    'tax <- 2\ntotal <- function(a) { x <- "total" } # total\ndue <- function() total(1)',
+    "variable tax, function total, function due",
+  ],
+  [
+    "dart",
+    "class Cart { int size = 1; }\nvoid total(int a) { var x = 'total'; } // total\nvoid due() => total(1);",
+    "class Cart, field size, function total, function due",
+  ],
+  [
+    "gleam",
+    'const tax = 2\nfn total(a) { let x = "total" } // total\nfn due() { total(1) }',
+    "constant tax, function total, function due",
+  ],
+])("a .%s file has an outline and references with no server", async (extension, text, declared) => {
+  const file_path = `plain/a.${extension}`;
+  expect(await outline(file_path, `${text}\n`)).toBe(declared);
+  const answer = await agent.call("lsp_refs", { file_path, symbol: "total", line: 2 });
+  expect(answer).toContain("refs 2 in 1 file");
+  expect(rows(answer)).toEqual([`${file_path}:L2`, `${file_path}:L3`]);
 });
