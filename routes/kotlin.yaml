@@ -34,6 +34,9 @@ servers:
     keyEnv: [JAVA_HOME]
     initializationOptions: { storagePath: "${cache}" }
     env: { MAVEN_ARGS: --offline }
+    # Its index of every library takes minutes, and serves only completion.
+    ready: { kind: none }
+    settings: { kotlin: { indexing: { enabled: false } } }
     rereadsOpenFiles: true
     # A save cancels the check that is under way.
     diagnostics: push
