@@ -4,7 +4,7 @@ language: Go
 files: { "*.go": go }
 markers: [go.work, go.mod]
 conventions:
-  declares: '^(?:func(?: *\([^)]*\))?|type|var|const) +([\p{L}_][\p{L}\p{N}_]*)|^\t(\p{Lu}\w*) +(?:[\w.]+ +)?= '
+  declares: '^(?:func|type|var|const) +([\p{L}_][\p{L}\p{N}_]*)|^\t(\p{Lu}\w*) +(?:[\w.]+ +)?= '
   public: '^(func( *\([^)]*\))? |type |var |const )?\p{Lu}'
   main: '^func main\(\)'
   labels: { type: "(?<=^type +)" }

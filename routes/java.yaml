@@ -29,7 +29,7 @@ uncheckedCodes: ["16", "32"]
 missingImports: ["268435846"]
 tests:
   files: ["**/*{Test,Tests,IT}.java"]
-  support: ["**/src/test/**"]
+  support: ["**/{test,tests,*.tests}/**"]
   contains: '@\w*Test\b'
   runners:
     - { when: { file: pom.xml }, command: mvn test }

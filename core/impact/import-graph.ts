@@ -1,5 +1,12 @@
 import path from "node:path";
-import { type Dependent, declaredNames, type ImportEdge, type ImportGraph, type ImportReader } from "../api/imports.ts";
+import {
+  type Dependent,
+  declaredNames,
+  type ImportEdge,
+  type ImportGraph,
+  type ImportReader,
+  spelledWords,
+} from "../api/imports.ts";
 import type { Route } from "../api/route.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { groupBy, remember } from "../model/lists.ts";
@@ -66,12 +73,7 @@ function readerByName(call: ToolCall, route: Route, files: string[]): ImportRead
   });
   const byName = groupBy(names, ({ name }) => name);
   return (source) => {
-    const words = remember(
-      call.derived<Set<string>>(source.path),
-      "words",
-      () => new Set(route.words.inText(source.text)),
-    );
-    return [...words].flatMap((word) => {
+    return [...spelledWords(source, route.words)].flatMap((word) => {
       const found = byName.get(word) ?? [];
       const line = found.length > 0 ? (route.words.occurrences(source, word)[0]?.line ?? 0) : 0;
       return found.map(

@@ -1,9 +1,7 @@
-import { type Context, declaredNames, type ImportEdge, remember, type Source } from "../../core/api/index.ts";
-
-const words = new WeakMap<Source, Set<string>>();
+import { type Context, declaredNames, type ImportEdge, type Source, spelledWords } from "../../core/api/index.ts";
 
 export function wordsIn(ctx: Context, source: Source): Set<string> {
-  return remember(words, source, () => new Set(ctx.search.words(source.path).inText(source.text)));
+  return spelledWords(source, ctx.search.words(source.path));
 }
 
 /** The top-level names of another file that a file spells, for languages whose imports do not list them. */

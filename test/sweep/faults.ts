@@ -47,21 +47,27 @@ const options = program.opts();
 const root = realpathSync(program.args[0]);
 const git = (...args) => execFileSync("git", args, { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 });
 if (git("status", "--porcelain")) program.error(`${root} has uncommitted changes. Commit or stash them first.`);
+const commit = git("rev-parse", "HEAD").trim();
 const log = options.log && existsSync(options.log) ? JSON.parse(readFileSync(options.log, "utf8")) : {};
 const faults = (await allFaults()).slice(0, Number(options.count));
 if (faults.length === 0) program.error(`No tracked file that matches ${options.files.join(" ")} has a function.`);
+
+const failing = failures("no fault");
+if (failing.length > 0) console.log(`These fail with no fault, and are left out: ${failing.join(", ")}`);
+for (const fault of faults) {
+  if (!logged(fault.title) && process.uptime() > 60 * Number(options.minutes ?? Infinity)) {
+    console.log("The time ran out. The same --log goes on from here.");
+    process.exit(3);
+  }
+  fault.failed = (await withFault(fault, () => failures(fault.title))).filter((test) => !failing.includes(test));
+}
 
 process.env.HSP_TEST_SCRATCH = mkdtempSync(path.join(tmpdir(), "hsp-sweep-"));
 const box = new Sandbox({}, { ...INSTALLED, XDG_CACHE_HOME: path.join(homedir(), ".cache") });
 const results = [];
 try {
   const agent = await box.connect({ cwd: root });
-  const failing = failures("no fault");
-  if (failing.length > 0) console.log(`These fail with no fault, and are left out: ${failing.join(", ")}`);
-  for (const fault of faults) {
-    if (!isLogged(fault.title) && process.uptime() > 60 * Number(options.minutes ?? Infinity)) break;
-    results.push(await attempt(agent, fault, failing));
-  }
+  for (const fault of faults) results.push(await withFault(fault, () => compare(agent, fault)));
 } finally {
   await box.close();
   rmSync(process.env.HSP_TEST_SCRATCH, { recursive: true, force: true });
@@ -72,39 +78,40 @@ const [caught, missed] = ["failed", "missed"].map((key) => results.filter((one) 
 console.log(
   `${path.basename(root)}, seed ${options.seed}: ${results.length} faults, ${caught} failed a test, ${missed} failed one that was not named; median share ${Math.round(100 * median)}%`,
 );
-if (results.length < faults.length) console.log("The time ran out. The same --log goes on from here.");
-process.exit(results.length < faults.length ? 3 : Number(missed > 0));
+process.exit(Number(missed > 0));
 
-async function attempt(agent, { file, title, faulty }, failing) {
+async function withFault({ file, faulty }, task) {
   const text = readFileSync(file);
   writeFileSync(file, faulty());
   try {
-    const answer = await agent.call("lsp_impact");
-    const [, count, total] = /^tests (\d+) of (\d+) /m.exec(answer) ?? [];
-    if (!total) throw new Error(`lsp_impact named no tests:\n${answer}`);
-    const named = [...answer.slice(answer.search(/^tests \d/m)).matchAll(/^ {2}(.+?)(?: \(all \d+\))?$/gm)].map(
-      ([, one]) => one,
-    );
-    const failed = failures(title).filter((test) => !failing.includes(test));
-    const isNamed = (test) =>
-      named.some((one) => one === test || one === "./" || (one.endsWith("/") && test.startsWith(one)));
-    const missed = failed.filter((test) => !isNamed(test));
-    console.log(
-      `${title}: named ${count} of ${total}, failed ${failed.length}${missed.length > 0 ? `, MISSED ${missed.join(" ")}` : ""}`,
-    );
-    return { failed, missed, share: count / total };
+    return await task();
   } finally {
     writeFileSync(file, text);
   }
 }
 
-function isLogged(title) {
-  return log[git("rev-parse", "HEAD").trim()]?.[title];
+async function compare(agent, { title, failed }) {
+  const answer = await agent.call("lsp_impact");
+  const [, count, total] = /^tests (\d+) of (\d+) /m.exec(answer) ?? [];
+  if (!total) throw new Error(`lsp_impact named no tests:\n${answer}`);
+  const rows = answer.slice(answer.search(/^tests \d/m)).matchAll(/^ {2}(.+?)(?: \(all \d+\))?$/gm);
+  const named = [...rows].map(([, one]) => one);
+  const isNamed = (test) =>
+    named.some((one) => one === test || one === "./" || (one.endsWith("/") && test.startsWith(one)));
+  const missed = failed.filter((test) => !isNamed(test));
+  console.log(
+    `${title}: named ${count} of ${total}, failed ${failed.length}${missed.length > 0 ? `, MISSED ${missed.join(" ")}` : ""}`,
+  );
+  return { failed, missed, share: count / total };
+}
+
+function logged(title) {
+  return log[commit]?.[title];
 }
 
 /** The test files that fail in the checkout as it is now. */
 function failures(title) {
-  if (isLogged(title)) return isLogged(title);
+  if (logged(title)) return logged(title);
   const env = { ...process.env, NO_COLOR: "1", CI: "true", PYTHONDONTWRITEBYTECODE: "1" };
   const run = spawnSync(options.test, {
     shell: true,
@@ -121,7 +128,6 @@ function failures(title) {
   const below = setup && git("ls-files", "--", path.dirname(setup)).match(/^(.*\/)?test_[^/\n]*\.py$/gm);
   if (run.status !== 0 && named.length === 0 && !below)
     throw new Error(`The tests failed with ${title}, and named no file:\n${output.slice(-3000)}`);
-  const commit = git("rev-parse", "HEAD").trim();
   log[commit] = { ...log[commit], [title]: below ?? named };
   if (options.log) writeFileSync(options.log, JSON.stringify(log, null, 1));
   return below ?? named;

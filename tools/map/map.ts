@@ -48,7 +48,7 @@ export async function mapOf(ctx: Context, folder: string, footer: string): Promi
       ? [`tests: ${counted(tests.size, "file")}${groups.length > 1 ? ` in ${groups.length} suites` : ""}`, ...commands]
       : []),
   ].join("\n");
-  const own = sources.filter((file) => !testCode.has(file));
+  const own = sources.filter((file) => !testCode.has(file) && !isInMinorFolder(folder, file));
   const symbols = ranked(ctx, graph, own.length > 0 ? own : sources, testCode);
   const rows = symbolRows(ctx, symbols, LENGTH - head.length - footer.length);
   return [

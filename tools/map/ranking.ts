@@ -1,4 +1,4 @@
-import { type Context, declaredNames, type ImportGraph, remember, type Source } from "../../core/api/index.ts";
+import { type Context, declaredNames, groupBy, type ImportGraph, remember, type Source } from "../../core/api/index.ts";
 import { type ModuleName, originsOf } from "../shared/bindings.ts";
 
 /** A top-level declaration and how many other files use it. With no name it is a file whose route has no `declares`. */
@@ -26,6 +26,7 @@ export function ranked(ctx: Context, graph: ImportGraph, files: string[], testCo
     if (word && text.slice(start, text.indexOf(one.name, start)).includes(` ${word} `))
       all.set(`${word} ${one.path}`, one);
   }
+  const namesakes = groupBy(symbols, ({ name }) => name);
   const origins = new Map<string, Ranked | null>();
   const find = (path: string, name: string) =>
     all.get(`${name} ${path}`) ??
@@ -36,9 +37,10 @@ export function ranked(ctx: Context, graph: ImportGraph, files: string[], testCo
       return found.find(Boolean) ?? null;
     });
   for (const file of graph.files) {
-    const used = graph.importsOf(file).flatMap(({ to, names = [] }) =>
+    const used = graph.importsOf(file).flatMap(({ to, kind, names = [] }) =>
       names.flatMap(({ name, local, isExported }) => {
-        if (isExported || local === "*") return [];
+        // A word that several files declare shows nothing of which one is meant.
+        if (isExported || local === "*" || (kind === "guess" && (namesakes.get(name)?.length ?? 0) > 1)) return [];
         if (name === "*") return [...(membersIn(ctx.source(file)).get(local) ?? [])].map((member) => find(to, member));
         // A default export is mostly imported under the name that it was declared with.
         return find(to, name) ?? all.get(`${local} ${to}`);
