@@ -125,7 +125,6 @@ describe("every form of target", () => {
     ["lsp_grep", { query: "a (b|c)" }, /^query must be one identifier/],
     ["lsp_types", { target: "charge" }, /^function charge — shop\/pay.ts:L3 is not a type/],
     ["lsp_ref", {}, /^There is no tool lsp_ref. Use lsp_refs/],
-    ["lsp_outline", {}, /^Give file_path or pattern/],
     ["lsp_outline", { file_path: "carts.ts" }, /^No file carts.ts in \S+. Similar: shop\/cart.ts/],
     ["lsp_outline", { pattern: "*.zig" }, /^No source file that a route claims matches \*.zig/],
     ["lsp_outline", { file_path: "notes.txt" }, /^notes.txt: no route is configured for .txt files/],

@@ -18,6 +18,8 @@ import { inFiles, none, paged, underFile } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
 import { listUnused } from "./unused/list-unused.ts";
 
+const LIMIT = 200;
+
 export default defineTool({
   apiVersion: 1,
   description:
@@ -32,7 +34,7 @@ export default defineTool({
       pattern: { type: "string", description: "File globs" },
       query: { type: "string", description: "Part of a name", maxLength: 500 },
       unused: { type: "boolean" },
-      limit: { type: "integer", minimum: 1, default: 200 },
+      limit: { type: "integer", minimum: 1, default: LIMIT },
       offset: { type: "integer", minimum: 0 },
     },
   },
@@ -42,9 +44,10 @@ export default defineTool({
     if (unused && text) throw ctx.error("unused takes file_path or pattern, and no query.", "usage");
     if (unused) return listUnused(ctx, file_path, pattern, { limit, offset });
     if (!file_path && !pattern && !text) return mapOf(ctx, ctx.root, "Pass a folder or a file as file_path for more.");
-    const folder = pattern || text || given !== undefined ? undefined : await folderNamed(ctx, file_path ?? "");
+    const folder =
+      pattern || text || given !== undefined || limit !== LIMIT ? undefined : await folderNamed(ctx, file_path ?? "");
     const tooLarge = "Its outline is too long for one answer. Name a part of it, or pass offset 0 to page through all.";
-    if (folder && (await declaresMore(ctx, folder, limit))) return mapOf(ctx, folder, tooLarge);
+    if (folder && (await declaresTooMany(ctx, folder))) return mapOf(ctx, folder, tooLarge);
     const files = file_path || pattern ? await selectSources(ctx, file_path, pattern) : undefined;
     const { entries, spelled } = text ? await search(ctx, text, files) : { entries: await outline(ctx, files ?? []) };
     if (spelled)
@@ -77,13 +80,13 @@ async function folderNamed(ctx: Context, input: string): Promise<string | undefi
   return path && ctx.files.resolve(path);
 }
 
-/** Whether its top-level names alone are more than `limit`, which takes no server to tell. */
-async function declaresMore(ctx: Context, folder: string, limit: number): Promise<boolean> {
+/** Whether its top-level names alone are more than one answer lists, which takes no server to tell. */
+async function declaresTooMany(ctx: Context, folder: string): Promise<boolean> {
   let count = 0;
   return (await ctx.files.list(folder)).some((file) => {
     if (isCodeFile(ctx, file) && ctx.files.readable(file) && !ctx.search.isBuildOutput(file))
       count += declaredIn(ctx, file).size;
-    return count > limit;
+    return count > LIMIT;
   });
 }
 

@@ -219,6 +219,13 @@ test("a deleted file still has its importers, and a path is quoted for the shell
   expect(answer).toContain(`run: python -m pytest "tests/test_it's \\$on.py" tests/test_pay.py`);
 });
 
+test("a file that cannot be read has lost no symbol, and the answer says that it was skipped", async () => {
+  project.edit("src/shop/pay.py", "main", "\0");
+  const answer = await project.call("lsp_impact");
+  expect(answer).toMatch(/^incomplete: 1 file skipped as binary.*src\/shop\/pay.py$.*symbols: none/ms);
+  expect(testsIn(answer)).toEqual(["pay"]);
+});
+
 test("since takes a revision or a range, and a target takes the place of a diff", async () => {
   expect(await project.call("lsp_impact")).toContain("No changes since the last commit.");
   project.edit("src/shop/cart.py", "len(items)", "1");
