@@ -28,9 +28,13 @@ export async function factsOf(ctx: Context, file: string): Promise<ModuleFacts |
   return facts;
 }
 
-function scriptAt(ctx: Context, file: string): Source | undefined {
+export function scriptAt(ctx: Context, file: string): Source | undefined {
   const isScript = ctx.files.route(file)?.grammar?.name === "typescript" && !/\.(vue|svelte|astro)$/.test(file);
   return isScript && !ctx.files.isLibrary(file) ? ctx.files.readable(file) : undefined;
+}
+
+export function isBundle(file: string, ctx: Context): boolean {
+  return /((^|\/)dist\/.*|[.-](min|bundle))\.[cm]?js$/.test(ctx.display(file));
 }
 
 export function isJavaScript(file: string): boolean {

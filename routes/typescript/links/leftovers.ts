@@ -8,7 +8,7 @@ import {
 } from "../../../core/api/index.ts";
 import { factsOf, isJavaScript } from "./facts.ts";
 import type { Identity } from "./identity.ts";
-import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn } from "./objects.ts";
+import { ANY_MODULE, ANY_OBJECT, FOREIGN, isOwn, type ObjectId } from "./objects.ts";
 import { GLOBAL, type ScriptSite } from "./sites.ts";
 
 export interface LinkFindings {
@@ -20,6 +20,9 @@ export interface LinkFindings {
   isMember: boolean;
   /** Literals that the compiler has seen assigned to some type that declares the name. */
   typedElsewhere: Set<ScriptSite>;
+  /** Spellings that no object with the member can get to. */
+  apart: Set<ScriptSite>;
+  mayBeAnywhere(): Promise<boolean>;
 }
 
 const OTHER: Ruling = { is: "other" };
@@ -28,15 +31,7 @@ const OTHER: Ruling = { is: "other" };
 export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Promise<void> {
   const { identity, account, isMember } = findings;
   const left = account.open.filter((spelling) => spelling.role !== "comment" && !spelling.ignored);
-  const modules = identity.declaring.flatMap((site) =>
-    identity.holderOf(site)?.isModule ? (identity.holderOf(site)?.providers ?? []) : [],
-  );
-  let escapes: Promise<boolean> | undefined;
-  const mayBeAnywhere = async () => {
-    if (isMember || modules.length === 0) return isMember;
-    escapes ??= identity.objects.escapes(modules, [...new Set(left.map(({ path }) => path))]);
-    return escapes;
-  };
+  const modules = modulesOf(identity);
   const sites = left.flatMap((place) => identity.siteAt(place) ?? []).filter((site) => !identity.has(site));
   for (const site of account.forEdit && isMember ? sites.filter((one) => mayStandIn(one, findings)) : [])
     identity.suspects.set(site, "a key of an untyped literal, which may stand for an object that has the member");
@@ -52,7 +47,7 @@ export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Pro
     const ruling = cause
       ? doubt(cause)
       : site
-        ? await rulingFor(site, findings, mayBeAnywhere, ctx)
+        ? await rulingFor(site, findings, ctx)
         : inSnapshot(spelling, findings, ctx);
     if (ruling?.is === "doubt" && site?.form === "shorthand") {
       const isVariable = meansSuspect(site) && !meansSuspect({ ...site, variable: undefined });
@@ -65,21 +60,34 @@ export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Pro
   }
 }
 
+/** Tells whether an object of unknown type may have the symbol. An export needs its module to be passed around for that. */
+export function anywhereTest(identity: Identity, isMember: boolean, spellings: Place[]): () => Promise<boolean> {
+  let escapes: Promise<boolean> | undefined;
+  return async () => {
+    const modules = modulesOf(identity);
+    if (isMember || modules.length === 0) return isMember;
+    escapes ??= identity.objects.escapes(modules, [...new Set(spellings.map(({ path }) => path))]);
+    return escapes;
+  };
+}
+
+function modulesOf(identity: Identity): ObjectId[] {
+  return identity.declaring.flatMap((site) =>
+    identity.holderOf(site)?.isModule ? (identity.holderOf(site)?.providers ?? []) : [],
+  );
+}
+
 /** Nothing leaves it to the rules that hold in any language. */
-async function rulingFor(
-  site: ScriptSite,
-  findings: LinkFindings,
-  mayBeAnywhere: () => Promise<boolean>,
-  ctx: Context,
-): Promise<Ruling | undefined> {
-  const { identity, own } = findings;
+async function rulingFor(site: ScriptSite, findings: LinkFindings, ctx: Context): Promise<Ruling | undefined> {
+  const { identity, own, apart, mayBeAnywhere } = findings;
   if (site.form === "label") return OTHER;
   if (site.form === "text" || site.form === "string") {
     if (site.purpose === "snapshot" && isShownInSnapshots(findings)) return doubt("a snapshot may show it");
     if (site.form === "text" || site.purpose === "prose" || isTag(site, identity)) return { is: "mention" };
     if (isNameRead(site, findings, ctx)) return doubt("a string that may be compared with its `name`");
-    return (await mayBeAnywhere()) ? undefined : { is: "mention" };
+    return !apart.has(site) && (await mayBeAnywhere()) ? undefined : { is: "mention" };
   }
+  if (apart.has(site)) return OTHER;
   const { id = ANY_OBJECT, providers = [] } = identity.holderOf(site) ?? {};
   const definitions = identity.definitions.get(site) ?? [];
   if (site.objects.length === 0)
@@ -128,7 +136,8 @@ function doubt(cause: string): Ruling {
 }
 
 /** The compiler sees no assignment through `any` or in unchecked JavaScript, so there a literal is judged by its keys. */
-function mayStandIn(site: ScriptSite, { identity, typedElsewhere }: LinkFindings): boolean {
+function mayStandIn(site: ScriptSite, { identity, typedElsewhere, apart }: LinkFindings): boolean {
+  if (apart.has(site)) return false;
   const { kind, reach, siblings = [] } = site.body ?? {};
   if (kind !== "literal" || reach === "local" || typedElsewhere.has(site) || identity.holderOf(site)?.isModule)
     return false;

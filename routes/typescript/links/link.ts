@@ -2,7 +2,8 @@ import { type Account, type Context, placeKey, type Replacement, samePlace } fro
 import { linkDefaultExport } from "./default-exports.ts";
 import { isJavaScript } from "./facts.ts";
 import { Identity } from "./identity.ts";
-import { ruleOnLeftovers } from "./leftovers.ts";
+import { anywhereTest, ruleOnLeftovers } from "./leftovers.ts";
+import { linkObjectFlow } from "./object-flow.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
 import { assertNameIsFree, assertOwnName, noteRisks } from "./risks.ts";
 import { isWholeString } from "./screen.ts";
@@ -55,9 +56,12 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     await linkTypedKeys(identity, unlisted, ctx);
   }
   const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<ScriptSite>();
+  const mayBeAnywhere = anywhereTest(identity, isMember, open);
+  const apart =
+    forEdit && isJavaScript(own.path) ? await linkObjectFlow(identity, mayBeAnywhere, ctx) : new Set<ScriptSite>();
   if (account.newName) await assertNameIsFree(identity, account.newName, ctx);
   settle(identity, account, own, listed);
-  await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows }, ctx);
+  await ruleOnLeftovers({ identity, account, own, isMember, typedElsewhere: flows, apart, mayBeAnywhere }, ctx);
   if (account.newName) await noteRisks(identity, account, own, ctx);
 }
 

@@ -1,13 +1,11 @@
 import { type Account, type Context, type Place, placeKey, samePlace } from "../../../core/api/index.ts";
-import { sitesIn } from "./facts.ts";
+import { isBundle, sitesIn } from "./facts.ts";
 import { GLOBAL } from "./sites.ts";
 
-const BUNDLE = /((^|\/)dist\/.*|[.-](min|bundle))\.[cm]?js$/;
 const IN_SPECIFIER = /(\b(from|import)\s*|\b(require|import|mock)\()["'][^"']*$/;
 
 /** Rules out what a server need not be asked about: bundles, the paths of modules, and bare names for a member. */
 export async function screen({ symbol, open, rule }: Account, ctx: Context): Promise<void> {
-  const isBundle = (file: string) => BUNDLE.test(ctx.display(file));
   const code: Place[] = [];
   for (const spelling of open) {
     const { path, line, character, role } = spelling;
@@ -19,7 +17,7 @@ export async function screen({ symbol, open, rule }: Account, ctx: Context): Pro
           .line(line)
           .slice(Math.max(0, character - 200), character),
       );
-    if (isPath || (isBundle(path) && !isBundle(symbol.at.path))) rule(spelling, { is: "other" });
+    if (isPath || (isBundle(path, ctx) && !isBundle(symbol.at.path, ctx))) rule(spelling, { is: "other" });
     else if (role !== "comment" && role !== "string") code.push(spelling);
   }
   if (code.length === 0) return;

@@ -1,0 +1,99 @@
+import { remember } from "../../../core/api/index.ts";
+
+/**
+ * Code that is not followed: `untracked` is a library, a built-in collection or syntax that has no rule, and `outside`
+ * is whoever imports the workspace. Each also stands for any value that comes from there.
+ */
+export type Beyond = "untracked" | "outside";
+
+/** A function or an object of the runtime, by its path, as in `Object.keys`. */
+export interface Builtin {
+  builtin: string;
+}
+
+export type FlowValue = FlowObject | Builtin | Beyond;
+
+const MAX_VALUES = 48;
+
+/** The values that something may hold. It only grows. */
+export class Cell {
+  readonly values = new Set<FlowValue>();
+  private readonly listeners: ((value: FlowValue) => void)[] = [];
+  private readonly targets = new Set<Cell>();
+
+  constructor(
+    /** What is to be done is put here, so that a long chain of cells needs no deep stack. */
+    private readonly work: (() => void)[],
+    /** Takes the objects that the cell has no room for. They are no longer followed, which keeps the work bounded. */
+    private readonly overflow?: Cell,
+  ) {}
+
+  add(value: FlowValue): void {
+    if (this.values.has(value)) return;
+    if (this.overflow && value instanceof FlowObject && this.values.size >= MAX_VALUES) {
+      this.overflow.add(value);
+      this.add("untracked");
+    } else {
+      this.values.add(value);
+      for (const listener of this.listeners) this.work.push(() => listener(value));
+    }
+  }
+
+  /** Runs once for each value, present or to come. */
+  each(listener: (value: FlowValue) => void): void {
+    this.listeners.push(listener);
+    for (const value of this.values) this.work.push(() => listener(value));
+  }
+
+  unbounded(): Cell {
+    return new Cell(this.work);
+  }
+
+  flowsTo(target: Cell): void {
+    if (this.targets.has(target)) return;
+    this.targets.add(target);
+    this.each((value) => target.add(value));
+  }
+}
+
+export interface Callable {
+  parameters: Cell[];
+  self: Cell;
+  result: Cell;
+  collects: boolean;
+  instance: FlowObject;
+  forwards: Cell | undefined;
+}
+
+/** All the objects that one literal, function or constructor makes. A prototype counts as one with its instances. */
+export class FlowObject {
+  /** What it inherits from, or has copied members from. */
+  readonly parents: Cell;
+  /** What is stored under computed keys or as elements, and what is stored under any key. */
+  readonly computed: Cell;
+  readonly all: Cell;
+  /** The names that some code gives it. */
+  readonly declared = new Set<string>();
+  readonly escapes = new Set<Beyond>();
+  /** Its keys are listed, or it is read by a computed one. */
+  isEnumerated = false;
+  hasComputedKeys = false;
+  callable: Callable | undefined;
+  private readonly members = new Map<string, Cell>();
+
+  constructor(
+    private readonly cell: () => Cell,
+    readonly kind: "plain" | "instance" | "array" = "plain",
+  ) {
+    [this.parents, this.computed, this.all] = [cell(), cell(), cell().unbounded()];
+    this.computed.flowsTo(this.all);
+  }
+
+  member(name: string): Cell {
+    return remember(this.members, name, () => {
+      const cell = this.cell();
+      cell.flowsTo(this.all);
+      return cell;
+    });
+  }
+}

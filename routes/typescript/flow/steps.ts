@@ -1,0 +1,165 @@
+import type { Node } from "web-tree-sitter";
+import { remember } from "../../../core/api/index.ts";
+import { childrenOf, field, isField, stringOf } from "../links/nodes.ts";
+import type { LexicalScopes } from "../links/scopes.ts";
+
+/** Stands for a variable or an expression of one file, and holds the objects that it may have as its value. */
+export type Slot = number;
+
+/** Slots that every file has. Nothing ever gets into the first. */
+export const [EMPTY, UNTRACKED, MODULE, OWN_EXPORTS] = [0, 1, 2, 3] as const;
+
+/** A member's name and where it is spelled. A computed key has neither. */
+export interface Key {
+  name?: string;
+  offset?: number;
+}
+
+export interface FunctionSlots {
+  parameters: Slot[];
+  self: Slot;
+  result: Slot;
+  /** It has a rest parameter, or uses `arguments`. */
+  collects: boolean;
+}
+
+export interface CallStep {
+  is: "call";
+  callee: Slot;
+  receiver: Slot;
+  args: Slot[];
+  /** Its last argument is spread, and fills any further parameter. */
+  spreads: boolean;
+  isNew: boolean;
+  /** Its arguments as keys, which some built-in functions take them for. */
+  keys: Key[];
+  to: Slot;
+}
+
+/** One thing that a file does with objects. The order of steps means nothing. */
+export type Step =
+  | { is: "object"; to: Slot }
+  | { is: "array"; elements: Slot; to: Slot }
+  /** A class with no constructor `forwards` its arguments to its base. */
+  | { is: "function"; to: Slot; instance: Slot; slots: FunctionSlots; forwards?: Slot }
+  | { is: "global"; name: string; to: Slot }
+  | { is: "import"; specifier: string | undefined; to: Slot; asDefault?: boolean }
+  | { is: "copy" | "iterate"; from: Slot; to: Slot }
+  | { is: "read"; object: Slot; key: Key; to: Slot }
+  | { is: "write"; object: Slot; key: Key; from: Slot }
+  | { is: "inherit"; child: Slot; parent: Slot }
+  /** The object goes where it is not followed, or has its keys listed. */
+  | { is: "escape" | "enumerate"; from: Slot }
+  | CallStep;
+
+/** Collects the steps of one file. */
+export class StepList {
+  readonly steps: Step[] = [];
+  private count = OWN_EXPORTS + 1;
+  private readonly variables = new Map<string, Slot>();
+
+  constructor(private readonly scopes: LexicalScopes) {}
+
+  slot(): Slot {
+    return this.count++;
+  }
+
+  add(step: Step): void {
+    this.steps.push(step);
+  }
+
+  /** Adds a step that fills a new slot, and returns that. */
+  into(step: (to: Slot) => Step): Slot {
+    const to = this.slot();
+    this.add(step(to));
+    return to;
+  }
+
+  copy(from: Slot, to: Slot): void {
+    if (from !== EMPTY) this.add({ is: "copy", from, to });
+  }
+
+  either(...slots: Slot[]): Slot {
+    const to = this.slot();
+    for (const from of slots) this.copy(from, to);
+    return to;
+  }
+
+  read(object: Slot, key: Key): Slot {
+    return this.into((to) => ({ is: "read", object, key, to }));
+  }
+
+  elementsOf(from: Slot): Slot {
+    return this.into((to) => ({ is: "iterate", from, to }));
+  }
+
+  /** Returns what stands for a value that is not followed. */
+  escape(...slots: Slot[]): Slot {
+    for (const from of slots) if (from > UNTRACKED) this.add({ is: "escape", from });
+    return UNTRACKED;
+  }
+
+  /** Nothing for a global. */
+  variable(name: Node): Slot | undefined {
+    const binding = this.scopes.bindingOf(name);
+    if (!binding) return undefined;
+    // A function expression's name and its parameters have the same extent.
+    const isOwnName = binding.scope.id === binding.holder.id && isField(binding.name, "name");
+    return remember(this.variables, `${binding.scope.id} ${isOwnName} ${name.text}`, () => this.slot());
+  }
+
+  /** The variables at the top of the file. */
+  get topLevel(): Slot[] {
+    return [...this.variables].flatMap(([key, slot]) => (key.startsWith(`${this.scopes.root.id} `) ? slot : []));
+  }
+}
+
+/** The key that a name, a string or a number spells. Nothing for an expression that computes one. */
+export function literalKey(node: Node | undefined): Key | undefined {
+  if (node?.type === "computed_property_name") return literalKey(childrenOf(node)[0]);
+  const text = stringOf(node);
+  if (node && text !== undefined) return { name: text, offset: node.startIndex + 1 };
+  return node && /property_identifier|^number$/.test(node.type)
+    ? { name: node.text, offset: node.startIndex }
+    : undefined;
+}
+
+/** The steps of an `import` statement, or of an `export` that names a module. */
+export function readImport(statement: Node, list: StepList): void {
+  const [required] = statement.descendantsOfType("import_require_clause");
+  const specifier = stringOf(field(required ?? statement, "source"));
+  const module = list.into((to) => ({ is: "import", specifier, to }));
+  const memberOf = (name: Node) =>
+    name.text === "default"
+      ? list.into((to) => ({ is: "import", specifier, to, asDefault: true }))
+      : list.read(module, wordKey(name));
+  const bind = (name: Node | null | undefined, from: Slot) => {
+    const to = name ? list.variable(name) : undefined;
+    if (to !== undefined) list.copy(from, to);
+  };
+  const parts = statement.descendantsOfType([
+    ...["import_clause", "import_specifier", "namespace_import", "import_require_clause"],
+    ...["export_clause", "export_specifier", "namespace_export"],
+  ]);
+  if (parts.length === 0 && statement.type === "export_statement")
+    list.add({ is: "inherit", child: OWN_EXPORTS, parent: module });
+  for (const part of parts) {
+    const [first] = childrenOf(part);
+    if (!part || !first || part.type === "export_clause") continue;
+    const alias = field(part, "alias") ?? first;
+    if (part.type === "import_specifier") bind(alias, memberOf(first));
+    else if (part.type.includes("export")) {
+      const from = part.type === "export_specifier" ? memberOf(first) : module;
+      list.add({ is: "write", object: OWN_EXPORTS, key: wordKey(alias), from });
+    } else if (part.type !== "import_clause") bind(first, module);
+    else if (first.type === "identifier")
+      bind(
+        first,
+        list.into((to) => ({ is: "import", specifier, to, asDefault: true })),
+      );
+  }
+}
+
+export function wordKey(word: Node): Key {
+  return literalKey(word) ?? { name: word.text, offset: word.startIndex };
+}
