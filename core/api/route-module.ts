@@ -3,6 +3,7 @@ import type { Node } from "web-tree-sitter";
 import type { Move } from "../model/moves.ts";
 import type { Place } from "../model/place.ts";
 import type { Source } from "../model/source.ts";
+import type { Span } from "../model/splices.ts";
 import type { Declared } from "../model/symbols.ts";
 import type { Doubt } from "./edits.ts";
 import type { EntryPoint, ImportReader } from "./imports.ts";
@@ -52,6 +53,8 @@ export interface RouteRules<Ctx = unknown> {
   isGlobal?(file: string, text: string): boolean;
   /** Texts of the file, line for line, in which the branches around these lines are on although the build leaves them out. */
   withInactiveCode?(source: Source, lines: number[]): string[];
+  /** The event handler in such a file that is only the name which ends there, and how many arguments it gets if known. */
+  handlerAt?(source: Source, name: Span): (Span & { passes?: number }) | undefined;
   /** Servers that cannot follow an import to a file which is open but not on disk. */
   blindToNewFiles?: string[];
   /** Its servers cannot follow an import into a folder that is not on disk, so such an edit is checked once it is written. */

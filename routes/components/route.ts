@@ -1,6 +1,6 @@
 import { defineRoute } from "../../core/api/index.ts";
 import scripts from "../typescript.ts";
-import { scriptsOf } from "./signature.ts";
+import { handlerAt, scriptsOf } from "./signature.ts";
 
 const { refusesName, screen, link, linkedFiles, imports, move, companions } = scripts;
 
@@ -14,5 +14,6 @@ export default defineRoute({
   move,
   companions,
   scriptsOf,
+  handlerAt,
   blindToNewFiles: ["svelteserver"],
 });

@@ -1,5 +1,9 @@
 ; What the JavaScript and TypeScript grammars share.
-((program) @language (#set! filler "undefined") (#set! defaults "in-scope") (#set! quotes "either"))
+((program) @language
+  (#set! filler "undefined")
+  (#set! defaults "in-scope")
+  (#set! quotes "either")
+  (#set! lambda "({parameters}) => {call}"))
 
 (class_declaration name: (_) @class.name) @class
 (variable_declarator name: (identifier) @class.name value: (class) @class)
@@ -111,6 +115,7 @@
   (#eq? @inert "require"))
 (import_clause (identifier) @alias @aliased)
 (shorthand_property_identifier_pattern) @destructured
+(return_statement (object (shorthand_property_identifier) @returned-member))
 (pair_pattern key: (_) @aliased value: (identifier) @alias)
 (unary_expression ["typeof" "!"] argument: (_) @inert)
 (binary_expression left: (_) @inert operator: "&&")
@@ -124,3 +129,24 @@
   function: (member_expression property: (_) @_name)
   arguments: (_) @inert.class.within
   (#match? @_name "^(toBeInstanceOf|toThrow(Error)?|instanceOf|throws|rejects)$"))
+
+; These do nothing with a function but call it. A name with a capital may be a component, which `find` looks for.
+(call_expression
+  function: (member_expression property: (_) @_name)
+  arguments: (arguments . [(identifier) (member_expression)] @callback)
+  (#match? @_name "^(map|flatMap|filter|forEach|find(Last)?(Index)?|some|every|reduce(Right)?|sort|toSorted)$")
+  (#not-match? @callback "(^|\\.)[A-Z]\\w*$"))
+(call_expression
+  function: (member_expression property: (_) @_name)
+  arguments: (arguments [(identifier) (member_expression)] @callback)
+  (#any-of? @_name "then" "catch" "finally")
+  (#set! passes "1"))
+(call_expression
+  function: (_) @_name
+  arguments: (arguments . (_) . [(identifier) (member_expression)] @callback)
+  (#match? @_name "^watch$|\\.replace(All)?$"))
+(call_expression
+  function: (identifier) @_name
+  arguments: (arguments . [(identifier) (member_expression)] @callback)
+  (#match? @_name "^(setTimeout|setInterval|setImmediate|queueMicrotask|requestAnimationFrame|onMount(ed)?)$"))
+(this) @own-object

@@ -76,7 +76,7 @@ export function commonJsLinks(server, env = {}) {
         exports.run = (plugin, page) => [plugin.slug("a"), page.title(), require("left-pad").title];
         --- main.js
         const text = require("./text");
-        console.log(require("./use").run(text, new text.Page()));
+        console.log(Reflect.apply(require("./use").run, null, [text, new text.Page()]));
       `);
       expect((await project.doubts("lsp_rename", { target: "text.js:L1:C9", new_name: "toSlug" })).rows).toEqual([
         "use.js:L1",

@@ -252,4 +252,14 @@ a { color: vars.$red; background: url("./img/my logo.png"), url("https://example
     );
     expect(await project.call("lsp_move", { moves: "src/Tree.vue=>src/Branch.vue" })).toContain("a tag with no import");
   });
+
+  test.each([
+    ["nuxt", "pages/about.vue", "parts/card.vue"],
+    ["next", "app/about/page.tsx", "app/about/card.tsx"],
+    ["astro", "src/pages/about.astro", "src/pages/_card.astro"],
+  ])("a route of %s is found by its place, and a file beside it is not", async (framework, route, other) => {
+    project.use({ [`${framework}.config.js`]: "export default {};\n", [route]: "\n", [other]: "\n" });
+    expect(await project.call("lsp_move", { moves: `${route}=>moved/` })).toContain("its URL or role changes");
+    expect(await project.call("lsp_move", { moves: `${other}=>moved/` })).not.toMatch(/^unresolved/m);
+  });
 });

@@ -208,6 +208,36 @@ console.log(new Cart().sum(), total(), require('./lib/cart').twice(), twice.leng
 `,
 );
 
+movesCommonJs(
+  "an export that has the name of a variable",
+  "etag lib/cart.js lib/tags.js",
+  `--- lib/cart.js
+const etag = require('path').basename;
+
+exports.etag = function (body) {
+  return etag(body);
+};
+
+exports.weak = function (body) {
+  return 'W/' + exports.etag(body) + etag(body);
+};
+--- main.js
+const cart = require('./lib/cart');
+
+console.log(cart.etag('a/b'), cart.weak('c/d'));
+`,
+);
+
+test("code cannot move into a module that it requires as a whole", async () => {
+  project.use({
+    "view.js": "function View() {}\nmodule.exports = View;\n",
+    "app.js": 'const View = require("./view");\nexports.make = () => new View();\n',
+  });
+  expect(await project.fail("lsp_move", argumentsOf("make app.js view.js"))).toContain(
+    "uses that file's exports as a whole, as View at app.js:L2",
+  );
+});
+
 test("importers in components follow", async () => {
   project.use(`--- src/cart.ts
 export const total = 1;

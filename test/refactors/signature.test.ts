@@ -99,9 +99,63 @@ describe("TypeScript", () => {
     `
     --- main.ts
     const double = (n: number«→, times = 2») => n * 2;
-    console.log([1].map(double));‽
+    console.log(new Set([double]).size);‽
     console.log(double(...([1] as [number])));‽
     console.log(double(1));
+    `,
+    { settle: { skip: "unresolved" } },
+  );
+
+  changes(
+    "a callback is wrapped where its new parameter could get an argument",
+    { target: "double", add: "times = 2" },
+    `
+    --- main.ts
+    const double = (n: number«→, times = 2») => n * 2;
+    console.log([1, 2].map(«double→(n) => double(n)»));
+    Promise.resolve(1).then(double).then(console.log);
+    `,
+  );
+
+  changes(
+    "a callback goes on getting its old arguments, also inside a call that changes",
+    { target: "label", add: "mark: string", value: '"!"', remove: "unused" },
+    `
+    --- text.ts
+    export function label(«unused: unknown, →»index: number«→, mark: string») { return \`#\${index}\` }
+    --- main.ts
+    import * as text from "./text";
+    console.log(text.label(«0, →»["a", "b"].map(«text.label→(_unused, index) => text.label(index, "!")»).length«→, "!"»));
+    `,
+  );
+
+  changes(
+    "a function that is returned in an object is followed to those who take it from there",
+    { target: "main.ts:L2:C12", order: "by,from" },
+    `
+    --- main.ts
+    function useCounter() {
+      function step(«from: number, by: number→by: number, from: number») { return from - by }
+      function back(n: number) { return step(«n, 1→1, n») }
+      return { step, back };
+    }
+    const { step } = useCounter();
+    const { step: move } = useCounter();
+    console.log(step(«5, 1→1, 5»), move(«6, 1→1, 6»), useCounter().step(«7, 1→1, 7»), useCounter().back(3));
+    `,
+  );
+
+  changes(
+    "a returned function that nothing takes by name, and a callback that uses `this`, are doubts",
+    { target: "main.ts:L2:C12", add: "log = false" },
+    `
+    --- main.ts
+    function action() {
+      function destroy(this: unknown«→, log = false») { return typeof this }
+      [1].forEach(destroy, "host");‽
+      return { destroy };‽
+    }
+    console.log(Object.keys(action()));
     `,
     { settle: { skip: "unresolved" } },
   );

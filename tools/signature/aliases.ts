@@ -32,10 +32,24 @@ export async function aliasAccounts(reader: CodeReader, symbol: CodeSymbol, plac
       );
       add({ places: own, unresolved: [], mentions: [], ruledOut: [], copies: [] });
     }
+    if (code.endingWith("returned-member", word)) {
+      const member = await ctx.symbols.from(place, [place]);
+      const account = await ctx.references({ ...member, kind: "property", within: undefined }, { forEdit: true });
+      const isRead = (await Promise.all(account.places.map((one) => readsMember(reader, one)))).includes(true);
+      const unread = { ...place, cause: "it is returned in an object, and nothing reads it there by name" };
+      add({ ...account, unresolved: [...account.unresolved, ...(isRead ? [] : [unread])] });
+    }
     const alias = code.matches("alias").find(({ aliased }) => aliased?.end === word.end)?.alias;
     if (!alias || alias.text === symbol.name) continue;
     const at = code.placeOf(alias);
     add(await ctx.references(await ctx.symbols.from(at, [at]), { forEdit: true }));
   }
   return accounts;
+}
+
+async function readsMember(reader: CodeReader, place: Place): Promise<boolean> {
+  const [code, word] = [await reader.file(place.path), reader.wordAt(place)];
+  return (
+    code?.source.text[word.start - 1] === "." || ["destructured", "aliased"].some((one) => code?.endingWith(one, word))
+  );
 }

@@ -62,3 +62,15 @@ function argumentOf(code: Code, item: Item): Argument {
   const [sign = ""] = /^\s*\S\s*/.exec(code.textOf({ start: keyword.end, end: item.end })) ?? [];
   return { item, kind: "keyword", keyword: keyword.text, value: { start: keyword.end + sign.length, end: item.end } };
 }
+
+/** In an f-string or an attribute, the value's quotes must differ from those around the call. */
+export function quotedFor({ code, list }: { code: Code; list: Span }, value: string | undefined): string | undefined {
+  const isCutOut = code.parsed.text.slice(list.start, list.end) !== code.textOf(list);
+  const before = code.textOf({ start: Math.max(0, list.start - 300), end: list.start });
+  const [, quote] =
+    (isCutOut
+      ? /=(["'])(?:(?!\1).)*$/s.exec(before)
+      : /^\w*(["'])(?!\1)/.exec(code.around("constant", list)?.text ?? "")) ?? [];
+  const other = quote === '"' ? "'" : '"';
+  return quote && code.traits.quotes === "either" && !value?.includes(other) ? value?.replaceAll(quote, other) : value;
+}

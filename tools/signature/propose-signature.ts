@@ -51,7 +51,8 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   if (!declared.some(changesList))
     throw ctx.error(`${target.name.text} has its parameters in that order already, so nothing was staged.`, "usage");
   const called = outcomes.flatMap(({ rewriting, cause }) => (rewriting && !cause ? rewriting : []));
-  const rewrites = new Rewrites([...declared, ...called]);
+  const wrapped = outcomes.flatMap(({ wrapping }) => wrapping ?? []);
+  const rewrites = new Rewrites([...declared, ...called], wrapped);
   const changes = await ctx.edits.plan({ edits: rewrites.edits });
   const doubtOf = ({ rewriting, cause, ...place }: UseOutcome): Doubt[] =>
     cause ? [{ ...place, cause, edit: rewriting && rewrites.offer(rewriting) }] : [];
@@ -69,7 +70,8 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
     ? await ctx.search.files(owners, { near: target.at.path, inRoute: (one) => one === route })
     : [];
 
-  const passing = called.filter(({ code }) => request.valueIn(code.source.path));
+  const lambdas = wrapped.map(({ code, start }) => ({ code, list: { start: start - 1 } }));
+  const passing = [...called, ...lambdas].filter(({ code }) => request.valueIn(code.source.path));
   const spelling = hits.filter(isRelated).map(({ path }) => path);
   const areCallsKept = isPassive && !outcomes.some(({ rewriting }) => rewriting);
   const title = `change ${target.name.text}: ${summaryOf(args)}`;

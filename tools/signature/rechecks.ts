@@ -13,15 +13,18 @@ import {
   spliced,
 } from "../../core/api/index.ts";
 import { readCall } from "./calls.ts";
-import type { CodeReader } from "./code.ts";
+import type { Code, CodeReader } from "./code.ts";
 import { type Declaration, isConstructor } from "./declarations.ts";
 import type { Family, Use } from "./family.ts";
-import type { Rewriting } from "./rewrites.ts";
 
 const DEFINITION = "textDocument/definition";
 
 /** The lists where a new expression would use a name that is not in scope, in dialects that no compiler checks. */
-export async function unknownNames(ctx: Context, lists: Rewriting[], expression: string | undefined): Promise<Doubt[]> {
+export async function unknownNames(
+  ctx: Context,
+  lists: { code: Code; list: { start: number; isBare?: boolean } }[],
+  expression: string | undefined,
+): Promise<Doubt[]> {
   const unchecked = lists.filter(({ code, list }) => code.traits["unchecked-names"] && !list.isBare);
   const [first] = unchecked;
   if (!first || expression === undefined) return [];

@@ -10,13 +10,20 @@ export interface Rewriting {
   entries(textOf: (span: Span) => string): Entry[];
 }
 
+/** A lambda that takes the place of the function as a value. */
+export interface Wrapping extends Splice {
+  code: Code;
+}
+
 /** The edits of lists that may lie within each other. */
 export class Rewrites {
   private readonly splices = new Map<string, { source: Source; own: Splice[] }>();
 
-  constructor(rewritings: Rewriting[]) {
+  constructor(rewritings: Rewriting[], wrappings: Wrapping[]) {
+    for (const [source, own] of groupBy(wrappings, ({ code }) => code.source))
+      this.splices.set(source.path, { source, own: own.sort((a, b) => a.start - b.start) });
     for (const [path, inFile] of groupBy(rewritings, ({ code }) => code.source.path)) {
-      let own: Splice[] = [];
+      let own = this.splices.get(path)?.own ?? [];
       for (const rewriting of inFile.sort((a, b) => bySize(a.list, b.list))) {
         const splice = spliceFor(rewriting, own);
         if (splice)

@@ -1,16 +1,18 @@
 import { type Place, placeKey, type Reason, type Role, type Span, uniqueBy } from "../../core/api/index.ts";
 import { bind, newArguments } from "./arguments.ts";
-import { type Call, readCall, readConstruction } from "./calls.ts";
+import { adaptCallback } from "./callbacks.ts";
+import { type Call, quotedFor, readCall, readConstruction } from "./calls.ts";
 import type { SignatureChange } from "./change.ts";
 import { type Code, type CodeReader, holds } from "./code.ts";
 import { type Declaration, declarationsAt, isConstructor, type Signature } from "./declarations.ts";
 import type { Use } from "./family.ts";
 import { entriesOf, follow, type Revision } from "./revisions.ts";
-import { changesList, type Rewriting } from "./rewrites.ts";
+import { changesList, type Rewriting, type Wrapping } from "./rewrites.ts";
 
 /** What becomes of a place. With a cause it is a doubt, and its rewriting is only offered. */
 export interface UseOutcome extends Place, Partial<Reason> {
   rewriting?: Rewriting;
+  wrapping?: Wrapping;
 }
 
 /** Rules on each use. Those that need nothing are left out. */
@@ -110,18 +112,6 @@ function ruleOnCall(
   return { rewriting, cause: site.cause ?? doubt };
 }
 
-/** In an f-string or an attribute, the value's quotes must differ from those around the call. */
-function quotedFor({ code, list }: Call, value: string | undefined): string | undefined {
-  const isCutOut = code.parsed.text.slice(list.start, list.end) !== code.textOf(list);
-  const before = code.textOf({ start: Math.max(0, list.start - 300), end: list.start });
-  const [, quote] =
-    (isCutOut
-      ? /=(["'])(?:(?!\1).)*$/s.exec(before)
-      : /^\w*(["'])(?!\1)/.exec(code.around("constant", list)?.text ?? "")) ?? [];
-  const other = quote === '"' ? "'" : '"';
-  return quote && code.traits.quotes === "either" && !value?.includes(other) ? value?.replaceAll(quote, other) : value;
-}
-
 /** Whether a declaration takes in one parameter what the model has several for. */
 export function collectsInstead({ before }: Revision, model: Revision): boolean {
   return before.rest !== undefined && !model.before.rest;
@@ -130,8 +120,9 @@ export function collectsInstead({ before }: Revision, model: Revision): boolean 
 async function ruleOnOther(
   reader: CodeReader,
   site: Use & { role: Role },
-  { request, revisions, isPassiveIn }: SignatureChange,
+  change: SignatureChange,
 ): Promise<Omit<UseOutcome, keyof Place> | undefined> {
+  const { request, revisions, isPassiveIn } = change;
   const [model] = revisions;
   const { traits } = model.declaration.code;
   const [code, word] = [await reader.file(site.path), reader.wordAt(site)];
@@ -153,12 +144,14 @@ async function ruleOnOther(
   if (site.role === "comment" || site.role === "export" || (code && isInert(code, word, site))) return undefined;
   // The names that a use passes on have been followed, and those that a doubt passes on have not.
   const passesOn =
-    site.role === "import" || ["aliased", "alias", "default-export"].some((one) => code?.endingWith(one, word));
+    site.role === "import" ||
+    ["aliased", "alias", "default-export", "returned-member"].some((one) => code?.endingWith(one, word));
   if (passesOn && !site.cause) return undefined;
   if (isPassive && (traits.values === "take-optional" || site.role === "string")) return undefined;
   if (site.cause) return { cause: site.cause };
   if (site.role === "string") return { cause: "a string names it, so it may be called or replaced out of sight" };
-  return { cause: "it is used as a value, so its calls are out of sight" };
+  const adapted = site.isType ? undefined : await adaptCallback(reader, site, change);
+  return adapted ?? { cause: "it is used as a value, so its calls are out of sight" };
 }
 
 /** Whether some number of arguments suits both. If not, neither can stand in for the other. */

@@ -66,10 +66,16 @@ describe("Vue", () => {
     };
     </script>
     <template><my-child :item-count="clicks" />{{ total(startAt) }}</template>
+    --- Field.vue
+    <script setup lang="ts">
+    defineSlots<{ hint(): unknown }>();
+    defineProps<{ modelValue: string }>();
+    </script>
+    <template><b>{{ modelValue }}<slot name="hint" /></b></template>
     --- App.vue
     <script setup lang="ts">
     import TheChild from "./Child.vue";
-    import Options from "./Options.vue";
+    import Options from "./Options.vue"; import Field from "./Field.vue"; let typed = "t";
     const itemCount = 2, label = "x", log = (n: number) => console.log("saved", n);
     </script>
     <template>
@@ -77,6 +83,7 @@ describe("Vue", () => {
       <the-child :itemCount="3" label="a"></the-child>
       <option :label="label"></option>
       <Options :start-at="4" />
+      <Field v-model="typed"><template #hint>!</template></Field>
     </template>
     --- main.ts
     import { createSSRApp, h } from "vue";
@@ -117,6 +124,26 @@ describe("Vue", () => {
 
   test("members of the Options API are renamed in templates and watchers", () =>
     project.rename("Options.vue:6:startAt", "Options.vue:7:clicks", "Options.vue:9:report"));
+
+  test("slots, models and registered components are renamed in their users", async () => {
+    await project.rename("Field.vue:2:hint", "Field.vue:3:modelValue:text", "Options.vue:5:MyChild:OwnChild");
+    expect(project.box.read("App.vue")).toContain('<Field v-model:text="typed"><template #hint2>');
+    expect(project.box.read("Options.vue")).toContain("<own-child ");
+  });
+
+  test("a template in Pug is a doubt", async () => {
+    project.box.write({
+      "Pug.vue":
+        '<script setup>\nconst greeting = "hi";\n</script>\n<template lang="pug">\np {{ greeting }}\n</template>\n',
+    });
+    const { rows } = await project.doubts("lsp_rename", { target: "Pug.vue:L2:C7", new_name: "hello" });
+    expect(rows).toEqual(["Pug.vue:L5"]);
+  });
+
+  test("a listener that is only a function's name goes on getting its event", async () => {
+    await project.keepsWorking(RENDER, "lsp_signature", { target: "log", add: "_unit: string", value: '"m"' });
+    expect(project.box.read("App.vue")).toContain(`="(n) => log(n, 'm')"`);
+  });
 
   test("an object that is spread on a component is a doubt for its prop", async () => {
     project.box.write({

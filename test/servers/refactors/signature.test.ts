@@ -30,6 +30,7 @@ describe("Svelte", () => {
       label(0«→, "m"»);
     </script>
     <p title="{label(1«→, 'm'»)}">{label(label(2«→, "m"»)«→, "m"»)} is a label(text)</p>
+    <button onclick={«label→(n) => label(n, "m")»} onfocus={ «label→(n) => label(n, "m")» }>x</button>
     `,
   );
 });
