@@ -147,11 +147,11 @@ describe("TypeScript", () => {
 
   changes(
     "a returned function that nothing takes by name, and a callback that uses `this`, are doubts",
-    { target: "main.ts:L2:C12", add: "log = false" },
+    { target: "main.ts:L2:C12", add: "times = 1" },
     `
     --- main.ts
     function action() {
-      function destroy(this: unknown«→, log = false») { return typeof this }
+      function destroy(this: unknown«→, times = 1») { return typeof this }
       [1].forEach(destroy, "host");‽
       return { destroy };‽
     }

@@ -13,7 +13,9 @@ export interface Builtin {
 
 export type FlowValue = FlowObject | Builtin | Beyond;
 
-const MAX_VALUES = 48;
+const MAX_VALUES = 256;
+/** Code that works on any keys, such as a deep merge, would store each object that it meets in each other. */
+const MAX_COMPUTED = 48;
 
 /** The values that something may hold. It only grows. */
 export class Cell {
@@ -26,11 +28,12 @@ export class Cell {
     private readonly work: (() => void)[],
     /** Takes the objects that the cell has no room for. They are no longer followed, which keeps the work bounded. */
     private readonly overflow?: Cell,
+    private readonly room = MAX_VALUES,
   ) {}
 
   add(value: FlowValue): void {
     if (this.values.has(value)) return;
-    if (this.overflow && value instanceof FlowObject && this.values.size >= MAX_VALUES) {
+    if (this.overflow && value instanceof FlowObject && this.values.size >= this.room) {
       this.overflow.add(value);
       this.add("untracked");
     } else {
@@ -45,8 +48,9 @@ export class Cell {
     for (const value of this.values) this.work.push(() => listener(value));
   }
 
-  unbounded(): Cell {
-    return new Cell(this.work);
+  /** A new, empty cell of the same analysis. */
+  withRoom(room: number): Cell {
+    return new Cell(this.work, this.overflow, room);
   }
 
   flowsTo(target: Cell): void {
@@ -60,6 +64,7 @@ export interface Callable {
   parameters: Cell[];
   self: Cell;
   result: Cell;
+  rest: Cell;
   collects: boolean;
   instance: FlowObject;
   forwards: Cell | undefined;
@@ -79,13 +84,15 @@ export class FlowObject {
   isEnumerated = false;
   hasComputedKeys = false;
   callable: Callable | undefined;
+  /** The runtime's prototype from which it has further members. */
+  native: object = Object.prototype;
   private readonly members = new Map<string, Cell>();
 
   constructor(
     private readonly cell: () => Cell,
     readonly kind: "plain" | "instance" | "array" = "plain",
   ) {
-    [this.parents, this.computed, this.all] = [cell(), cell(), cell().unbounded()];
+    [this.parents, this.computed, this.all] = [cell(), cell().withRoom(MAX_COMPUTED), cell()];
     this.computed.flowsTo(this.all);
   }
 

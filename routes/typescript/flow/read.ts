@@ -8,6 +8,7 @@ import {
   literalKey,
   MODULE,
   OWN_EXPORTS,
+  PRIMITIVE,
   readImport,
   type Slot,
   type Step,
@@ -30,7 +31,8 @@ interface Frame {
   own?: FunctionSlots;
 }
 
-const NO_OBJECT = /^(null|undefined|true|false|number|comment|statement_identifier|hash_bang_line)$/;
+const NO_OBJECT =
+  /^(string_fragment|escape_sequence|null|undefined|true|false|number|comment|statement_identifier|hash_bang_line)$/;
 const TYPES = /^(type_\w+|\w+_type|\w+_signature|interface_declaration|implements_clause|ambient_declaration)$/;
 const NAMES = ["identifier", "type_identifier", "shorthand_property_identifier_pattern"];
 /** These look at their parts, and pass none on. */
@@ -61,8 +63,10 @@ class StepReader {
     if (CLASSES.includes(type)) return this.named(node, this.class(node, frame));
     switch (type) {
       case "string":
-      case "regex":
-        return UNTRACKED;
+      case "template_substitution":
+      case "template_string":
+        parts();
+        return PRIMITIVE;
       case "identifier":
       case "shorthand_property_identifier":
         return list.variable(node) ?? this.global(node.text, frame);
@@ -70,10 +74,19 @@ class StepReader {
         return frame.self;
       case "super":
         return frame.base?.members ?? UNTRACKED;
+      case "regex":
+        return list.into((to) => ({ is: "regex", to }));
       case "object":
-        return this.literal(node, frame);
+        return this.literal(
+          node,
+          frame,
+          list.into((to) => ({ is: "object", to })),
+        );
       case "array": {
-        const elements = list.either(...parts());
+        const slots = parts();
+        if (slots.length > 0 && slots.every((one) => one === PRIMITIVE || one === EMPTY))
+          return list.shared("constants", (to) => ({ is: "array", elements: PRIMITIVE, to }));
+        const elements = list.either(...slots);
         return list.into((to) => ({ is: "array", elements, to }));
       }
       case "spread_element":
@@ -98,7 +111,7 @@ class StepReader {
       case "binary_expression": {
         const [operator, left, right] = [field(node, "operator")?.text ?? "", part("left"), part("right")];
         if (operator === "in") list.read(right, literalKey(field(node, "left")) ?? {});
-        return ["&&", "||", "??"].includes(operator) ? list.either(left, right) : UNTRACKED;
+        return ["&&", "||", "??"].includes(operator) ? list.either(left, right) : PRIMITIVE;
       }
       case "return_statement":
         for (const from of parts()) list.copy(from, frame.result ?? list.slot());
@@ -107,7 +120,7 @@ class StepReader {
         const from = part("right");
         const isOverKeys = field(node, "operator")?.text === "in";
         if (isOverKeys) list.add({ is: "enumerate", from });
-        this.assign(field(node, "left"), isOverKeys ? UNTRACKED : list.elementsOf(from), frame);
+        this.assign(field(node, "left"), isOverKeys ? PRIMITIVE : list.elementsOf(from), frame);
         return part("body");
       }
       case "catch_clause":
@@ -179,9 +192,8 @@ class StepReader {
     return from;
   }
 
-  private literal(node: Node, frame: Frame): Slot {
+  private literal(node: Node, frame: Frame, object: Slot): Slot {
     const { list } = this;
-    const object = list.into((to) => ({ is: "object", to }));
     for (const entry of childrenOf(node)) {
       const isParent = entry.type === "spread_element" || field(entry, "key")?.text === "__proto__";
       if (isParent) list.add({ is: "inherit", child: object, parent: this.value(childrenOf(entry).at(-1), frame) });
@@ -209,7 +221,13 @@ class StepReader {
 
   private body(node: Node | undefined, outer: Frame, owner: Slot | undefined): FunctionSlots {
     const { list } = this;
-    const slots: FunctionSlots = { parameters: [], self: list.slot(), result: list.slot(), collects: false };
+    const slots: FunctionSlots = {
+      parameters: [],
+      self: list.slot(),
+      result: list.slot(),
+      rest: list.slot(),
+      collects: false,
+    };
     if (!node) return slots;
     const isDeferred = node.children.some((child) => child?.type === "async" || child?.type === "*");
     const result = isDeferred ? list.slot() : slots.result;
@@ -223,9 +241,9 @@ class StepReader {
     for (const parameter of single ? [single] : childrenOf(field(node, "parameters"))) {
       if (/^this\b/.test(parameter.text)) continue;
       const isRest = parameter.text.startsWith("...");
-      const from = this.assign(parameter, isRest ? UNTRACKED : list.slot(), frame);
-      if (isRest) slots.collects = true;
-      else slots.parameters.push(from);
+      const from = isRest ? list.into((to) => ({ is: "array", elements: slots.rest, to })) : list.slot();
+      this.assign(parameter, mustBeString(parameter, field(node, "body")) ? PRIMITIVE : from, frame);
+      if (!isRest) slots.parameters.push(from);
     }
     list.copy(this.value(field(node, "body"), frame), result);
     return slots;
@@ -264,9 +282,12 @@ class StepReader {
       const module = list.into((to) => ({ is: "import", specifier: stringOf(nodes[0]), to }));
       return target.type === "import" ? list.escape(module) : module;
     }
-    const values = nodes.map((one) => this.value(one, frame));
+    // A tag gets the values in its template.
+    if (given?.type === "template_string")
+      for (const part of childrenOf(given)) list.escape(this.value(childrenOf(part)[0], frame));
+    const values = nodes.map((one, index) => (one === given ? UNTRACKED : this.argument(one, index, target, frame)));
     const spread = nodes.findIndex((one) => one.type === "spread_element" || one === given);
-    const args = spread < 0 ? values : [...values.slice(0, spread), list.escape(...values.slice(spread))];
+    const args = spread < 0 ? values : [...values.slice(0, spread), list.either(...values.slice(spread))];
     const object = /^(member|subscript)_expression$/.test(target?.type ?? "") ? field(target, "object") : undefined;
     const holder = this.value(object, frame);
     const callee =
@@ -278,6 +299,16 @@ class StepReader {
     const receiver = (object ?? target)?.type === "super" ? frame.self : holder;
     const keys = nodes.map((one) => literalKey(one) ?? {});
     return list.into((to) => ({ is: "call", callee, receiver, args, spreads: spread >= 0, isNew, keys, to }));
+  }
+
+  /** The literals that one variable's function gets in one position all go the same way. */
+  private argument(node: Node, index: number, callee: Node | undefined, frame: Frame): Slot {
+    const isPlain = node.type === "object" && /^[\w$.]+$/.test(callee?.text ?? "");
+    const [root] = (isPlain && callee?.descendantsOfType("identifier")) || [];
+    const variable = root ? this.list.variable(root) : undefined;
+    if (variable === undefined) return this.value(node, frame);
+    const object = this.list.shared(`${variable} ${callee?.text} ${index}`, (to) => ({ is: "object", to }));
+    return this.literal(node, frame, object);
   }
 
   private export(statement: Node, frame: Frame): void {
@@ -299,4 +330,17 @@ class StepReader {
         for (const name of field(one, "name")?.descendantsOfType(NAMES) ?? [])
           if (name) write(wordKey(name), list.variable(name) ?? UNTRACKED);
   }
+}
+
+/** Whether a body starts by throwing unless the parameter is a string. */
+function mustBeString(parameter: Node, body: Node | undefined): boolean {
+  const [first] = childrenOf(body);
+  if (first?.type !== "if_statement" || !/^\{?\s*throw\b/.test(field(first, "consequence")?.text ?? "")) return false;
+  const alternatives = (node: Node | undefined): (Node | undefined)[] =>
+    field(node, "operator")?.text === "||"
+      ? ["left", "right"].flatMap((side) => alternatives(field(node, side)))
+      : [node];
+  return alternatives(unwrapped(field(first, "condition"))).some(
+    (one) => /^typeof (\S+) !==? ["']string["']$/.exec(one?.text ?? "")?.[1] === parameter.text,
+  );
 }

@@ -1,7 +1,7 @@
 import { remember } from "../../../core/api/index.ts";
 import { type Beyond, type Builtin, Cell, FlowObject, type FlowValue } from "./graph.ts";
 import type { FileSteps } from "./read.ts";
-import { EMPTY, type Key, MODULE, OWN_EXPORTS, type Slot, type Step, UNTRACKED } from "./steps.ts";
+import { EMPTY, type Key, MODULE, OWN_EXPORTS, PRIMITIVE, type Slot, type Step, UNTRACKED } from "./steps.ts";
 
 export interface ProgramFile extends FileSteps {
   path: string;
@@ -28,13 +28,18 @@ interface Call {
 
 /** The built-in functions that let no argument escape. */
 const BUILTINS = [
-  ...["Array.isArray", "Boolean", "Number", "String", "Function.call", "Object.prototype.toString"],
+  ...["assert", "assert.ok", "assert.equal", "assert.notEqual", "assert.strictEqual", "assert.notStrictEqual"],
+  ...["Array.isArray", "Boolean", "Number", "RegExp", "String", "Function.call", "Object.prototype.toString"],
   ...["assign", "create", "freeze", "hasOwn", "keys", "prototype.hasOwnProperty", "setPrototypeOf"].map(
     (name) => `Object.${name}`,
   ),
 ];
 const ARRAY_METHOD =
   /^\[]\.(push|unshift|pop|shift|at|slice|reverse|sort|forEach|map|filter|find\w*|some|every|join|includes|indexOf)$/;
+/** Any string. */
+const PRIMITIVE_VALUE: Builtin = { builtin: "" };
+/** A method of a string or a regular expression, which may call its arguments and keeps none. */
+const TEXT_METHOD: Builtin = { builtin: "text method" };
 /** A program that needs more steps than this is not followed. */
 const MAX_WORK = 2_000_000;
 
@@ -66,13 +71,18 @@ class Solver {
   private readonly sinks = { untracked: new Cell(this.work), outside: new Cell(this.work) };
   private readonly cell = () => new Cell(this.work, this.sinks.untracked);
   private readonly untracked = this.cell();
+  private readonly primitive = this.cell();
 
   constructor(private readonly files: ProgramFile[]) {
     this.untracked.add("untracked");
+    this.primitive.add(PRIMITIVE_VALUE);
     for (const beyond of ["untracked", "outside"] as const)
       this.eachObject(this.sinks[beyond], (object) => this.release(object, beyond));
     for (const file of files) {
-      const cells = new Map<Slot, Cell>([[UNTRACKED, this.untracked]]);
+      const cells = new Map<Slot, Cell>([
+        [UNTRACKED, this.untracked],
+        [PRIMITIVE, this.primitive],
+      ]);
       const at = (slot: Slot) => (slot === EMPTY ? this.cell() : remember(cells, slot, this.cell));
       const exports = new FlowObject(this.cell);
       at(MODULE).add(this.moduleOf(file.path));
@@ -100,6 +110,7 @@ class Solver {
       name && offset !== undefined && this.lookups.push({ name, path: file.path, offset, cell });
     if (step.is === "read" || step.is === "write") note(at(step.object), step.key);
     if (step.is === "object") at(step.to).add(new FlowObject(this.cell));
+    else if (step.is === "regex") at(step.to).add(this.regex());
     else if (step.is === "array") at(step.to).add(this.arrayOf(at(step.elements)));
     else if (step.is === "iterate") this.iterate(at(step.from), at(step.to));
     else if (step.is === "global") at(step.to).add(this.builtin(step.name));
@@ -109,17 +120,20 @@ class Solver {
     else if (step.is === "inherit") this.inherit(at(step.child), at(step.parent));
     else if (step.is === "import") {
       const target = this.files.find(({ path }) => path === file.imports.get(step.specifier ?? ""));
-      const exports = target ? this.exportsOf(target.path) : this.untracked;
-      if (step.asDefault) this.read(exports, "default", at(step.to));
+      const exports = target ? this.exportsOf(target.path) : this.cell();
+      if (!target)
+        exports.add(/^(node:)?assert(\/strict)?$/.test(step.specifier ?? "") ? this.builtin("assert") : "untracked");
+      if (step.asDefault && target) this.read(exports, "default", at(step.to));
       if (!step.asDefault || !target?.isEsModule) exports.flowsTo(at(step.to));
     } else if (step.is === "function") {
-      const { parameters, self, result, collects } = step.slots;
+      const { parameters, self, result, rest, collects } = step.slots;
       const [object, instance] = [new FlowObject(this.cell), new FlowObject(this.cell, "instance")];
       const forwards = step.forwards === undefined ? undefined : at(step.forwards);
       object.callable = {
         parameters: parameters.map(at),
         self: at(self),
         result: at(result),
+        rest: at(rest),
         collects,
         instance,
         forwards,
@@ -150,14 +164,22 @@ class Solver {
     objects.flowsTo(lineage);
     lineage.each((object) => {
       if (typeof object === "string") return to.add(object);
+      if (object === PRIMITIVE_VALUE)
+        return name && !(name in Object(""))
+          ? undefined
+          : to.add(name && name !== "length" ? TEXT_METHOD : PRIMITIVE_VALUE);
       if (!(object instanceof FlowObject))
         return to.add(this.builtin(name === "call" ? "Function.call" : `${object.builtin}.${name}`));
       object.parents.flowsTo(lineage);
       if (name === undefined) object.isEnumerated = true;
       (name === undefined ? object.all : object.member(name)).flowsTo(to);
       object.computed.flowsTo(to);
-      if (object.kind === "array" && name && typeof Reflect.get([], name) === "function")
-        to.add(remember(this.builtins, `[].${name}`, () => ({ builtin: `[].${name}` })));
+      if (name && name in object.native && !(name in Object.prototype) && name !== "length")
+        to.add(
+          object.kind === "array"
+            ? remember(this.builtins, `[].${name}`, () => ({ builtin: `[].${name}` }))
+            : TEXT_METHOD,
+        );
       if (name === "hasOwnProperty") to.add(this.builtin("Object.prototype.hasOwnProperty"));
       if (object.callable && /^(call|apply|bind)$/.test(name ?? "")) to.add(this.builtin(`Function.${name}`));
     });
@@ -165,6 +187,7 @@ class Solver {
 
   private write(objects: Cell, name: string | undefined, from: Cell): void {
     objects.each((object) => {
+      if (object === PRIMITIVE_VALUE) return;
       if (!(object instanceof FlowObject)) return this.escape(from, typeof object === "string" ? object : undefined);
       if (name === undefined) object.hasComputedKeys = true;
       else object.declared.add(name);
@@ -191,11 +214,14 @@ class Solver {
         });
         return call.to.add(callee);
       }
+      if (callee === PRIMITIVE_VALUE) return;
       if (!(callee instanceof FlowObject)) return this.callBuiltin(callee.builtin, call);
       if (!callee.callable) return;
-      const { parameters, self, result, collects, instance, forwards } = callee.callable;
+      const { parameters, self, result, rest, collects, instance, forwards } = callee.callable;
       for (const [index, parameter] of parameters.entries())
-        (call.args[index] ?? (call.spreads ? this.untracked : undefined))?.flowsTo(parameter);
+        (call.args[index] ?? (call.spreads ? call.args.at(-1) : undefined))?.flowsTo(parameter);
+      for (const argument of call.args.slice(Math.min(parameters.length, call.args.length - Number(call.spreads))))
+        argument.flowsTo(rest);
       if (collects) for (const argument of call.args) this.escape(argument);
       result.flowsTo(call.to);
       if (call.isNew) call.to.add(instance);
@@ -208,14 +234,20 @@ class Solver {
   private callBuiltin(name: string, call: Call): void {
     const { receiver, args, lookUps, to } = call;
     const [first = this.cell(), ...rest] = args;
-    if (name === "Function.call")
+    if (name === TEXT_METHOD.builtin) {
+      for (const argument of args) this.eachObject(argument, (one) => one.callable && this.sinks.untracked.add(one));
+      to.add(PRIMITIVE_VALUE);
+      to.add(this.arrayOf(this.primitive));
+    } else if (call.spreads && !name.startsWith("[]")) this.call(this.untracked, call);
+    else if (name === "Function.call")
       this.call(receiver, { ...call, receiver: first, args: rest, lookUps: lookUps.slice(1) });
     else if (ARRAY_METHOD.test(name)) this.callArrayMethod(name.slice(3), call);
     else if (name === "Object.create" && rest.length === 0) {
       const object = new FlowObject(this.cell);
       first.flowsTo(object.parents);
       to.add(object);
-    } else if (/^Object\.(assign|freeze|setPrototypeOf)$/.test(name)) {
+    } else if (name === "RegExp") to.add(this.regex());
+    else if (/^Object\.(assign|freeze|setPrototypeOf)$/.test(name)) {
       for (const parent of rest) this.inherit(first, parent);
       first.flowsTo(to);
     } else {
@@ -244,8 +276,13 @@ class Solver {
     else to.add("untracked");
   }
 
+  private regex(): FlowObject {
+    return Object.assign(new FlowObject(this.cell), { native: /./ });
+  }
+
   private arrayOf(elements: Cell): FlowObject {
     const array = new FlowObject(this.cell, "array");
+    array.native = Array.prototype;
     elements.flowsTo(array.computed);
     return array;
   }
@@ -254,7 +291,7 @@ class Solver {
     iterables.each((value) => {
       if (value instanceof FlowObject && value.kind === "array") return value.all.flowsTo(to);
       this.sinks.untracked.add(value);
-      to.add(value === "outside" ? value : "untracked");
+      to.add(value === "outside" || value === PRIMITIVE_VALUE ? value : "untracked");
     });
   }
 
@@ -265,7 +302,7 @@ class Solver {
     this.escape(object.all, beyond);
     this.escape(object.parents, beyond);
     if (!object.callable) return;
-    for (const parameter of object.callable.parameters) parameter.add(beyond);
+    for (const parameter of [...object.callable.parameters, object.callable.rest]) parameter.add(beyond);
     if (beyond === "untracked") object.callable.self.add(beyond);
     this.escape(object.callable.result, beyond);
   }

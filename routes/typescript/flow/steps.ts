@@ -7,7 +7,7 @@ import type { LexicalScopes } from "../links/scopes.ts";
 export type Slot = number;
 
 /** Slots that every file has. Nothing ever gets into the first. */
-export const [EMPTY, UNTRACKED, MODULE, OWN_EXPORTS] = [0, 1, 2, 3] as const;
+export const [EMPTY, UNTRACKED, PRIMITIVE, MODULE, OWN_EXPORTS] = [0, 1, 2, 3, 4] as const;
 
 /** A member's name and where it is spelled. A computed key has neither. */
 export interface Key {
@@ -19,7 +19,9 @@ export interface FunctionSlots {
   parameters: Slot[];
   self: Slot;
   result: Slot;
-  /** It has a rest parameter, or uses `arguments`. */
+  /** What calls pass after the parameters. */
+  rest: Slot;
+  /** It uses `arguments`. */
   collects: boolean;
 }
 
@@ -28,7 +30,7 @@ export interface CallStep {
   callee: Slot;
   receiver: Slot;
   args: Slot[];
-  /** Its last argument is spread, and fills any further parameter. */
+  /** Its last argument stands for a spread and all after it, and may fill any further parameter. */
   spreads: boolean;
   isNew: boolean;
   /** Its arguments as keys, which some built-in functions take them for. */
@@ -38,7 +40,7 @@ export interface CallStep {
 
 /** One thing that a file does with objects. The order of steps means nothing. */
 export type Step =
-  | { is: "object"; to: Slot }
+  | { is: "object" | "regex"; to: Slot }
   | { is: "array"; elements: Slot; to: Slot }
   /** A class with no constructor `forwards` its arguments to its base. */
   | { is: "function"; to: Slot; instance: Slot; slots: FunctionSlots; forwards?: Slot }
@@ -57,6 +59,7 @@ export class StepList {
   readonly steps: Step[] = [];
   private count = OWN_EXPORTS + 1;
   private readonly variables = new Map<string, Slot>();
+  private readonly literals = new Map<string, Slot>();
 
   constructor(private readonly scopes: LexicalScopes) {}
 
@@ -89,13 +92,18 @@ export class StepList {
     return this.into((to) => ({ is: "read", object, key, to }));
   }
 
+  /** One object stands for all the literals of a `kind`, of which a file of tests can have thousands. */
+  shared(kind: string, step: (to: Slot) => Step): Slot {
+    return remember(this.literals, kind, () => this.into(step));
+  }
+
   elementsOf(from: Slot): Slot {
     return this.into((to) => ({ is: "iterate", from, to }));
   }
 
   /** Returns what stands for a value that is not followed. */
   escape(...slots: Slot[]): Slot {
-    for (const from of slots) if (from > UNTRACKED) this.add({ is: "escape", from });
+    for (const from of slots) if (from > PRIMITIVE) this.add({ is: "escape", from });
     return UNTRACKED;
   }
 
