@@ -65,6 +65,18 @@ console.log(new Border(new Tile()).measure(), new Frame(new Circle()).measure(),
 `,
   }));
 
+test("in TypeScript, a literal that gets to the member's reader through `any` takes the new name", async () => {
+  const box = project.use({
+    "cut.ts": "export interface Options { size?: number }\nexport const cut = (options: Options) => options.size;\n",
+    "main.ts": `import { cut } from "./cut";
+const cases: any[] = [{ size: 1 }];
+for (const one of cases) cut(one);
+`,
+  });
+  await project.apply("lsp_rename", { target: "Options.size", new_name: "fresh" });
+  expect(box.read("main.ts")).toContain("[{ fresh: 1 }]");
+});
+
 test.each([
   ["is kept in a collection", "const read = (one) => one.size; read(new Map([[1, box]]).get(1));"],
   ["is read by a computed key", 'const read = (one, key) => one[key]; read(box, "size");'],

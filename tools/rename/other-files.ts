@@ -11,7 +11,8 @@ import { isGenerated, isProse } from "../edits/file-kinds.ts";
 import { isCodeFile } from "../edits/planned.ts";
 
 /** Expressions in the common template languages. */
-const IN_TEMPLATE = /(\{\{|\{%|<%|\$\{|#\{|@\(?)[^}%]*$/;
+const IN_TEMPLATE = /(\{\{|\{%|<%|\$\{|#\{)[^}%]*$/;
+const RAZOR_FILE = /\.((cs|vb)html|razor)$/;
 /** These describe the project to its tools, which know nothing of its symbols. */
 const TOOL_SETTINGS =
   /(^|\/)(\.[^/]+(\/.*)?|package\.json|[tj]sconfig[^/]*\.json|Cargo\.toml|go\.mod|[^/]*\.(cs|fs|vb)proj|[^/]*\.slnx?)$/;
@@ -48,7 +49,8 @@ function whyInDoubt(
   const [before, after] = [text.slice(0, hit.character), text.slice(hit.character + name.length)];
   if ((role && role !== "string") || /^\s*(#|\/\/|;|<!--)/.test(before)) return undefined;
   const isSettings = TOOL_SETTINGS.test(ctx.display(hit.path));
-  if (!role && !isSettings && IN_TEMPLATE.test(before)) return "a template may use it";
+  const isInTemplate = IN_TEMPLATE.test(before) || (RAZOR_FILE.test(hit.path) && before.includes("@"));
+  if (!role && !isSettings && isInTemplate) return "a template may use it";
   const [, qualifier = ""] = /([\p{L}\p{N}_-]+)(?:\.|::?|#)$/u.exec(before) ?? [];
   if ([...scope.slice(-1), ...ctx.impact.moduleNames(at.path)].includes(qualifier))
     return "another kind of file names it by its path";

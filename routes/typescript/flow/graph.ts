@@ -2,9 +2,10 @@ import { remember } from "../../../core/api/index.ts";
 
 /**
  * Code that is not followed: `untracked` is a library, a built-in collection or syntax that has no rule, and `outside`
- * is whoever imports the workspace. Each also stands for any value that comes from there.
+ * is whoever imports the workspace. Each also stands for any value that comes from there. An `inspector` prints or
+ * compares objects, and hands none back.
  */
-export type Beyond = "untracked" | "outside";
+export type Beyond = "untracked" | "outside" | "inspector";
 
 /** A function or an object of the runtime, by its path, as in `Object.keys`. */
 export interface Builtin {

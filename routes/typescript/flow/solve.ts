@@ -26,8 +26,10 @@ interface Call {
   to: Cell;
 }
 
-/** The built-in functions that let no argument escape. */
+const INSPECTORS = ["console.log", "console.error", "console.warn", "assert.deepEqual", "assert.deepStrictEqual"];
+/** The built-in functions that are followed. */
 const BUILTINS = [
+  ...INSPECTORS,
   ...["assert", "assert.ok", "assert.equal", "assert.notEqual", "assert.strictEqual", "assert.notStrictEqual"],
   ...["Array.isArray", "Boolean", "Number", "RegExp", "String", "Function.call", "Object.prototype.toString"],
   ...["assign", "create", "freeze", "hasOwn", "keys", "prototype.hasOwnProperty", "setPrototypeOf"].map(
@@ -68,7 +70,11 @@ class Solver {
   private readonly modules = new Map<string, FlowObject>();
   private readonly builtins = new Map<string, Builtin>();
   /** Whatever gets into one of these escapes. */
-  private readonly sinks = { untracked: new Cell(this.work), outside: new Cell(this.work) };
+  private readonly sinks = {
+    untracked: new Cell(this.work),
+    outside: new Cell(this.work),
+    inspector: new Cell(this.work),
+  };
   private readonly cell = () => new Cell(this.work, this.sinks.untracked);
   private readonly untracked = this.cell();
   private readonly primitive = this.cell();
@@ -76,7 +82,7 @@ class Solver {
   constructor(private readonly files: ProgramFile[]) {
     this.untracked.add("untracked");
     this.primitive.add(PRIMITIVE_VALUE);
-    for (const beyond of ["untracked", "outside"] as const)
+    for (const beyond of ["untracked", "outside", "inspector"] as const)
       this.eachObject(this.sinks[beyond], (object) => this.release(object, beyond));
     for (const file of files) {
       const cells = new Map<Slot, Cell>([
@@ -254,6 +260,7 @@ class Solver {
       to.add("untracked");
       if (name === "Object.hasOwn") lookUps[1]?.(first);
       else if (name === "Object.prototype.hasOwnProperty") lookUps[0]?.(receiver);
+      else if (INSPECTORS.includes(name)) for (const argument of args) this.escape(argument, "inspector");
       else if (name === "Object.keys") this.read(first, undefined, this.cell());
       else if (name === "Object.create" || !BUILTINS.includes(name))
         for (const argument of [receiver, ...args]) this.escape(argument);
@@ -301,7 +308,7 @@ class Solver {
     if (beyond === "untracked") object.computed.add(beyond);
     this.escape(object.all, beyond);
     this.escape(object.parents, beyond);
-    if (!object.callable) return;
+    if (!object.callable || beyond === "inspector") return;
     for (const parameter of [...object.callable.parameters, object.callable.rest]) parameter.add(beyond);
     if (beyond === "untracked") object.callable.self.add(beyond);
     this.escape(object.callable.result, beyond);

@@ -33,7 +33,9 @@ export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Pro
   const left = account.open.filter((spelling) => spelling.role !== "comment" && !spelling.ignored);
   const modules = modulesOf(identity);
   const sites = left.flatMap((place) => identity.siteAt(place) ?? []).filter((site) => !identity.has(site));
-  for (const site of account.forEdit && isMember ? sites.filter((one) => mayStandIn(one, findings)) : [])
+  const standsIn = (site: ScriptSite) =>
+    !findings.apart.has(site) && mayStandIn(site, identity, findings.typedElsewhere);
+  for (const site of account.forEdit && isMember ? sites.filter(standsIn) : [])
     identity.suspects.set(site, "a key of an untyped literal, which may stand for an object that has the member");
   const meansSuspect = identity.joinedTo([...identity.suspects.keys()]);
   const lost = sites.filter((site) => identity.holderOf(site)?.id === ANY_MODULE && modules.length > 0);
@@ -136,8 +138,7 @@ function doubt(cause: string): Ruling {
 }
 
 /** The compiler sees no assignment through `any` or in unchecked JavaScript, so there a literal is judged by its keys. */
-function mayStandIn(site: ScriptSite, { identity, typedElsewhere, apart }: LinkFindings): boolean {
-  if (apart.has(site)) return false;
+export function mayStandIn(site: ScriptSite, identity: Identity, typedElsewhere: Set<ScriptSite>): boolean {
   const { kind, reach, siblings = [] } = site.body ?? {};
   if (kind !== "literal" || reach === "local" || typedElsewhere.has(site) || identity.holderOf(site)?.isModule)
     return false;

@@ -2,8 +2,8 @@ import { type Account, type Context, placeKey, type Replacement, samePlace } fro
 import { linkDefaultExport } from "./default-exports.ts";
 import { isJavaScript } from "./facts.ts";
 import { Identity } from "./identity.ts";
-import { anywhereTest, ruleOnLeftovers } from "./leftovers.ts";
-import { linkObjectFlow } from "./object-flow.ts";
+import { anywhereTest, mayStandIn, ruleOnLeftovers } from "./leftovers.ts";
+import { linkObjectFlow, linkUntypedKeys } from "./object-flow.ts";
 import { bindOmitted, bindSubjects, linkFlows, linkTypedKeys } from "./probes.ts";
 import { assertNameIsFree, assertOwnName, noteRisks } from "./risks.ts";
 import { isWholeString } from "./screen.ts";
@@ -56,6 +56,10 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     await linkTypedKeys(identity, unlisted, ctx);
   }
   const flows = isMember && forEdit ? await linkFlows(identity, account, unlisted, ctx) : new Set<ScriptSite>();
+  if (isMember && forEdit && !isJavaScript(own.path)) {
+    const keys = unlisted.filter((site) => !identity.has(site) && mayStandIn(site, identity, flows));
+    await linkUntypedKeys(identity, keys, ctx);
+  }
   const mayBeAnywhere = anywhereTest(identity, isMember, open);
   const apart =
     forEdit && isJavaScript(own.path) ? await linkObjectFlow(identity, mayBeAnywhere, ctx) : new Set<ScriptSite>();

@@ -25,20 +25,13 @@ export async function linkObjectFlow(
   ctx: Context,
 ): Promise<Set<ScriptSite>> {
   const sites = [...identity.sites.values()];
-  const [first] = identity.declaring;
-  if (!first || !sites.some((site) => isOpen(site, identity)) || !(await mayBeAnywhere())) return new Set();
-  const files = sites.map(({ path }) => path);
-  const lookups = await followObjects(identity.name, [first.path, ...files], identity.objects.resolver, ctx);
-  const reaches = lookups.flatMap(({ path, offset, objects }) => {
-    const site = identity.siteAt({ path, ...ctx.source(path).positionAt(offset) });
-    return site ? reachOf(site, objects, identity.name) : [];
-  });
+  if (!sites.some((site) => isOpen(site, identity)) || !(await mayBeAnywhere())) return new Set();
+  const reaches = await reachesOf(identity, ctx);
   const followed = new Set(reaches.map(({ site }) => site));
   // A type, or a file that was not followed, may let the member come from anywhere.
-  if (sites.some((site) => identity.hasMember(site) && !followed.has(site))) return new Set();
+  if (followed.size === 0 || sites.some((site) => identity.hasMember(site) && !followed.has(site))) return new Set();
 
-  const certain = meeting(reaches, identity, isCertain);
-  for (const { site } of certain) identity.addMember(site);
+  for (const { site } of meeting(reaches, identity, isCertain)) identity.addMember(site);
   const possible = meeting(reaches, identity, () => true);
   for (const { site } of possible.filter((one) => !identity.hasMember(one.site)))
     identity.suspects.set(site, "an object that has the member may get here, and so may others");
@@ -46,13 +39,36 @@ export async function linkObjectFlow(
     possible.some(
       (ours) =>
         [...takes].some((beyond) => ours.gives.has(beyond)) ||
-        [...gives].some((beyond) => ours.takes.has(beyond) || (beyond === "untracked" && ours.gives.has(beyond))),
+        [...gives].some((beyond) => ours.takes.has(beyond) || (beyond !== "outside" && ours.gives.has(beyond))),
     );
   const near = new Set(reaches.filter((one) => possible.includes(one) || mayMeet(one)).map(({ site }) => site));
   const isLookedUp = possible.some(({ gives }) => gives.has("untracked"));
   return new Set(
     sites.filter((site) => (followed.has(site) ? !near.has(site) : site.form === "string" && !isLookedUp)),
   );
+}
+
+/** In TypeScript, `any` hides that a literal gets to a reader of the member. Joins those of the `keys` that do. */
+export async function linkUntypedKeys(identity: Identity, keys: ScriptSite[], ctx: Context): Promise<void> {
+  const reaches = keys.length > 0 ? await reachesOf(identity, ctx) : [];
+  const readers = meeting(reaches, identity, () => true);
+  const isShared = ({ providers }: Reach) =>
+    readers.some(
+      ({ site, providers: own }) =>
+        !site.declares && !identity.hasMember(site) && own.some((one) => providers.includes(one)),
+    );
+  for (const one of readers) if (keys.includes(one.site) && !isShared(one)) identity.addMember(one.site);
+}
+
+async function reachesOf(identity: Identity, ctx: Context): Promise<Reach[]> {
+  const [first] = identity.declaring;
+  if (!first) return [];
+  const files = [...identity.sites.values()].map(({ path }) => path);
+  const lookups = await followObjects(identity.name, [first.path, ...files], identity.objects.resolver, ctx);
+  return lookups.flatMap(({ path, offset, objects }) => {
+    const site = identity.siteAt({ path, ...ctx.source(path).positionAt(offset) });
+    return site ? reachOf(site, objects, identity.name) : [];
+  });
 }
 
 /** Whether neither syntax nor a server has told whose member it is. */
