@@ -1,11 +1,15 @@
 import { remember } from "../../../core/api/index.ts";
 
-/**
- * Code that is not followed: `untracked` is a library, a built-in collection or syntax that has no rule, and `outside`
- * is whoever imports the workspace. Each also stands for any value that comes from there. An `inspector` prints or
- * compares objects, and hands none back.
- */
-export type Beyond = "untracked" | "outside" | "inspector";
+/** Where an object is no longer followed. The first two also stand for any value that comes from there. */
+export type Beyond =
+  /** A library, a built-in collection, or syntax that has no rule. */
+  | "untracked"
+  /** Whoever imports the workspace. */
+  | "outside"
+  /** It gets to a library as part of a regular expression, and may come back unread. */
+  | "carried"
+  /** A function that prints or compares objects, and hands none back. */
+  | "inspector";
 
 /** A function or an object of the runtime, by its path, as in `Object.keys`. */
 export interface Builtin {
@@ -49,6 +53,10 @@ export class Cell {
     for (const value of this.values) this.work.push(() => listener(value));
   }
 
+  eachObject(listener: (object: FlowObject) => void): void {
+    this.each((value) => value instanceof FlowObject && listener(value));
+  }
+
   /** A new, empty cell of the same analysis. */
   withRoom(room: number): Cell {
     return new Cell(this.work, this.overflow, room);
@@ -85,13 +93,11 @@ export class FlowObject {
   isEnumerated = false;
   hasComputedKeys = false;
   callable: Callable | undefined;
-  /** The runtime's prototype from which it has further members. */
-  native: object = Object.prototype;
   private readonly members = new Map<string, Cell>();
 
   constructor(
     private readonly cell: () => Cell,
-    readonly kind: "plain" | "instance" | "array" = "plain",
+    readonly kind: "plain" | "instance" | "array" | "regex" = "plain",
   ) {
     [this.parents, this.computed, this.all] = [cell(), cell().withRoom(MAX_COMPUTED), cell()];
     this.computed.flowsTo(this.all);

@@ -1,6 +1,7 @@
 import type { Node } from "web-tree-sitter";
 import { CLASSES, childrenOf, FUNCTIONS, field, stringOf, unwrapped } from "../links/nodes.ts";
 import type { LexicalScopes } from "../links/scopes.ts";
+import { readExport, readImport } from "./module-steps.ts";
 import {
   EMPTY,
   type FunctionSlots,
@@ -9,12 +10,10 @@ import {
   MODULE,
   OWN_EXPORTS,
   PRIMITIVE,
-  readImport,
   type Slot,
   type Step,
   StepList,
   UNTRACKED,
-  wordKey,
 } from "./steps.ts";
 
 export interface FileSteps {
@@ -34,7 +33,6 @@ interface Frame {
 const NO_OBJECT =
   /^(string_fragment|escape_sequence|null|undefined|true|false|number|comment|statement_identifier|hash_bang_line)$/;
 const TYPES = /^(type_\w+|\w+_type|\w+_signature|interface_declaration|implements_clause|ambient_declaration)$/;
-const NAMES = ["identifier", "type_identifier", "shorthand_property_identifier_pattern"];
 /** These look at their parts, and pass none on. */
 const CONSUMES = /^(program|\w+_(statement|clause|declaration|block)|switch_\w+|(unary|update)_expression)$/;
 
@@ -129,7 +127,7 @@ class StepReader {
       case "import_statement":
       case "export_statement":
         if (type === "import_statement" || field(node, "source")) readImport(node, list);
-        else this.export(node, frame);
+        else readExport(node, list, (inner) => this.value(inner, frame));
         return EMPTY;
       default: {
         const slots = parts();
@@ -309,26 +307,6 @@ class StepReader {
     if (variable === undefined) return this.value(node, frame);
     const object = this.list.shared(`${variable} ${callee?.text} ${index}`, (to) => ({ is: "object", to }));
     return this.literal(node, frame, object);
-  }
-
-  private export(statement: Node, frame: Frame): void {
-    const { list } = this;
-    const write = (key: Key, from: Slot) => list.add({ is: "write", object: OWN_EXPORTS, key, from });
-    const declaration = field(statement, "declaration");
-    const has = (token: string) => statement.children.some((child) => child?.type === token);
-    const [first] = childrenOf(statement);
-    if (first?.type === "export_clause") {
-      for (const one of childrenOf(first))
-        write(wordKey(field(one, "alias") ?? field(one, "name") ?? one), this.value(field(one, "name"), frame));
-      return;
-    }
-    const from = this.value(declaration ?? field(statement, "value") ?? first, frame);
-    if (has("=")) list.add({ is: "write", object: MODULE, key: { name: "exports" }, from });
-    else if (has("default")) write({ name: "default" }, from);
-    else
-      for (const one of [declaration, ...childrenOf(declaration).filter(({ type }) => type === "variable_declarator")])
-        for (const name of field(one, "name")?.descendantsOfType(NAMES) ?? [])
-          if (name) write(wordKey(name), list.variable(name) ?? UNTRACKED);
   }
 }
 

@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { remember } from "../../../core/api/index.ts";
-import { childrenOf, field, isField, stringOf } from "../links/nodes.ts";
+import { childrenOf, isField, stringOf } from "../links/nodes.ts";
 import type { LexicalScopes } from "../links/scopes.ts";
 
 /** Stands for a variable or an expression of one file, and holds the objects that it may have as its value. */
@@ -40,7 +40,8 @@ export interface CallStep {
 
 /** One thing that a file does with objects. The order of steps means nothing. */
 export type Step =
-  | { is: "object" | "regex"; to: Slot }
+  | { is: "object"; to: Slot }
+  | { is: "regex"; to: Slot }
   | { is: "array"; elements: Slot; to: Slot }
   /** A class with no constructor `forwards` its arguments to its base. */
   | { is: "function"; to: Slot; instance: Slot; slots: FunctionSlots; forwards?: Slot }
@@ -130,44 +131,4 @@ export function literalKey(node: Node | undefined): Key | undefined {
   return node && /property_identifier|^number$/.test(node.type)
     ? { name: node.text, offset: node.startIndex }
     : undefined;
-}
-
-/** The steps of an `import` statement, or of an `export` that names a module. */
-export function readImport(statement: Node, list: StepList): void {
-  const [required] = statement.descendantsOfType("import_require_clause");
-  const specifier = stringOf(field(required ?? statement, "source"));
-  const module = list.into((to) => ({ is: "import", specifier, to }));
-  const memberOf = (name: Node) =>
-    name.text === "default"
-      ? list.into((to) => ({ is: "import", specifier, to, asDefault: true }))
-      : list.read(module, wordKey(name));
-  const bind = (name: Node | null | undefined, from: Slot) => {
-    const to = name ? list.variable(name) : undefined;
-    if (to !== undefined) list.copy(from, to);
-  };
-  const parts = statement.descendantsOfType([
-    ...["import_clause", "import_specifier", "namespace_import", "import_require_clause"],
-    ...["export_clause", "export_specifier", "namespace_export"],
-  ]);
-  if (parts.length === 0 && statement.type === "export_statement")
-    list.add({ is: "inherit", child: OWN_EXPORTS, parent: module });
-  for (const part of parts) {
-    const [first] = childrenOf(part);
-    if (!part || !first || part.type === "export_clause") continue;
-    const alias = field(part, "alias") ?? first;
-    if (part.type === "import_specifier") bind(alias, memberOf(first));
-    else if (part.type.includes("export")) {
-      const from = part.type === "export_specifier" ? memberOf(first) : module;
-      list.add({ is: "write", object: OWN_EXPORTS, key: wordKey(alias), from });
-    } else if (part.type !== "import_clause") bind(first, module);
-    else if (first.type === "identifier")
-      bind(
-        first,
-        list.into((to) => ({ is: "import", specifier, to, asDefault: true })),
-      );
-  }
-}
-
-export function wordKey(word: Node): Key {
-  return literalKey(word) ?? { name: word.text, offset: word.startIndex };
 }

@@ -38,8 +38,9 @@ export async function linkObjectFlow(
   const mayMeet = ({ takes, gives }: Reach) =>
     possible.some(
       (ours) =>
-        [...takes].some((beyond) => ours.gives.has(beyond)) ||
-        [...gives].some((beyond) => ours.takes.has(beyond) || (beyond !== "outside" && ours.gives.has(beyond))),
+        comesFrom(ours, takes) ||
+        comesFrom({ gives }, ours.takes) ||
+        [...gives].some((beyond) => /untracked|inspector/.test(beyond) && ours.gives.has(beyond)),
     );
   const near = new Set(reaches.filter((one) => possible.includes(one) || mayMeet(one)).map(({ site }) => site));
   const isLookedUp = possible.some(({ gives }) => gives.has("untracked"));
@@ -88,6 +89,10 @@ function reachOf(site: ScriptSite, values: Set<FlowValue>, name: string): Reach 
   const gives = new Set(providers.flatMap(({ escapes }) => [...escapes]));
   if (providers.some(({ isEnumerated }) => isEnumerated)) gives.add("untracked");
   return { site, providers, takes, gives };
+}
+
+function comesFrom({ gives }: Pick<Reach, "gives">, takes: Set<Beyond>): boolean {
+  return [...gives].some((beyond) => takes.has(beyond === "carried" ? "untracked" : beyond));
 }
 
 /** A plain object's keys may be data to whatever gets hold of it, whereas a class's members are its own. */
