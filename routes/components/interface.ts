@@ -41,6 +41,8 @@ export async function linkInterface(subject: ComponentSubject): Promise<void> {
     const candidates = subject.sites.filter((site) => FORMS[part].includes(site.form) && site.asKey && !keys.has(site));
     await linkUsers(subject, owners, candidates);
   }
+  for (const site of [...keys].filter((one) => isForwarded(subject, one)))
+    subject.account.rule(site, { is: "risk", cause: "it passes the event on, so its own users get the new name too" });
 }
 
 /** A server may take an attribute or a snippet for a symbol of its own, apart from the prop that it supplies. */
@@ -61,6 +63,18 @@ async function declareProp(subject: ComponentSubject, own: ComponentSite): Promi
       is: "risk",
       cause: "it supplies a prop whose declaration was not found; start the rename there",
     });
+}
+
+/** In Svelte, `on:name` with no value. */
+function isForwarded(
+  { ctx }: ComponentSubject,
+  { path: file, form, line, character, spelled }: ComponentSite,
+): boolean {
+  const rest = ctx
+    .source(file)
+    .line(line)
+    .slice(character + spelled.length);
+  return form === "listener" && file.endsWith(".svelte") && !/^[\w|]*\s*=/.test(rest);
 }
 
 function isTyped({ ctx }: ComponentSubject, own: ComponentSite, siblings: ComponentSite[]): boolean {

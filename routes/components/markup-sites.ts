@@ -91,6 +91,7 @@ function svelteSite({ kind, text, start, element, parent, attribute }: Region, n
   if (/^(use|transition|in|out|animate):$/.test(prefix) && word.replace(/^\$|\..*/g, "") === name)
     return { offset: offset + word.indexOf(name), spelled: name, form: "markup", asVariable: PLAIN };
   if (word !== name) return undefined;
+  if (prefix === "on:") return { offset, spelled: name, form: "listener", asKey: PLAIN };
   const isKey = prefix === "" || prefix === "bind:" || prefix === "let:";
   if (!prefix || element?.attributes.get(text) || !/^(bind|class|style|let):$/.test(prefix))
     return { offset, spelled: name, form: isKey ? "attribute" : "unrelated", asKey: isKey ? PLAIN : undefined };

@@ -12,6 +12,7 @@ const PARTS: Record<string, ComponentSite["part"]> = {
   props: "prop",
   defineEmits: "event",
   emits: "event",
+  createEventDispatcher: "event",
   defineSlots: "slot",
   computed: "option",
   methods: "option",
@@ -78,7 +79,11 @@ function isCompared({ parent }: Node): boolean {
 function stringPart(literal: Node): ComponentSite["part"] {
   const { parent } = literal;
   const callee = calleeOf(callAround(literal));
-  if (callee) return literal.previousNamedSibling ? undefined : BY_CALL.find(([pattern]) => pattern.test(callee))?.[1];
+  if (callee && literal.previousNamedSibling) return undefined;
+  if (callee)
+    return isDispatcher(literal.tree.rootNode, callee)
+      ? "emitted"
+      : BY_CALL.find(([pattern]) => pattern.test(callee))?.[1];
   if (parent?.type === "array") return keyFacts(parent).part;
   // A watcher may name its handler, and a call signature its event.
   if (parent?.type === "pair") {
@@ -90,6 +95,10 @@ function stringPart(literal: Node): ComponentSite["part"] {
   while (above && /type|parameter|call_signature/.test(above.type) && above.type !== "object_type")
     above = above.parent;
   return keyFacts(above).part === "event" ? "event" : undefined;
+}
+
+function isDispatcher({ text }: Node, name: string): boolean {
+  return [...text.matchAll(/([\w$]+)\s*=\s*createEventDispatcher\b/g)].some(([, declared]) => declared === name);
 }
 
 /** What the object, type or array that holds a key is for. */
@@ -114,7 +123,7 @@ function keyFacts(holder: Node | null | undefined): Pick<Reading, "part" | "prop
   const isOptions =
     above.parent?.parent?.type === "export_statement" ||
     /^(define\w*Component|Vue\.extend)$/.test(calleeOf(above.parent && callAround(above.parent)));
-  const isMacro = call !== undefined && /^(define|with)/.test(owner);
+  const isMacro = call !== undefined && /^(define|with|createEventDispatcher$)/.test(owner);
   if (isMacro || (!call && isOptions)) return { part: Object.hasOwn(PARTS, owner) ? PARTS[owner] : undefined };
   return {
     part: namedTypePart(holder.tree.rootNode, /^(interface|type_alias)_declaration$/.test(above.type) ? owner : ""),
@@ -127,7 +136,7 @@ function namedTypePart(root: Node, type: string): ComponentSite["part"] {
     .descendantsOfType("type_arguments")
     .find(
       (list) =>
-        /^define/.test(calleeOf(list.parent)) &&
+        /^(define|createEventDispatcher$)/.test(calleeOf(list.parent)) &&
         list
           .descendantsOfType("type_identifier")
           .some((one) => one.text === type && !/_(annotation|type)$/.test(one.parent?.type ?? "")),

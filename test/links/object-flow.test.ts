@@ -85,6 +85,10 @@ test.each([
     "function read(to) { for (const key in box) to[key] = box[key]; return to.size; } read({});",
   ],
   ["shares its reader with parsed data", 'const read = (one) => one.size; read(box); read(JSON.parse("{}"));'],
+  [
+    "goes through a method that a library has added",
+    'const bus = {}; require("mixin")(bus); bus.on((one) => one.size); bus.emit(box);',
+  ],
   ["is thrown", "try { throw box; } catch (error) { error.size; }"],
   ["comes from a promise", "async function load(one) { return one; } load(box).then((one) => one.size);"],
   ["is passed through `arguments`", "function read() { return arguments[0].size; } read(box);"],

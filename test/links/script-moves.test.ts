@@ -119,6 +119,22 @@ describe("moves of scripts", () => {
     expect((await doubts("src/db.ts=>src/store.ts")).rows).toEqual(["package.json:L1"]);
   });
 
+  test("the entries of a Svelte package follow their sources, and keep their public names", async () => {
+    const manifest = (folder) => {
+      const [types, svelte] = [`./dist/${folder}Card.svelte.d.ts`, `./dist/${folder}Card.svelte`];
+      const exports = { "./Card.svelte": { types, svelte }, "./dates": `./dist/${folder}dates.js` };
+      const typesVersions = { "*": { "Card.svelte": [types] } };
+      return JSON.stringify({ scripts: { package: "svelte-package" }, exports, typesVersions }, null, 2);
+    };
+    const box = project.use({ "package.json": manifest(""), "src/lib/Card.svelte": "", "src/lib/dates.ts": "" });
+    const preview = await project.call("lsp_move", {
+      moves: "src/lib/Card.svelte=>src/lib/ui/,src/lib/dates.ts=>src/lib/ui/",
+    });
+    expect(preview).not.toMatch(/^unresolved/m);
+    await project.call("lsp_confirm", confirmation(preview));
+    expect(box.read("package.json")).toBe(manifest("ui/"));
+  });
+
   test("paths from a script's own folder still lead to their files", async () => {
     const box = project.use(`
       --- src/read.js

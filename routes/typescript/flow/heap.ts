@@ -17,6 +17,7 @@ const MAX_WORK = 2_000_000;
 /** What JavaScript does with objects. Each operation holds for every value that its cells ever get. */
 export class Heap {
   private readonly work: (() => void)[] = [];
+  private readonly reads: { lineage: Cell; to: Cell }[] = [];
   /** Whatever gets into one of these escapes. */
   readonly sinks: Record<Beyond, Cell> = {
     untracked: this.sink("untracked"),
@@ -35,7 +36,16 @@ export class Heap {
 
   /** Returns false if it gave up. */
   run(): boolean {
-    for (let done = 0; done < MAX_WORK && this.work.length > 0; done++) this.work.pop()?.();
+    for (let done = 0; done < MAX_WORK && this.work.length > 0; done++) {
+      this.work.pop()?.();
+      // What no code here has put in an object may have been put there by the library that it was handed to.
+      for (const { lineage, to } of this.work.length > 0 ? [] : this.reads)
+        if (
+          to.values.size === 0 &&
+          [...lineage.values].some((one) => one instanceof FlowObject && one.escapes.has("untracked"))
+        )
+          to.add("untracked");
+    }
     return this.work.length === 0;
   }
 
@@ -57,6 +67,7 @@ export class Heap {
   read(objects: Cell, name: string | undefined, to = this.cell()): void {
     const lineage = this.cell();
     objects.flowsTo(lineage);
+    this.reads.push({ lineage, to });
     lineage.each((object) => {
       if (typeof object === "string") return to.add(object);
       const native = object instanceof FlowObject ? inheritedFromRuntime(object, name) : memberOfBuiltin(object, name);
@@ -119,14 +130,13 @@ export class Heap {
     });
   }
 
-  /** Code that is not followed may read or call anything that an object holds, and a library may replace it. */
+  /** Code that is not followed may read or call anything that an object holds. */
   private sink(beyond: Beyond): Cell {
     const sink = new Cell(this.work);
     sink.eachObject((object) => {
-      const { callable, computed, all, parents, kind } = object;
+      const { callable, all, parents, kind } = object;
       object.escapes.add(beyond);
       const isOpen = beyond === "untracked" && kind !== "regex";
-      if (isOpen) computed.add(beyond);
       for (const cell of [all, parents]) this.escape(cell, beyond === "untracked" && !isOpen ? "carried" : beyond);
       if (!callable || beyond === "inspector") return;
       if (beyond === "carried") return this.sinks.untracked.add(object);

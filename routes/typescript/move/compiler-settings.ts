@@ -19,7 +19,7 @@ export interface CompilerSettings {
 /** A folder may have several configurations, as for its app, its tests and its build. */
 export function compilerSettingsIn(folder: string): CompilerSettings[] {
   const names = isFolder(folder) ? readdirSync(folder).filter((name) => COMPILER_CONFIG.test(name)) : [];
-  return names.flatMap((name) => {
+  const configs = names.flatMap((name) => {
     const file = path.join(folder, name);
     try {
       return settingsOf(file, configOf(file));
@@ -28,6 +28,14 @@ export function compilerSettingsIn(folder: string): CompilerSettings[] {
       return [];
     }
   });
+  return [...configs, ...sveltePackageIn(folder)];
+}
+
+/** With no options, Svelte's packager mirrors `src/lib` in `dist`. */
+function sveltePackageIn(folder: string): CompilerSettings[] {
+  const file = path.join(folder, "package.json");
+  const output = { folder: path.join(folder, "dist"), sources: path.join(folder, "src", "lib"), typesOnly: false };
+  return /[" ]svelte-package\s*("\s*[,}]|&&)/.test(textOf(file)) ? [{ file, paths: [], outputs: [output] }] : [];
 }
 
 /** What it extends may not be installed or generated yet, and its own options hold all the same. */

@@ -79,12 +79,19 @@ export class Layout {
     const types = /\.d\.([cm]?)ts$/;
     for (const { folder, sources, typesOnly } of outputs) {
       if (!isInside(folder, named) || named === folder || (typesOnly && !types.test(named))) continue;
-      const source = path.join(sources, relativeTo(folder, named)).replace(types, ".$1js");
+      const mirrored = path.join(sources, relativeTo(folder, named));
+      // A component's types have its whole name, as in `Card.svelte.d.ts`.
+      const isOfComponent = types.test(named) && this.before(mirrored.replace(types, "")) === "file";
+      const source = mirrored.replace(types, isOfComponent ? "" : ".$1js");
       const spelled = isInside(folder, source) ? undefined : this.respell(source, "module");
       if (!spelled) continue;
       if (!isInside(this.moved(sources), spelled)) return { named: undefined };
       const output = path.join(this.moved(folder), relativeTo(this.moved(sources), spelled));
-      const fresh = types.test(named) ? output.replace(/\.([cm]?)js$/, ".d.$1ts") : output;
+      const fresh = isOfComponent
+        ? `${output}.d.ts`
+        : types.test(named)
+          ? output.replace(/\.([cm]?)js$/, ".d.$1ts")
+          : output;
       const unbuilt = fresh !== this.moved(named);
       this.movesBuildOutput ||= unbuilt;
       return { named: fresh, unbuilt };

@@ -1,6 +1,6 @@
 import path from "node:path";
 import { findNodeAtLocation, type Node, parseTree } from "jsonc-parser/lib/esm/main.js";
-import { isInside, relativeTo } from "../../../core/api/index.ts";
+import { isInside, relativeTo, type Span } from "../../../core/api/index.ts";
 import { starOf } from "./aliases.ts";
 import { stemOf } from "./resolution.ts";
 import type { MoveScene, PathFinding } from "./scene.ts";
@@ -19,6 +19,7 @@ const ENTRY_POINTS = [
   "source",
   "exports",
   "imports",
+  "typesVersions",
 ];
 const OUTPUT_FOLDER = /^(\.\/)?(dist|build|out|lib|esm?|cjs|types)\/((esm?|cjs|types)\/)?/;
 
@@ -29,9 +30,13 @@ export function settingsPaths(scene: MoveScene, file: string, text: string): Pat
   const folder = path.dirname(file);
   const stringsAt = (...keys: string[]) => stringsIn(findNodeAtLocation(tree, keys));
   if (path.basename(file) === "package.json")
-    return ENTRY_POINTS.flatMap((key) => stringsAt(key)).flatMap((node) =>
-      followTarget(scene, file, node, folder, true),
-    );
+    return [
+      ...ENTRY_POINTS.flatMap((key) => stringsAt(key)).flatMap((node) => followTarget(scene, file, node, folder, true)),
+      // These keys are the names that importers use, whichever files they stand for.
+      ...["exports", "imports", "typesVersions"]
+        .flatMap((key) => keysIn(findNodeAtLocation(tree, [key])))
+        .map(contentOf),
+    ];
   const { baseUrl = folder } = scene.layout.settingsIn(folder).find((one) => one.file === file) ?? {};
   return stringsAt("compilerOptions", "paths").flatMap((node) => followTarget(scene, file, node, baseUrl, false));
 }
@@ -41,10 +46,19 @@ function stringsIn(node: Node | undefined): Node[] {
   return (node?.children ?? []).slice(node?.type === "property" ? 1 : 0).flatMap(stringsIn);
 }
 
+function keysIn(node: Node | undefined): Node[] {
+  const children = node?.children ?? [];
+  return [...children.slice(0, node?.type === "property" ? 1 : 0), ...children.flatMap(keysIn)];
+}
+
+function contentOf({ offset, length }: Node): Span {
+  return { start: offset + 1, end: offset + length - 1 };
+}
+
 function followTarget(scene: MoveScene, file: string, node: Node, base: string, isPackage: boolean): PathFinding[] {
   const { layout } = scene;
   const written = String(node.value);
-  const span = { start: node.offset + 1, end: node.offset + node.length - 1 };
+  const span = contentOf(node);
   const named = path.resolve(base, written);
   const found = written.includes("*") ? { named: layout.moved(named) } : layout.relocate(named, "module");
   const newBase = base === path.dirname(file) ? path.dirname(layout.moved(file)) : layout.moved(base);

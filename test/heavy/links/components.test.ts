@@ -241,6 +241,26 @@ describe("Svelte", () => {
     );
   });
 
+  test("a dispatched event is renamed in its listeners, and one that is passed on is a doubt", async () => {
+    const listener = (handler) =>
+      `<script>\n  import Pick from "./Pick.svelte";\n</script>\n<Pick on:select${handler} /><input on:select={alert} />\n`;
+    project.box.write({
+      "Pick.svelte": `<script lang="ts">
+  import { createEventDispatcher } from "svelte";
+  const send = createEventDispatcher<{ select: number }>();
+</script>
+<button on:click={() => send("select", 1)}>x</button>
+`,
+      "Use.svelte": listener("={alert}"),
+    });
+    await project.rename("Pick.svelte:3:select:choose");
+    expect(project.box.read("Pick.svelte")).toContain('send("choose", 1)');
+    expect(project.box.read("Use.svelte")).toContain("<Pick on:choose={alert} /><input on:select={alert} />");
+    project.box.write({ "Use.svelte": listener("").replace("on:select", "on:choose") });
+    const args = { file_path: "Pick.svelte", line: 3, symbol: "choose", new_name: "take" };
+    expect((await project.doubts("lsp_rename", args)).rows).toEqual(["Use.svelte:L4"]);
+  });
+
   test("moves are tried with no false error", () =>
     project.keepsWorking(RENDER, "lsp_move", { moves: "lib.ts=>lib/shop.ts,Kid.svelte=>ui/" }));
 });
