@@ -31,7 +31,8 @@ export async function linkObjectFlow(
   // A type, or a file that was not followed, may let the member come from anywhere.
   if (followed.size === 0 || sites.some((site) => identity.hasMember(site) && !followed.has(site))) return new Set();
 
-  for (const { site } of meeting(reaches, identity, isCertain)) identity.addMember(site);
+  const renamed = new Set(reaches.flatMap(({ site, providers }) => (identity.hasMember(site) ? providers : [])));
+  for (const { site } of meeting(reaches, identity, (one) => isCertain(one, renamed))) identity.addMember(site);
   const possible = meeting(reaches, identity, () => true);
   for (const { site } of possible.filter((one) => !identity.hasMember(one.site)))
     identity.suspects.set(site, "an object that has the member may get here, and so may others");
@@ -96,8 +97,9 @@ function comesFrom({ gives }: Pick<Reach, "gives">, takes: Set<Beyond>): boolean
 }
 
 /** A plain object's keys may be data to whatever gets hold of it, whereas a class's members are its own. */
-function isCertain({ providers, takes, gives }: Reach): boolean {
-  return !takes.has("untracked") && (!gives.has("untracked") || providers.every(({ kind }) => kind === "instance"));
+function isCertain({ providers, takes }: Reach, renamed: Set<FlowObject>): boolean {
+  const isData = (one: FlowObject) => one.kind !== "instance" && (one.isEnumerated || one.escapes.has("untracked"));
+  return !takes.has("untracked") && !providers.some((one) => isData(one) && !renamed.has(one));
 }
 
 /** The symbol's spellings, and those that share an object with one, at any remove. */
