@@ -39,8 +39,8 @@ export async function linkObjectFlow(
   const mayMeet = ({ takes, gives }: Reach) =>
     possible.some(
       (ours) =>
-        comesFrom(ours, takes) ||
-        comesFrom({ gives }, ours.takes) ||
+        comesFrom(ours.gives, takes) ||
+        (ours.takes.has("untracked") && comesFrom(gives, new Set(["untracked"]))) ||
         [...gives].some((beyond) => /untracked|inspector/.test(beyond) && ours.gives.has(beyond)),
     );
   const near = new Set(reaches.filter((one) => possible.includes(one) || mayMeet(one)).map(({ site }) => site));
@@ -92,7 +92,7 @@ function reachOf(site: ScriptSite, values: Set<FlowValue>, name: string): Reach 
   return { site, providers, takes, gives };
 }
 
-function comesFrom({ gives }: Pick<Reach, "gives">, takes: Set<Beyond>): boolean {
+function comesFrom(gives: Set<Beyond>, takes: Set<Beyond>): boolean {
   return [...gives].some((beyond) => takes.has(beyond === "carried" ? "untracked" : beyond));
 }
 
