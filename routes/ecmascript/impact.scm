@@ -2,7 +2,10 @@
 (program (_) @statement)
 (import_statement (import_clause)) @import
 (export_statement (export_clause)) @import
-((export_statement (export_clause (export_specifier alias: (_) @name) @statement)) @_list (#not-match? @_list "\\bfrom\\s*[\"']"))
+((export_statement (export_clause (export_specifier alias: (_)) @statement)) @_list (#not-match? @_list "\\bfrom\\s*[\"']"))
+[(import_clause (identifier) @name) (namespace_import (identifier) @name)]
+[(import_specifier name: (_) @name !alias) (import_specifier alias: (_) @name)]
+[(export_specifier name: (_) @name !alias) (export_specifier alias: (_) @name)]
 (comment) @ignored
 
 (function_declaration name: (_) @name body: (_) @deferred)

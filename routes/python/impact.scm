@@ -1,6 +1,7 @@
 (module (_) @statement)
 (module [(import_statement) (future_import_statement)] @import)
 ((module (import_from_statement) @import) (#not-match? @import "\\bimport\\s*\\*"))
+(_ name: [(dotted_name) @name (aliased_import alias: (_) @name)])
 
 (comment) @ignored
 ; A docstring runs only as a doctest.

@@ -95,6 +95,10 @@ const project = sharedProject(`
 
   print(count([7]))
   --- tests/conftest.py
+  from fixtures import quiet
+  --- tests/expected.txt
+  9
+  --- tests/fixtures.py
   import pytest
   from shop.text import whisper
 
@@ -176,6 +180,7 @@ test.each([
   ["a method that no code spells", "cart.py", "return 1", "return 0", ["pay"]],
   ["a function behind a star import", "text.py", "upper", "title", ["shout"]],
   ["a function that a fixture calls", "text.py", "lower", "title", ["fixture"]],
+  ["an import", "cart.py", "from .tax import rate", "from .text import shout as rate", ["pay", "total"]],
   ["a function that runs on import", "tax.py", "[3]", "[4]", ALL],
   ["a class that its base registers", "plugins/gift.py", "4", "0", ["plugins"]],
   ["a module that a string names", "plugins/named.py", "5", "0", ["named"]],
@@ -188,6 +193,7 @@ test.each([
 
 test.each([
   ["tests/deep/conftest.py", "8", ["named"], "applies to all the tests below its folder"],
+  ["tests/expected.txt", "9", ALL, "is a setting or data"],
   ["pyproject.toml", "src", ALL, "is a setting or data"],
   ["src/shop/plugins/unseen.py", "6", ALL, "is imported by no test"],
 ])("a change in %s widens the set, and says why", async (file, from, expected, why) => {

@@ -97,6 +97,19 @@ test("each package's tests get their own runner, and exports are traced to its e
   ]);
 });
 
+test("a test runs for any change if its helper starts a program", async () => {
+  project.box
+    .write({
+      "core/test/helper.ts":
+        'import { execSync } from "node:child_process";\nexport const run = () => execSync("till");\nexport const ONE = 1;\n',
+      "core/test/cli.test.ts": 'import { run } from "./helper";\ntest("cli", run);\n',
+      "core/test/one.test.ts": 'import { ONE } from "./helper";\ntest("one", () => ONE);\n',
+    })
+    .commit();
+  project.edit("core/src/price.ts", "/ 2", "/ 3");
+  expect(testsIn(await project.call("lsp_impact"))).toEqual(["cli", "half"]);
+});
+
 test("a file's importers include components and other packages, and no comment", async () => {
   expect(rows(await project.call("lsp_refs", { target: "core/src/index.ts" }))).toEqual([
     "app/src/Bill.svelte:L2",

@@ -48,9 +48,9 @@ export class Reach {
     const [oldEffects = [], effects = []] = [old, fresh].map((all) => all.flatMap((one) => one.effects));
     // The order of what runs on loading matters too.
     const inOrder = (all: Code[]) => all.map(({ text }) => text).join("\0");
-    reach.onLoad ||= inOrder(oldEffects) !== inOrder(effects) || changed.some((one) => boundBy(one).length === 0);
-    const kept = new Set(fresh.flatMap(boundBy));
-    for (const name of changed.flatMap(boundBy)) {
+    reach.onLoad ||= inOrder(oldEffects) !== inOrder(effects) || changed.some((one) => one.names.length === 0);
+    const kept = new Set(fresh.flatMap(({ names }) => names));
+    for (const name of changed.flatMap(({ names }) => names)) {
       reach.names.add(name);
       if (!kept.has(name)) reach.lost.add(name);
     }
@@ -89,8 +89,7 @@ export class Reach {
   }
 
   /** The tests below a set-up file load it, and see its names with no import. */
-  private applySetup(file: string, { onLoad, statements }: FileReach): void {
-    const names = [...statements].flatMap((statement) => statement.names);
+  private applySetup(file: string, { onLoad, names }: FileReach): void {
     for (const test of this.suite.code.filter((one) => one !== file && isInside(dirname(file), one))) {
       const reach = this.enter(test);
       reach.onLoad ||= onLoad;
@@ -107,7 +106,10 @@ export class Reach {
     const unnamed = edges.filter((edge) => !this.bind(reach, edge));
     if (reach.onLoad || reach.size + unnamed.length === 0) return;
     const statements = this.parsed.add(file).size <= MAX_PARSED_FILES && (await statementsOf(this.ctx, file));
-    if (!statements) return void Object.assign(reach, { onLoad: true });
+    if (!statements) {
+      reach.onLoad = true;
+      return;
+    }
     for (const { line } of unnamed) {
       const holding = statements.filter((statement) => holdsLine(statement, line));
       // A path in a comment can be a directive to a tool.
@@ -121,9 +123,8 @@ export class Reach {
         if (statement.has("lookup") || reach.isSpelledIn(statement))
           await this.affect(file, statement, (effect) => statement.has("lookup") || reach.isSpelledIn(effect));
     }
-    if ([...reach.statements].some((statement) => statement.has("fallback"))) {
-      reach.ordinary = new Set(statements.flatMap(boundBy));
-    }
+    if ([...reach.statements].some((statement) => statement.has("fallback")))
+      reach.ordinary = new Set(statements.flatMap(({ names }) => names));
   }
 
   /** Takes over what an import brings. False if it does not say what it binds. */
@@ -175,9 +176,4 @@ export class Reach {
     }
     return false;
   }
-}
-
-/** All the words of an import count, since it takes a language's rules to tell which of them it binds. */
-function boundBy(statement: Statement): string[] {
-  return statement.has("import") ? [...statement.words] : statement.names;
 }

@@ -16,7 +16,7 @@ import type { Suite } from "./suite.ts";
 
 /** Documents, and the settings of editors, forges and git. */
 const NOT_RUN =
-  /(^|\/)(docs?|\.(github|gitlab|vscode|idea|changeset|circleci))\/|(^|\/)\.(git\w+|editorconfig|mailmap|pre-commit.*|prettier.*)$/;
+  /^(docs?|\.(github|gitlab|vscode|idea|changeset|circleci))\/|(^|\/)\.(git\w+|editorconfig|mailmap|pre-commit.*|prettier.*)$/;
 
 /** A change, the lines of changed declarations, or a whole file. */
 export type Subject = TextChange | { path: string; lines?: number[] };
@@ -96,7 +96,10 @@ function doubtAbout(
 ): { folder: string; why: string } | undefined {
   if (suite.isSetup(file)) return { folder: dirname(file), why: "applies to all the tests below its folder" };
   const folder = suite.projectOf(file);
-  if (isProse(file) || NOT_RUN.test(relativeTo(suite.root, file))) return undefined;
+  // A text file further down may be a template, or what a test expects.
+  const isDocument =
+    isProse(file) && !isSource(ctx, file) && (dirname(file) === folder || /^readme\b/i.test(basename(file)));
+  if (isDocument || [folder, suite.root].some((top) => NOT_RUN.test(relativeTo(top, file)))) return undefined;
   if (!isSource(ctx, file) || fileMatcher(ctx.files.route(file)?.markers ?? [])(file)) {
     const isImported = dirname(file) !== folder && graph.importersOf(file).some(({ kind }) => kind === "value");
     const isSnapshot = suite.tests.some((test) => basename(file).startsWith(`${basename(test)}.`));
