@@ -130,7 +130,7 @@ describe("every form of target", () => {
     ["lsp_outline", { file_path: "notes.txt" }, /^notes.txt: no route is configured for .txt files/],
     ["lsp_diagnostics", { file_path: "logo.ts" }, /^logo.ts is binary/],
     ["lsp_diagnostics", { file_path: "huge.ts" }, /^huge.ts has \d+ bytes, past the limit of 5242880/],
-    ["lsp_diagnostics", {}, /is not a git repository.*Give file_path or pattern/],
+    ["lsp_diagnostics", {}, /is not a git repository.*Name the files/],
   ])("%s refuses bad input %#, naming the cause", async (tool, args, message) => {
     expect(await agent.fail(tool, args)).toMatch(message);
   });

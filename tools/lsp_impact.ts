@@ -13,9 +13,9 @@ import {
 } from "../core/api/index.ts";
 import { isCodeFile } from "./edits/planned.ts";
 import { callerRows } from "./impact/callers.ts";
-import { changedSymbols, type Declaration, declarationsOf, type FileSymbols } from "./impact/changed-symbols.ts";
+import { changedSymbols, type DeclaredSymbol, declarationsOf, type FileSymbols } from "./impact/changed-symbols.ts";
 import { publishedBy } from "./impact/public-exports.ts";
-import { type Subject, selectTests } from "./impact/select-tests.ts";
+import { type ImpactSubject, selectTests } from "./impact/select-tests.ts";
 import { Suite } from "./impact/suite.ts";
 import { byRisk, type LocatedChange, leftoverRows, symbolRows } from "./impact/symbol-rows.ts";
 import { testRows } from "./impact/test-rows.ts";
@@ -60,7 +60,7 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   const checkout = await checkoutOf(ctx, ctx.root, changes.map(({ path }) => path).filter(ctx.files.isGone));
   const files = new Map<string, FileSymbols>();
   const symbols: LocatedChange[] = [];
-  const subjects: Subject[] = [];
+  const subjects: ImpactSubject[] = [];
   let hasMovedOn = false;
   for (const change of changes) {
     const { path, after } = change;
@@ -134,7 +134,7 @@ async function checkoutOf(ctx: Context, folder: string, gone: string[] = []): Pr
   return { graph, suite: new Suite(ctx, graph, root, files), entries: await entryPoints(ctx, graph, { root, files }) };
 }
 
-async function publicRows(ctx: Context, { graph, entries }: Checkout, symbols: Declaration[]): Promise<string[]> {
+async function publicRows(ctx: Context, { graph, entries }: Checkout, symbols: DeclaredSymbol[]): Promise<string[]> {
   const found: { library: string; name: string }[] = [];
   for (const symbol of symbols) {
     const [library] = await publishedBy(ctx, graph, entries, symbol);
@@ -153,7 +153,7 @@ async function publicRows(ctx: Context, { graph, entries }: Checkout, symbols: D
 async function tests(
   ctx: Context,
   { graph, suite }: Checkout,
-  subjects: Subject[],
+  subjects: ImpactSubject[],
   withTypes: boolean,
 ): Promise<string[]> {
   const selection =

@@ -13,7 +13,7 @@ import {
 } from "../core/api/index.ts";
 import { isCodeFile } from "./edits/planned.ts";
 import { mapOf } from "./map/map.ts";
-import { declaredIn } from "./map/ranking.ts";
+import { declaredIn } from "./shared/bindings.ts";
 import { inFiles, none, paged, underFile } from "./shared/rows.ts";
 import { reportSkipped, selectSources } from "./shared/selection.ts";
 import { listUnused } from "./unused/list-unused.ts";

@@ -1,6 +1,5 @@
 import { remember } from "../model/lists.ts";
 import type { Source } from "../model/source.ts";
-import type { Words } from "../model/words.ts";
 
 /** Which files of a checkout import which, read from their text with no server. Where it cannot tell, it has an edge too many. */
 export interface ImportGraph {
@@ -36,7 +35,6 @@ export type ImportReader = (source: Source) => ImportEdge[] | Promise<ImportEdge
 /** A way into a project, under the name by which users run or import it. A `module` is a library's public part. */
 export type EntryPoint = { path: string; name: string; kind: "program" | "library" | "module" };
 
-const spelled = new WeakMap<Source, Set<string>>();
 const declared = new WeakMap<Source, Map<string, number>>();
 
 /** The names that a route's `declares` finds in a text, each with the offset of its first declaration. */
@@ -46,10 +44,4 @@ export function declaredNames(source: Source | undefined, declares: string | und
     const matches = [...source.text.matchAll(new RegExp(declares, "gmu"))].reverse();
     return new Map(matches.map((match) => [match.findLast(Boolean) ?? "", match.index]));
   });
-}
-
-/** The words of a text, but for those of the C-style comments that begin a line. */
-export function spelledWords(source: Source, words: Words): Set<string> {
-  const comment = /^[ \t]*(\/\/.*|\/\*[\s*][\s\S]*?\*\/)/gm;
-  return remember(spelled, source, () => new Set(words.inText(source.text.replace(comment, ""))));
 }

@@ -1,19 +1,12 @@
 import path from "node:path";
-import {
-  type Dependent,
-  declaredNames,
-  type ImportEdge,
-  type ImportGraph,
-  type ImportReader,
-  spelledWords,
-} from "../api/imports.ts";
-import type { Route } from "../api/route.ts";
+import type { Dependent, ImportEdge, ImportGraph, ImportReader } from "../api/imports.ts";
+import type { RouteRules } from "../api/route-module.ts";
 import { isBuildOutput } from "../code/text-matches.ts";
 import { groupBy, remember } from "../model/lists.ts";
 import { fileMatcher } from "../model/paths.ts";
 import { mayBeScript } from "../os/file-languages.ts";
 import { listFiles } from "../session/file-arguments.ts";
-import type { ToolCall } from "../session/tool-call.ts";
+import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
 
 /** The graph of the checkout around a folder. Imports still lead to the files that are `gone`. */
 export function importGraph(call: ToolCall, folder: string, gone: string[] = []): Promise<ImportGraph> {
@@ -29,8 +22,9 @@ export function importGraph(call: ToolCall, folder: string, gone: string[] = [])
     const imports = new Map<string, ImportEdge[]>();
     for (const [route, own] of groupBy(files, (file) => call.routeOf(file))) {
       const { imports: reader } = await route.module();
-      const make = () => reader?.({ root, files: all }, call.context) ?? readerByName(call, route, [...files, ...gone]);
-      const read = remember(readers, reader ?? route, make);
+      const make = reader ?? ((await call.table.loadModule(SYNTACTIC)) as RouteRules).imports;
+      const checkout = { root, files: reader ? all : sources };
+      const read = remember(readers, make, () => make?.(checkout, call.context) ?? (() => []));
       for (const file of own) imports.set(file, await read(call.source(file)));
     }
     const edges = [...imports.values()].flat().filter(({ from, to }) => from !== to);
@@ -60,25 +54,4 @@ export function moduleNames(call: ToolCall, file: string): string[] {
   return [
     call.router.routeOf(file)?.conventions?.entryNames?.includes(stem) ? path.basename(path.dirname(file)) : stem,
   ];
-}
-
-/** A file may depend on each one whose module it spells, or a name that the route's `declares` finds in it. */
-function readerByName(call: ToolCall, route: Route, files: string[]): ImportReader {
-  const names = files.flatMap((to) => {
-    const other = call.router.routeOf(to);
-    if (!other || !call.table.areRelated(route, other)) return [];
-    const declared = declaredNames(call.readable(to), other.conventions?.declares).keys();
-    const own = moduleNames(call, to).flatMap((name) => route.words.inText(name).at(-1) ?? []);
-    return [...new Set([...own, ...declared])].map((name) => ({ name, to }));
-  });
-  const byName = groupBy(names, ({ name }) => name);
-  return (source) => {
-    return [...spelledWords(source, route.words)].flatMap((word) => {
-      const found = byName.get(word) ?? [];
-      const line = found.length > 0 ? (route.words.occurrences(source, word)[0]?.line ?? 0) : 0;
-      return found.map(
-        ({ to }): ImportEdge => ({ from: source.path, to, line, kind: "guess", names: [{ name: word, local: word }] }),
-      );
-    });
-  };
 }

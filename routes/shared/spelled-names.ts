@@ -1,7 +1,12 @@
-import { type Context, declaredNames, type ImportEdge, type Source, spelledWords } from "../../core/api/index.ts";
+import { type Context, declaredNames, type ImportEdge, remember, type Source } from "../../core/api/index.ts";
 
+const COMMENT = /^[ \t]*(\/\/.*|\/\*[\s*][\s\S]*?\*\/)/gm;
+
+const words = new WeakMap<Source, Set<string>>();
+
+/** The words of a file, but for those of the C-style comments that begin a line. */
 export function wordsIn(ctx: Context, source: Source): Set<string> {
-  return spelledWords(source, ctx.search.words(source.path));
+  return remember(words, source, () => new Set(ctx.search.words(source.path).inText(source.text.replace(COMMENT, ""))));
 }
 
 /** The top-level names of another file that a file spells, for languages whose imports do not list them. */

@@ -3,7 +3,7 @@ import { type Context, groupBy, isCallable, isType, kindName, Source, type TextC
 import { signatureOf } from "../shared/signatures.ts";
 
 /** A declaration with all its overloads. Its position is that of its name. */
-export interface Declaration extends Position {
+export interface DeclaredSymbol extends Position {
   path: string;
   kind: string;
   /** Its name, after those of the declarations around it. */
@@ -17,7 +17,7 @@ export interface Declaration extends Position {
   code: string;
 }
 
-export interface SymbolChange extends Declaration {
+export interface SymbolChange extends DeclaredSymbol {
   how: "added" | "removed" | "signature" | "decorators" | "body" | "value";
   /** The signature that it had. */
   was?: string;
@@ -33,12 +33,12 @@ export interface FileSymbols {
 export async function changedSymbols(ctx: Context, { path, before, after }: TextChange): Promise<FileSymbols> {
   const [old, fresh] = [await declarationsOf(ctx, path, before ?? ""), await declarationsOf(ctx, path, after ?? "")];
   if (!old || !fresh) return { symbols: [], atTopLevel: undefined };
-  const isNew = (among: Map<string, Declaration>) => (one: Declaration) =>
+  const isNew = (among: Map<string, DeclaredSymbol>) => (one: DeclaredSymbol) =>
     !among.has(one.names.join("::")) && (one.names.length === 1 || among.has(one.names.slice(0, -1).join("::")));
   const changed = [...fresh.declared].flatMap(([key, one]): SymbolChange[] => {
     const earlier = old.declared.get(key);
     if (!earlier) return isNew(old.declared)(one) ? [{ ...one, how: "added" }] : [];
-    const differing = (these: Declaration, others: Declaration) =>
+    const differing = (these: DeclaredSymbol, others: DeclaredSymbol) =>
       these.overloads.find((text) => !others.overloads.includes(text));
     const [signature, was] = [differing(one, earlier), differing(earlier, one)];
     if (signature ?? was) return [{ ...one, how: "signature", signature: signature ?? one.signature, was }];
@@ -76,7 +76,7 @@ export async function declarationsOf(ctx: Context, path: string, text: string) {
       own.fill(undefined, Math.max(0, firstLine(range) - first), range.end.line - first + 1);
     return own.flatMap((line) => (line && isCodeLine(line) ? line.trimEnd() : [])).join("\n");
   };
-  const read = (symbols: DocumentSymbol[], parent?: Declaration): Declaration[] =>
+  const read = (symbols: DocumentSymbol[], parent?: DeclaredSymbol): DeclaredSymbol[] =>
     symbols.flatMap(({ name, kind: number, range, selectionRange: { start }, children = [] }) => {
       const kind = kindName(number);
       const decorators = lines.slice(firstLine(range), start.line).filter(isCodeLine).join("\n");
@@ -104,7 +104,7 @@ export async function declarationsOf(ctx: Context, path: string, text: string) {
       return [...(kind === "object" ? [] : [one]), ...read(members, one)];
     });
   const overloads = groupBy(read(outline), ({ names }) => names.join("::"));
-  const declared = new Map<string, Declaration>();
+  const declared = new Map<string, DeclaredSymbol>();
   for (const [key, all] of overloads) {
     const joined = (part: "decorators" | "code") => all.map((one) => one[part]).join("\n");
     if (all[0])

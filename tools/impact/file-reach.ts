@@ -1,5 +1,5 @@
 import { remember } from "../../core/api/index.ts";
-import type { Code, Statement } from "./statements.ts";
+import type { CodePiece, Statement } from "./statements.ts";
 
 /** How much of one file may run changed code. */
 export class FileReach {
@@ -32,7 +32,7 @@ export class FileReach {
     for (const module of other.modules.get(name) ?? []) this.addModule(local, module);
   }
 
-  isSpelledIn({ words, text }: Code): boolean {
+  isSpelledIn({ words, text }: CodePiece): boolean {
     for (const name of this.names) if (words.has(name)) return true;
     return [...this.modules].some(
       ([local, modules]) =>
@@ -49,7 +49,8 @@ export class FileReach {
     if (chain.length === 0 || chain.includes("__dict__") || this.moduleNames.includes(chain.at(-1) ?? "")) return true;
     return chain.some(
       (name, index) =>
-        this.offers(name) || [...(this.modules.get(name) ?? [])].some((one) => one.isUsedBy(chain.slice(index + 1))),
+        (index === 0 || this.moduleNames.includes(chain[index - 1] ?? "") ? this.offers(name) : this.names.has(name)) ||
+        [...(this.modules.get(name) ?? [])].some((one) => one.isUsedBy(chain.slice(index + 1))),
     );
   }
 }

@@ -1,13 +1,13 @@
 import type { Context, EntryPoint, ImportGraph } from "../../core/api/index.ts";
 import { isTestCode } from "../shared/test-code.ts";
-import type { Declaration } from "./changed-symbols.ts";
+import type { DeclaredSymbol } from "./changed-symbols.ts";
 
 /** The libraries through which other projects can use a declaration. An empty name if the language has no such entries. */
 export async function publishedBy(
   ctx: Context,
   graph: ImportGraph,
   entries: EntryPoint[],
-  { path, names, signature, outer }: Pick<Declaration, "path" | "names" | "signature" | "outer">,
+  { path, names, signature, outer }: Pick<DeclaredSymbol, "path" | "names" | "signature" | "outer">,
 ): Promise<string[]> {
   const route = ctx.files.route(path);
   const pattern = route?.conventions?.public;

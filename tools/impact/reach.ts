@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { type Context, type ImportEdge, type ImportGraph, isInside, remember } from "../../core/api/index.ts";
-import { originsOf } from "../shared/bindings.ts";
+import { declaredIn, originsOf } from "../shared/bindings.ts";
 import { FileReach } from "./file-reach.ts";
-import { type Code, holdsLine, type Statement, statementsOf } from "./statements.ts";
+import { type CodePiece, holdsLine, type Statement, statementsOf } from "./statements.ts";
 import type { Suite } from "./suite.ts";
 
 /** Past this many, a file counts as affected whole, which takes no parse. */
@@ -13,7 +13,7 @@ const MAX_PARSED_FILES = 1000;
  * an affected name, and then so are the names that it binds. A class is one unit, so a call of a method needs no type
  * to be followed: whoever made the object spelled its class.
  */
-export class Reach {
+export class ChangeReach {
   /** Whether the change may alter a type, so that code which only spells types is affected too. */
   withTypes = false;
   private readonly files = new Map<string, FileReach>();
@@ -40,14 +40,14 @@ export class Reach {
     ];
     if (!old || !fresh || after === undefined) return this.addWhole(file);
     const reach = this.enter(file);
-    const only = <T extends Code>(these: T[], others: T[]) => {
+    const only = <T extends CodePiece>(these: T[], others: T[]) => {
       const texts = new Set(others.map(({ text }) => text));
       return these.filter(({ text }) => !texts.has(text));
     };
     const changed = [...only(fresh, old), ...only(old, fresh)];
     const [oldEffects = [], effects = []] = [old, fresh].map((all) => all.flatMap((one) => one.effects));
     // The order of what runs on loading matters too.
-    const inOrder = (all: Code[]) => all.map(({ text }) => text).join("\0");
+    const inOrder = (all: CodePiece[]) => all.map(({ text }) => text).join("\0");
     reach.onLoad ||= inOrder(oldEffects) !== inOrder(effects) || changed.some((one) => one.names.length === 0);
     const kept = new Set(fresh.flatMap(({ names }) => names));
     for (const name of changed.flatMap(({ names }) => names)) {
@@ -57,7 +57,7 @@ export class Reach {
   }
 
   /** Adds the statements for which `wanted` holds, or the whole file if it has none to tell apart. */
-  async addWhere(file: string, wanted: (code: Code) => boolean): Promise<void> {
+  async addWhere(file: string, wanted: (code: CodePiece) => boolean): Promise<void> {
     const statements = await statementsOf(this.ctx, file);
     if (!statements) return this.addWhole(file);
     this.enter(file);
@@ -123,8 +123,12 @@ export class Reach {
         if (statement.has("lookup") || reach.isSpelledIn(statement))
           await this.affect(file, statement, (effect) => statement.has("lookup") || reach.isSpelledIn(effect));
     }
-    if ([...reach.statements].some((statement) => statement.has("fallback")))
-      reach.ordinary = new Set(statements.flatMap(({ names }) => names));
+    if (![...reach.statements].some((statement) => statement.has("fallback"))) return;
+    const starred = this.graph.importsOf(file).filter(({ names }) => names?.some(({ local }) => local === "*"));
+    const taken = starred.flatMap(({ to }) =>
+      [this.ctx.impact.moduleNames(to), [...declaredIn(this.ctx, to).keys()]].flat(),
+    );
+    reach.ordinary = new Set([...statements.flatMap(({ names }) => names), ...taken]);
   }
 
   /** Takes over what an import brings. False if it does not say what it binds. */
@@ -144,7 +148,7 @@ export class Reach {
     return true;
   }
 
-  private async affect(file: string, statement: Statement, acts: (effect: Code) => boolean): Promise<void> {
+  private async affect(file: string, statement: Statement, acts: (effect: CodePiece) => boolean): Promise<void> {
     const reach = this.of(file);
     if (!reach.statements.has(statement)) {
       reach.statements.add(statement);

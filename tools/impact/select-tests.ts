@@ -10,7 +10,7 @@ import {
   type TextChange,
 } from "../../core/api/index.ts";
 import { isProse } from "../edits/file-kinds.ts";
-import { Reach } from "./reach.ts";
+import { ChangeReach } from "./reach.ts";
 import { holdsLine } from "./statements.ts";
 import type { Suite } from "./suite.ts";
 
@@ -19,7 +19,7 @@ const NOT_RUN =
   /^(docs?|\.(github|gitlab|vscode|idea|changeset|circleci))\/|(^|\/)\.(git\w+|editorconfig|mailmap|pre-commit.*|prettier.*)$/;
 
 /** A change, the lines of changed declarations, or a whole file. */
-export type Subject = TextChange | { path: string; lines?: number[] };
+export type ImpactSubject = TextChange | { path: string; lines?: number[] };
 
 export interface TestSelection {
   /** Nearest first. */
@@ -33,10 +33,10 @@ export async function selectTests(
   ctx: Context,
   graph: ImportGraph,
   suite: Suite,
-  subjects: Subject[],
+  subjects: ImpactSubject[],
   withTypes: boolean,
 ): Promise<TestSelection> {
-  const reach = Object.assign(new Reach(ctx, graph, suite), { withTypes });
+  const reach = Object.assign(new ChangeReach(ctx, graph, suite), { withTypes });
   const tests = new Set(suite.tests);
   const selected = new Set<string>();
   const widened: string[] = [];

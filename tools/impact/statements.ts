@@ -9,18 +9,18 @@ import {
 } from "../../core/api/index.ts";
 
 /** A top-level statement, as the route's `impact` query describes it. docs/queries.md has the captures. */
-export interface Statement extends Code {
+export interface Statement extends CodePiece {
   /** The names that it binds in its module. */
   names: string[];
   /** Its parts that act while the module loads: they may run what they spell, or store it where others find it. */
-  effects: Code[];
+  effects: CodePiece[];
   /** The base lists of its classes. */
-  bases: Code[];
+  bases: CodePiece[];
   has(capture: "import" | "type" | "registry" | "lookup" | "fallback"): boolean;
 }
 
 /** A piece of a file, without its comments. */
-export interface Code {
+export interface CodePiece {
   text: string;
   words: Set<string>;
   firstLine: number;
@@ -53,7 +53,7 @@ function read(ctx: Context, source: Source, matches: Captures[]): Statement[] {
   const [deferred, inner] = [covered("deferred"), covered("deferred", "scope")];
   const ignored = all("ignored");
   const words = ctx.search.words(source.path);
-  const codeOf = ({ start, end }: Span): Code => {
+  const codeOf = ({ start, end }: Span): CodePiece => {
     const gaps = within(ignored, { start, end });
     const parts = [start, ...gaps.map((gap) => gap.end)].map((from, index) =>
       source.text.slice(from, gaps[index]?.start ?? end),
@@ -88,6 +88,6 @@ function within(spans: Span[], { start, end }: Span): Span[] {
   return spans.filter((span) => start <= span.start && span.end <= end);
 }
 
-export function holdsLine({ firstLine, lastLine }: Code, line: number): boolean {
+export function holdsLine({ firstLine, lastLine }: CodePiece, line: number): boolean {
   return firstLine <= line && line <= lastLine;
 }

@@ -1,10 +1,11 @@
 import { type Context, clip, counted, groupBy, isInside, type Place } from "../../core/api/index.ts";
 import { Suite } from "../impact/suite.ts";
 import { commandRow } from "../impact/test-rows.ts";
+import { declaredIn } from "../shared/bindings.ts";
 import { entryPoints } from "../shared/entry-points.ts";
 import { shortened, signatureOf } from "../shared/signatures.ts";
 import { fitting, folderRows, isInMinorFolder } from "./folders.ts";
-import { declaredIn, type Ranked, ranked } from "./ranking.ts";
+import { type Ranked, ranked } from "./ranking.ts";
 
 /** With the answer's frame and a note or two, a map stays within 6,000 characters. */
 const LENGTH = 5600;

@@ -1,5 +1,5 @@
-import { type Context, declaredNames, groupBy, type ImportGraph, remember, type Source } from "../../core/api/index.ts";
-import { type ModuleName, originsOf } from "../shared/bindings.ts";
+import { type Context, groupBy, type ImportGraph, remember, type Source } from "../../core/api/index.ts";
+import { declaredIn, type ModuleName, originsOf } from "../shared/bindings.ts";
 
 /** A top-level declaration and how many other files use it. With no name it is a file whose route has no `declares`. */
 export interface Ranked extends ModuleName {
@@ -8,10 +8,6 @@ export interface Ranked extends ModuleName {
 }
 
 const members = new WeakMap<Source, Map<string, Set<string>>>();
-
-export function declaredIn(ctx: Context, file: string): Map<string, number> {
-  return declaredNames(ctx.files.readable(file), ctx.files.route(file)?.conventions?.declares);
-}
 
 /** The declarations of these files, most used first. A use counts for the declaration, whatever re-exports lie between. */
 export function ranked(ctx: Context, graph: ImportGraph, files: string[], testCode: Set<string>): Ranked[] {
