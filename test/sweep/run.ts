@@ -23,6 +23,7 @@ const program = new Command("npm run sweep --")
   .option("--edits <kind>", "renames, or another file in test/sweep/edits", "renames")
   .option("--count <number>", "how many edits, if not as many as usual for the kind")
   .option("--only <numbers...>", "make just these edits of the draw")
+  .option("--batch <number>", "where checks are slow, check up to so many edits together", "1")
   .option("--preview", "run no checks, and only count the doubts")
   .option("--log <folder>", "keep the outcomes, and the answers and output of each edit that was not clean")
   .option("--minutes <number>", "start no edit after this long")
@@ -41,7 +42,9 @@ if (options.log) mkdirSync(options.log, { recursive: true });
 const progress =
   options.resume && existsSync(logged(".json")) ? JSON.parse(readFileSync(logged(".json"), "utf8")) : { outcomes: {} };
 const count = (...wanted) => Object.values(progress.outcomes).filter((one) => wanted.includes(one)).length;
-const made = () => count(...OUTCOMES) - count("redrawn");
+const made = () => count(...OUTCOMES, "unchecked") - count("redrawn");
+/** With `--batch`, the edits that were applied and undone, and wait for their checks. */
+progress.unchecked ??= [];
 
 process.env.HSP_TEST_SCRATCH = mkdtempSync(path.join(tmpdir(), "hsp-sweep-"));
 const box = new Sandbox({}, { ...process.env, ...INSTALLED, XDG_CACHE_HOME: path.join(homedir(), ".cache") });
@@ -71,16 +74,53 @@ async function sweep(agent) {
     if (!edit) break;
     if (progress.outcomes[number] || (options.only && !options.only.includes(String(number)))) continue;
     if (process.uptime() > 60 * Number(options.minutes ?? Infinity)) return false;
-    const { outcome, log } = await (edit.prepare ? attemptPrepared(agent, edit) : attempt(agent, edit));
-    progress.outcomes[number] = outcome;
-    console.log(
-      `${String(number).padStart(3)} ${outcome.padEnd(8)} ${edit.kind.padEnd(10)} ${JSON.stringify(edit.args)}`,
-    );
-    if (!options.log) continue;
-    writeFileSync(logged(".json"), JSON.stringify(progress));
-    if (outcome !== "clean") writeFileSync(logged(`-${number}-${outcome}.txt`), log);
+    const result = await (edit.prepare ? attemptPrepared(agent, edit) : attempt(agent, edit));
+    record({ number, label: `${edit.kind.padEnd(10)} ${JSON.stringify(edit.args)}`, ...result });
+    if (progress.unchecked.length >= Number(options.batch)) checkTogether(progress.unchecked);
   }
+  while (progress.unchecked.length > 0) checkTogether(progress.unchecked);
   return true;
+}
+
+function record(result) {
+  const { number, label, outcome, log } = result;
+  progress.outcomes[number] = outcome;
+  progress.unchecked = progress.unchecked.filter((one) => one.number !== number);
+  if (outcome === "unchecked") progress.unchecked.push(result);
+  else console.log(`${String(number).padStart(3)} ${outcome.padEnd(8)} ${label}`);
+  if (!options.log) return;
+  writeFileSync(logged(".json"), JSON.stringify(progress));
+  if (!["clean", "unchecked"].includes(outcome)) writeFileSync(logged(`-${number}-${outcome}.txt`), log);
+}
+
+/** Checks the edits whose patches apply on top of each other. If that fails it halves them, so only an edit alone is broken. */
+function checkTogether(edits) {
+  const applies = ({ patch }) =>
+    spawnSync("git", ["apply", "--index", "--allow-empty"], { cwd: root, input: patch }).status === 0;
+  const together = edits.filter(applies);
+  if (together.length === 0) throw new Error(`The patch of edit ${edits[0].number} does not apply to the checkout.`);
+  const after = check();
+  git("reset", "--hard");
+  const half = Math.floor(together.length / 2);
+  if (isBroken(after) && half > 0)
+    for (const part of [together.slice(0, half), together.slice(half)]) checkTogether(part);
+  else for (const one of together) record({ ...one, ...judged(after, one.log) });
+}
+
+function judged(after, log) {
+  return { outcome: isBroken(after) ? "BROKEN" : "clean", log: `${log}\n${after.output}` };
+}
+
+function isBroken({ failed, counts }) {
+  return failed || counts !== progress.baseline.counts;
+}
+
+/** All changes to the checkout, new files included. */
+function patchOfCheckout() {
+  git("add", "-A");
+  const patch = git("diff", "--cached", "--binary", "--find-renames");
+  git("reset");
+  return patch;
 }
 
 /**
@@ -102,15 +142,18 @@ async function attemptPrepared(agent, { tool, prepare }) {
 async function attempt(agent, edit) {
   const { outcome, stage, log } = await preview(agent, edit);
   if (outcome || options.preview) return { outcome: outcome ?? "clean", log };
-  const state = () => git("status", "--porcelain") + git("diff");
-  const before = state();
+  const before = patchOfCheckout();
   const applied = await agent.attempt("lsp_confirm", { stage });
   if (applied.isError) return { outcome: "refused", log: `${log}\n${applied.text}` };
-  const after = check();
+  const answers = `${log}\n${applied.text}`;
+  const result =
+    Number(options.batch) > 1
+      ? { outcome: "unchecked", log: answers, patch: patchOfCheckout() }
+      : judged(check(), answers);
   await agent.call("lsp_confirm", { stage, action: "undo" });
-  if (state() !== before) throw new Error(`The undo, or a check, left changes in the checkout:\n${state()}`);
-  const isBroken = after.failed || after.counts !== progress.baseline.counts;
-  return { outcome: isBroken ? "BROKEN" : "clean", log: `${log}\n${applied.text}\n${after.output}` };
+  if (patchOfCheckout() !== before)
+    throw new Error(`The undo, or a check, left changes in the checkout:\n${git("status", "--porcelain")}`);
+  return result;
 }
 
 /** A stage that can be applied as it is, or else the outcome. */

@@ -26,7 +26,8 @@ export default async function (draw, number) {
     );
     const existing = number % 2 === 0 ? draw.pick(others) : undefined;
     const to_path =
-      existing ?? path.join(path.dirname(from_path), `${isPythonTest(from_path) ? "test_" : ""}moved_zq${extension}`);
+      existing ??
+      path.join(path.dirname(from_path), `${isPythonTest(from_path) ? "test_" : ""}moved_zq${number}${extension}`);
     if (name)
       return { kind: existing ? "existing" : "new", tool: "lsp_move", args: { symbols: name, from_path, to_path } };
   }
