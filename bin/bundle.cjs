@@ -43,7 +43,7 @@ module.exports = function bundle(root, entry, file) {
   setFlag("--lazy");
   const cachedData = script.createCachedData();
   try {
-    store(file, code, cachedData);
+    store(file, code, cachedData, build);
   } catch {
     // Without a cache HSP only starts more slowly.
   }
@@ -51,10 +51,11 @@ module.exports = function bundle(root, entry, file) {
 };
 
 /** Also removes this installation's older bundles, and any that are a month old. */
-function store(file, code, cachedData) {
+function store(file, code, cachedData, build) {
   const folder = path.dirname(file);
   const own = path.basename(file);
   fs.mkdirSync(folder, { recursive: true, mode: 0o700 });
+  writeFileAtomic.sync(`${file}.build`, build);
   writeFileAtomic.sync(`${file}.v8`, cachedData);
   writeFileAtomic.sync(`${file}.cjs`, code);
   for (const name of fs.readdirSync(folder).filter((other) => !other.startsWith(own))) {

@@ -1,2 +1,3 @@
 #!/usr/bin/env node
-require("./run.cjs")("core/main.ts", ["broker", ...process.argv.slice(2)]);
+const args = process.argv.slice(2);
+require("./run.cjs")(args.length === 0 ? "core/cli/broker.ts" : "core/main.ts", ["broker", ...args]);

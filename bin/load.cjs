@@ -10,10 +10,7 @@ const SOURCES = ["bin", "core", "hooks", "routes", "schemas", "tools"];
 
 /** Runs an entry module's bundle, and returns its exports with what it needs to know about this installation. */
 module.exports = function load(entry) {
-  const file = path.join(
-    cacheFolder(),
-    `${path.parse(entry).name}-${digest(root + entry + process.version + process.versions.bun)}-${sourceVersion()}`,
-  );
+  const file = fileOf(entry);
   const cached = read(file);
   const { code, cachedData } = cached ?? bundler()(root, entry, file);
   const bundle = { exports: {} };
@@ -21,6 +18,18 @@ module.exports = function load(entry) {
   const installation = { root, version: require("../package.json").version, build: code.slice(2, 14), require };
   return { exports: bundle.exports, installation };
 };
+
+/** The build that an entry module's bundle has, without running it. */
+module.exports.buildOf = (entry) => {
+  const file = fileOf(entry);
+  if (fs.existsSync(`${file}.build`)) return fs.readFileSync(`${file}.build`, "latin1");
+  return bundler()(root, entry, file).code.slice(2, 14);
+};
+
+function fileOf(entry) {
+  const runtime = digest(root + entry + process.version + process.versions.bun);
+  return path.join(cacheFolder(), `${path.parse(entry).name}-${runtime}-${sourceVersion()}`);
+}
 
 /** A host that loads a plugin from a folder, or whose install failed, leaves the dependencies out and says nothing. */
 function bundler() {

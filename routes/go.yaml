@@ -42,6 +42,7 @@ servers:
       failure to perform cgo processing: cgo did not run, so names from C are unknown. It needs a C compiler, and `hsp trust`.
     keyEnv: [GOFLAGS, GOOS, GOARCH, GOWORK, GOROOT, GOPATH]
     ready: { kind: none }
+    workspaceFolders: true
     # A new package stays invisible until a request has type-checked one of its files.
     changes: open
     barrier: textDocument/diagnostic

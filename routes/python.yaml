@@ -62,6 +62,7 @@ servers:
     restartOn: [pyproject.toml, ty.toml]
     # A change can deadlock it while it lists the project's files, or leave a request failing until the next change.
     locksUp: true
+    workspaceFolders: true
   basedpyright:
     command: [basedpyright-langserver, --stdio]
     bundled: [basedpyright/langserver.index.js]

@@ -262,19 +262,6 @@ describe("lifetime", () => {
     expect(rows(await agent.call("lsp_refs", TOTAL))).toEqual(BOTH);
   });
 
-  test("live servers are capped, least recently used first", async () => {
-    const files = Object.fromEntries(Array.from({ length: 13 }, (_, id) => [`p${id}/root.toy`, "def total\n"]));
-    const box = toySandbox(() => ({ toy: {} }), { files, route: { markers: ["root.toy"] } });
-    const agent = await box.connect();
-    const use = (id) => agent.call("lsp_diagnostics", { file_path: `p${id}/root.toy` });
-    for (const id of [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 12]) await use(id);
-    const live = [...(await agent.call("lsp_session")).matchAll(/ready — \S+\/p(\d+)/g)].map((match) =>
-      Number(match[1]),
-    );
-    expect(live).toEqual([0, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12]);
-    await untilGone([box.logged("start")[1].pid]);
-  });
-
   test("four agents that touch 2,000 files beside a large build folder leave one server with few documents open", async () => {
     const many = (folder, count) =>
       Array.from({ length: count }, (_, id) => [

@@ -42,9 +42,9 @@ export default defineTool({
     const hits = await hitsOf(ctx, text, file_path, pattern);
     if (hits.length > max_hits)
       ctx.incomplete(
-        `only ${max_hits} of ${hits.length} text matches were bound; raise max_hits, or give file_path or pattern`,
+        `only ${max_hits} of ${hits.length} text matches were bound, so there may be more symbols and references; raise max_hits, or give file_path or pattern`,
       );
-    const { bindings, unresolved, mentions } = await bindAll(ctx, hits.slice(0, max_hits));
+    const { bindings, unresolved, mentions } = await bindAll(ctx, hits.slice(0, max_hits), max_groups);
 
     const fits = await Promise.all(bindings.map(({ symbol }) => hasOwner(ctx, symbol, text)));
     const groups = bindings
@@ -56,9 +56,10 @@ export default defineTool({
           b.places.length - a.places.length ||
           comparePlaces(a.symbol.at, b.symbol.at),
       );
-    // Where only some matches were bound, a symbol's count still has to cover the others.
-    if (filtered || hits.length > max_hits)
-      for (const group of groups.slice(0, max_groups)) group.places = (await ctx.references(group.symbol)).places;
+    // A symbol's count has to cover the matches in other files too.
+    if (filtered)
+      for (const group of groups.slice(0, max_groups))
+        if (!ctx.stopsEarly()) group.places = (await ctx.references(group.symbol)).places;
     const rows = paged(
       groups,
       { limit: max_groups, limitName: "max_groups", noun: "symbols" },

@@ -29,7 +29,8 @@ export default defineTool({
     if (file) return importers(ctx, file, pattern, page);
     ctx.headline("textDocument/references");
     const symbol = await ctx.symbol(target);
-    const { places: all, unresolved, overrides } = await ctx.references(symbol);
+    const isKept = rowFilter(ctx, pattern);
+    const { places: all, unresolved, overrides } = await ctx.references(symbol, { first: (path) => isKept({ path }) });
     const unlisted = implicitUses(symbol, ctx);
     if (unlisted) ctx.incomplete(unlisted);
     const { name, declared } = symbol;
@@ -40,7 +41,6 @@ export default defineTool({
     const places = include_declaration
       ? all
       : all.filter((place) => !symbol.declaration || !samePlace(place, symbol.declaration));
-    const isKept = rowFilter(ctx, pattern);
     const tail = unresolvedRows(ctx, unresolved.filter(isKept));
     if (places.length === 0)
       return [

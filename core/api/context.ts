@@ -65,6 +65,8 @@ export interface Context {
   isIncomplete(): boolean;
   /** Whether an answer in this call came from syntax alone. Those match by name, and must not feed an edit. */
   isSyntactic(): boolean;
+  /** Whether a read has used up its time and should answer with what it has. If so the answer is marked. */
+  stopsEarly(): boolean;
   note(text: string, options?: { once?: boolean }): void;
   /** Names the LSP method whose servers the first line credits. */
   headline(method: string): void;

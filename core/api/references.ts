@@ -27,6 +27,8 @@ export interface References {
 export interface ReferenceOptions {
   /** As an edit must: follow overrides to their other ancestors and descendants, and start further servers if need be. */
   forEdit?: boolean;
+  /** The files whose spellings are checked if there are too many to check all. */
+  first?(file: string): boolean;
   /** For a rename. Whether a name that a framework looks for is lost depends on it. */
   newName?: string;
 }

@@ -109,6 +109,8 @@ export interface Project {
   env: Variables;
   /** The route's files under the root that are not ignored. */
   files(): Promise<string[]>;
+  /** Works a value out once in a call, for all of its projects. */
+  once<T>(key: string, make: () => T): T;
 }
 
 export interface Configuration {

@@ -1,8 +1,10 @@
+import type { Readiness } from "../lsp/readiness.ts";
+import type { Outcome, Reply } from "../lsp/replies.ts";
 import { fileMatcher } from "../model/paths.ts";
-import { now } from "../model/waiting.ts";
+import { LATE, now, within } from "../model/waiting.ts";
 import type { Caller, Handlers } from "./handlers.ts";
 import type { Pool } from "./pool.ts";
-import type { Params, Warmed } from "./protocol.ts";
+import type { Params, Patience, Warmed } from "./protocol.ts";
 import type { Scopes } from "./scopes.ts";
 import { findEverywhere } from "./search.ts";
 
@@ -12,7 +14,7 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
     pool.read(spec, since, caller, (synced) =>
       synced.read(caller.signal, async () => {
         const { server } = synced;
-        const opened = warmup ? synced.openInBulk(warmup) : 0;
+        const opened = warmup ? synced.openInBulk(warmup, spec.root) : 0;
         server.readiness.renew(since);
         if (warmup) await server.readiness.wait(server.channel.whileAlive(caller.signal));
         return {
@@ -24,12 +26,21 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
     );
 
   return {
-    "lsp/ask": ({ spec, since, method, queries, overlay }, caller) =>
-      pool.read(spec, since, caller, async (synced, supervisor) => {
-        const ask = () => synced.server.ask(method, queries, since, caller.signal);
-        const reply = await (overlay ? synced.trial(caller.signal, overlay, ask) : synced.read(caller.signal, ask));
-        if (reply.state === "supported") supervisor.answers.add(method);
-        return reply;
+    "lsp/ask": ({ spec, since, method, queries, overlay, patience }, caller) =>
+      new Promise((resolve, reject) => {
+        const read = pool.read(spec, since, caller, async (synced, supervisor) => {
+          const { server } = synced;
+          const soFar = patience && queries.map((): Outcome => ({ state: "pending" }));
+          const ask = () => server.ask(method, queries, since, caller.signal, soFar);
+          const work = overlay ? synced.trial(caller.signal, overlay, ask) : synced.read(caller.signal, ask);
+          if (soFar && (await outlasts(work, patience, server.readiness)))
+            resolve({ state: "supported", outcomes: soFar, caveats: [], readySince: server.readiness.readySince });
+          const reply = await work;
+          if (reply.state !== "supported") return reply;
+          supervisor.answers.add(method);
+          return { ...reply, readySince: server.readiness.readySince };
+        });
+        read.then(resolve, reject);
       }),
 
     "pool/has": ({ key, ready }) => pool.all.some((one) => one.spec.key === key && (ready ? one.ready : one.live)),
@@ -60,4 +71,11 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
         }),
       ),
   } satisfies Partial<Handlers>;
+}
+
+/** Even a read that is out of time gets the answers that are at hand. */
+async function outlasts(work: Promise<Reply>, { from, ms }: Patience, readiness: Readiness): Promise<boolean> {
+  const left = () => Math.max(from, readiness.readySince) + ms - now();
+  while ((await within(work, Math.max(left(), 50))) === LATE) if (left() <= 0) return true;
+  return false;
 }

@@ -1,14 +1,18 @@
+import { totalmem } from "node:os";
 import { HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
+import { now } from "../model/waiting.ts";
+import { residentBytesOf } from "../os/processes.ts";
 import type { Caller } from "./handlers.ts";
 import type { Log } from "./log.ts";
 import type { Scopes } from "./scopes.ts";
 import { ServerSupervisor } from "./server-supervisor.ts";
 import type { SyncedServer } from "./synced-server.ts";
 
-const MAX_LIVE_SERVERS = 12;
+/** What a server is taken to need where its memory cannot be seen. */
+const ASSUMED_BYTES = 300 * 2 ** 20;
 
 /** The servers that agents share, one for each launch spec. */
 export class Pool {
@@ -18,6 +22,8 @@ export class Pool {
   constructor(
     private readonly scopes: Scopes,
     private readonly log: Log,
+    /** The memory that the servers may have between them. 0 for a quarter of the machine's. */
+    private readonly memoryBytes = 0,
   ) {}
 
   get all(): ServerSupervisor[] {
@@ -31,12 +37,14 @@ export class Pool {
     caller: Caller,
     task: (synced: SyncedServer, supervisor: ServerSupervisor) => Promise<T>,
   ): Promise<T> {
-    const attempt = () => {
+    const attempt = async () => {
+      if (!this.supervisors.get(spec.key)?.live) await this.makeRoom(since);
       const supervisor = this.supervisorOf(spec);
       supervisor.clients.add(caller.client);
       caller.describe(() => supervisor.activity);
       return supervisor.use(since, caller.signal, (synced) => {
         for (const [file, text] of Object.entries(spec.shownFiles ?? {})) synced.toShow.set(file, text);
+        synced.serve(spec);
         return task(synced, supervisor);
       });
     };
@@ -45,17 +53,17 @@ export class Pool {
 
   /** Those that serve files in one of the folders. */
   serving(folders: string[], name: string | undefined): ServerSupervisor[] {
-    const overlaps = ({ root, scope }: LaunchSpec, folder: string) =>
-      isInside(scope.root, folder) && (isInside(folder, root) || isInside(root, folder));
+    const overlaps = ({ roots, spec }: ServerSupervisor, folder: string) =>
+      isInside(spec.scope.root, folder) && roots.some((root) => isInside(folder, root) || isInside(root, folder));
     const innermost = (folder: string) =>
       Math.max(
         0,
         ...this.all.filter(({ spec }) => isInside(spec.scope.root, folder)).map(({ spec }) => spec.scope.root.length),
       );
     return this.all.filter(
-      ({ spec }) =>
-        (!name || spec.name === name) &&
-        folders.some((folder) => overlaps(spec, folder) && spec.scope.root.length === innermost(folder)),
+      (one) =>
+        (!name || one.spec.name === name) &&
+        folders.some((folder) => overlaps(one, folder) && one.spec.scope.root.length === innermost(folder)),
     );
   }
 
@@ -83,11 +91,26 @@ export class Pool {
     const supervisor = remember(this.supervisors, spec.key, () => new ServerSupervisor(spec, this.scopes, this.log));
     // A new process gets the environment of the agent that needs it.
     supervisor.spec = spec;
-    supervisor.lastUse = Date.now();
-    const live = this.all.filter((other) => other.live && other !== supervisor);
-    const spare = live.filter((other) => !other.inUse).sort((a, b) => a.lastUse - b.lastUse);
-    for (const other of spare.slice(0, Math.max(0, live.length + 1 - MAX_LIVE_SERVERS)))
-      void this.remove(other, "too many servers are live");
+    supervisor.lastUse = now();
     return supervisor;
+  }
+
+  /** Before a start. The tree whose servers take the most gives way first, but never with one that the running call has used. */
+  private async makeRoom(since: number): Promise<void> {
+    const live = this.all.filter((one) => one.live).sort((a, b) => a.lastUse - b.lastUse);
+    const sizes = live.length > 0 ? await residentBytesOf(live.map(({ pid }) => pid)) : [];
+    const bytesOf = (some: ServerSupervisor[]) =>
+      some.reduce((sum, one) => sum + (one.removed ? 0 : sizes[live.indexOf(one)] || ASSUMED_BYTES), 0);
+    const inTreeOf = ({ spec }: ServerSupervisor) =>
+      bytesOf(live.filter((one) => one.spec.scope.root === spec.scope.root));
+    const machine = Math.min(totalmem(), process.constrainedMemory() || totalmem());
+    while (bytesOf(live) > (this.memoryBytes || machine / 4)) {
+      const spare = live.filter((one) => !one.removed && !one.inUse && one.lastUse < since);
+      const [first] = spare.sort((a, b) => inTreeOf(b) - inTreeOf(a));
+      if (!first) break;
+      void this.remove(first, "the servers take too much memory");
+    }
+    if (bytesOf(live) > Math.max(this.memoryBytes, machine * 0.75))
+      throw new HspError("The servers that are at work leave no memory for another. Ask about fewer projects at once.");
   }
 }

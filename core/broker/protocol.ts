@@ -9,7 +9,9 @@ import type { ActionOutcome, ActionUpdate } from "./history.ts";
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
 export interface Methods {
   hello(params: { client: string }): { build: string };
-  "lsp/ask"(params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay }): Reply;
+  "lsp/ask"(
+    params: Dated & { spec: LaunchSpec; method: string; queries: Query[]; overlay?: Overlay; patience?: Patience },
+  ): Reply;
   /** Starts a server, and says which of the methods it supports. */
   "lsp/warm"(params: Dated & { spec: LaunchSpec; methods?: string[]; warmup?: Warmup }): Warmed;
   /** Files that hold one of the words: whole and exact, or with `loose` as any part in any case. */
@@ -47,6 +49,9 @@ export interface Activity {
   id: number;
   message: string;
 }
+
+/** A read waits for `ms` after `from`, or after its server became ready if that is later. */
+export type Patience = { from: number; ms: number };
 
 interface Dated {
   /** When the agent's call began, by `now()`. Every change made before then is taken in first. */

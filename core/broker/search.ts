@@ -35,7 +35,7 @@ export class TextSearch {
   private search(words: string[], loose: boolean): Promise<string[]> {
     const { scope, tree } = this.tracker;
     // Thousands of skipped folders may share a name, and a command line is limited.
-    const followed = tree.folderNames();
+    const followed = new Set(tree.folderPaths().map((folder) => path.basename(folder)));
     const skipped = [...tree.skipped].map((folder) =>
       followed.has(path.basename(folder)) ? `/${relativeTo(scope.root, folder)}/` : `${path.basename(folder)}/`,
     );

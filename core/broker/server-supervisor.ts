@@ -1,8 +1,8 @@
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
-import { counted } from "../model/lists.ts";
-import { abortable } from "../model/waiting.ts";
-import { processTree } from "../os/processes.ts";
+import { counted, someOf } from "../model/lists.ts";
+import { abortable, now } from "../model/waiting.ts";
+import { residentBytesOf } from "../os/processes.ts";
 import type { Log } from "./log.ts";
 import type { ServerStatus } from "./protocol.ts";
 import type { Scopes } from "./scopes.ts";
@@ -17,7 +17,7 @@ export class ServerSupervisor {
   readonly clients = new Set<{ name: string }>();
   /** Methods that agents' chains have settled on this server for. */
   readonly answers = new Set<string>();
-  lastUse = Date.now();
+  lastUse = now();
   /** The pool has dropped it, so nothing would ever stop a server that it started. */
   removed = false;
   private requests = 0;
@@ -38,6 +38,14 @@ export class ServerSupervisor {
 
   get ready(): boolean {
     return this.current?.initialized === true && this.current.server.readiness.ready;
+  }
+
+  get pid(): number | undefined {
+    return this.current?.server.channel.process.pid;
+  }
+
+  get roots(): string[] {
+    return [...(this.current?.server.roots.keys() ?? [this.spec.root])];
   }
 
   get inUse(): boolean {
@@ -67,7 +75,7 @@ export class ServerSupervisor {
       return await task(synced);
     } finally {
       this.requests--;
-      this.lastUse = Date.now();
+      this.lastUse = now();
       if (synced) this.release(synced);
     }
   }
@@ -80,17 +88,21 @@ export class ServerSupervisor {
   }
 
   async status(traffic = false): Promise<ServerStatus> {
-    const { name, root, command, environment } = this.spec;
+    const { name, command, environment } = this.spec;
+    const root = someOf(this.roots, 3);
     const { server, initialized } = this.current ?? {};
     const running = !initialized ? "starting" : server?.readiness.ready ? "ready" : "loading";
     const state = server ? running : this.failure ? "failed" : "stopped";
     if (traffic) return { name, state, lines: [`${name} — ${state} — ${root}`, ...(server?.channel.traffic ?? [])] };
     const heading = [`server ${name}`, state, root];
-    const pid = server?.channel.process.pid;
-    if (pid) {
-      const bytes = (await processTree(pid)).reduce((sum, row) => sum + row.residentBytes, 0);
-      heading.push(`pid ${pid}`, `${Math.round(bytes / 2 ** 20)} MB`, counted(server.documents.size, "open document"));
-      heading.push(`used ${Math.round((Date.now() - this.lastUse) / 1000)} s ago`);
+    if (server) {
+      const [bytes = 0] = await residentBytesOf([this.pid]);
+      heading.push(
+        `pid ${this.pid}`,
+        `${Math.round(bytes / 2 ** 20)} MB`,
+        counted(server.documents.size, "open document"),
+      );
+      heading.push(`used ${Math.round((now() - this.lastUse) / 1000)} s ago`);
     }
     const detail = server?.readiness.activity ?? this.failure?.message;
     const counts = Object.entries(server?.channel.requestCounts ?? {});

@@ -1,6 +1,7 @@
 import type { Duplex } from "node:stream";
 import { ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { HspError, messageOf } from "../model/errors.ts";
+import { now } from "../model/waiting.ts";
 import { socketConnection } from "../os/rpc.ts";
 import { feedbackHandlers } from "./feedback.ts";
 import type { Caller, Handlers } from "./handlers.ts";
@@ -15,6 +16,7 @@ export interface ServiceOptions {
   logFile: string;
   /** 0 for never. */
   idleMs: number;
+  memoryBytes?: number;
   socket?: string;
   /** Called when a client asks the broker to stop, or it has been idle. */
   onStop?(): void;
@@ -28,11 +30,11 @@ export class Service {
   private readonly clients = new Set<Caller["client"]>();
   private readonly handlers: Handlers;
   private readonly timer: NodeJS.Timeout;
-  private lastUse = Date.now();
+  private lastUse = now();
 
   constructor(private readonly options: ServiceOptions) {
     this.log = new Log(options.logFile);
-    this.pool = new Pool(this.scopes, this.log);
+    this.pool = new Pool(this.scopes, this.log, options.memoryBytes);
     this.timer = setInterval(
       () => void this.evict(),
       Math.min(30_000, Math.max(100, options.idleMs / 4 || 30_000)),
@@ -70,7 +72,7 @@ export class Service {
       this.clients.delete(client);
       for (const supervisor of this.pool.all) supervisor.clients.delete(client);
       for (const request of pending) request.abort();
-      this.lastUse = Date.now();
+      this.lastUse = now();
     });
     connection.onRequest((method, envelope, token) => {
       const { id, params } = envelope as Envelope;
@@ -113,7 +115,7 @@ export class Service {
 
   private async evict(): Promise<void> {
     const { idleMs, onStop } = this.options;
-    const usedBefore = idleMs > 0 ? Date.now() - idleMs : 0;
+    const usedBefore = idleMs > 0 ? now() - idleMs : Number.NEGATIVE_INFINITY;
     await this.pool.evict(usedBefore);
     this.scopes.evict(usedBefore);
     if (this.clients.size === 0 && this.pool.all.length === 0 && this.lastUse < usedBefore) onStop?.();

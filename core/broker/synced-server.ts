@@ -1,9 +1,12 @@
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import picomatch from "picomatch";
 import type { FileChange, Reply } from "../lsp/replies.ts";
 import { LanguageServer } from "../lsp/server.ts";
 import { underOverlay } from "../lsp/trial.ts";
+import { HspError } from "../model/errors.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
+import { remember } from "../model/lists.ts";
 import { relativeTo } from "../model/paths.ts";
 import type { Overlay } from "../model/query.ts";
 import { abortable, now } from "../model/waiting.ts";
@@ -29,33 +32,46 @@ export class SyncedServer {
   private readonly pending = new Map<string, FileChange>();
   private readonly needsRestart: (relative: string) => boolean;
   /** Paths in `restartOn` that the tracker may not follow, and their stamps at start. */
-  private readonly polled: [string, string][];
+  private readonly polled = new Map<string, string>();
+  private polledAt = 0;
   private delivery: Promise<void> = Promise.resolve();
 
   constructor(
     private readonly spec: LaunchSpec,
     private readonly tracker: Tracker,
   ) {
-    const { restartOn = [] } = spec;
-    const plain = restartOn.filter((glob) => path.isAbsolute(glob) || !picomatch.scan(glob).isGlob);
-    this.polled = plain.map((file) => path.resolve(spec.root, file)).map((file) => [file, stampOf(statOf(file))]);
-    this.needsRestart = picomatch(
-      restartOn.filter((glob) => !plain.includes(glob)),
-      { dot: true },
-    );
+    this.needsRestart = picomatch(spec.restartOn?.filter(isGlob) ?? [], { dot: true });
+    this.poll(spec.root);
     this.server = new LanguageServer(spec);
     this.started = this.start();
     this.started.catch(() => {});
   }
 
+  /** Has a started server take in a further root, which its spec shares with the first. */
+  serve(spec: LaunchSpec): void {
+    const { roots } = this.server;
+    this.poll(spec.root);
+    if (!roots.has(spec.root)) this.server.addRoot(spec);
+    if (isDeepStrictEqual(roots.get(spec.root), spec.settings)) return;
+    this.outOfStep = true;
+    throw new HspError(`The settings of ${spec.name} for ${spec.root} keep changing. Call again.`, "crashed");
+  }
+
   /** Whether the changes on disk are more than this process can take in. */
   async isOutdated(since: number): Promise<boolean> {
     await this.tracker.sync(since);
-    if (this.outOfStep || this.polled.some(([file, stamp]) => stampOf(statOf(file)) !== stamp)) return true;
+    // With hundreds of roots, one call makes hundreds of requests.
+    if (this.polledAt <= since) {
+      this.polledAt = now();
+      this.outOfStep ||= [...this.polled].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
+    }
+    if (this.outOfStep) return true;
     const changed = [...this.pending.values()].filter(
       (change) => !change.folder && this.tracker.tree.standing(change.path) !== "ignored",
     );
-    if (changed.some((change) => this.needsRestart(relativeTo(this.spec.root, change.path)))) return true;
+    const restarts = ({ path: file }: FileChange) =>
+      [...this.server.roots.keys()].some((root) => this.needsRestart(relativeTo(root, file)));
+    if (changed.some(restarts)) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = {
       notify: Number.POSITIVE_INFINITY,
@@ -81,15 +97,17 @@ export class SyncedServer {
     return abortable(this.lock.alone(signal, run), signal);
   }
 
-  openInBulk({ globs, maxFiles }: Warmup): number {
+  openInBulk({ globs, maxFiles }: Warmup, root = this.spec.root): number {
     const matches = picomatch(globs, { dot: true });
     const own = (file: string) =>
       Object.keys(this.spec.languages).length === 0 || this.server.documents.languageOf(file) !== undefined;
-    const files = this.tracker.tree.sources(
-      this.spec.root,
-      (file) => own(file) && matches(relativeTo(this.spec.root, file)),
-    );
+    const files = this.tracker.tree.sources(root, (file) => own(file) && matches(relativeTo(root, file)));
     return this.server.open(files.slice(0, maxFiles));
+  }
+
+  private poll(root: string): void {
+    for (const file of (this.spec.restartOn ?? []).filter((one) => !isGlob(one)).map((one) => path.resolve(root, one)))
+      remember(this.polled, file, () => stampOf(statOf(file)));
   }
 
   /** Deliveries never overlap, and each waits for those before it. */
@@ -136,4 +154,8 @@ export class SyncedServer {
       return stampOf(stats) === stamp ? [] : { path: file, type: stats ? "changed" : "deleted" };
     });
   }
+}
+
+function isGlob(pattern: string): boolean {
+  return !path.isAbsolute(pattern) && picomatch.scan(pattern).isGlob;
 }

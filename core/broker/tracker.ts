@@ -6,6 +6,7 @@ import { codeOf } from "../model/errors.ts";
 import type { Scope } from "../model/scope.ts";
 import { now } from "../model/waiting.ts";
 import { whyUnwatchable } from "../os/disk.ts";
+import { FolderScan } from "../os/folder-scan.ts";
 import { Tree } from "./tree.ts";
 
 /** The kernel drops events when its queue overflows and Node does not say so. A burst this long is taken as an overflow. */
@@ -21,12 +22,14 @@ export class Tracker {
   readonly tree: Tree;
   /** Why each call scans the tree, if it does. */
   scanned: string | undefined;
-  lastUse = Date.now();
+  lastUse = now();
   private readonly listeners = new Set<(changes: FileChange[]) => void>();
   private readonly touched = new Set<string>();
   private lostEvents = true;
   private burst = 0;
-  private scannedAt = 0;
+  private refreshedAt = 0;
+  private refreshing = Promise.resolve();
+  private readonly scan = new FolderScan();
 
   constructor(readonly scope: Scope) {
     this.scanned = whyUnwatchable(scope.root);
@@ -44,24 +47,32 @@ export class Tracker {
   }
 
   /** Tells the listeners of every change made before `since`. */
-  async sync(since: number): Promise<void> {
-    this.lastUse = Date.now();
-    if (this.scanned && this.scannedAt > since) return;
-    // The first turn may end a poll that began earlier; the second spans a whole one.
-    await nextTurn();
-    await nextTurn();
-    const touched = this.scanned || this.lostEvents ? "all" : [...this.touched];
-    this.touched.clear();
-    const started = now();
-    this.lostEvents = true;
-    const changes = this.tree.refresh(touched);
-    this.lostEvents = false;
-    this.scannedAt = started;
-    if (changes.length > 0) for (const listener of this.listeners) listener(changes);
+  sync(since: number): Promise<void> {
+    this.lastUse = now();
+    const next = () => (this.refreshedAt > since ? undefined : this.refresh());
+    this.refreshing = this.refreshing.then(next, next);
+    return this.refreshing;
   }
 
   close(): void {
     this.tree.unwatch();
+    this.scan.close();
+  }
+
+  private async refresh(): Promise<void> {
+    const started = now();
+    // The first turn may end a poll that began earlier; the second spans a whole one.
+    await nextTurn();
+    await nextTurn();
+    const folders =
+      this.scanned && !this.lostEvents ? await this.scan.changed(this.tree.folderPaths(), this.tree.size) : [];
+    const touched = this.lostEvents ? "all" : [...this.touched];
+    this.touched.clear();
+    this.lostEvents = true;
+    const changes = this.tree.refresh(touched, folders);
+    this.lostEvents = false;
+    this.refreshedAt = started;
+    if (changes.length > 0) for (const listener of this.listeners) listener(changes);
   }
 
   private watch(folder: string): FSWatcher | undefined {

@@ -64,12 +64,13 @@ export class Tree {
     private readonly watch: (folder: string) => FSWatcher | undefined,
   ) {}
 
-  /** Looks at paths that are known to have been touched, or at everything. */
-  refresh(touched: Iterable<string> | "all"): FileChange[] {
+  /** Looks at paths that are known to have been touched, or at everything, and at the entries of `folders`. */
+  refresh(touched: Iterable<string> | "all", folders: string[]): FileChange[] {
     const isFirst = this.folders.size === 0;
     this.asked.clear();
     if (touched === "all") this.visitFolder(this.scope.root);
     else for (const file of touched) this.touch(file);
+    for (const folder of folders) if (this.folders.has(folder)) this.lookInto(folder);
     for (const link of [...this.links]) this.visit(link, false);
     if (!isFirst) this.reviewLibraries();
     this.reviewIgnored();
@@ -88,8 +89,8 @@ export class Tree {
     return [...this.checkouts.values()].map(({ repository }) => repository);
   }
 
-  folderNames(): Set<string> {
-    return new Set([...this.folders.keys()].map((folder) => path.basename(folder)));
+  folderPaths(): string[] {
+    return [...this.folders.keys()];
   }
 
   follows(file: string): boolean {
@@ -154,6 +155,20 @@ export class Tree {
   private checkoutAt(root: string): Checkout {
     const repository = new Repository(root, this.scope.git);
     return remember(this.checkouts, root, () => ({ repository, ignored: new Set<string>(), stamp: "" }));
+  }
+
+  /** A scan names the subfolders that changed too, so they are passed over unless this one has become another kind. */
+  private lookInto(folderPath: string): void {
+    const { files, folders, checkout, subtree } = this.folders.get(folderPath) as Folder;
+    const entries = entriesOf(folderPath);
+    const isCheckout = this.checkouts.has(folderPath) || (!checkout && subtree?.top === folderPath);
+    const reshapes = this.scope.libraryMarkers.some((name) => entries.has(name)) || entries.has(".git") !== isCheckout;
+    if (reshapes && folderPath !== this.scope.root) this.visitFolder(folderPath);
+    else
+      for (const name of new Set([...entries.keys(), ...files.keys(), ...folders])) {
+        const file = path.join(folderPath, name);
+        if (!(this.folders.has(file) && entries.get(name)?.isDirectory())) this.visit(file, false);
+      }
   }
 
   private touch(file: string): void {

@@ -5,6 +5,11 @@ import type { Installation } from "../config/installation.ts";
 import { HspError } from "../model/errors.ts";
 import { defaultSocket, dial } from "../os/socket.ts";
 
+/** The entry of `hsp-broker`. As a bundle of its own it takes less memory, and it answers for the build of its clients. */
+export function main(installation: Installation): Promise<number> {
+  return serveBroker({ ...installation, build: installation.require("./load.cjs").buildOf("core/main.ts") });
+}
+
 /** `hsp broker`: runs the daemon in the foreground. */
 export async function serveBroker({ build }: Installation): Promise<number> {
   const { broker, problems } = readEnvironment(process.env);

@@ -19,7 +19,7 @@ import {
 } from "../model/symbols.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll, pathOf } from "./locations.ts";
-import { holdAgainstSyntax, outlinesOf } from "./outline.ts";
+import { holdAgainstSyntax, outlineBySyntax, outlinesOf } from "./outline.ts";
 import { PlaceSet } from "./place-set.ts";
 import { qualifiersBefore } from "./qualified-names.ts";
 import { REFERENCES, referencesQuery } from "./references.ts";
@@ -29,6 +29,7 @@ import { DEFINITION, isCostly, symbolsAt } from "./symbols.ts";
 import { filesSpelling, hitsIn } from "./text-matches.ts";
 
 const MAX_OUTLINED_FILES = 3000;
+const COMMON_NAME_FILES = 50;
 const MAX_BOUND_USES = 300;
 
 /** Every distinct symbol with exactly this name, in one file or in the files of some routes. */
@@ -68,6 +69,28 @@ export async function symbolsNamed(
   return used;
 }
 
+/** Some of a common name's symbols, from the syntax trees of the smallest files that may declare it. No server is asked. */
+export async function someSymbolsNamed(
+  call: ToolCall,
+  { name, qualifiers, sigil }: QualifiedName,
+  where: SearchOptions,
+  most: number,
+): Promise<CodeSymbol[]> {
+  const all = qualifiers.length > 0 || sigil ? [] : await filesSpelling(call, [name], where);
+  const mayDeclare = (file: string) => hitsIn(call, file, name).some((hit) => !qualifiersBefore(call, hit));
+  const files = all.length < COMMON_NAME_FILES ? [] : all.flatMap(({ path, ignored }) => (ignored ? [] : path));
+  const found: Declared[] = [];
+  let parsed = 0;
+  for (const file of files.sort((a, b) => call.source(a).text.length - call.source(b).text.length)) {
+    // A name that is much used and seldom declared is left to the servers.
+    if (found.length >= most || parsed > 10 + 8 * found.length) break;
+    if (!mayDeclare(file)) continue;
+    parsed++;
+    found.push(...(await outlineBySyntax(call, file)).filter((one) => one.name === name && !one.local));
+  }
+  return uniqueBy(found, (one) => `${path.dirname(one.path)} ${qualifiedName(one)}`).map(symbolOf);
+}
+
 /** The outlines' entries in files that hold a text in any case. Files that were not `named` may be passed over. */
 export async function declarationsIn(
   call: ToolCall,
@@ -87,8 +110,9 @@ async function worthAsking(call: ToolCall, files: string[], hitsOf: (file: strin
   const chains = await Promise.all(files.map((file) => call.chainOf(file)));
   const kept = [...groupBy(files.entries(), ([index]) => chains[index])].map(async ([chain, group]) => {
     const own = group.map(([, file]) => file);
-    const [spec] = chain?.servers.flatMap((server) => chain.launchesOf(server).specs) ?? [];
-    if (spec && (await call.broker("pool/has", { key: spec.key }))) return own;
+    const server = chain?.servers.find((one) => chain.launchesOf(one).specs.length > 0);
+    const key = server && chain?.launchesOf(server).specs[0]?.key;
+    if (key && (await call.once(`running ${key}`, () => call.broker("pool/has", { key })))) return own;
     // A grammar that does not load is reported by the request that follows, and must not end the search here.
     const isProse = (file: string) =>
       withRoles(call, hitsOf(file)).then(

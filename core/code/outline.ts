@@ -21,7 +21,7 @@ export async function outlineIfAny(call: ToolCall, file: string): Promise<Declar
 }
 
 /**
- * An outline can depend on other files, as on a header's macros, so it is kept for one call only. With `verify`, the
+ * An outline can depend on other files, as on a header's macros, so each call asks whether it has changed. With `verify`, the
  * empty ones are held against their syntax trees.
  */
 export async function outlinesOf(
@@ -31,18 +31,23 @@ export async function outlinesOf(
 ): Promise<Map<string, Answer<Declared[]>>> {
   const known = call.once("outlines", () => new Map<string, Promise<Answer<Declared[]>>>());
   const unknown = [...new Set(files)].filter((file) => !known.has(file));
+  type Kept = Answer<Declared[]> & { state: "answered" };
+  const earlier = unknown.map((file) => call.readable(file) && call.derived<Kept>(file).get(METHOD));
   const answers = askAll<DocumentSymbol[] | SymbolInformation[] | null>(
     call,
     METHOD,
-    unknown.map((file) => about(file)),
+    unknown.map((file, index) => ({ ...about(file), known: earlier[index]?.tag })),
   );
   for (const [index, file] of unknown.entries()) {
     const read = async (answer: Answer<DocumentSymbol[] | SymbolInformation[] | null>) => {
       if (answer.state !== "answered") return answer;
+      if (answer.tag && answer.tag === earlier[index]?.tag) return earlier[index];
       // The answer already says that the file is in no loaded project. What it declares can still be named.
       const isUnloaded = !answer.value?.length && call.routeOf(file).servers[answer.server]?.unloaded;
       const symbols = (isUnloaded ? await syntaxOutline(call, file) : answer.value) ?? [];
-      return { ...answer, value: flatten(call, file, nested(symbols)) };
+      const outline = { ...answer, value: flatten(call, file, nested(symbols)) };
+      if (answer.value?.length) call.derived<Kept>(file).set(METHOD, outline);
+      return outline;
     };
     known.set(
       file,
@@ -64,8 +69,7 @@ export async function holdAgainstSyntax(call: ToolCall, file: string, name?: str
   const answer = (await outlinesOf(call, [file])).get(file);
   const isWanted = (one: Declared) => name === undefined || one.name === name;
   if (answer?.state !== "answered" || answer.value.some(isWanted)) return;
-  const parsed = await syntaxOutline(call, file);
-  const missed = flatten(call, file, parsed ?? []).find((one) => isWanted(one) && (isCallable(one) || isType(one)));
+  const missed = (await outlineBySyntax(call, file)).find((one) => isWanted(one) && (isCallable(one) || isType(one)));
   if (!missed) return;
   const message = `${answer.server} does not list ${missed.name}, which ${call.display(file)}:L${missed.line + 1} declares; check that this code is part of a build that loads, as with \`hsp doctor\``;
   call.incomplete({ kind: "message", message });
@@ -73,6 +77,11 @@ export async function holdAgainstSyntax(call: ToolCall, file: string, name?: str
 
 export async function syntaxOutline(call: ToolCall, file: string, text?: string) {
   return (await (await syntaxAnswerer(call))?.answer(METHOD, about(file, { text }))) as DocumentSymbol[] | undefined;
+}
+
+/** Empty if the file's route cannot say. */
+export async function outlineBySyntax(call: ToolCall, file: string): Promise<Declared[]> {
+  return flatten(call, file, (await syntaxOutline(call, file)) ?? []);
 }
 
 /** A value has members. It has variables or functions only if it is a function, and then they are its locals. */

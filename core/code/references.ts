@@ -2,6 +2,7 @@ import type { ReferenceOptions, References } from "../api/references.ts";
 import type { Route } from "../api/route.ts";
 import type { RouteRules } from "../api/route-module.ts";
 import { caveatOf } from "../model/caveats.ts";
+import { isKind } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
 import { fileMatcher } from "../model/paths.ts";
 import { contains, type Place, type ServerPlace } from "../model/place.ts";
@@ -17,6 +18,8 @@ import { relatedMethods } from "./type-hierarchy.ts";
 
 export const REFERENCES = "textDocument/references";
 
+/** Checking more would take a read most of a minute. */
+const MAX_READ_MATCHES = 5000;
 const MAX_OPENED_TOGETHER = 1000;
 /** Declarations that lead to further declarations, at most this deep. */
 const MAX_ROUNDS = 6;
@@ -39,18 +42,41 @@ export async function referencesOf(
 ): Promise<References> {
   const rules = await call.routeOf(symbol.at.path).module();
   const [returned, matches] = await Promise.all([
-    locate(call, REFERENCES, referencesQuery(symbol.at)),
+    locate(call, REFERENCES, referencesQuery(symbol.at)).catch(unlessUnfinished([])),
     matchesOf(call, symbol, symbol.name, rules),
   ]);
   const ledger = new SpellingLedger(call, symbol, returned);
-  await ledger.take(matches);
+  const found = { origins: [symbol.at], overrides: [] };
+  const unlisted = matches.filter((match) => !ledger.uses.covers(match));
+  const affordable = (some: Match[]) => (options.forEdit || some.length <= MAX_READ_MATCHES ? some : undefined);
+  const checked = affordable(unlisted) ?? affordable(unlisted.filter(({ path }) => options.first?.(path) ?? true));
+  if (checked !== unlisted)
+    call.context.incomplete(
+      `${unlisted.length - (checked?.length ?? 0)} places that the server does not list spell ${symbol.name} too, more than are checked at once. To have a part checked, give lsp_refs a pattern`,
+    );
+  await ledger.take(checked ?? []);
+  if (checked) await settle(call, ledger, rules, options, found).catch(unlessUnfinished(undefined));
+  return { ...(await ledger.close(rules)), ...found };
+}
+
+/** A read that runs out of time goes on with what it has. */
+function unlessUnfinished<T>(fallback: T): (error: unknown) => Promise<T> {
+  return async (error) => (isKind(error, "unfinished") ? fallback : Promise.reject(error));
+}
+
+async function settle(
+  call: ToolCall,
+  ledger: SpellingLedger,
+  rules: RouteRules,
+  options: ReferenceOptions,
+  { origins, overrides }: Pick<References, "origins" | "overrides">,
+): Promise<void> {
   await rules.screen?.(ledger.account(options), call.context);
   await ledger.bind();
-  const overrides = await overridesOf(call, ledger, options);
+  overrides.push(...(await overridesOf(call, ledger, options)));
   for (const override of overrides) ledger.declare(override);
   // Servers return no references for a module, so count the matches whose definition is that module.
-  if (symbol.kind === "module") ledger.uses.add(ledger.open.filter((one) => ledger.definesSymbol(one)));
-  const origins = [symbol.at];
+  if (ledger.symbol.kind === "module") ledger.uses.add(ledger.open.filter((one) => ledger.definesSymbol(one)));
   for (let round = 0, known = -1; known < ledger.declarations.length && round < MAX_ROUNDS; round++) {
     origins.push(...(await askAtClaims(call, ledger)));
     known = ledger.declarations.length;
@@ -58,7 +84,6 @@ export async function referencesOf(
     if (known === ledger.declarations.length && rules.asksNextServer) await ledger.bindByNextServer(options);
   }
   await addAliasUses(call, ledger, rules);
-  return { ...(await ledger.close(rules)), origins, overrides };
 }
 
 async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules: RouteRules): Promise<Match[]> {
@@ -115,7 +140,7 @@ async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Plac
     ...ledger.unasked.splice(0),
     ...ledger.open.filter((one) => ledger.definesSymbol(one) || one.definitions.some((found) => uses.covers(found))),
   ];
-  for (let claim = claims[0]; claim; claim = claims[0]) {
+  for (let claim = claims[0]; claim && !call.stopsEarly(); claim = claims[0]) {
     const route = call.router.routeOf(claim.path);
     const open = [...new Set(claims.map(({ path }) => path))].filter((file) => call.router.routeOf(file) === route);
     const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open.slice(0, MAX_OPENED_TOGETHER))]);

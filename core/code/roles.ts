@@ -13,6 +13,7 @@ export async function withRoles<P extends Place>(call: ToolCall, places: P[]): P
     ({ path }) => path,
   )) {
     call.signal.throwIfAborted();
+    if (call.stopsEarly()) break;
     const roles = await (await syntaxAnswerer(call))?.roles(file, unknown);
     for (const [index, place] of unknown.entries()) call.derived<Role>(file).set(key(place), roles?.[index] ?? "name");
   }

@@ -12,6 +12,7 @@ export function parseFile<T>(call: ToolCall, file: string, read: (root: Node) =>
   const { id, grammar, languageOf } = call.routeOf(file);
   if (!grammar)
     throw new HspError(`The ${id} route names no grammar, so its syntax cannot be read. Add one to its manifest.`);
+  if (call.stopsEarly()) throw new HspError(`${call.display(file)} has not been parsed yet`, "unfinished");
   const source = text === undefined ? call.source(file) : new Source(file, text);
   return call.workspace.syntax.parse(source, grammarFor(grammar, languageOf(file)), read);
 }

@@ -8,7 +8,7 @@ import { resolveFile } from "../session/file-arguments.ts";
 import { handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { follow } from "./anchors.ts";
-import { fitsSigil, nearNames, symbolsNamed } from "./find-by-name.ts";
+import { fitsSigil, nearNames, someSymbolsNamed, symbolsNamed } from "./find-by-name.ts";
 import { outlineIfAny } from "./outline.ts";
 import { parseName } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
@@ -17,6 +17,8 @@ import { bindByNextServer, nameAt, symbolAt, symbolsAt } from "./symbols.ts";
 import { isSearched, noteUnrouted } from "./text-matches.ts";
 
 const MAX_CANDIDATES = 30;
+/** A few declarations may be one symbol's, as a prototype and its definition are. */
+const SURELY_AMBIGUOUS = 6;
 const MAX_WORDS_ON_LINE = 100;
 
 /**
@@ -35,6 +37,11 @@ export async function resolveSymbol(
     return bindByNextServer(call, only(call, fitting(await symbolsFor(call, spot, name)), asked));
   }
   const readings = readingsOf(call, name, file);
+  for (const { parts, where } of readings) {
+    const some = typeof where === "string" ? [] : await someSymbolsNamed(call, parts, where, MAX_CANDIDATES);
+    const fit = some.filter(fits ?? Boolean);
+    if (fit.length >= SURELY_AMBIGUOUS) throw ambiguous(call, name, fit, true);
+  }
   const search = async (change?: Partial<QualifiedName>) => {
     const wanted = readings.filter(({ parts }) => !change || parts.qualifiers.length > 0);
     return (
@@ -229,13 +236,13 @@ function isTopLevelBody(entry: Declared): boolean {
 function only(call: ToolCall, symbols: CodeSymbol[], asked: string): CodeSymbol {
   const [symbol] = symbols;
   if (symbol && symbols.length === 1) return spelled(call, symbol);
-  throw new HspError(
-    [
-      `${asked} is ambiguous: ${symbols.length} symbols. Send one handle as target:`,
-      ...candidateRows(call, symbols),
-    ].join("\n"),
-    "usage",
-  );
+  throw ambiguous(call, asked, symbols);
+}
+
+function ambiguous(call: ToolCall, asked: string, symbols: CodeSymbol[], areSome = false): HspError {
+  const count = `${symbols.length} symbols${areSome ? " or more; to narrow them give file_path, or the type or module too, as in Cart.total" : ""}`;
+  const heading = `${asked} is ambiguous: ${count}. Send one handle as target:`;
+  return new HspError([heading, ...candidateRows(call, symbols)].join("\n"), "usage");
 }
 
 /** Servers are asked by position, so a symbol whose place holds another name would get that name's answers. */

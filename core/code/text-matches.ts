@@ -9,6 +9,8 @@ import { endsLike } from "../model/source.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
 const WORDS_PER_SEARCH = 200;
+/** The least length of a minified file, and of its lines on average. */
+const MINIFIED = { file: 50_000, line: 1000 };
 
 /** The source files that spell a word. Compiled copies are left out; a file that cannot be read makes the answer incomplete. */
 export async function filesSpelling(
@@ -21,7 +23,7 @@ export async function filesSpelling(
     const route = call.router.routeOf(path);
     if (!route || !wanted(route)) return false;
     try {
-      return !isBuildOutput(call, path);
+      return !isBuildOutput(call, path) && !isMinified(call, path, words);
     } catch (error) {
       if (!isKind(error, "failed")) throw error;
       if (!ignored && !optional)
@@ -59,6 +61,18 @@ export function isBuildOutput(call: ToolCall, file: string): boolean {
   return pattern !== undefined && remember(call.derived<boolean>(file), "build output", () => endsLike(text, pattern));
 }
 
+/** Whether a file spells the words only in minified code. A source file may have a long line too, as for an image. */
+function isMinified(call: ToolCall, file: string, words: string[]): boolean {
+  const { text, lineCount } = call.source(file);
+  if (text.length < MINIFIED.file || text.length / lineCount < MINIFIED.line || !call.isCode(file)) return false;
+  const isWritten = (line: string) => line.length < MINIFIED.line && words.some((word) => line.includes(word));
+  if (text.split("\n").some(isWritten)) return false;
+  call.noteSetup(
+    `${call.display(file)} is generated, going by its long lines, so it is left out of searches and edits.`,
+  );
+  return true;
+}
+
 /** Each place in the file that spells the name. */
 export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
   return remember(call.derived<Place[]>(file), `hits ${name}`, () =>
@@ -73,7 +87,7 @@ export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
 export async function spellingsOf(call: ToolCall, words: string[], folder: string): Promise<Place[]> {
   const files = await search(call, [call.router.scopeOf(folder)], words);
   return files.flatMap(({ path, ignored }) =>
-    !ignored && call.readable(path) && !isBuildOutput(call, path)
+    !ignored && call.readable(path) && !isBuildOutput(call, path) && !isMinified(call, path, words)
       ? words.flatMap((word) => hitsIn(call, path, word))
       : [],
   );
@@ -84,7 +98,9 @@ export async function search(call: ToolCall, scopes: Scope[], words: string[], l
   const batches = [...groupBy(words.entries(), ([index]) => Math.floor(index / WORDS_PER_SEARCH)).values()];
   const found = scopes.flatMap((scope) =>
     batches.map((batch) =>
-      call.broker("files/search", { scope, words: batch.map(([, word]) => word), loose, since: call.since }),
+      call.once(`search ${JSON.stringify([scope.root, batch, loose])}`, () =>
+        call.broker("files/search", { scope, words: batch.map(([, word]) => word), loose, since: call.since }),
+      ),
     ),
   );
   const files = uniqueBy((await Promise.all(found)).flat(), ({ path }) => path);

@@ -25,7 +25,14 @@ export interface Environment {
   warmupPatterns: string[];
   warmupMaxFiles: number;
   probe: boolean;
-  broker: { mode: "auto" | "on" | "off"; socket: string | undefined; logFile: string; idleMs: number };
+  readMs: number;
+  broker: {
+    mode: "auto" | "on" | "off";
+    socket: string | undefined;
+    logFile: string;
+    idleMs: number;
+    memoryBytes: number;
+  };
   folders: { config: string; state: string; cache: string };
   /** Values that make no sense. Every call fails with these, since a guess could give another server's answers. */
   problems: string[];
@@ -82,11 +89,13 @@ export function readEnvironment(variables: Variables): Environment {
     warmupPatterns: globList(text("LSP_WARMUP_PATTERNS")),
     warmupMaxFiles: number("LSP_WARMUP_MAX_FILES", 500),
     probe: flag("HSP_PROBE_CAPABILITIES", false),
+    readMs: number("HSP_READ_BUDGET_MS", 12_000),
     broker: {
       mode,
       socket: text("HSP_BROKER_SOCKET") && socketAddress(text("HSP_BROKER_SOCKET") ?? ""),
       logFile: file("HSP_BROKER_LOG") ?? path.join(folders.state, "broker.log"),
       idleMs: number("HSP_BROKER_IDLE_TTL_SECONDS", 14_400) * 1000,
+      memoryBytes: number("HSP_BROKER_MEMORY_MB", 0) * 2 ** 20,
     },
     folders,
     problems: [...new Set(problems)],

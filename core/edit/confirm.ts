@@ -9,7 +9,7 @@ import { assertInBounds } from "./bounds.ts";
 import { transact } from "./journal.ts";
 import { lineDigest } from "./leftovers.ts";
 import { digestOnDisk, filesMoved } from "./plan.ts";
-import { fingerprintOf, type TriedEdit, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
+import { digestOf, fingerprintOf, type TriedEdit, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
 import { resultOf, surveyOf } from "./result.ts";
 import { type Stage, type StagedEdit, Stages } from "./stages.ts";
 import { inverse, obstacles } from "./steps.ts";
@@ -40,7 +40,8 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   staged.incomplete ||= previewed.incomplete;
   if (!options.force) assertSafe(call, id, staged, open, tried);
   assertInBounds(call, staged.checkout, staged.steps);
-  const before = await surveyOf(call, staged.checked);
+  const isCleared = !staged.incomplete && staged.cleared === digestOf(call, staged.checked);
+  const before = await surveyOf(call, isCleared ? [] : staged.checked);
   await transact(call, { ...staged, steps: [...staged.steps, stages.applying(id)] }, async () => {
     const now = call.later();
     if (!stages.read(id, "pending") || stages.read(id, "applied"))
@@ -52,7 +53,8 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   });
   stages.tidy(id);
   await tellHooks(call, "confirm", id, { ...stage, options: [staged] });
-  return resultOf(call, before, staged, staged.moves);
+  const result = await resultOf(call, before, staged, staged.moves);
+  return isCleared ? { ...result, checked: staged.checked.length } : result;
 }
 
 /** Puts back the bytes that an applied stage changed, unless its files have changed since. */

@@ -15,6 +15,9 @@ import { digestOnDisk, type Plan, planOf } from "./plan.ts";
 import { type Stage, type StagedEdit, Stages, type Watch } from "./stages.ts";
 import { type TrialResult, tryPlan } from "./trial.ts";
 
+/** A check of the written files also shows new warnings, which is worth the wait only for so many. */
+const MAX_CHECKED_TWICE = 30;
+
 /** A proposal that has been bounded and tried, and that nothing has written. */
 export interface TriedEdit {
   proposal: Proposal;
@@ -74,6 +77,12 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
       .filter((route) => own.some((one) => call.table.areRelated(one, route)))
       .map(({ id }) => id),
   };
+  const isOpen = trial.errors.length + trial.gaps.length + trial.limits.length + moves.length > 0;
+  const isCleared =
+    keepsMeaning &&
+    !isOpen &&
+    Object.keys(proposal.assumes ?? {}).length === 0 &&
+    trial.files.length > MAX_CHECKED_TWICE;
   const staged: StagedEdit = {
     title,
     keepsMeaning,
@@ -87,6 +96,7 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
     checked: trial.files,
     watch,
     fingerprint: await fingerprintOf(call, checkout, watch),
+    cleared: isCleared ? digestOf(call, trial.files) : undefined,
     newErrors: trial.errors.length,
     incomplete: call.caveats.length + trial.gaps.length > 0,
     leftovers: leftoversOf(call, doubts, mentions),
@@ -111,9 +121,12 @@ function carriedDigests({ changes, steps }: Plan): StagedEdit["carried"] {
 
 /** Differs once a file that spells one of the words has been written, made or removed. */
 export async function fingerprintOf(call: ToolCall, checkout: string, watch: Watch): Promise<string> {
-  const watched = await watchedFiles(call, checkout, watch);
+  return digestOf(call, await watchedFiles(call, checkout, watch));
+}
+
+export function digestOf(call: ToolCall, files: string[]): string {
   // Reading through the call lets it notice a file that changes before the preview ends.
-  const texts = watched.map((file) => [file, hash("sha1", call.readable(file)?.text ?? String(statOf(file)?.mtimeMs))]);
+  const texts = files.map((file) => [file, hash("sha1", call.readable(file)?.text ?? String(statOf(file)?.mtimeMs))]);
   return hash("sha1", JSON.stringify(texts));
 }
 

@@ -33,6 +33,8 @@ export interface StagedEdit {
   checked: string[];
   watch: Watch;
   fingerprint: string;
+  /** A digest of the checked files, if their trial leaves nothing to check once they are written. */
+  cleared?: string;
   newErrors: number;
   incomplete: boolean;
   leftovers: Leftover[];

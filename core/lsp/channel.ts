@@ -11,7 +11,8 @@ import { Watchdog } from "./watchdog.ts";
 /** ContentModified, ServerCancelled and RequestCancelled: a change overtook the request. */
 const OVERTAKEN = [-32801, -32802, -32800];
 
-export type Response<T = unknown> = Outcome<T> | { state: "unsupported" } | { state: "overtaken" };
+export type Response<T = unknown> =
+  Exclude<Outcome<T>, { state: "pending" }> | { state: "unsupported" } | { state: "overtaken" };
 
 /** Messages to and from one server, where every request has a deadline and ends when the server does. */
 export class Channel {

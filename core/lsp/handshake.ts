@@ -12,14 +12,14 @@ export function initializeParams(spec: LaunchSpec): InitializeParams {
     locale: "en",
     rootPath: spec.root,
     rootUri: toUri(spec.root),
-    workspaceFolders: capabilities.workspace?.workspaceFolders ? workspaceFolders(spec) : null,
+    workspaceFolders: capabilities.workspace?.workspaceFolders ? [workspaceFolder(spec.root)] : null,
     initializationOptions: spec.initializationOptions,
     capabilities,
   };
 }
 
-export function workspaceFolders(spec: LaunchSpec): WorkspaceFolder[] {
-  return [{ uri: toUri(spec.root), name: path.basename(spec.root) }];
+export function workspaceFolder(root: string): WorkspaceFolder {
+  return { uri: toUri(root), name: path.basename(root) };
 }
 
 /** The value at a dotted path, as in the settings; `null` is how the protocol says "not set". */

@@ -35,6 +35,7 @@ export class Readiness {
   private status: StatusParams | undefined;
   private firstAsked: number | undefined;
   private busySince = now();
+  private readyAt = 0;
 
   constructor(private readonly channel: Channel) {
     const { kind = "progress", pattern } = channel.spec.ready ?? {};
@@ -46,6 +47,11 @@ export class Readiness {
     if (this.kind === "log") return this.signalled;
     if (this.kind === "status") return this.status?.quiescent === true;
     return this.kind === "none" || (this.running.size === 0 && (this.signalled || !this.pattern));
+  }
+
+  /** Since when it has been at work on requests rather than on loading. Some load within their first request. */
+  get readySince(): number {
+    return this.ready && this.loaded ? this.readyAt : now();
   }
 
   /** What the server says that it is doing. */
@@ -75,6 +81,7 @@ export class Readiness {
       this.signalled = true;
     }
     await monitor.until(() => this.ready, this.busySince + timeoutMs(spec, "ready") - now(), signal);
+    this.readyAt = now();
   }
 
   /** Gives a call that began at `since` a full wait of its own. */
@@ -100,6 +107,7 @@ export class Readiness {
   }
 
   onAnswer(): void {
+    if (!this.loaded) this.readyAt = now();
     this.loaded ||= this.ready;
     if (this.passingError) this.passingError.toldAt ??= now();
   }

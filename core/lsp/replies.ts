@@ -1,7 +1,9 @@
 import type { Caveat } from "../model/caveats.ts";
 
 export type Outcome<T = unknown> =
-  | { state: "answered"; value: T }
+  | { state: "answered"; value: T; tag?: string }
+  /** The caller would not wait any longer. The work goes on, and its answer is kept. */
+  | { state: "pending" }
   /** The server, or the file itself, turned this one request down. */
   | { state: "refused"; reason: string };
 
@@ -9,7 +11,10 @@ export type Outcome<T = unknown> =
 export type Reply<T = unknown> =
   | { state: "unsupported" }
   /** Each caveat is a reason why the outcomes may be incomplete. */
-  | { state: "supported"; outcomes: Outcome<T>[]; caveats: Caveat[] };
+  | { state: "supported"; outcomes: Outcome<T>[]; caveats: Caveat[]; readySince?: number };
+
+/** Stands for the value of an answer whose tag the query gave as `known`. */
+export const UNCHANGED = "unchanged";
 
 /** The broker answers this method with a Verdict, whether the server pulls, pushes or checks on save. */
 export const DIAGNOSTICS = "textDocument/diagnostic";

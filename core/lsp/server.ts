@@ -1,4 +1,4 @@
-import { LRUCache } from "lru-cache";
+import { resolve } from "node:path";
 import pMap from "p-map";
 import type {
   ApplyWorkspaceEditParams,
@@ -14,15 +14,16 @@ import type { Caveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
+import { fromUri } from "../model/paths.ts";
 import type { Query } from "../model/query.ts";
-import { abortable } from "../model/waiting.ts";
-import { isRacy, stampOf, statOf } from "../os/disk.ts";
+import { abortable, now } from "../model/waiting.ts";
 import { announce, isParsed, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
 import { Channel, type Response } from "./channel.ts";
 import { Diagnostics } from "./diagnostics.ts";
 import { Documents } from "./documents.ts";
-import { initializeParams, valueAt, workspaceFolders } from "./handshake.ts";
+import { initializeParams, valueAt, workspaceFolder } from "./handshake.ts";
+import { KeptAnswers } from "./kept-answers.ts";
 import { isUnpacked, requestWithLibraries } from "./library-files.ts";
 import { type ProgressParams, Readiness, type StatusParams } from "./readiness.ts";
 import { COMMAND_EDITS, DIAGNOSTICS, type FileChange, type Outcome, type Reply } from "./replies.ts";
@@ -31,7 +32,9 @@ import { timeoutMs } from "./timeouts.ts";
 const REQUESTS_IN_FLIGHT = 16;
 const MAX_ATTEMPTS = 20;
 const DEFINITION = "textDocument/definition";
-const CACHED = [DEFINITION, "textDocument/documentSymbol"];
+const ALWAYS_KEPT = [DEFINITION, "textDocument/documentSymbol"];
+/** From this age on a read may run out of time, so all its answers are kept for the call that goes on with it. */
+const SLOW_READ_MS = 2000;
 
 /** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
 export class LanguageServer {
@@ -39,18 +42,17 @@ export class LanguageServer {
   readonly capabilities: Capabilities;
   readonly readiness: Readiness;
   readonly documents: Documents;
+  /** Its workspace folders, each with its settings. */
+  readonly roots = new Map<string, unknown>();
   private readonly diagnostics: Diagnostics;
-  /** Answers that every agent needs again and again. See `cacheEntry`. */
-  private readonly answers = new LRUCache<string, { version: string; json: string }>({
-    maxSize: 4_000_000,
-    sizeCalculation: ({ json }, key) => json.length + key.length,
-  });
+  private readonly answers = new KeptAnswers();
   private readonly pendingDefinitions = new Set<Promise<unknown>>();
   private initialized = false;
   /** While a command runs for its edits, those that the server has sent. */
   private captured: WorkspaceEdit[] | undefined;
 
   constructor(readonly spec: LaunchSpec) {
+    this.roots.set(spec.root, spec.settings);
     this.channel = new Channel(spec);
     this.capabilities = new Capabilities(spec);
     this.readiness = new Readiness(this.channel);
@@ -83,6 +85,14 @@ export class LanguageServer {
     this.initialized = true;
   }
 
+  addRoot({ root, settings }: LaunchSpec): void {
+    this.roots.set(root, settings);
+    this.documents.epoch++;
+    this.channel.notify("workspace/didChangeWorkspaceFolders", {
+      event: { added: [workspaceFolder(root)], removed: [] },
+    });
+  }
+
   supports(method: string): boolean {
     return method === DIAGNOSTICS ? this.spec.diagnostics !== "none" : this.capabilities.supports(method);
   }
@@ -102,17 +112,25 @@ export class LanguageServer {
     return files.filter((file) => reload(this.documents, file)).length;
   }
 
-  /** `since` is when the agent's call began; it bounds the wait for readiness. */
-  async ask(method: string, queries: Query[], since: number, caller: AbortSignal): Promise<Reply> {
+  /** `since` is when the agent's call began; it bounds the wait for readiness. A caller that may leave early gives `soFar`. */
+  async ask(method: string, queries: Query[], since: number, caller: AbortSignal, soFar?: Outcome[]): Promise<Reply> {
     const signal = this.channel.whileAlive(caller);
     this.readiness.renew(since);
     // Some servers register their methods only as they become ready.
     if (!this.supports(method)) await this.readiness.wait(signal);
     if (!this.supports(method)) return { state: "unsupported" };
     const caveats: Caveat[] = [];
-    const responses = await pMap(queries, (query) => this.answer(method, query, caveats, signal), {
-      concurrency: method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT,
-    });
+    const isSlow = () => soFar !== undefined && now() - Math.max(since, this.readiness.readySince) > SLOW_READ_MS;
+    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || isSlow());
+    const answer = async (query: Query, index: number) => {
+      const ask = () => this.answer(method, query, caveats, signal);
+      const { overlay, epoch } = this.documents;
+      const isPassing = overlay || method === DIAGNOSTICS || this.readiness.caveats.length > 0;
+      const response = await (isPassing ? ask() : this.answers.get(method, query, { epoch, signal, keeps }, ask));
+      if (soFar && response.state !== "unsupported" && caveats.length === 0) soFar[index] = response;
+      return response;
+    };
+    const responses = await pMap(queries, answer, { concurrency: method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT });
     const outcomes = responses.filter((response) => response.state !== "unsupported");
     if (outcomes.length === responses.length)
       return { state: "supported", outcomes, caveats: uniqueBy(caveats, (caveat) => JSON.stringify(caveat)) };
@@ -130,12 +148,9 @@ export class LanguageServer {
     caveats: Caveat[],
     signal: AbortSignal,
   ): Promise<Outcome | { state: "unsupported" }> {
-    const entry = this.cacheEntry(method, query);
-    const cached = entry && this.answers.get(entry.key);
-    if (cached && cached.version === entry.version) return { state: "answered", value: JSON.parse(cached.json) };
     try {
       const files = [...(query.open ?? []), query.file].filter((file) => !isUnpacked(this.spec, file));
-      const response = await this.documents.using(files, async (held) => {
+      return await this.documents.using(files, async (held) => {
         const document = held.at(-1);
         const parsed = await Promise.all(this.spec.parsesLater ? held.map((one) => isParsed(this.channel, one)) : []);
         if (parsed.at(-1) === false && method !== DIAGNOSTICS)
@@ -148,9 +163,6 @@ export class LanguageServer {
         };
         return this.whenReady(send, caveats, signal);
       });
-      if (entry && response.state === "answered" && caveats.length === 0)
-        this.answers.set(entry.key, { version: entry.version, json: JSON.stringify(response.value ?? null) });
-      return response;
     } catch (error) {
       if (isKind(error, "failed")) return { state: "refused", reason: error.message };
       throw error;
@@ -204,25 +216,15 @@ export class LanguageServer {
     }
   }
 
-  /**
-   * Definitions and outlines hold until any file changes: an included file can change another's outline.
-   * The version is no part of the key, so that a newer answer takes the older one's memory.
-   */
-  private cacheEntry(method: string, query: Query): { key: string; version: string } | undefined {
-    if (!CACHED.includes(method) || query.open || this.documents.overlay || this.readiness.caveats.length > 0)
-      return undefined;
-    const stats = statOf(query.file);
-    return isRacy(stats)
-      ? undefined
-      : { key: method + JSON.stringify(query.params), version: `${this.documents.epoch} ${stampOf(stats)}` };
-  }
-
   private onRequest(method: string, params: unknown): unknown {
     switch (method) {
       case "workspace/configuration":
-        return (params as ConfigurationParams).items.map((item) => valueAt(this.spec.settings, item.section));
+        return (params as ConfigurationParams).items.map(({ scopeUri, section }) => {
+          const root = resolve((scopeUri && fromUri(scopeUri)) || this.spec.root);
+          return valueAt(this.roots.has(root) ? this.roots.get(root) : this.spec.settings, section);
+        });
       case "workspace/workspaceFolders":
-        return workspaceFolders(this.spec);
+        return [...this.roots.keys()].map(workspaceFolder);
       case "client/registerCapability":
         for (const registration of (params as RegistrationParams).registrations)
           this.capabilities.register(registration);

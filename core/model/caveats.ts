@@ -5,6 +5,7 @@ export type Caveat =
   | { kind: "loading"; by: string; activity: string }
   /** A server's own message about a fault, such as a project that did not load. */
   | { kind: "reported"; by: string; message: string; untilRestart?: boolean }
+  | { kind: "unfinished" }
   | { kind: "unpublished"; by: string; seconds: number }
   | { kind: "stopped-elsewhere"; by: string; file: string }
   | { kind: UnfinishedCheck; by: string }

@@ -18,6 +18,8 @@ export type ErrorKind =
   | "unavailable"
   /** A process died under a request, so a read may be repeated. */
   | "crashed"
+  /** A read ran out of time before this part was done. */
+  | "unfinished"
   | "timeout"
   | "cancelled";
 

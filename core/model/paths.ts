@@ -41,28 +41,20 @@ export function* upwards(folder: string, top?: string): Generator<string> {
 
 /** Tests a path against globs. A glob with no slash is matched against the file's name, any other against the path's end. */
 export function fileMatcher(globs: readonly string[]): (file: string) => boolean {
-  // Nearly all are a plain name or `*.ext`, and every route's are tried on every file.
-  const plain = (glob: string) => /^\*?[\w.-]+$/.test(glob);
-  const endings = globs.filter(plain).map((glob) => (glob.startsWith("*") ? glob.slice(1) : path.sep + glob));
-  const rest = globs.filter((glob) => !plain(glob));
-  let matchesRest: ((file: string) => boolean) | undefined;
+  // Nearly all are a plain name or `*.ext`, which are not worth compiling.
+  const isPlain = (glob: string) => /^\*?[\w.-]+$/.test(glob);
+  const endings = globs.filter(isPlain).map((glob) => (glob.startsWith("*") ? glob.slice(1) : path.sep + glob));
+  const compiled = (hasSlash: boolean) =>
+    globs
+      .filter((glob) => glob && !isPlain(glob) && glob.includes("/") === hasSlash)
+      .map((glob) => picomatch.makeRe(hasSlash ? `**/${glob}` : glob, { dot: true }));
+  let patterns: { names: RegExp[]; paths: RegExp[] } | undefined;
   return (file) => {
     if (endings.some((ending) => file.endsWith(ending))) return true;
-    matchesRest ??= rest.length > 0 ? globMatcher(rest) : () => false;
-    return matchesRest(file);
+    patterns ??= { names: compiled(false), paths: compiled(true) };
+    const [name, whole] = [path.basename(file), file.replaceAll(path.sep, "/")];
+    return patterns.names.some((one) => one.test(name)) || patterns.paths.some((one) => one.test(whole));
   };
-}
-
-function globMatcher(globs: string[]): (file: string) => boolean {
-  const byName = picomatch(
-    globs.filter((glob) => !glob.includes("/")),
-    { dot: true },
-  );
-  const byPath = picomatch(
-    globs.filter((glob) => glob.includes("/")).map((glob) => `**/${glob}`),
-    { dot: true },
-  );
-  return (file) => byName(path.basename(file)) || byPath(file.replaceAll(path.sep, "/"));
 }
 
 /** Tests a file's spellings against a comma list of globs. `!` negates one, and a folder stands for all in it. */

@@ -9,6 +9,8 @@ export interface Query {
   params: object;
   /** Further files that must be open while it runs. */
   open?: string[];
+  /** The `tag` of an earlier answer, which need not be sent again. */
+  known?: string;
 }
 
 /**
@@ -17,7 +19,8 @@ export interface Query {
  */
 export type Overlay = Record<string, string | null>;
 
-export type Answer<T> = { state: "answered"; value: T; server: string } | { state: "failed"; error: HspError };
+export type Answer<T> =
+  { state: "answered"; value: T; server: string; tag?: string } | { state: "failed"; error: HspError };
 
 export interface AskOptions {
   /** Ask only this server, for example the one that made the item that is being sent back. */

@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync, realpathSync, type Stats, statfsSync, statSync } from "node:fs";
 import path from "node:path";
 import { causeOf, HspError } from "../model/errors.ts";
+import { switchValue } from "../model/settings.ts";
 import { Source } from "../model/source.ts";
 
 const MAX_FILE_BYTES = 5 * 1024 * 1024;
@@ -91,6 +92,7 @@ const REMOTE_FILE_SYSTEMS = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x01021997,
 
 /** Why file events below a folder cannot be relied on, if they cannot. */
 export function whyUnwatchable(root: string): string | undefined {
+  if (switchValue(process.env.HSP_SCAN)) return "HSP_SCAN is on";
   if (process.platform !== "linux") return "file events arrive late on this platform";
   return REMOTE_FILE_SYSTEMS.includes(statfsSync(root).type) ? "it is on a remote file system" : undefined;
 }

@@ -1,7 +1,8 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
 import { fileMatcher, upwards } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
-import { listing, statOf } from "./disk.ts";
+import { listing } from "./disk.ts";
 import type { Repository } from "./repository.ts";
 
 /**
@@ -9,7 +10,7 @@ import type { Repository } from "./repository.ts";
  * that lists it: beside that route's files, or else below or just above them, provided that git tracks nothing in it.
  */
 export function isLibraryFolder(scope: Scope, folder: string, repository: () => Repository | undefined): boolean {
-  if (scope.libraryMarkers.some((name) => statOf(path.join(folder, name)))) return true;
+  if (scope.libraryMarkers.some((name) => existsSync(path.join(folder, name)))) return true;
   const owners = scope.libraries.filter(({ folders }) => folders.includes(path.basename(folder)));
   if (owners.length === 0) return false;
   const isSign = fileMatcher(owners.flatMap(({ signs }) => signs));

@@ -42,7 +42,16 @@ export function guardGroup(child: ChildProcess): void {
 
 /** A process and all its descendants. Empty on Windows, and where a sandbox hides the processes. */
 export async function processTree(pid: number | undefined): Promise<ProcessRow[]> {
-  const table = pid ? await processTable().catch(() => []) : [];
+  return treeIn(await processTable().catch(() => []), pid);
+}
+
+/** The memory of each process with its descendants. 0 where that cannot be seen. */
+export async function residentBytesOf(pids: (number | undefined)[]): Promise<number[]> {
+  const table = await processTable().catch(() => []);
+  return pids.map((pid) => treeIn(table, pid).reduce((sum, row) => sum + row.residentBytes, 0));
+}
+
+function treeIn(table: ProcessRow[], pid: number | undefined): ProcessRow[] {
   const tree = table.filter((row) => row.pid === pid);
   for (const member of tree) tree.push(...table.filter((row) => row.parent === member.pid));
   return tree;

@@ -20,6 +20,7 @@ export interface ChainInput extends Site {
   routes: Route[];
   scope: Scope;
   configuration: Configuration;
+  variant?: string;
   environment: Environment;
   /** Whether a server's `when` holds here. */
   meets(conditions: ServerEntry["when"]): boolean;
@@ -126,7 +127,16 @@ export class Chain {
       };
       // Git and the rest of the environment differ between agents without changing any answer.
       const inherited = keyEnv.map((variable) => variables[variable]);
-      const identity = JSON.stringify([{ ...shared, scope: { ...scope, git: undefined } }, ownEnv, inherited]);
+      // The settings that a route's module works out for a root go with that workspace folder.
+      const perRoot = quirks.workspaceFolders && {
+        root: [project.boundary, this.input.variant],
+        settings: declared.settings,
+      };
+      const identity = JSON.stringify([
+        { ...shared, ...perRoot, scope: { ...scope, git: undefined } },
+        ownEnv,
+        inherited,
+      ]);
       const key = hash("sha256", identity).slice(0, 16);
       return { ...shared, shownFiles, key, env, environment: configuration.environment };
     });

@@ -8,9 +8,9 @@ import type { Trust } from "../config/trust.ts";
 import { merge } from "../model/merge.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath, statOf } from "../os/disk.ts";
-import { findExecutables, pathFolders, splitPath } from "../os/platform.ts";
+import { findExecutables, pathFolders } from "../os/platform.ts";
 import { fill } from "./placeholders.ts";
-import { findPrograms, localBinsIn } from "./programs.ts";
+import { findPrograms, localBinsIn, splitPathOf } from "./programs.ts";
 
 export interface Site {
   route: Route;
@@ -48,7 +48,9 @@ export function resolveProgram<P extends Program>(declared: P, site: Site): Copi
       installation,
       trust,
       manifests: route.origins.map(({ file }) => file),
-      localBins: [...upwards(project.nearest, project.boundary)].flatMap((folder) => localBinsIn(folder, route)),
+      localBins: [...upwards(project.nearest, project.boundary)].flatMap((folder) =>
+        project.once(`bins ${route.id} ${folder}`, () => localBinsIn(folder, route).filter(statOf)),
+      ),
     },
   );
   const isInstalled = found.commands.length > 0 || found.untrusted !== undefined;
@@ -57,7 +59,7 @@ export function resolveProgram<P extends Program>(declared: P, site: Site): Copi
   if (entry.withheld && isInstalled) return { copies: [], withheld: entry.withheld };
   const result: Copies<P> = { copies: [], untrusted: found.untrusted ?? shims?.file };
   // Scripts find their interpreter on PATH, so an untrusted project's folders must not be on it.
-  const folders = project.trusted ? pathFolders(project.env) : splitPath(project.env, project.boundary).outside;
+  const folders = project.trusted ? pathFolders(project.env) : splitPathOf(project).outside;
   const cache = () => {
     mkdirSync(project.cache, { recursive: true, mode: 0o700 });
     return project.cache;

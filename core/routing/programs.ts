@@ -1,7 +1,8 @@
 import { createRequire } from "node:module";
 import path from "node:path";
-import type { Program, Variables } from "../api/manifest.ts";
+import type { Program } from "../api/manifest.ts";
 import type { Route } from "../api/route.ts";
+import type { Project } from "../api/route-module.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { uniqueBy } from "../model/lists.ts";
@@ -16,13 +17,10 @@ export interface Programs {
   untrusted: string | undefined;
 }
 
-export interface ProgramSearch {
+export interface ProgramSearch extends Pick<Project, "env" | "root" | "boundary" | "once"> {
   installation: Installation;
   /** The route's manifests. A `bundled` file may be in a dependency of any of them. */
   manifests: string[];
-  env: Variables;
-  root: string;
-  boundary: string;
   /** Folders of the project's own binaries. */
   localBins: string[];
   trust: Trust;
@@ -42,16 +40,23 @@ export function findPrograms(
     return { commands: shipped ? [[...shipped, ...args]] : [], untrusted: undefined };
   }
   const isPath = path.basename(name) !== name;
-  const { inside, outside } = splitPath(search.env, search.boundary);
+  const { inside, outside } = splitPathOf(search);
   const local = path.isAbsolute(name)
     ? []
     : findExecutables(name, isPath ? [search.root] : [...search.localBins, ...inside]);
-  const installed = isPath && !path.isAbsolute(name) ? [] : findExecutables(name, outside);
+  const installed =
+    isPath && !path.isAbsolute(name)
+      ? []
+      : search.once(`program ${name} ${outside}`, () => findExecutables(name, outside));
   const allowed = local.filter((program) => search.trust.allows(program, isPath));
   return {
     commands: uniqueBy([...allowed, ...installed], realPath).map((program) => [program, ...args]),
     untrusted: allowed[0] === local[0] ? undefined : local[0],
   };
+}
+
+export function splitPathOf({ env, boundary, once }: Pick<Project, "env" | "boundary" | "once">) {
+  return once(`path ${boundary} ${env.PATH}`, () => splitPath(env, boundary));
 }
 
 /** The folders of a project's own programs that lie directly in this one. */

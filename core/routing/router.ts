@@ -30,6 +30,7 @@ export interface RouterInput {
   installation: Installation;
   workspaces: string[];
   repositories: Map<string, Repository>;
+  once: Project["once"];
   listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
 }
 
@@ -120,6 +121,7 @@ export class Router {
         routes: this.tableOf(boundary).routes,
         scope: this.scopeOf(boundary),
         configuration: (await (await route.module()).configure?.(site.project, variant)) ?? {},
+        variant,
         environment: this.input.environment,
         meets: (conditions) => this.roots.meets(nearest, conditions),
       });
@@ -128,12 +130,12 @@ export class Router {
 
   /** Where, and under what trust, a route's programs run for a file. */
   siteOf(file: string, route: Route): Site {
-    const { environment, installation, listFiles } = this.input;
+    const { environment, installation, listFiles, once } = this.input;
     const { root, nearest } = this.foldersOf(file, route);
     const scope = this.scopeOf(path.dirname(file));
     const boundary = this.roots.boundaryOf(path.dirname(file));
     const { trust } = this.setupOf(boundary);
-    const env = this.variablesFor(boundary, scope);
+    const env = once(`variables ${boundary}`, () => this.variablesFor(boundary, scope));
     const shims = trust.runsBuilds ? undefined : this.steeredShims(env, [root, nearest], boundary);
     const folders = pathFolders(env).filter((folder) => !shims?.folders.includes(folder));
     const project: Project = {
@@ -144,6 +146,7 @@ export class Router {
       trusted: trust.runsBuilds,
       env: { ...NO_SHIM_INSTALLS, ...env, PATH: folders.join(path.delimiter) },
       files: () => listFiles(scope, root, Object.keys(route.files)),
+      once,
     };
     return { route, project, trust, installation, shims };
   }

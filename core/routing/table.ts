@@ -7,10 +7,11 @@ import { ModuleLoader } from "../config/modules.ts";
 import { messageOf } from "../model/errors.ts";
 import { remember } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
+import { fileMatcher } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
 import { Words } from "../model/words.ts";
 import { contained } from "../os/containment.ts";
-import { languageMatcher } from "../os/file-languages.ts";
+import { languageMatcher, mayBeScript } from "../os/file-languages.ts";
 import type { Merged } from "./manifests.ts";
 
 /** The loaded routes, and what follows from them alone. */
@@ -22,6 +23,9 @@ export class RouteTable {
   readonly libraries: Pick<Scope, "libraries" | "libraryMarkers">;
   readonly codeMarkers: string[];
   private readonly unnamedRoutes = new Map<string, Route>();
+  private readonly byExtension = new Map<string, Route[]>();
+  /** Whether more than a file's extension may decide its route. */
+  private readonly hasOwnGlob: (file: string) => boolean;
   private readonly loader: ModuleLoader;
 
   constructor(
@@ -46,12 +50,15 @@ export class RouteTable {
       ),
       libraryMarkers: all((route) => route.libraries?.markers),
     };
+    const globs = all((route) => Object.keys(route.files)).filter((glob) => !/^(\*\.\w+$|#!)/.test(glob));
+    this.hasOwnGlob = fileMatcher([".*", ...globs]);
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));
   }
 
   /** The routes whose `files` match the file, highest priority first. */
   claiming(file: string): Route[] {
-    return this.routes.filter((route) => route.languageOf(file));
+    const find = () => this.routes.filter((route) => route.languageOf(file));
+    return mayBeScript(file) || this.hasOwnGlob(file) ? find() : remember(this.byExtension, path.extname(file), find);
   }
 
   /** Whether files of one route can use the other's symbols. */

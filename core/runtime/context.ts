@@ -65,6 +65,7 @@ export function createContext(call: ToolCall): Context {
     handleOf: forCall(call, handleOf),
     incomplete: (reason) => call.incomplete(typeof reason === "string" ? caveatOf({ message: reason }) : reason),
     isIncomplete: () => call.caveats.length > 0,
+    stopsEarly: () => call.stopsEarly(),
     isSyntactic: () => call.isSyntactic,
     note: (text, options) => (options?.once ? call.noteSetup(text) : void call.notes.add(text)),
     headline: (headline) => void Object.assign(call, { headline }),

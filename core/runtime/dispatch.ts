@@ -37,6 +37,7 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
     call = new ToolCall(workspace, request.agent, request);
     const { tool, args } = admit(registry, call, request);
     const first = call;
+    const patience = { from: first.since, ms: workspace.setup.environment.readMs };
     const recovered = await recoverEdits(first);
     for (let attempt = 1; ; attempt++) {
       // The tool's call must begin after any files are restored.
@@ -44,17 +45,20 @@ export async function dispatch(registry: Registry, workspace: Workspace, request
       for (const note of recovered ? first.notes : []) call.notes.add(note);
       if (recovered) call.incomplete(...first.caveats);
       call.tool = { name: tool.name, args };
+      if (tool.effect === "read") call.patience = patience;
       const ran = abortable(Promise.resolve(tool.run(args, call.context)), request.signal);
       await ran.catch(() => {});
       // Another agent may write a file in mid-call, and positions from one text must not be read in another.
       const moved = tool.effect === "read" && !request.signal.aborted ? call.fileThatMoved() : undefined;
-      if (moved && attempt < MAX_ATTEMPTS) continue;
+      if (moved && attempt < MAX_ATTEMPTS && !call.stopsEarly()) continue;
       if (moved) call.context.incomplete(`${call.display(moved)} kept changing during the call; ask again`);
       return { text: frame(call, textOf(tool, await ran)), isError: false, status: call.exitStatus };
     }
   } catch (error) {
     if (call && isKind(error, "unsupported"))
       return { text: frame(call, `unsupported: ${error.message}`), isError: false, status: 1 };
+    if (call && isKind(error, "unfinished"))
+      return { text: frame(call, `${error.message}.`), isError: false, status: 1 };
     const text = error instanceof HspError ? error.message : `${request.name} failed: ${messageOf(error)}`;
     return {
       text: bounded([text, ...(call ? remarks(call).flat() : [])]),

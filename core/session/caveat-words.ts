@@ -22,6 +22,8 @@ export function describeCaveat(caveat: Caveat): string {
   switch (caveat.kind) {
     case "loading":
       return `${caveat.by} is still loading the project${caveat.activity && ` (${caveat.activity})`}; ask again shortly`;
+    case "unfinished":
+      return "this takes long, so here is what is known so far; the work goes on, and asking again continues it";
     case "reported":
       return `${caveat.by} reports: ${caveat.message.slice(0, 400)}${caveat.untilRestart ? " (mend that, then call lsp_session with action restart)" : ""}`;
     case "unpublished":

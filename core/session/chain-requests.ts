@@ -109,10 +109,12 @@ export async function askServer<T>(
 ): Promise<Answer<T>[] | undefined> {
   const send = (method: string, queries: Query[]) =>
     onWorkingCopy(call, chain, server, (spec) =>
-      call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since }),
+      call.broker("lsp/ask", { spec, method, queries, overlay, since: call.since, patience: call.patience }),
     );
   const reply = (await send(method, queries)) as Reply<T>;
   if (reply.state === "unsupported") return undefined;
+  if (call.patience) call.patience.from = Math.max(call.patience.from, reply.readySince ?? 0);
+  if (reply.outcomes.some(({ state }) => state === "pending")) call.incomplete({ kind: "unfinished" });
   const { name } = server;
   const { caveat, unloaded } = chain.launchesOf(server).entry;
   call.credit(method, name);
@@ -123,7 +125,9 @@ export async function askServer<T>(
   const empty = queries.filter((_, index) => unloaded && isEmpty(reply.outcomes[index])).map(({ file }) => about(file));
   const outlines = empty.length > 0 ? await send("textDocument/documentSymbol", empty) : undefined;
   const absent = empty.filter((_, index) => outlines?.state === "supported" && isEmpty(outlines.outcomes[index]));
+  const unfinished = new HspError(`${name} has not answered yet`, "unfinished");
   return reply.outcomes.map((outcome, index) => {
+    if (outcome.state === "pending") return { state: "failed", error: unfinished };
     if (outcome.state === "refused") {
       const message = [`${name} refused ${method}: ${outcome.reason}`, ...adviceOn(chain, name, outcome.reason)].join(
         ". ",

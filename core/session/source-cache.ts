@@ -15,7 +15,7 @@ export interface Reading {
 /** File texts, checked against the disk on every read. An unchanged file keeps what was derived from it. */
 export class SourceCache {
   private readonly readings = new LRUCache<string, Reading>({
-    maxSize: 12_000_000,
+    maxSize: 48_000_000,
     sizeCalculation: ({ source }) => source.text.length + 2000,
   });
 

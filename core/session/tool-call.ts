@@ -3,7 +3,7 @@ import type { Context } from "../api/context.ts";
 import type { Proposal } from "../api/edits.ts";
 import type { StageEvent } from "../api/hooks.ts";
 import type { Route } from "../api/route.ts";
-import type { Method, Params, Result } from "../broker/protocol.ts";
+import type { Method, Params, Patience, Result } from "../broker/protocol.ts";
 import type { Problem } from "../config/layers.ts";
 import { whyUntrusted } from "../config/trust.ts";
 import type { Caveat } from "../model/caveats.ts";
@@ -51,6 +51,8 @@ export class ToolCall {
   /** Files that the agent named, or that git is known not to ignore. Their text may be shown. */
   readonly showable = new Set<string>();
   exitStatus = 0;
+  /** Set for a read, which answers with what it has once its time is up. */
+  patience: Patience | undefined;
   /** The tool that runs, and its arguments. */
   tool: ToolRequest | undefined;
   /** Set while a stage is revalidated: takes what the tool proposes, in place of staging it. */
@@ -77,6 +79,7 @@ export class ToolCall {
       installation,
       workspaces: this.roots,
       repositories: workspace.repositories,
+      once: (key, make) => this.once(`project ${key}`, make),
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });
   }
@@ -120,13 +123,23 @@ export class ToolCall {
     });
   }
 
+  /** Whether a read's time is up. Since the caller then leaves work undone, asking marks the answer. */
+  stopsEarly(): boolean {
+    const isLate = this.patience !== undefined && now() > this.patience.from + this.patience.ms;
+    if (isLate) this.incomplete({ kind: "unfinished" });
+    return isLate;
+  }
+
   incomplete(...caveats: Caveat[]): void {
     this.caveats = uniqueBy([...this.caveats, ...caveats], describeCaveat);
   }
 
   /** A call sees the files as they were when it began, so seeing them anew takes another. */
   later(): ToolCall {
-    return Object.assign(new ToolCall(this.workspace, this.agent, this.options), { showable: this.showable });
+    return Object.assign(new ToolCall(this.workspace, this.agent, this.options), {
+      showable: this.showable,
+      patience: this.patience,
+    });
   }
 
   /** What a tool, a hook or a route's module is given for this call. */

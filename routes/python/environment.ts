@@ -17,7 +17,11 @@ export function configure(project: Project): Configuration {
   // project's virtualenv, and the folders on PYTHONPATH, are only named as places to read.
   const interpreter = existsSync(path.join(virtualenv ?? "", "Scripts")) ? "Scripts/python.exe" : "bin/python";
   const runsVirtualenv = virtualenv !== undefined && (project.trusted || !leadsInto(project.boundary, virtualenv));
-  const pythonPath = runsVirtualenv ? path.join(virtualenv, interpreter) : systemPython(project);
+  // It takes a bare name for no interpreter at all, so it is given a path at which there is none.
+  const pythonPath = runsVirtualenv
+    ? path.join(virtualenv, interpreter)
+    : (project.once(`python ${project.boundary} ${project.env.PATH}`, () => systemPython(project)) ??
+      path.join(project.cache, "no-python"));
   const inherited = project.trusted || !project.env.PYTHONPATH ? [] : project.env.PYTHONPATH.split(path.delimiter);
   const env = { ...shared.env, ...(!project.trusted && { PYTHONPATH: "" }) };
   const extraPaths = [
@@ -39,14 +43,16 @@ export function configure(project: Project): Configuration {
 }
 
 /** The project's own by a usual name, else the active one, else any folder of the project's that holds a pyvenv.cfg. */
-function findVirtualenv({ root, boundary, env }: Project): string | undefined {
+function findVirtualenv({ root, boundary, env, once }: Project): string | undefined {
   const isVirtualenv = (folder: string | undefined) => folder && existsSync(path.join(folder, "pyvenv.cfg"));
   const named = (names: (folder: string) => string[]) =>
     [...upwards(root, boundary)].flatMap((folder) => names(folder).map((name) => path.join(folder, name)));
+  const virtualenvsIn = (folder: string) =>
+    (isFolder(folder) ? readdirSync(folder).sort() : []).filter((name) => isVirtualenv(path.join(folder, name)));
   const active = env.VIRTUAL_ENV && path.resolve(root, env.VIRTUAL_ENV);
   return (
     [...named(() => USUAL_NAMES), active].find(isVirtualenv) ??
-    named((folder) => (isFolder(folder) ? readdirSync(folder).sort() : [])).find(isVirtualenv)
+    named((folder) => once(`virtualenvs ${folder}`, () => virtualenvsIn(folder)))[0]
   );
 }
 
@@ -66,16 +72,13 @@ function editableInstalls(site: string): string[] {
 }
 
 /** Left without an interpreter, basedpyright would look for one in the project and run it. */
-function systemPython({ env, boundary, cache }: Project): string {
+function systemPython({ env, boundary }: Project): string | undefined {
   const folders = (env.PATH ?? "")
     .split(path.delimiter)
     .filter((folder) => path.isAbsolute(folder) && !leadsInto(boundary, folder));
-  // It takes a bare name for no interpreter at all, so it is given a path at which there is none.
-  return (
-    folders
-      .flatMap((folder) => ["python3", "python", "python.exe"].map((name) => path.join(folder, name)))
-      .find(existsSync) ?? path.join(cache, "no-python")
-  );
+  return folders
+    .flatMap((folder) => ["python3", "python", "python.exe"].map((name) => path.join(folder, name)))
+    .find(existsSync);
 }
 
 /** A shell keeps the links through which it reached the project, and so do the variables that it sets. */

@@ -49,6 +49,9 @@ export class Sandbox {
       XDG_CONFIG_HOME: path.join(this.home, "config"),
       HSP_BROKER_SOCKET: path.join(this.home, "broker.sock"),
       HSP_BROKER_IDLE_TTL_SECONDS: "120",
+      // A loaded machine must not cut an answer short.
+      HSP_READ_BUDGET_MS: "170000",
+      ...(process.env.HSP_SCAN && { HSP_SCAN: process.env.HSP_SCAN }),
       ...env,
     };
     mkdirSync(this.root);

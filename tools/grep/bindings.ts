@@ -12,6 +12,8 @@ import {
 import { reportSkipped } from "../shared/selection.ts";
 
 const MAX_BATCH = 64;
+/** From this many on, matches that are mostly of locals are left alone once members fill the answer. */
+const MANY_BARE_MATCHES = 1000;
 
 export interface Binding {
   symbol: CodeSymbol;
@@ -29,20 +31,30 @@ export interface Bindings {
  * Sorts text matches by the symbol that each binds to. One symbol's references account for all its matches at once,
  * so the requests grow with the number of symbols, not of matches.
  */
-export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
+export async function bindAll(ctx: Context, hits: Place[], wanted: number): Promise<Bindings> {
   const bindings = new Map<string, Binding>();
   const covered = ctx.servers.places();
   const [unresolved, mentions]: [Place[], Place[]] = [[], []];
-  let rest = hits;
+  const bare = new Set(hits.filter((hit) => !ctx.symbols.qualifiersBefore(hit)));
+  let rest = bare.size < MANY_BARE_MATCHES ? hits : [...hits.filter((hit) => !bare.has(hit)), ...bare];
   // Batches grow only while each question settles few matches.
-  for (let size = 1; rest.length > 0; ) {
+  for (let size = 1; rest.length > 0 && !ctx.stopsEarly(); ) {
     const before = rest.length;
+    const shown = [...bindings.values()].filter(({ symbol }) => !symbol.within).length;
+    if (before >= MANY_BARE_MATCHES && shown >= wanted && rest.every((hit) => bare.has(hit))) {
+      ctx.incomplete(
+        `${before} more matches with no dot before them were not bound, as most such are locals; raise max_groups, or give file_path or pattern`,
+      );
+      break;
+    }
     const picked = await ctx.syntax.withRoles(rest.slice(0, size));
     mentions.push(...picked.filter(isText));
     const batch = picked.filter(isCode);
     const answers = await ctx.definitions(batch);
     const failures = answers.flatMap((answer, index) =>
-      answer.state === "failed" ? { path: batch[index]?.path ?? "", cause: caveatOf(answer.error) } : [],
+      answer.state === "failed" && answer.error.kind !== "unfinished"
+        ? { path: batch[index]?.path ?? "", cause: caveatOf(answer.error) }
+        : [],
     );
     reportSkipped(ctx, failures, "with text matches could not be checked");
     const asked = new Set<string>();
@@ -53,6 +65,7 @@ export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
         return { hit, symbol: answer?.state === "answered" ? await ctx.symbols.from(hit, answer.value) : undefined };
       }),
     );
+    if (ctx.stopsEarly()) break;
     const fresh = symbols.flatMap(({ hit, symbol }) => {
       const key = symbol?.declaration && placeKey(symbol.declaration);
       if (!symbol || !key) (hit.role === "export" ? mentions : unresolved).push(hit);
@@ -66,6 +79,7 @@ export async function bindAll(ctx: Context, hits: Place[]): Promise<Bindings> {
     );
     for (const [index, { hit, symbol, key }] of fresh.entries()) {
       const list = lists[index];
+      if (list?.state === "failed" && list.error.kind === "unfinished") continue;
       if (list?.state !== "answered") throw list?.error;
       const listed = ctx.servers.places(list.value);
       if (!listed.covers(hit)) unresolved.push(hit);
