@@ -101,6 +101,7 @@ from_conda() {
   once rich python_project rich 15.0.0
   if $bench; then
     once django python_project django 6.0.3
+    once sympy python_project sympy 1.14.0
     once peer-conda conda peer-conda python-lsp-server=1.14.0
   fi
 }
@@ -135,6 +136,7 @@ from_npm() {
   once rxjs npm_project rxjs 7.8.2
   if $bench; then
     once effect npm_project effect 3.17.7
+    once monaco npm_project monaco-editor-core 0.52.2
     once peer node_packages peer cclsp@0.7.0
   fi
 }

@@ -1,8 +1,8 @@
 const numbers = (block, count) => Array.from({ length: count }, (_, index) => block * count + index);
 const declared = (file, keyword, names) => names.map((name) => [file.replace("*", name), `${keyword} ${name}`]);
 
-/** 20,000 source files in 200 packages, beside an ignored folder of 30,000. */
-function generate(box) {
+/** 100 source files in each package, beside 150 in an ignored folder. */
+export function generate(box, packages = 200) {
   box.write({
     ".gitignore": "build/\n",
     "pyproject.toml": '[project]\nname = "big"\nversion = "0"\n',
@@ -10,7 +10,7 @@ function generate(box) {
   });
   const names = ["add_tax", ...numbers(0, 9).map((index) => `rate_${index}`)];
   box.write({ "big/tax.py": names.map((name) => `def ${name}(price: int) -> int:\n    return price\n`).join("\n\n") });
-  for (let folder = 0; folder < 200; folder++) {
+  for (let folder = 0; folder < packages; folder++) {
     for (const id of numbers(folder, 100)) {
       const name = names[id % 100];
       const use = name ? `from big.tax import ${name}\n\nprice = ${name}(${id})\n` : "";

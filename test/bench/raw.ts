@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
 import { createMessageConnection } from "vscode-jsonrpc/node";
-import { REPOSITORY, TOOLS } from "../support/sandbox.ts";
+import { INSTALLED, REPOSITORY, TOOLS } from "../support/sandbox.ts";
 
 /** The same programs that HSP runs, each with the least that it needs for a complete answer. */
 export const SERVERS = {
@@ -18,6 +18,7 @@ export const SERVERS = {
     settings: { typescript: { disableAutomaticTypeAcquisition: true } },
   },
   ty: { command: [path.join(TOOLS, "bin", "ty"), "server"], languageId: "python" },
+  gopls: { command: [path.join(TOOLS, "bin", "gopls")], languageId: "go" },
   basedpyright: {
     command: [process.execPath, path.join(REPOSITORY, "node_modules/basedpyright/langserver.index.js"), "--stdio"],
     languageId: "python",
@@ -27,9 +28,13 @@ export const SERVERS = {
 };
 
 /** A bare LSP client that shares no code with HSP: the limit that HSP is measured against. Files are named relative to the root. */
-export async function rawClient(name, root, { settings = SERVERS[name].settings } = {}) {
+export async function rawClient(name, root, { settings = SERVERS[name].settings, folders = ["."] } = {}) {
   const { command, languageId, readyLine } = SERVERS[name];
-  const child = spawn(command[0], command.slice(1), { cwd: root, stdio: ["pipe", "pipe", "ignore"] });
+  const child = spawn(command[0], command.slice(1), {
+    cwd: root,
+    env: { ...process.env, ...INSTALLED },
+    stdio: ["pipe", "pipe", "ignore"],
+  });
   const connection = createMessageConnection(child.stdout, child.stdin);
   const setting = ({ section = "" }) => section.split(".").reduce((value, key) => value?.[key], settings) ?? null;
   connection.onRequest((method, params) => (method === "workspace/configuration" ? params.items.map(setting) : null));
@@ -43,7 +48,7 @@ export async function rawClient(name, root, { settings = SERVERS[name].settings 
   await connection.sendRequest("initialize", {
     processId: process.pid,
     rootUri: uri("."),
-    workspaceFolders: [{ uri: uri("."), name: "root" }],
+    workspaceFolders: folders.map((folder) => ({ uri: uri(folder), name: folder })),
     capabilities: {
       workspace: { configuration: true, didChangeWatchedFiles: { dynamicRegistration: true } },
       textDocument: { diagnostic: { dynamicRegistration: true } },

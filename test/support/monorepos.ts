@@ -5,7 +5,6 @@ export const MONOREPOS = {
   Python: {
     server: "ty",
     name: "total",
-    declaration: ["lib/src/lib/__init__.py", "def total"],
     user: (id) => `p${id}/src/p${id}/use.py`,
     files: (count) =>
       Object.fromEntries([
@@ -23,7 +22,6 @@ export const MONOREPOS = {
   Go: {
     server: "gopls",
     name: "Total",
-    declaration: ["lib/lib.go", "func Total"],
     user: (id) => `p${id}/use.go`,
     files: (count) =>
       Object.fromEntries([
