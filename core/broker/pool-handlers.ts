@@ -1,10 +1,9 @@
-import type { Readiness } from "../lsp/readiness.ts";
-import type { Outcome, Reply } from "../lsp/replies.ts";
+import type { Outcome } from "../lsp/replies.ts";
 import { fileMatcher } from "../model/paths.ts";
 import { LATE, now, within } from "../model/waiting.ts";
 import type { Caller, Handlers } from "./handlers.ts";
 import type { Pool } from "./pool.ts";
-import type { Params, Patience, Warmed } from "./protocol.ts";
+import type { Params, Warmed } from "./protocol.ts";
 import type { Scopes } from "./scopes.ts";
 import { findEverywhere } from "./search.ts";
 
@@ -30,11 +29,14 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
       new Promise((resolve, reject) => {
         const read = pool.read(spec, since, caller, async (synced, supervisor) => {
           const { server } = synced;
-          const soFar = patience && queries.map((): Outcome => ({ state: "pending" }));
-          const ask = () => server.ask(method, queries, since, caller.signal, soFar);
+          const { from = 0, ms = Number.POSITIVE_INFINITY } = patience ?? {};
+          const age = () => now() - Math.max(from, server.readiness.readySince);
+          const soFar = queries.map((): Outcome => ({ state: "pending" }));
+          const ask = () => server.ask(method, queries, since, caller.signal, { soFar, isSlow: () => age() > ms / 6 });
           const work = overlay ? synced.trial(caller.signal, overlay, ask) : synced.read(caller.signal, ask);
-          if (soFar && (await outlasts(work, patience, server.readiness)))
-            resolve({ state: "supported", outcomes: soFar, caveats: [], readySince: server.readiness.readySince });
+          // Even a read that is out of time gets the answers that are at hand.
+          while ((await within(work, Math.max(ms - age(), 50))) === LATE)
+            if (age() > ms) resolve({ state: "supported", outcomes: soFar, caveats: [], readySince: now() - age() });
           const reply = await work;
           if (reply.state !== "supported") return reply;
           supervisor.answers.add(method);
@@ -71,11 +73,4 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
         }),
       ),
   } satisfies Partial<Handlers>;
-}
-
-/** Even a read that is out of time gets the answers that are at hand. */
-async function outlasts(work: Promise<Reply>, { from, ms }: Patience, readiness: Readiness): Promise<boolean> {
-  const left = () => Math.max(from, readiness.readySince) + ms - now();
-  while ((await within(work, Math.max(left(), 50))) === LATE) if (left() <= 0) return true;
-  return false;
 }

@@ -16,7 +16,7 @@ import type { LaunchSpec } from "../model/launch.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { fromUri } from "../model/paths.ts";
 import type { Query } from "../model/query.ts";
-import { abortable, now } from "../model/waiting.ts";
+import { abortable } from "../model/waiting.ts";
 import { announce, isParsed, reload } from "./announce.ts";
 import { Capabilities } from "./capabilities.ts";
 import { Channel, type Response } from "./channel.ts";
@@ -33,8 +33,9 @@ const REQUESTS_IN_FLIGHT = 16;
 const MAX_ATTEMPTS = 20;
 const DEFINITION = "textDocument/definition";
 const ALWAYS_KEPT = [DEFINITION, "textDocument/documentSymbol"];
-/** From this age on a read may run out of time, so all its answers are kept for the call that goes on with it. */
-const SLOW_READ_MS = 2000;
+
+/** A read that may run out of time. Once it is slow, all its answers are kept for the call that goes on with it. */
+type LimitedRead = { soFar: Outcome[]; isSlow(): boolean };
 
 /** One running language server. Every query passes the same gate: its file is open and current, and the server is ready. */
 export class LanguageServer {
@@ -112,22 +113,21 @@ export class LanguageServer {
     return files.filter((file) => reload(this.documents, file)).length;
   }
 
-  /** `since` is when the agent's call began; it bounds the wait for readiness. A caller that may leave early gives `soFar`. */
-  async ask(method: string, queries: Query[], since: number, caller: AbortSignal, soFar?: Outcome[]): Promise<Reply> {
+  /** `since` is when the agent's call began; it bounds the wait for readiness. */
+  async ask(method: string, queries: Query[], since: number, caller: AbortSignal, read?: LimitedRead): Promise<Reply> {
     const signal = this.channel.whileAlive(caller);
     this.readiness.renew(since);
     // Some servers register their methods only as they become ready.
     if (!this.supports(method)) await this.readiness.wait(signal);
     if (!this.supports(method)) return { state: "unsupported" };
     const caveats: Caveat[] = [];
-    const isSlow = () => soFar !== undefined && now() - Math.max(since, this.readiness.readySince) > SLOW_READ_MS;
-    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || isSlow());
+    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || read?.isSlow() === true);
     const answer = async (query: Query, index: number) => {
       const ask = () => this.answer(method, query, caveats, signal);
       const { overlay, epoch } = this.documents;
       const isPassing = overlay || method === DIAGNOSTICS || this.readiness.caveats.length > 0;
       const response = await (isPassing ? ask() : this.answers.get(method, query, { epoch, signal, keeps }, ask));
-      if (soFar && response.state !== "unsupported" && caveats.length === 0) soFar[index] = response;
+      if (read && response.state !== "unsupported" && caveats.length === 0) read.soFar[index] = response;
       return response;
     };
     const responses = await pMap(queries, answer, { concurrency: method === COMMAND_EDITS ? 1 : REQUESTS_IN_FLIGHT });

@@ -7,7 +7,7 @@ const TOTAL = { target: "total" };
 
 test("a read that runs out of time gives what it has, and asking again takes up the same request", async () => {
   const box = toySandbox((gate) => ({ toy: { script: { gates: { [REFERENCES]: gate("answer") } } } }));
-  const hasty = await box.connect({ env: { HSP_READ_BUDGET_MS: "2100" } });
+  const hasty = await box.connect({ env: { HSP_READ_BUDGET_MS: "1500" } });
   const first = await hasty.call("lsp_refs", TOTAL);
   expect(first).toMatch(/^incomplete: .*asking again continues it$/m);
   expect(first).toContain("so far; that is not final");
