@@ -12,24 +12,25 @@ export class KeptAnswers {
     maxSize: 4_000_000,
     sizeCalculation: ({ json }, key) => json.length + key.length,
   });
-  private readonly running = new Map<string, Promise<unknown>>();
+  private readonly running = new Map<string, { request: Promise<unknown>; isSlow(): boolean }>();
 
-  /** The kept answer, or that of the same request under way, or else a new one, which is kept if `keeps` says so. */
+  /** The kept answer, or that of the same request in a slow read, or else a new one, which is kept if `keeps` says so. */
   async get<R extends Outcome | { state: "unsupported" }>(
     method: string,
     query: Query,
-    { epoch, signal, keeps }: { epoch: number; signal: AbortSignal; keeps(): boolean },
+    { epoch, signal, keeps, isSlow }: { epoch: number; signal: AbortSignal; keeps(): boolean; isSlow(): boolean },
     ask: () => Promise<R>,
   ): Promise<R | Outcome> {
     const stats = statOf(query.file);
     if (isRacy(stats)) return ask();
     const key = method + JSON.stringify([query.params, query.open]);
     const version = `${epoch} ${stampOf(stats)}`;
-    if (this.running.has(key)) await abortable(Promise.allSettled([this.running.get(key)]), signal);
+    const same = this.running.get(key);
+    if (same?.isSlow()) await abortable(Promise.allSettled([same.request]), signal);
     let kept = this.answers.get(key);
     if (kept?.version !== version) {
       const request = ask();
-      this.running.set(key, request);
+      this.running.set(key, { request, isSlow });
       const response = await request.finally(() => this.running.delete(key));
       if (response.state !== "answered" || !keeps()) return response;
       const json = JSON.stringify(response.value ?? null);

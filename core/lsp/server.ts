@@ -121,12 +121,15 @@ export class LanguageServer {
     if (!this.supports(method)) await this.readiness.wait(signal);
     if (!this.supports(method)) return { state: "unsupported" };
     const caveats: Caveat[] = [];
-    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || read?.isSlow() === true);
+    const isSlow = () => read?.isSlow() === true;
+    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || isSlow());
     const answer = async (query: Query, index: number) => {
       const ask = () => this.answer(method, query, caveats, signal);
       const { overlay, epoch } = this.documents;
       const isPassing = overlay || method === DIAGNOSTICS || this.readiness.caveats.length > 0;
-      const response = await (isPassing ? ask() : this.answers.get(method, query, { epoch, signal, keeps }, ask));
+      const response = await (isPassing
+        ? ask()
+        : this.answers.get(method, query, { epoch, signal, keeps, isSlow }, ask));
       if (read && response.state !== "unsupported" && caveats.length === 0) read.soFar[index] = response;
       return response;
     };
