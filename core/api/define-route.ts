@@ -1,8 +1,10 @@
 import type { HspError } from "../model/errors.ts";
 import type { Answer, Overlay } from "../model/query.ts";
 import type { Context } from "./context.ts";
-import type { FileReport, Verdict } from "./impact.ts";
+import type { FileReport, Reach, TextChange, Verdict } from "./impact.ts";
+import type { ImportGraph } from "./imports.ts";
 import type { Checker } from "./manifest.ts";
+import type { Route } from "./route.ts";
 import type { RouteRules } from "./route-module.ts";
 
 /** The default export of a module beside a manifest, with the same name. */
@@ -37,4 +39,11 @@ export interface ProjectChecker {
   entry: Checker;
   cwd: string;
   run(args: string[], input?: string): Promise<{ status: number | undefined; stdout: string; stderr: string }>;
+}
+
+/** What routes/dependents.ts does for every route, behind `ctx.impact`. */
+export interface DependentsFinder {
+  dependentsOf(ctx: Context, changes: TextChange[], reach: Reach): Promise<string[]>;
+  touchedNames(ctx: Context, changes: TextChange[]): Promise<string[]>;
+  importGraph(ctx: Context, root: string, routes: Route[], gone: string[]): Promise<ImportGraph>;
 }

@@ -1,8 +1,8 @@
 import { basename, dirname } from "node:path";
 import { type FileEdit, overlayOf, type Proposal } from "../api/edits.ts";
 import { distinctFindings, type FileReport, type Finding, severityOf } from "../api/impact.ts";
+import { moduleNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
-import { moduleNames } from "../impact/import-graph.ts";
 import { newErrors } from "../impact/new-errors.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
 import { type Caveat, caveatOf, skippedFiles } from "../model/caveats.ts";
@@ -11,7 +11,6 @@ import { afterMoves } from "../model/moves.ts";
 import { Source } from "../model/source.ts";
 import { inverted, touches } from "../model/splices.ts";
 import { now } from "../model/waiting.ts";
-import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import type { Plan } from "./plan.ts";
 
@@ -100,7 +99,7 @@ export async function tryPlan(
     );
   // What a server always lacks in this project is lacking on both sides of the comparison.
   const isOnBothSides = (caveat: Caveat) => caveat.kind === "known-gap" && caveat.method === DIAGNOSTICS;
-  result.limits = uniqueBy([...result.limits, ...call.caveats.filter(isOnBothSides)], describeCaveat);
+  result.limits = uniqueBy([...result.limits, ...call.caveats.filter(isOnBothSides)], (one) => JSON.stringify(one));
   call.caveats = call.caveats.filter((caveat) => !isOnBothSides(caveat));
   return result;
 }

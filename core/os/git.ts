@@ -4,7 +4,6 @@ import { devNull, homedir } from "node:os";
 import path from "node:path";
 import { promisify } from "node:util";
 import which from "which";
-import { HspError } from "../model/errors.ts";
 import { isInside, upwards } from "../model/paths.ts";
 import { realPath } from "./disk.ts";
 
@@ -32,26 +31,6 @@ export async function gitStatus(program: string, root: string, signal?: AbortSig
     .split("\0")
     .filter(Boolean)
     .map((entry) => ({ code: entry.slice(0, 2), name: entry.slice(3) }));
-}
-
-/** The commits that a revision, `a..b` or `a...b` means, and the files that differ between them, or else up to HEAD. */
-export async function commitRange(program: string, root: string, text: string, signal?: AbortSignal) {
-  const run = (...args: string[]) => runGit(program, root, args, signal);
-  const refuse = (): never => {
-    const advice = "Give a commit, branch or tag, such as HEAD~1 or main, or a range such as main..HEAD.";
-    throw new HspError(`git finds no revision ${text} in ${root}. ${advice}`, "usage");
-  };
-  const commit = async (name = "") =>
-    (name.startsWith("-")
-      ? refuse()
-      : await run("rev-parse", "--verify", `${name || "HEAD"}^{commit}`).catch(refuse)
-    ).trim();
-  const [, first = text, dots, last] = /^(.*?)(\.{2,3})(.*)$/.exec(text) ?? [];
-  const [start, end] = await Promise.all([commit(first), commit(last)]);
-  const from = dots === "..." ? (await run("merge-base", start, end).catch(refuse)).trim() : start;
-  const listed = await run("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules", from, end);
-  const files = [...listed.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, code = "", name = ""]) => ({ code, name }));
-  return { from, to: dots ? end : undefined, files };
 }
 
 /** The user's git. PATH may lead into the projects or the repositories around them, whose programs are not the user's. */

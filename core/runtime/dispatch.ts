@@ -6,9 +6,9 @@ import { someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
 import { abortable } from "../model/waiting.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
-import { describeCaveat } from "../session/caveat-words.ts";
 import { type CallOptions, ToolCall, type Workspace } from "../session/tool-call.ts";
 import type { Agent } from "../session/workspace.ts";
+import { describeCaveat } from "./caveat-words.ts";
 
 const MAX_ANSWER_LENGTH = 20_000;
 const MAX_ARGUMENTS_LENGTH = 100_000;
@@ -142,7 +142,7 @@ function remarks({ caveats, notes, setupNotes, problems, agent }: ToolCall, told
   const fresh = [...notes, ...skipped].filter((note) => !told.includes(note));
   const once = fresh.slice(0, MAX_REMARKS).filter((note) => setupNotes.has(note) || skipped.includes(note));
   if (once.length > 0) agent.told = [...new Set([...(agent.told ?? []), ...once])].slice(-MAX_TOLD);
-  return [some("incomplete", caveats.map(describeCaveat)), some("note", fresh)];
+  return [some("incomplete", [...new Set(caveats.map(describeCaveat))]), some("note", fresh)];
 }
 
 function bounded(parts: string[]): string {

@@ -5,8 +5,8 @@ import { errorRows, faultsOf } from "../edit/confirm.ts";
 import { stageProposals } from "../edit/propose.ts";
 import type { StagedEdit } from "../edit/stages.ts";
 import { clip, counted, firstRows, groupBy } from "../model/lists.ts";
-import { describeCaveat } from "../session/caveat-words.ts";
 import type { ToolCall } from "../session/tool-call.ts";
+import { describeCaveat } from "./caveat-words.ts";
 
 const DIFF_LENGTH = 6000;
 const MAX_LINE_LENGTH = 160;

@@ -18,7 +18,6 @@ import { stampOf, statOf } from "../os/disk.ts";
 import type { Chain } from "../routing/chain.ts";
 import { Router } from "../routing/router.ts";
 import type { RouteTable } from "../routing/table.ts";
-import { describeCaveat } from "./caveat-words.ts";
 import type { Reading } from "./source-cache.ts";
 import type { Agent, SharedState, ToolRequest } from "./workspace.ts";
 
@@ -131,7 +130,7 @@ export class ToolCall {
   }
 
   incomplete(...caveats: Caveat[]): void {
-    this.caveats = uniqueBy([...this.caveats, ...caveats], describeCaveat);
+    this.caveats = uniqueBy([...this.caveats, ...caveats], (one) => JSON.stringify(one));
   }
 
   /** A call sees the files as they were when it began, so seeing them anew takes another. */

@@ -20,7 +20,7 @@ import { fromUri, isInside, toUri } from "../../model/paths.ts";
 import { type Place, samePlace } from "../../model/place.ts";
 import { about, at, type Query } from "../../model/query.ts";
 import { now } from "../../model/waiting.ts";
-import { describeCaveat } from "../../session/caveat-words.ts";
+import { describeCaveat } from "../../runtime/caveat-words.ts";
 import { onWorkingCopy } from "../../session/chain-requests.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 

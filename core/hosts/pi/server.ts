@@ -8,8 +8,8 @@ import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
 import { RouteTables } from "../../routing/tables.ts";
 import { describeBroker } from "../../runtime/broker-status.ts";
+import { describeCaveat } from "../../runtime/caveat-words.ts";
 import { warmServers } from "../../runtime/warm-up.ts";
-import { describeCaveat } from "../../session/caveat-words.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import { piServers } from "./servers.ts";
 

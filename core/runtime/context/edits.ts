@@ -1,8 +1,8 @@
-import type { Edits } from "../api/edits.ts";
-import { forCall, type ToolCall } from "../session/tool-call.ts";
-import { applyStage, discardStage, undoStage } from "./confirm.ts";
-import { planOf } from "./plan.ts";
-import { Stages } from "./stages.ts";
+import type { Edits } from "../../api/edits.ts";
+import { applyStage, discardStage, undoStage } from "../../edit/confirm.ts";
+import { planOf } from "../../edit/plan.ts";
+import { Stages } from "../../edit/stages.ts";
+import { forCall, type ToolCall } from "../../session/tool-call.ts";
 
 export function editsContext(call: ToolCall): Omit<Edits, "propose"> {
   return {

@@ -1,12 +1,12 @@
 import path from "node:path";
 import pMap from "p-map";
-import type { TextChange } from "../api/impact.ts";
-import { HspError, messageOf } from "../model/errors.ts";
-import { someOf, uniqueBy } from "../model/lists.ts";
-import { commitRange, gitStatus, runGit } from "../os/git.ts";
-import { isRepository } from "../os/repository.ts";
-import { listFiles } from "./file-arguments.ts";
-import type { ToolCall } from "./tool-call.ts";
+import type { TextChange } from "../../api/impact.ts";
+import { HspError, messageOf } from "../../model/errors.ts";
+import { someOf, uniqueBy } from "../../model/lists.ts";
+import { gitStatus, runGit } from "../../os/git.ts";
+import { isRepository } from "../../os/repository.ts";
+import { listFiles } from "../../session/file-arguments.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
 
 const MAX_CHANGED_FILES = 1000;
 
@@ -61,4 +61,24 @@ export async function changesSince(
     },
     { concurrency: 4 },
   );
+}
+
+/** The commits that a revision, `a..b` or `a...b` means, and the files that differ between them, or else up to HEAD. */
+async function commitRange(program: string, root: string, text: string, signal?: AbortSignal) {
+  const run = (...args: string[]) => runGit(program, root, args, signal);
+  const refuse = (): never => {
+    const advice = "Give a commit, branch or tag, such as HEAD~1 or main, or a range such as main..HEAD.";
+    throw new HspError(`git finds no revision ${text} in ${root}. ${advice}`, "usage");
+  };
+  const commit = async (name = "") =>
+    (name.startsWith("-")
+      ? refuse()
+      : await run("rev-parse", "--verify", `${name || "HEAD"}^{commit}`).catch(refuse)
+    ).trim();
+  const [, first = text, dots, last] = /^(.*?)(\.{2,3})(.*)$/.exec(text) ?? [];
+  const [start, end] = await Promise.all([commit(first), commit(last)]);
+  const from = dots === "..." ? (await run("merge-base", start, end).catch(refuse)).trim() : start;
+  const listed = await run("diff-tree", "-r", "-z", "--name-status", "--no-renames", "--ignore-submodules", from, end);
+  const files = [...listed.matchAll(/(\w)\0([^\0]+)\0/g)].map(([, code = "", name = ""]) => ({ code, name }));
+  return { from, to: dots ? end : undefined, files };
 }

@@ -1,16 +1,23 @@
-import type { Context } from "../api/context.ts";
-import { forCall, type ToolCall } from "../session/tool-call.ts";
-import { diagnosticHandle, symbolHandle } from "./anchors.ts";
-import { declarationsIn } from "./find-by-name.ts";
-import { outlineIfAny, outlinesOf, syntaxOutline } from "./outline.ts";
-import { parseName, qualifiersBefore } from "./qualified-names.ts";
-import { withRoles } from "./roles.ts";
-import { describe, kindLabel } from "./rows.ts";
-import { nameAt, symbolFrom } from "./symbols.ts";
-import { capturesIn, parseFile } from "./syntax.ts";
-import { resolveSpot, symbolsOnLine } from "./targets.ts";
-import { filesSpelling, hitsIn, isBuildOutput, isSearched, noteUnrouted, spellingsOf } from "./text-matches.ts";
-import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "./type-hierarchy.ts";
+import type { Context } from "../../api/context.ts";
+import { diagnosticHandle, symbolHandle } from "../../code/anchors.ts";
+import { declarationsIn } from "../../code/find-by-name.ts";
+import { outlineIfAny, outlinesOf, syntaxOutline } from "../../code/outline.ts";
+import { parseName, qualifiersBefore } from "../../code/qualified-names.ts";
+import { withRoles } from "../../code/roles.ts";
+import { describe, kindLabel } from "../../code/rows.ts";
+import { nameAt, symbolFrom } from "../../code/symbols.ts";
+import { capturesIn, parseFile } from "../../code/syntax.ts";
+import { resolveSpot, symbolsOnLine } from "../../code/targets.ts";
+import {
+  filesSpelling,
+  hitsIn,
+  isBuildOutput,
+  isSearched,
+  noteUnrouted,
+  spellingsOf,
+} from "../../code/text-matches.ts";
+import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "../../code/type-hierarchy.ts";
+import { forCall, type ToolCall } from "../../session/tool-call.ts";
 
 /** The groups of `Context` that this layer implements. */
 export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" | "symbols" | "rows"> {
