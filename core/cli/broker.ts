@@ -1,9 +1,9 @@
-import { runDaemon } from "../broker/daemon.ts";
 import { Link } from "../broker/link.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { HspError } from "../model/errors.ts";
 import { defaultSocket, dial } from "../os/socket.ts";
+import { runDaemon } from "./daemon.ts";
 
 /** The entry of `hsp-broker`. As a bundle of its own it takes less memory, and it answers for the build of its clients. */
 export function main(installation: Installation): Promise<number> {

@@ -2,13 +2,12 @@ import path from "node:path";
 import type { PublicExplorerSync } from "cosmiconfig";
 import configSchema from "../../schemas/config.schema.json" with { type: "json" };
 import type { Config } from "../api/manifest.ts";
-import { messageOf } from "../model/errors.ts";
+import { messageOf, type Problem } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 import { readJson } from "../os/json.ts";
+import { locateViolations, readData } from "../os/setup/yaml.ts";
 import type { Stamps } from "../os/stamps.ts";
-import { locateViolations, readData } from "./documents.ts";
 import type { Installation } from "./installation.ts";
-import type { Problem } from "./layers.ts";
 import { validator } from "./validation.ts";
 
 export interface ConfigFile {

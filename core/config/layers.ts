@@ -1,4 +1,5 @@
 import path from "node:path";
+import type { Problem } from "../model/errors.ts";
 import type { Stamps } from "../os/stamps.ts";
 
 const MANIFEST_EXTENSIONS = [".yaml", ".yml"];
@@ -28,14 +29,6 @@ export interface LayerFile {
 export interface ManifestSource extends LayerFile {
   data?: unknown;
   at?: string[];
-}
-
-/** Something wrong with one file. Everything else still loads. */
-export interface Problem {
-  file: string;
-  line?: number;
-  key?: string;
-  message: string;
 }
 
 /** Lists a folder's routes/, tools/ and hooks/. Nothing is read or run. */

@@ -1,10 +1,11 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import type { Problem } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 import { LATE, within } from "../model/waiting.ts";
 import { contained } from "../os/containment.ts";
 import type { Installation } from "./installation.ts";
-import type { Layer, Problem } from "./layers.ts";
+import type { Layer } from "./layers.ts";
 
 const IMPORT_MS = 20_000;
 

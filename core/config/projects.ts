@@ -1,17 +1,17 @@
 import { hash } from "node:crypto";
 import path from "node:path";
 import { LRUCache } from "lru-cache";
-import { messageOf } from "../model/errors.ts";
+import { messageOf, type Problem } from "../model/errors.ts";
 import { uniqueBy } from "../model/lists.ts";
 import { relativeTo, upwards } from "../model/paths.ts";
-import { type Digests, digestTrees } from "../os/digests.ts";
 import { realPath } from "../os/disk.ts";
+import { type Digests, digestTrees } from "../os/setup/digests.ts";
+import { locateViolations } from "../os/setup/yaml.ts";
 import { Stamps } from "../os/stamps.ts";
 import { type ConfigFile, PROJECT_PLACES, readConfig, USER_PLACES } from "./config-file.ts";
-import { locateViolations } from "./documents.ts";
 import type { Environment } from "./environment.ts";
 import type { Installation } from "./installation.ts";
-import { hostLayer, type Layer, layerIn, type ManifestSource, type Problem } from "./layers.ts";
+import { hostLayer, type Layer, layerIn, type ManifestSource } from "./layers.ts";
 import { Grants, type Trust, UNTRUSTED } from "./trust.ts";
 
 /** Files of agent hosts in which a project can name servers. A grant covers them too. */

@@ -1,14 +1,9 @@
 import { Ajv, type ErrorObject, type Options } from "ajv";
 import { distance } from "fastest-levenshtein";
+import type { Violation } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 
 /** One way in which data breaks its schema. */
-export interface Violation {
-  /** The keys that lead to the value. */
-  path: string[];
-  message: string;
-}
-
 export type Validator = (data: unknown) => Violation[];
 
 /** Compiles on first use, so that start-up pays only for the schemas that it needs. */

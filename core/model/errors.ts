@@ -56,3 +56,18 @@ export function oneLine({ message }: Error): string {
 export function tailOf({ stdout, stderr }: { stdout: string; stderr: string }, lines: number): string {
   return (stderr.trim() || stdout.trim()).split(/\r?\n/).slice(-lines).join("\n").slice(-2000);
 }
+
+/** Something wrong with one file. Everything else still loads. */
+export interface Problem {
+  file: string;
+  line?: number;
+  key?: string;
+  message: string;
+}
+
+/** A value that its schema does not allow. */
+export interface Violation {
+  /** The keys that lead to the value. */
+  path: string[];
+  message: string;
+}

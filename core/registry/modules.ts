@@ -1,6 +1,5 @@
-import type { Problem } from "../config/layers.ts";
 import type { Validator } from "../config/validation.ts";
-import { messageOf } from "../model/errors.ts";
+import { messageOf, type Problem } from "../model/errors.ts";
 
 /** Whether a dropped-in module's export fits its schema. Built-in ones are checked by a test, since compiling a schema would slow every start. */
 export function conforms(

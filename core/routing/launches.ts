@@ -7,10 +7,10 @@ import type { Installation } from "../config/installation.ts";
 import type { Trust } from "../config/trust.ts";
 import { merge } from "../model/merge.ts";
 import { isInside, upwards } from "../model/paths.ts";
-import { realPath, statOf } from "../os/disk.ts";
+import { listing, realPath, statOf } from "../os/disk.ts";
 import { findExecutables, pathFolders } from "../os/platform.ts";
+import { findPrograms, splitPathOf } from "../os/setup/programs.ts";
 import { fill } from "./placeholders.ts";
-import { findPrograms, localBinsIn, splitPathOf } from "./programs.ts";
 
 export interface Site {
   route: Route;
@@ -95,4 +95,16 @@ function findNeeded(
     values[name] = () => path.dirname(found);
   }
   return values;
+}
+
+/** The folders of a project's own programs that lie directly in this one. */
+export function localBinsIn(folder: string, { localBins = [], libraries }: Route): string[] {
+  const isLibrary = (name: string) => libraries?.markers?.some((marker) => statOf(path.join(folder, name, marker)));
+  const spellings = (bin: string) =>
+    /^\$\{library\}/.test(bin)
+      ? listing(folder)
+          .filter(isLibrary)
+          .map((name) => fill(bin, { library: () => name }))
+      : bin;
+  return localBins.flatMap(spellings).map((bin) => path.join(folder, bin));
 }

@@ -2,10 +2,11 @@ import path from "node:path";
 import routeSchema from "../../schemas/route.schema.json" with { type: "json" };
 import type { Manifest } from "../api/manifest.ts";
 import type { Origin } from "../api/route.ts";
-import { locateViolations, readData } from "../config/documents.ts";
-import type { Layer, ManifestSource, Problem } from "../config/layers.ts";
-import { nearest, type Violation, validator } from "../config/validation.ts";
+import type { Layer, ManifestSource } from "../config/layers.ts";
+import { nearest, validator } from "../config/validation.ts";
+import type { Problem, Violation } from "../model/errors.ts";
 import { isMap, merge } from "../model/merge.ts";
+import { locateViolations, readData } from "../os/setup/yaml.ts";
 import { fill } from "./placeholders.ts";
 
 const validate = validator(routeSchema);

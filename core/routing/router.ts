@@ -15,7 +15,7 @@ import { isLibraryFolder } from "../os/libraries.ts";
 import { pathFolders } from "../os/platform.ts";
 import { Roots } from "../os/project-roots.ts";
 import type { Repository } from "../os/repository.ts";
-import { isShimFolder, NO_SHIM_INSTALLS, selectsCode, VERSION_FILES } from "../os/shims.ts";
+import { isShimFolder, NO_SHIM_INSTALLS, selectsCode, VERSION_FILES } from "../os/setup/shims.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";

@@ -1,9 +1,10 @@
 import hookSchema from "../../schemas/hook.schema.json" with { type: "json" };
 import type { Hook } from "../api/hooks.ts";
 import type { Installation } from "../config/installation.ts";
-import { addProblem, type Layer, type Problem } from "../config/layers.ts";
+import { addProblem, type Layer } from "../config/layers.ts";
 import { ModuleLoader } from "../config/modules.ts";
 import { validator } from "../config/validation.ts";
+import type { Problem } from "../model/errors.ts";
 import { contained } from "../os/containment.ts";
 import { conforms, failureOf } from "../registry/modules.ts";
 import type { RegisteredHook, Registry } from "../registry/registry.ts";

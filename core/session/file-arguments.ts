@@ -1,10 +1,9 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import type { Selection } from "../api/files.ts";
 import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
-import { commaList, someOf } from "../model/lists.ts";
-import { fromUri, isInside, patternMatcher, relativeTo } from "../model/paths.ts";
+import { someOf } from "../model/lists.ts";
+import { fromUri, isInside } from "../model/paths.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
 import type { ToolCall } from "./tool-call.ts";
 
@@ -48,27 +47,6 @@ export async function resolveFile(call: ToolCall, input: string): Promise<string
   call.source(file);
   call.routeOf(file);
   return file;
-}
-
-/** The files that `file_path` (files or folders, comma-separated) and `pattern` (globs) select. */
-export async function selectFiles(
-  call: ToolCall,
-  filePath: string | undefined,
-  pattern: string | undefined,
-): Promise<Selection> {
-  const whole = filePath && call.roots.some((root) => statOf(path.resolve(root, filePath)));
-  const paths = await Promise.all((whole ? [filePath] : commaList(filePath)).map((input) => resolvePath(call, input)));
-  const folders = paths.filter((one) => isFolder(one));
-  const named = await Promise.all(paths.filter((one) => !folders.includes(one)).map((file) => resolveFile(call, file)));
-  const matches = patternMatcher(pattern);
-  const found = await Promise.all(
-    (folders.length === 0 && pattern ? [call.root] : folders).map(async (folder) =>
-      (await listFiles(call, folder)).filter(
-        (file) => !pattern || matches(relativeTo(folder, file), call.display(file), file),
-      ),
-    ),
-  );
-  return { named: [...new Set(named)], found: [...new Set(found.flat())].filter((file) => !named.includes(file)) };
 }
 
 /** The files that are not ignored, below a folder or in all the agent's trees. */

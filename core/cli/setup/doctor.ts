@@ -1,9 +1,9 @@
 import path from "node:path";
 import type { Route } from "../../api/route.ts";
-import { describeProblem, type Layer, type Problem } from "../../config/layers.ts";
+import { describeProblem, type Layer } from "../../config/layers.ts";
 import { hasContent } from "../../config/projects.ts";
 import { whyUntrusted } from "../../config/trust.ts";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf, type Problem } from "../../model/errors.ts";
 import { counted, groupBy, someOf, uniqueBy } from "../../model/lists.ts";
 import { relativeTo } from "../../model/paths.ts";
 import { readSource } from "../../os/disk.ts";

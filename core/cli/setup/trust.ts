@@ -1,3 +1,4 @@
+import type { Grant } from "../../os/setup/grant-files.ts";
 import path from "node:path";
 import { needsTrust, type Program } from "../../api/manifest.ts";
 import type { Route } from "../../api/route.ts";
@@ -7,11 +8,11 @@ import type { Grant, Grants } from "../../config/trust.ts";
 import { HspError } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
-import { digestOf } from "../../os/digests.ts";
 import { isFolder, realPath, stampOf, statOf } from "../../os/disk.ts";
 import { isExecutable, splitPath } from "../../os/platform.ts";
+import { digestOf } from "../../os/setup/digests.ts";
 import { Stamps } from "../../os/stamps.ts";
-import { localBinsIn } from "../../routing/programs.ts";
+import { localBinsIn } from "../../routing/launches.ts";
 import { listFiles } from "../../session/file-arguments.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import type { Setup } from "../../session/workspace.ts";

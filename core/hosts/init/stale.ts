@@ -1,5 +1,4 @@
-import type { Problem } from "../../config/layers.ts";
-import { messageOf } from "../../model/errors.ts";
+import { messageOf, type Problem } from "../../model/errors.ts";
 import { uniqueBy } from "../../model/lists.ts";
 import { textOf } from "../../os/disk.ts";
 import type { Workspace } from "../../session/tool-call.ts";

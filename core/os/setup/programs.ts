@@ -1,14 +1,8 @@
 import { createRequire } from "node:module";
 import path from "node:path";
-import type { Program } from "../api/manifest.ts";
-import type { Route } from "../api/route.ts";
-import type { Project } from "../api/route-module.ts";
-import type { Installation } from "../config/installation.ts";
-import type { Trust } from "../config/trust.ts";
-import { uniqueBy } from "../model/lists.ts";
-import { listing, realPath, statOf } from "../os/disk.ts";
-import { findExecutables, PLATFORM, splitPath } from "../os/platform.ts";
-import { fill } from "./placeholders.ts";
+import { uniqueBy } from "../../model/lists.ts";
+import { realPath, statOf } from "../disk.ts";
+import { findExecutables, PLATFORM, splitPath } from "../platform.ts";
 
 export interface Programs {
   /** Each way to run it, best first. The first on PATH may be a shim that fails, so the others are kept. */
@@ -17,18 +11,22 @@ export interface Programs {
   untrusted: string | undefined;
 }
 
-export interface ProgramSearch extends Pick<Project, "env" | "root" | "boundary" | "once"> {
-  installation: Installation;
+export interface ProgramSearch {
+  env: NodeJS.ProcessEnv;
+  root: string;
+  boundary: string;
+  once<T>(key: string, make: () => T): T;
+  installation: { root: string; node?: string };
   /** The route's manifests. A `bundled` file may be in a dependency of any of them. */
   manifests: string[];
   /** Folders of the project's own binaries. */
   localBins: string[];
-  trust: Trust;
+  trust: { allows(program: string, named: boolean): boolean };
 }
 
 /** The one resolver: what is reported as installed is exactly what gets launched. */
 export function findPrograms(
-  { command, bundled }: Pick<Program, "command" | "bundled">,
+  { command, bundled }: { command: string[]; bundled?: string[] },
   search: ProgramSearch,
 ): Programs {
   const [name = "", ...args] = command;
@@ -55,20 +53,8 @@ export function findPrograms(
   };
 }
 
-export function splitPathOf({ env, boundary, once }: Pick<Project, "env" | "boundary" | "once">) {
+export function splitPathOf({ env, boundary, once }: Pick<ProgramSearch, "env" | "boundary" | "once">) {
   return once(`path ${boundary} ${env.PATH}`, () => splitPath(env, boundary));
-}
-
-/** The folders of a project's own programs that lie directly in this one. */
-export function localBinsIn(folder: string, { localBins = [], libraries }: Route): string[] {
-  const isLibrary = (name: string) => libraries?.markers?.some((marker) => statOf(path.join(folder, name, marker)));
-  const spellings = (bin: string) =>
-    /^\$\{library\}/.test(bin)
-      ? listing(folder)
-          .filter(isLibrary)
-          .map((name) => fill(bin, { library: () => name }))
-      : bin;
-  return localBins.flatMap(spellings).map((bin) => path.join(folder, bin));
 }
 
 function shippedProgram(file: string, { installation, manifests }: ProgramSearch): string[][] {

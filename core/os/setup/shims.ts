@@ -1,5 +1,5 @@
 import path from "node:path";
-import { textOf } from "./disk.ts";
+import { textOf } from "../disk.ts";
 
 /** A version manager's shim runs the program that the nearest of these files selects. */
 export const VERSION_FILES = [".tool-versions", ".*-version", ".nvmrc"];

@@ -1,10 +1,10 @@
 import { hash } from "node:crypto";
 import { readFileSync } from "node:fs";
 import path from "node:path";
-import { HspError } from "../model/errors.ts";
-import { relativeTo } from "../model/paths.ts";
-import { realPath } from "./disk.ts";
-import type { Stamps } from "./stamps.ts";
+import { HspError } from "../../model/errors.ts";
+import { relativeTo } from "../../model/paths.ts";
+import { realPath } from "../disk.ts";
+import type { Stamps } from "../stamps.ts";
 
 const MAX_FILES = 5000;
 

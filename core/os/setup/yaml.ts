@@ -1,8 +1,6 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { messageOf } from "../model/errors.ts";
-import { readSource } from "../os/disk.ts";
-import type { Problem } from "./layers.ts";
-import type { Violation } from "./validation.ts";
+import { messageOf, type Problem, type Violation } from "../../model/errors.ts";
+import { readSource } from "../disk.ts";
 
 /** Reads a YAML or JSON file as plain data. */
 export function readData(file: string): { data: unknown } | { problem: Problem } {

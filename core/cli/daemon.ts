@@ -1,9 +1,8 @@
 import { once } from "node:events";
 
 import { createServer } from "node:net";
-
+import { Service, type ServiceOptions } from "../broker/service.ts";
 import { claimSocket } from "../os/socket.ts";
-import { Service, type ServiceOptions } from "./service.ts";
 
 /** Serves the broker on its socket until it is idle or told to stop. Returns at once, with false, if another already does. */
 export async function runDaemon(
