@@ -13,7 +13,10 @@ export class FolderScan {
   async changed(folders: string[], files: number): Promise<string[]> {
     const wanted = Math.min(availableParallelism(), 4, Math.ceil((files + 1) / FILES_PER_THREAD));
     const code = `(${serveScans})(require("node:fs"), require("node:worker_threads").parentPort)`;
-    while (this.workers.length < wanted) this.workers.push(new Worker(code, { eval: true, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } }));
+    while (this.workers.length < wanted)
+      this.workers.push(
+        new Worker(code, { eval: true, execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: 2 } }),
+      );
     const answers = this.workers.map(async (worker, index, all) => {
       // A folder stays with its thread as others come and go.
       worker.postMessage(

@@ -1,4 +1,3 @@
-import type { Grant } from "../../os/setup/grant-files.ts";
 import path from "node:path";
 import { needsTrust, type Program } from "../../api/manifest.ts";
 import type { Route } from "../../api/route.ts";
@@ -11,6 +10,7 @@ import { isInside, relativeTo, upwards } from "../../model/paths.ts";
 import { isFolder, realPath, stampOf, statOf } from "../../os/disk.ts";
 import { isExecutable, splitPath } from "../../os/platform.ts";
 import { digestOf } from "../../os/setup/digests.ts";
+import type { Grant } from "../../os/setup/grant-files.ts";
 import { Stamps } from "../../os/stamps.ts";
 import { localBinsIn } from "../../routing/launches.ts";
 import { listFiles } from "../../session/file-arguments.ts";
