@@ -7,7 +7,7 @@ import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import type { ProjectSetup } from "../config/projects.ts";
 import { remember } from "../model/lists.ts";
-import { isInside, upwards } from "../model/paths.ts";
+import { isInside } from "../model/paths.ts";
 import type { Scope } from "../model/scope.ts";
 import { realPath } from "../os/disk.ts";
 import { mayBeScript } from "../os/file-languages.ts";
@@ -15,7 +15,7 @@ import { isLibraryFolder } from "../os/libraries.ts";
 import { pathFolders } from "../os/platform.ts";
 import { Roots } from "../os/project-roots.ts";
 import type { Repository } from "../os/repository.ts";
-import { isShimFolder, NO_SHIM_INSTALLS, selectsCode, VERSION_FILES } from "../os/setup/shims.ts";
+import { NO_SHIM_INSTALLS, steeredShims } from "../os/setup/shims.ts";
 import { Chain } from "./chain.ts";
 import { explicitServers } from "./explicit.ts";
 import type { Site } from "./launches.ts";
@@ -136,7 +136,7 @@ export class Router {
     const boundary = this.roots.boundaryOf(path.dirname(file));
     const { trust } = this.setupOf(boundary);
     const env = once(`variables ${boundary}`, () => this.variablesFor(boundary, scope));
-    const shims = trust.runsBuilds ? undefined : this.steeredShims(env, [root, nearest], boundary);
+    const shims = trust.runsBuilds ? undefined : steeredShims(env, [root, nearest], boundary, this.roots);
     const folders = pathFolders(env).filter((folder) => !shims?.folders.includes(folder));
     const project: Project = {
       root,
@@ -149,15 +149,6 @@ export class Router {
       once,
     };
     return { route, project, trust, installation, shims };
-  }
-
-  private steeredShims(env: Project["env"], workingFolders: string[], boundary: string): Site["shims"] {
-    const folders = pathFolders(env).filter(isShimFolder);
-    const file = workingFolders
-      .flatMap((folder) => [...upwards(folder, boundary)])
-      .flatMap((folder) => VERSION_FILES.flatMap((name) => this.roots.matching(folder, name)))
-      .find(selectsCode);
-    return file && folders.length > 0 ? { file, folders } : undefined;
   }
 
   /** PATH may lead into an untrusted repository elsewhere in the tree, whose programs must not pass for the user's. */

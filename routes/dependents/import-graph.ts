@@ -25,7 +25,7 @@ export async function importGraph(ctx: Context, root: string, routes: Route[], g
   const imports = new Map<string, ImportEdge[]>();
   for (const [route, own] of groupBy(files, (file) => routeOf(ctx, file))) {
     const { imports: reader } = await route.module();
-    const make = () => reader?.({ root, files: all }, ctx) ?? importsByName({ root, files: sources }, ctx);
+    const make = () => reader?.({ root, files: all }, ctx) ?? importsByName({ files: sources }, ctx);
     const read = remember(readers, reader, make);
     for (const file of own) imports.set(file, await read(ctx.source(file)));
   }

@@ -3,7 +3,7 @@ import { needsTrust, type Program } from "../../api/manifest.ts";
 import type { Route } from "../../api/route.ts";
 import type { BrokerClient } from "../../broker/client.ts";
 import type { ProjectSetup } from "../../config/projects.ts";
-import type { Grant, Grants } from "../../config/trust.ts";
+import type { Grants } from "../../config/trust.ts";
 import { HspError } from "../../model/errors.ts";
 import { someOf } from "../../model/lists.ts";
 import { isInside, relativeTo, upwards } from "../../model/paths.ts";
