@@ -39,6 +39,7 @@ servers:
   clangd:
     # By default it silently cuts references at 1,000 and symbols at 100, and refuses renames over 50 files.
     command: [clangd, --limit-references=0, --limit-results=0, --rename-file-limit=0, --log=error]
+    anyWorkingFolder: true
     install: { hint: "install clangd with your package manager (apt install clangd, brew install llvm)" }
     ready: { kind: progress, pattern: backgroundIndexProgress }
     # It ignores announced changes, and keeps a deleted file in its index.

@@ -25,6 +25,7 @@ chain: [gopls]
 servers:
   gopls:
     command: [gopls]
+    anyWorkingFolder: true
     versionArgs: [version]
     install:
       hint: go install golang.org/x/tools/gopls@latest

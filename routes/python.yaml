@@ -54,6 +54,7 @@ prefer: { workspace/willRenameFiles: basedpyright }
 servers:
   ty:
     command: [ty, server]
+    anyWorkingFolder: true
     install: { hint: uv tool install ty, run: [uv, tool, install, ty] }
     keyEnv: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH]
     ready: { kind: none }
@@ -65,6 +66,7 @@ servers:
     workspaceFolders: true
   basedpyright:
     command: [basedpyright-langserver, --stdio]
+    anyWorkingFolder: true
     bundled: [basedpyright/langserver.index.js]
     install: { hint: it ships with HSP; reinstall HSP to restore it }
     keyEnv: [VIRTUAL_ENV, CONDA_PREFIX, PYTHONPATH]

@@ -65,6 +65,7 @@ linters: [biome, eslint]
 servers:
   tsc:
     command: [tsc, --lsp, --stdio]
+    anyWorkingFolder: true
     # The native program comes first: the script only starts it, at the cost of a Node process.
     bundled: ["@typescript/typescript-${platform}-${arch}/lib/tsc", typescript/lib/tsc.js]
     install: { hint: it ships with HSP; reinstall HSP to restore it }

@@ -97,6 +97,7 @@ from_conda() {
   # Most tests' projects have Markdown or TOML files, and should not start servers for them.
   ln -sf "$tools/conda-small/bin/taplo" "$tools/data-bin/"
   launcher data-bin/marksman conda-small DOTNET_ROOT=lib/dotnet
+  once conda-node conda conda-node nodejs=24
   if $heavy; then heavy_from_conda; fi
   once rich python_project rich 15.0.0
   if $bench; then

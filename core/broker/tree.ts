@@ -179,11 +179,12 @@ export class Tree {
     else this.visit(file, true);
   }
 
-  private visit(file: string, touched: boolean): void {
+  /** Where case is ignored, only the folder's `entries` tell that a name has been respelled. */
+  private visit(file: string, touched: boolean, entries?: Map<string, Dirent>): void {
     const parent = this.folders.get(path.dirname(file));
     const name = path.basename(file);
     if (!parent || name === ".git") return;
-    const own = lstatOf(file);
+    const own = entries?.has(name) === false ? undefined : lstatOf(file);
     const stats = own?.isSymbolicLink() ? statOf(file) : own;
     if (!stats?.isFile()) this.forgetFile(parent, file);
     if (stats !== own && stats?.isDirectory()) this.folderLinks.add(file);
@@ -250,7 +251,8 @@ export class Tree {
     const prefix = path.join(folderPath, path.sep);
     for (const name of known ? new Set([...entries.keys(), ...known.files.keys(), ...known.folders]) : entries.keys()) {
       if (!this.folders.has(folderPath)) return;
-      if (known || !watcher || name === ".git" || !entries.get(name)?.isFile()) this.visit(prefix + name, false);
+      if (known || !watcher || name === ".git" || !entries.get(name)?.isFile())
+        this.visit(prefix + name, false, entries);
       else {
         folder.files.set(name, listed);
         this.changes.push({ path: prefix + name, type: "created" });

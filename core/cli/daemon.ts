@@ -12,8 +12,8 @@ export async function runDaemon(
   const stopping = new AbortController();
   const stop = () => stopping.abort();
   const service = new Service({ ...options, onStop: () => setImmediate(stop) });
-  const server = createServer((stream) => service.serve(stream));
-  const reachable = await claimSocket(server, options.socket);
+  const server = createServer();
+  const reachable = await claimSocket(server, options.socket, (stream) => service.serve(stream));
   if (!reachable) return false;
   service.log.write(`broker listens on ${options.socket}`);
   for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) process.on(signal, stop);

@@ -7,9 +7,10 @@ import { someOf } from "../model/lists.ts";
 import { isInside } from "../model/paths.ts";
 import { listing } from "../os/disk.ts";
 import { type FileLock, withLock } from "../os/lock.ts";
+import { retryWhileInUse } from "../os/portability/durable-files.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { editsFolder, readRecord, unwritable, writeRecord } from "./records.ts";
-import { draftOf, exists, inverse, obstacles, perform, type Step } from "./steps.ts";
+import { draftOf, exists, flush, inverse, obstacles, pathOf, perform, type Step } from "./steps.ts";
 
 /** The steps of the transaction that is under way in one checkout. It exists only while the files may be half written. */
 interface EditJournal {
@@ -45,8 +46,9 @@ export function transact(
         );
       }
     }
+    flush(steps);
     assertHeld(lock);
-    rmSync(file);
+    retryWhileInUse(() => rmSync(file));
   });
 }
 
@@ -93,6 +95,7 @@ function rollBack(call: ToolCall, file: string, lock: FileLock, steps: Step[], f
       assertHeld(lock);
       if (obstacles([step]).length === 0) perform(step);
     }
+    flush(steps);
   } catch (error) {
     throw new HspError(
       `Restoring the files failed (${messageOf(error)}). Remove the cause, and the next call restores them from ${file}.`,
@@ -119,10 +122,6 @@ function locked(call: ToolCall, file: string, task: (lock: FileLock) => Promise<
 /** Whoever takes the lock from a stalled process also takes back its steps. */
 function assertHeld(lock: FileLock): void {
   if (!lock.renew()) throw new HspError("This edit stalled, and another call has taken it back. Try again.");
-}
-
-function pathOf(step: Step): string {
-  return step.kind === "move" ? step.from : step.path;
 }
 
 function journalOf(call: ToolCall, checkout: string): string {

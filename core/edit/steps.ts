@@ -2,7 +2,9 @@ import fs from "node:fs";
 import path from "node:path";
 import { causeOf, codeOf, HspError } from "../model/errors.ts";
 import { afterMoves, type Move } from "../model/moves.ts";
+import { upwards } from "../model/paths.ts";
 import { realPath } from "../os/disk.ts";
+import { createDurably, flushDrive, retryWhileInUse } from "../os/portability/durable-files.ts";
 
 /** One change on disk that happens at once or not at all. Contents are in base64, and `null` is no file. */
 export type Step =
@@ -13,8 +15,18 @@ export type Step =
 export function perform(step: Step): void {
   if (step.kind === "move") move(step);
   else if (step.kind === "folder") step.make ? fs.mkdirSync(step.path, { recursive: true }) : removeIfEmpty(step.path);
-  else if (step.after === null) fs.unlinkSync(step.path);
+  else if (step.after === null) retryWhileInUse(() => fs.unlinkSync(step.path));
   else replace(step.path, Buffer.from(step.after, "base64"), step.mode);
+}
+
+/** Makes what the steps wrote outlast a power cut, which it must before their journal goes. */
+export function flush([first]: Step[]): void {
+  const folder = first && [...upwards(path.dirname(pathOf(first)))].find(exists);
+  if (folder) flushDrive(folder);
+}
+
+export function pathOf(step: Step): string {
+  return step.kind === "move" ? step.from : step.path;
 }
 
 /** The steps that take these back. */
@@ -76,7 +88,7 @@ function entryAt(file: string): fs.Stats | undefined {
 /** The folder that an undo returns a file to may have been removed since, being empty. */
 function move({ from, to }: Move): void {
   if (!exists(path.dirname(to))) fs.mkdirSync(path.dirname(to), { recursive: true });
-  fs.renameSync(from, to);
+  retryWhileInUse(() => fs.renameSync(from, to));
 }
 
 function replace(file: string, bytes: Buffer, savedMode: number | undefined): void {
@@ -84,16 +96,12 @@ function replace(file: string, bytes: Buffer, savedMode: number | undefined): vo
   if (old) fs.accessSync(file, fs.constants.W_OK);
   const mode = old?.mode ?? savedMode;
   const draft = draftOf(file);
-  const descriptor = fs.openSync(draft, "wx", mode);
-  try {
+  createDurably(draft, mode, (descriptor) => {
     fs.writeFileSync(descriptor, bytes);
     if (old) keepOwner(descriptor, old);
     if (mode !== undefined) fs.fchmodSync(descriptor, mode);
-    fs.fsyncSync(descriptor);
-  } finally {
-    fs.closeSync(descriptor);
-  }
-  fs.renameSync(draft, file);
+  });
+  retryWhileInUse(() => fs.renameSync(draft, file));
 }
 
 function keepOwner(descriptor: number, { uid, gid }: fs.Stats): void {

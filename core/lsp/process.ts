@@ -6,7 +6,7 @@ import type { MessageConnection } from "vscode-jsonrpc/node";
 import { messageOf } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
 import { within } from "../model/waiting.ts";
-import { guardGroup, killTree, processTree, spawnGroup } from "../os/processes.ts";
+import { guardGroup, killTree, processTree, spawnGroup, workingFolder } from "../os/processes.ts";
 import { connectionOver } from "../os/rpc.ts";
 
 const STDERR_TAIL = 1500;
@@ -27,7 +27,7 @@ export class ServerProcess {
   private fault: string | undefined;
 
   constructor(spec: LaunchSpec) {
-    this.child = spawnGroup(spec.command, { cwd: spec.root, env: spec.env });
+    this.child = spawnGroup(spec.command, { cwd: workingFolder(spec), env: spec.env });
     guardGroup(this.child);
     this.child.stderr?.setEncoding("utf8").on("data", (text: string) => {
       this.stderr = (this.stderr + text).slice(-20 * STDERR_TAIL);

@@ -49,6 +49,7 @@ export interface Quirks {
   publishCommand?: { command: string; arguments?: unknown[] };
   libraryText?: { method: string; folder: string; extension: string };
   costlyOpen?: boolean;
+  anyWorkingFolder?: boolean;
   locksUp?: boolean;
   /** Set by a route's module: settings files that the server reads in place of the disk's. An empty text means the disk's. */
   shownFiles?: Record<string, string>;

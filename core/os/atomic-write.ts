@@ -1,6 +1,7 @@
 import { mkdirSync } from "node:fs";
 import path from "node:path";
 import writeFileAtomic from "write-file-atomic";
+import { retryWhileInUse } from "./portability/durable-files.ts";
 
 /**
  * Replaces a file in one step, and makes its folder if need be. Both are private to the user, unless the file is
@@ -8,5 +9,5 @@ import writeFileAtomic from "write-file-atomic";
  */
 export function writeAtomically(file: string, text: string, { fsync = false, shared = false } = {}): void {
   mkdirSync(path.dirname(file), { recursive: true, mode: shared ? undefined : 0o700 });
-  writeFileAtomic.sync(file, text, { mode: shared ? undefined : 0o600, fsync });
+  retryWhileInUse(() => writeFileAtomic.sync(file, text, { mode: shared ? undefined : 0o600, fsync }));
 }

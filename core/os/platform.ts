@@ -5,13 +5,14 @@ import which from "which";
 import { isInside } from "../model/paths.ts";
 import { realPath, statOf } from "./disk.ts";
 export const IS_WINDOWS = process.platform === "win32";
+export const IS_MACOS = process.platform === "darwin";
 
 /** The names that a manifest's `${platform}` and `${arch}` stand for. */
 export const PLATFORM = { platform: process.platform, arch: process.arch };
 
 /** Where desktop programs keep the user's settings. */
 export function applicationData({ APPDATA, XDG_CONFIG_HOME }: NodeJS.ProcessEnv): string {
-  if (process.platform === "darwin") return path.join(homedir(), "Library", "Application Support");
+  if (IS_MACOS) return path.join(homedir(), "Library", "Application Support");
   return (IS_WINDOWS ? APPDATA : XDG_CONFIG_HOME) || path.join(homedir(), ".config");
 }
 

@@ -1,7 +1,9 @@
 import { type ChildProcess, execFile, type SpawnOptions } from "node:child_process";
 import { readdirSync, readFileSync } from "node:fs";
+import path from "node:path";
 import { promisify } from "node:util";
 import spawn from "cross-spawn";
+import type { LaunchSpec } from "../model/launch.ts";
 import { IS_WINDOWS } from "./platform.ts";
 import { statFields } from "./process-marks.ts";
 
@@ -16,6 +18,11 @@ export interface ProcessRow {
 /** Starts a program in a process group of its own, so that `killTree` reaches its children. */
 export function spawnGroup([program = "", ...args]: string[], options: SpawnOptions): ChildProcess {
   return spawn(program, args, { ...options, detached: !IS_WINDOWS, windowsHide: true });
+}
+
+/** Where to start a server. Windows cannot delete a process's working folder, such as a worktree that is done with. */
+export function workingFolder({ root, command, anyWorkingFolder }: LaunchSpec): string {
+  return IS_WINDOWS && anyWorkingFolder ? path.dirname(command[0] ?? root) : root;
 }
 
 /** Kills the group of a process from `spawnGroup`, and the given descendants, which may have left the group. */

@@ -8,6 +8,7 @@ import { causeOf, codeOf, HspError } from "../model/errors.ts";
 import { statOf } from "./disk.ts";
 import { withLock } from "./lock.ts";
 import { IS_WINDOWS } from "./platform.ts";
+import { becomeOwner, checkOwner } from "./portability/pipe-owner.ts";
 
 /** The shortest limit among the platforms. A longer path would be cut silently. */
 const MAX_SOCKET_PATH_BYTES = 103;
@@ -24,25 +25,37 @@ export async function dial(socket: string): Promise<Socket | undefined> {
   const stream = connect(socket).on("error", () => {});
   try {
     await once(stream, "connect");
-    return stream;
   } catch (error) {
     if (codeOf(error) === "ENOENT" || codeOf(error) === "ECONNREFUSED") return undefined;
     throw new HspError(
       `This process may not connect to the broker on ${socket} (${causeOf(error)}), as in a sandbox. Run it outside, or set HSP_BROKER=off.`,
     );
   }
+  if (IS_WINDOWS) await checkOwner(socket, stream);
+  return stream;
 }
 
 /**
  * Listens on the socket unless another process does; of those that start together, exactly one gets it.
  * Returns a test of whether the path still leads to this server.
  */
-export async function claimSocket(server: Server, socket: string): Promise<(() => boolean) | undefined> {
-  if (IS_WINDOWS)
-    return once(server.listen(socket), "listening").then(
-      () => () => true,
-      () => undefined,
+export async function claimSocket(
+  server: Server,
+  socket: string,
+  serve: (client: Socket) => void,
+): Promise<(() => boolean) | undefined> {
+  if (IS_WINDOWS) {
+    if (!(await once(server.listen(socket), "listening").catch(() => undefined))) return undefined;
+    const prove = becomeOwner(socket);
+    server.on("connection", (client) =>
+      prove(client.on("error", () => {})).then(
+        () => serve(client),
+        () => client.destroy(),
+      ),
     );
+    return () => true;
+  }
+  server.on("connection", serve);
   prepareSocketPath(socket);
   return withLock(socket, async () => {
     if ((await dial(socket))?.destroy()) return undefined;

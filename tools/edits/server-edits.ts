@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import path from "node:path";
 import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import {
@@ -67,7 +68,7 @@ export function readEdits(ctx: Context, edits: WorkspaceEdit[]): ServerEdits {
       if ("textDocument" in change && isFragment(change.textDocument.uri)) continue;
       if ("textDocument" in change) append(ctx, proposal, current(change.textDocument.uri), plain(ctx, change.edits));
       else if (change.kind === "rename")
-        moves.push({ from: fileOf(ctx, change.oldUri), to: fileOf(ctx, change.newUri) });
+        moves.push({ from: fileOf(ctx, change.oldUri), to: destinationOf(ctx, change.newUri) });
       else if (change.kind === "create") {
         const file = current(change.uri);
         if (!change.options?.ignoreIfExists || !existsSync(file)) created.add(file);
@@ -118,6 +119,12 @@ function fileOf(ctx: Context, uri: string): string {
   const file = fromUri(uri);
   if (file === undefined) throw ctx.error(`The server wants to edit ${uri}, which is not a file. Nothing was staged.`);
   return ctx.files.realPath(file);
+}
+
+/** Where case is ignored, the real path of a new spelling is the old one. */
+function destinationOf(ctx: Context, uri: string): string {
+  const given = fromUri(uri) ?? fileOf(ctx, uri);
+  return path.join(ctx.files.realPath(path.dirname(given)), path.basename(given));
 }
 
 /** The edits in the form that `ctx.edits` takes. */

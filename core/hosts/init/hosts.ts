@@ -55,5 +55,7 @@ export function isInstalled({ signs }: HostSetup): boolean {
 function launcher(root: string): InitTarget["hsp"] {
   const script = path.join(root, "bin", "hsp.cjs");
   const found = which.sync("hsp", { nothrow: true });
-  return found && realPath(found) === script && !found.includes("node_modules") ? ["hsp"] : ["node", script];
+  return found && path.dirname(realPath(found)) === path.dirname(script) && !found.includes("node_modules")
+    ? ["hsp"]
+    : ["node", script];
 }
