@@ -36,7 +36,8 @@ export const cursor: HostAdapter = {
     const input = fieldsOf(fields.tool_input);
     // On Windows they are the paths of URIs, such as /C:/work.
     const roots = texts(fields.workspace_roots).map((root) => root.replace(/^\/(?=[a-z]:)/i, ""));
-    const root = roots.find((one) => isInside(one, text(input.file_path) ?? "")) ?? roots[0] ?? ".";
+    const root = roots.find((one) => isInside(one, text(input.file_path) ?? "")) ?? roots[0] ?? text(fields.cwd);
+    if (!root) return undefined;
     const name = text(fields.tool_name)?.replace(/^MCP:(?=lsp_)/, "hsp_");
     return {
       session_id: fields.conversation_id ?? fields.session_id,

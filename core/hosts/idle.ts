@@ -1,5 +1,6 @@
 import type { ToolUse } from "../api/hooks.ts";
 import type { Installation } from "../config/installation.ts";
+import { switchValue } from "../model/settings.ts";
 import { stampOf, statOf } from "../os/disk.ts";
 import { readJson } from "../os/json.ts";
 import { stateFile } from "../runtime/state-files.ts";
@@ -29,13 +30,18 @@ export function isIdle(installation: Installation, state: string, payload: Paylo
   );
 }
 
-/** Whether the event's tool calls neither read a file, nor write one, nor run a command that might, nor end a text search. */
+/** Whether the event's tool calls neither read a file, nor write one, nor run a command that might, nor end a search for a word. */
 export function isMinor({ event: { kind, uses } }: Payload, writers: string[]): boolean {
-  const searched = ({ search, command = "" }: ToolUse & { type: "other" }) =>
-    kind === "tool.after" && (search !== undefined || /\b(grep|rg)\b/.test(command));
+  const isHinted = (use: ToolUse) =>
+    kind === "tool.after" && switchValue(process.env.HSP_GREP_HINTS) !== false && maySearchWord(use);
   return (
-    kind.startsWith("tool.") && uses.every((use) => use.type === "other" && !isCallOf(use, writers) && !searched(use))
+    kind.startsWith("tool.") && uses.every((use) => use.type === "other" && !isCallOf(use, writers) && !isHinted(use))
   );
+}
+
+function maySearchWord(use: ToolUse): boolean {
+  if (use.type !== "other") return false;
+  return use.search ? !/[\s|.*+?()[\]{}]/.test(use.search.pattern) : /\b(grep|rg)\b/.test(use.command ?? "");
 }
 
 export function idleFile(state: string, { sender, event }: Payload): string {

@@ -111,10 +111,11 @@ async function commandHooks(figure, box) {
     });
     insist(status === 0 && stdout.length + stderr.length === 0, `${stdout}${stderr}`);
   };
-  const { node, idle, shell } = await inTurn(21, {
+  const { node, idle, shell, search } = await inTurn(21, {
     node: startNode,
-    idle: hook("Grep", { pattern: "total" }),
+    idle: hook("Glob", { pattern: "*.ts" }),
     shell: hook("Bash", { command: "./nothing" }),
+    search: hook("Grep", { pattern: "total" }),
   });
   figure("a command hook with nothing to do", {
     value: idle,
@@ -123,4 +124,5 @@ async function commandHooks(figure, box) {
     beside: { "node -e 0": node },
   });
   figure("a command hook after a shell command that changed nothing", { value: shell });
+  figure("a command hook after a search for an identifier, with no warm server", { value: search });
 }

@@ -40,7 +40,10 @@ export async function init(runtime: Runtime, host: HostName | undefined, options
 
 /** Shows each host's changes, and makes those that the user agrees to. One broken config does not stop the rest. */
 async function initInstalled({ workspace }: Runtime, request: InitRequest, options: InitOptions): Promise<number> {
-  const hosts = HOST_NAMES.filter((host) => request.remove || isInstalled(setupOf(workspace, host, request)));
+  // A plain client's file is the project's, also when the user's config is meant.
+  const hosts = HOST_NAMES.filter((host) =>
+    request.remove ? host !== "mcp" : isInstalled(setupOf(workspace, host, request)),
+  );
   if (!request.remove)
     say(
       hosts.length > 0
