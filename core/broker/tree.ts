@@ -167,7 +167,7 @@ export class Tree {
     else
       for (const name of new Set([...entries.keys(), ...files.keys(), ...folders])) {
         const file = path.join(folderPath, name);
-        if (!(this.folders.has(file) && entries.get(name)?.isDirectory())) this.visit(file, false);
+        if (!(this.folders.has(file) && entries.get(name)?.isDirectory())) this.visit(file, false, entries);
       }
   }
 

@@ -3,6 +3,7 @@ import path from "node:path";
 import { expect, test } from "vitest";
 import { validator } from "../../core/config/validation.ts";
 import bus from "../../hooks/bus.ts";
+import hint from "../../hooks/hint.ts";
 import report from "../../hooks/report.ts";
 import schema from "../../schemas/hook.schema.json" with { type: "json" };
 import { filesInDocs, tool, trust } from "../dropin/support.ts";
@@ -119,6 +120,6 @@ test("a tool that returns an object is told to return text", async () => {
 
 test("the built-in hooks fit the schema", () => {
   const modules = readdirSync(path.join(REPOSITORY, "hooks")).filter((name) => name.endsWith(".ts"));
-  expect(modules.sort()).toEqual(["bus.ts", "opencode.ts", "report.ts"]);
-  expect([bus, report].flatMap(validator(schema))).toEqual([]);
+  expect(modules.sort()).toEqual(["bus.ts", "hint.ts", "opencode.ts", "report.ts"]);
+  expect([bus, hint, report].flatMap(validator(schema))).toEqual([]);
 });

@@ -1,12 +1,11 @@
 /**
  * Preloaded into HSP. Below CASELESS_FOLDER it finds a file by any spelling of its name and keeps the one that it was
- * given, as the usual file systems of macOS and Windows do. As there, the folder is scanned and not watched.
+ * given, as the usual file systems of macOS and Windows do.
  */
 const fs = require("node:fs");
 const path = require("node:path");
 
-const { readdirSync, renameSync, statfsSync } = fs;
-const NFS = 0x6969;
+const { readdirSync, renameSync } = fs;
 
 function stored(file) {
   if (typeof file !== "string" || !file.startsWith(`${process.env.CASELESS_FOLDER}/`)) return file;
@@ -26,4 +25,3 @@ for (const name of ["stat", "lstat", "readFile", "readdir", "exists", "access", 
   fs[`${name}Sync`] = caseless(fs[`${name}Sync`]);
 fs.realpathSync.native = caseless(fs.realpathSync.native);
 fs.renameSync = (from, to) => renameSync(stored(from), path.join(stored(path.dirname(to)), path.basename(to)));
-fs.statfsSync = (folder) => ({ ...statfsSync(folder), type: NFS });

@@ -6,7 +6,12 @@ import { rows, sandbox } from "../support/sandbox.ts";
 
 function connect(box, env = {}) {
   const preload = JSON.stringify(path.join(import.meta.dirname, "caseless-disk.cjs"));
-  const caseless = { HSP_BROKER: "off", CASELESS_FOLDER: box.root, NODE_OPTIONS: `--require ${preload}` };
+  const caseless = {
+    HSP_BROKER: "off",
+    HSP_SCAN: "on",
+    CASELESS_FOLDER: box.root,
+    NODE_OPTIONS: `--require ${preload}`,
+  };
   return box.commit().connect({ env: { ...caseless, ...env } });
 }
 
