@@ -14,6 +14,7 @@ import { parseName } from "./qualified-names.ts";
 import { withRoles } from "./roles.ts";
 import { symbolRow, where } from "./rows.ts";
 import { bindByNextServer, nameAt, symbolAt, symbolsAt } from "./symbols.ts";
+import { parseFile } from "./syntax.ts";
 import { isSearched, noteUnrouted } from "./text-matches.ts";
 
 const MAX_CANDIDATES = 30;
@@ -36,6 +37,8 @@ export async function resolveSymbol(
     const asked = `${name ? `${name} at ` : ""}${where(call, spot)}`;
     return bindByNextServer(call, only(call, fitting(await symbolsFor(call, spot, name)), asked));
   }
+  // The grammar loads while the server starts.
+  if (file && call.routeOf(file).grammar) void parseFile(call, file, () => {}, "").catch(() => {});
   const readings = readingsOf(call, name, file);
   for (const { parts, where } of readings) {
     const some = typeof where === "string" ? [] : await someSymbolsNamed(call, parts, where, MAX_CANDIDATES);

@@ -41,9 +41,13 @@ export function* upwards(folder: string, top?: string): Generator<string> {
 
 /** Tests a path against globs. A glob with no slash is matched against the file's name, any other against the path's end. */
 export function fileMatcher(globs: readonly string[]): (file: string) => boolean {
-  // Nearly all are a plain name or `*.ext`, which are not worth compiling.
-  const isPlain = (glob: string) => /^\*?[\w.-]+$/.test(glob);
-  const endings = globs.filter(isPlain).map((glob) => (glob.startsWith("*") ? glob.slice(1) : path.sep + glob));
+  // Nearly all are a plain name, `*.ext` or `*.{a,b}`, which are not worth compiling.
+  const isPlain = (glob: string) => /^\*?[\w.-]+$|^\*\.\{\w+(,[\w+]+)+\}$/.test(glob);
+  const endings = globs
+    .filter(isPlain)
+    .flatMap((glob) =>
+      glob.startsWith("*") ? glob.replace(/[*{}]/g, "").replaceAll(",", ",.").split(",") : path.sep + glob,
+    );
   const compiled = (hasSlash: boolean) =>
     globs
       .filter((glob) => glob && !isPlain(glob) && glob.includes("/") === hasSlash)

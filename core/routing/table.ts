@@ -50,7 +50,7 @@ export class RouteTable {
       ),
       libraryMarkers: all((route) => route.libraries?.markers),
     };
-    const globs = all((route) => Object.keys(route.files)).filter((glob) => !/^(\*\.\w+$|#!)/.test(glob));
+    const globs = all((route) => Object.keys(route.files)).filter((glob) => !/^(\*\.[\w,+{}]+$|#!)/.test(glob));
     this.hasOwnGlob = fileMatcher([".*", ...globs]);
     this.codeMarkers = all((route) => (route.kind === "data" ? [] : route.markers));
   }
