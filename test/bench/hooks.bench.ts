@@ -72,17 +72,23 @@ async function editToReport(figure, box, project, edit) {
       report = await agent.hook("tool.after", call);
       insist(/introduced \d\d+ errors/.test(report), report);
     },
+    rest: () => agent.hook("session.stop"),
     harmless: async () => insist((await agent.write(file, original + comment())) === "", "a report after a comment"),
     direct: async () => insist((await check(broken())).length > old + 9, "the raw server saw no break"),
     ripgrep: () => ripgrepPass(box.root, edit.name),
   };
+  // The other importers are checked in the background, which must not run into the next timing.
+  const drain = async () => insist((await agent.hook("session.stop")) === "", "errors that the first report lacked");
   const untimed = {
     breaking: () => box.write({ [file]: broken() }),
-    harmless: async () => insist((await agent.write(file, original)) === "", "a report after the mend"),
-    direct: () => check(original),
+    async harmless() {
+      insist((await agent.write(file, original)) === "", "a report after the mend");
+      await drain();
+    },
+    direct: () => drain().then(() => check(original)),
   };
   const cold = await inTurn(1, tasks, untimed);
-  const { before, breaking, harmless, direct, ripgrep } = await inTurn(ROUNDS, tasks, untimed);
+  const { before, breaking, rest, harmless, direct, ripgrep } = await inTurn(ROUNDS, tasks, untimed);
   await raw.close();
   const [checker, ...args] = edit.full;
   const full = await timed(() => spawnSync(process.execPath, args, { cwd: box.root, stdio: "ignore" }));
@@ -98,6 +104,7 @@ async function editToReport(figure, box, project, edit) {
       "the first edit, cold": cold.breaking,
     },
   });
+  figure(`from that report to the last importer (${project})`, { value: rest });
   figure(`a harmless edit, both hooks (${project})`, { value: harmless });
 }
 
