@@ -1,4 +1,4 @@
-import { type Context, type Finding, groupBy, isKind, type TextChange } from "../../core/api/index.ts";
+import { type Context, type Finding, groupBy, isKind, LATE, type TextChange, within } from "../../core/api/index.ts";
 import { allDependents } from "../../tools/shared/diagnostics/dependents.ts";
 import { inInactiveCode } from "../../tools/shared/diagnostics/inactive-code.ts";
 import {
@@ -9,8 +9,9 @@ import {
 } from "../../tools/shared/diagnostics/introduced.ts";
 import { digestOf, type FileErrors, type ReportState, type UncheckedChange } from "./store.ts";
 
-/** The likeliest dependents are reported before the rest are asked for. */
+/** The likeliest dependents are reported before the rest, unless both are checked soon. */
 const FIRST_DEPENDENTS = 12;
+const BOTH_WITHIN_MS = 200;
 const MAX_LIKELY = 200;
 /** A trial has the server to itself, so the agent's own requests may wait for one batch. */
 const BACKGROUND_BATCH = 25;
@@ -72,17 +73,20 @@ export class Check {
     const costly = (await Promise.all(changed.map((file) => ctx.servers.isCostly(file)))).includes(true);
     const ownFirst = costly || changed.some((file) => !baseline[file] || baseline[file].stale);
     if (ownFirst) yield await this.compare(await this.errorsOf(changed));
-    const dependents = ctx.impact.dependents(code, "likely").then((files) => [...new Set([...suspects, ...files])]);
-    const first = await Promise.all([
-      this.errorsOf(changed),
-      dependents.then((files) => this.errorsOf(files.slice(0, FIRST_DEPENDENTS))),
-    ]);
-    const rest = (await dependents).slice(FIRST_DEPENDENTS, MAX_LIKELY);
-    yield { ...(await this.compare(first.flat())), isLast: rest.length === 0 };
-    while (rest.length > 0) {
-      const step = await this.compare(await this.errorsOf(rest.splice(0, costly ? FIRST_DEPENDENTS : MAX_LIKELY)));
-      yield { ...step, isLast: rest.length === 0 };
-    }
+    const [spelling, own] = [ctx.impact.dependents(code, "likely"), this.errorsOf(changed)];
+    const dependents = await Promise.race([spelling, own.then(() => spelling)]);
+    const rest = [...new Set([...suspects, ...dependents])]
+      .filter((file) => !changed.includes(file))
+      .slice(0, MAX_LIKELY);
+    const nearest = Promise.all([own, this.errorsOf(rest.splice(0, FIRST_DEPENDENTS))]).then((parts) => parts.flat());
+    const next = () => this.errorsOf(rest.splice(0, costly ? FIRST_DEPENDENTS : MAX_LIKELY));
+    // The server need not idle between the two batches, and one step for both saves a comparison and a write.
+    const both = Promise.all([nearest, costly ? [] : next()]).then((parts) => parts.flat());
+    const soon = await within(both, BOTH_WITHIN_MS);
+    const first = soon === LATE ? await nearest : [];
+    if (first.length > 0) yield await this.compare(first);
+    yield { ...(await this.compare((await both).slice(first.length))), isLast: rest.length === 0 };
+    while (rest.length > 0) yield { ...(await this.compare(await next())), isLast: rest.length === 0 };
   }
 
   /** Every file that the changes could have broken and that has not been checked, and then inactive code. */

@@ -8,14 +8,20 @@ const ROWS_PER_OTHER_FILE = 3;
 /** Each of the two parts. Claude Code moves more than 10,000 characters to a file, and Codex allows about as many. */
 const PART_LENGTH = 2200;
 
+const OPENINGS = {
+  last: "Your change was applied",
+  earlier: "Your earlier change was applied",
+  several: "Your last changes were applied",
+};
+
 export interface ReportContent {
   errors: Map<string, Finding[]>;
   /** The imports that cannot be found in those files, old ones too. */
   missingImports: FileFinding[];
   /** The files that the agent changed. */
   changed: string[];
-  /** Whether other tool calls have come between the change and its report. */
-  late: boolean;
+  /** Which changes the errors are of: the last tool call's, an earlier one's, or both. */
+  about: keyof typeof OPENINGS;
   /** Whether more files are still being checked. */
   unfinished: boolean;
   /** Whether the agent has heard of other errors of these changes. */
@@ -26,7 +32,7 @@ export interface ReportContent {
 
 /** Empty if there is nothing to tell. */
 export async function renderReport(ctx: Context, content: ReportContent): Promise<string> {
-  const { changed, late, isSequel, unfinished, missed } = content;
+  const { changed, about, isSequel, unfinished, missed } = content;
   const unchecked = `${counted(missed.length, "file")} that may depend on your change went unchecked (${someOf(missed.map(ctx.display), 3)}); lsp_diagnostics says why.`;
   if (content.errors.size === 0) return missed.length > 0 ? `[hsp] incomplete: ${unchecked}` : "";
   const all = [...content.errors].flatMap(([path, own]) => own.map((error) => ({ ...error, path })));
@@ -46,9 +52,9 @@ export async function renderReport(ctx: Context, content: ReportContent): Promis
   const left = rest.length - parts.reduce((sum, part) => sum + part.errors, 0);
   const unnamed = files.length - parts.reduce((sum, part) => sum + part.files, 0);
   const where = unnamed > 0 ? `, ${counted(unnamed, "more file")}` : "";
-  const total = `${counted(all.length, late && isSequel ? "more error" : "error")} in ${counted(content.errors.size, "file")}`;
+  const total = `${counted(all.length, about === "earlier" && isSequel ? "more error" : "error")} in ${counted(content.errors.size, "file")}`;
   return [
-    `[hsp] Your ${late ? "earlier " : ""}change was applied, and introduced ${total}${unfinished ? " so far" : ""}:`,
+    `[hsp] ${OPENINGS[about]}, and introduced ${total}${unfinished ? " so far" : ""}:`,
     ...setUp,
     ...parts.flatMap((part) => part.lines),
     ...(left > 0 ? [`... +${counted(left, "more error")}${where}; lsp_diagnostics lists them.`] : []),

@@ -12,7 +12,8 @@ import {
   within,
 } from "../../core/api/index.ts";
 import { readBy, takeBaseline } from "./baseline.ts";
-import { type CheckClaim, claimRun, release, runCheck, unchecked } from "./check-run.ts";
+import { type CheckClaim, claimRun, runCheck, unchecked } from "./check-run.ts";
+import { release } from "./group-run.ts";
 import { beginEdit, doubtBaseline, reconcile, record, settle, tell, tellMissed, textOnDisk } from "./pending.ts";
 import { type ReportContent, renderReport } from "./render.ts";
 import { type PendingChange, type ReportState, ReportStore } from "./store.ts";
@@ -26,15 +27,15 @@ export class Reporter {
   private readonly store: ReportStore;
   /** The work outlasts the hook, so the hook's cancellation does not end it. Every request has a deadline of its own. */
   private readonly ctx: HookContext;
+  private readonly superseded = new AbortController();
   /** What `observe` took on for `report`, which saves a write of the store. */
   private claim: CheckClaim | undefined;
-  /** Whether an earlier hook began the check. */
-  private late = false;
+  private about: ReportContent["about"] = "last";
   /** Lets the check go on to the less likely files. */
   private goOn = () => {};
 
   constructor(ctx: HookContext) {
-    this.ctx = ctx.later();
+    this.ctx = ctx.later(this.superseded.signal);
     this.store = new ReportStore(ctx.system, ctx.agent.id);
   }
 
@@ -79,7 +80,7 @@ export class Reporter {
       if (has("shell") || !edits.every(isFollowed)) doubtBaseline(state);
       if (callsEnded) state.editing = {};
       reconcile(state, ctx, has("write") || changes?.othersChanged);
-      this.late = state.run !== undefined;
+      this.about = state.run ? "earlier" : state.suspects?.length ? "several" : "last";
       if (!batched) this.claim = claimRun(state, ctx.system);
     });
   }
@@ -109,7 +110,7 @@ export class Reporter {
         missingImports,
         missed,
         changed,
-        late: this.late,
+        about: this.about,
         isSequel,
         unfinished: unchecked(state).length > 0,
       };
@@ -120,7 +121,11 @@ export class Reporter {
   /** Checks what is pending to the end, unless a live process already does. */
   async check(): Promise<void> {
     const claim = await this.store.update((state) => claimRun(state, this.ctx.system));
-    if (claim) await runCheck(this.store, claim, this.ctx.later, { onLikelyChecked() {}, answered: Promise.resolve() });
+    if (claim)
+      await runCheck(this.store, claim, this.ctx, this.superseded, {
+        onLikelyChecked() {},
+        answered: Promise.resolve(),
+      });
   }
 
   /** Lets an unfinished check go on in the background. A process that is about to end leaves it to another. */
@@ -166,7 +171,9 @@ export class Reporter {
     if (!claim) return;
     const answered = new Promise<void>((resolve) => (this.goOn = resolve));
     await new Promise<void>((onLikelyChecked) => {
-      void runCheck(store, claim, ctx.later, { onLikelyChecked, answered }).catch(logFailure).then(onLikelyChecked);
+      void runCheck(store, claim, ctx, this.superseded, { onLikelyChecked, answered })
+        .catch(logFailure)
+        .then(onLikelyChecked);
     });
   }
 

@@ -55,6 +55,8 @@ export interface ReportState {
   told: Record<string, Finding[]>;
   /** The errors that files had before the pending changes. A stale one may since have gained others. */
   baseline: Record<string, FileErrors & { stale?: true }>;
+  /** The checkouts that are too large to check whole before the first report. */
+  largeCheckouts?: string[];
   /** The agent has heard what `hsp trust` would add. */
   toldOfTrust?: true;
   /** The routes of which it has heard that no server checks them. */

@@ -17,6 +17,8 @@ export async function collapseMissingDependencies(
 ): Promise<{ setUp: string[]; rest: FileFinding[] }> {
   const has = (key: "missingImports" | "followsMissingImports") => (finding: FileFinding) =>
     ctx.files.route(finding.path)?.[key]?.includes(String(finding.code));
+  const candidates = shown.filter((finding) => has("missingImports")(finding) || has("followsMissingImports")(finding));
+  if (candidates.length < LEAST_COLLAPSED) return { setUp: [], rest: shown };
   const imports = await Promise.all(
     all.filter(has("missingImports")).map(async (finding) => {
       const project = await ctx.files.project(finding.path);
