@@ -14,6 +14,8 @@ export function compatibleText(configs: ConfigFiles, file: string): string {
   const isOlder = (configs.compilerVersion(folder) ?? 7) < 6;
   const added = {
     ...Object.fromEntries(Object.entries(isOlder ? EARLIER_DEFAULTS : {}).filter(([key]) => !(key in (options ?? {})))),
+    // It was the folder that all the sources share.
+    ...(isOlder && options?.outDir && !options.composite && !options.rootDir && { rootDir: configs.boundary }),
     ...(options?.baseUrl !== undefined && { baseUrl: null, paths: pathsFor(folder, options) }),
   };
   if (Object.keys(added).length === 0) return "";

@@ -114,6 +114,7 @@ function newErrors(before, after) {
     count: fresh.length,
     rows: new Set(alike.map(({ file, line, code }) => `${file} ${line} ${code}`)),
     text: fresh
+      .slice(0, 30)
       .map(({ file, line, code, message }) => `  check: ${file}:${line} ${code} ${message.slice(0, 100)}`)
       .join("\n"),
   };
