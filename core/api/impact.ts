@@ -68,15 +68,19 @@ export function severityOf(finding: Finding): number {
 /** Without those that only repeat what another checker has said of the same place. They are of one file. */
 export function distinctFindings<F extends Finding>(findings: F[]): F[] {
   const repeats = (one: F, first: F) => {
-    if (one.source === first.source && one.server === first.server) return false;
-    if (one.range.start.line !== first.range.start.line || severityOf(one) < severityOf(first)) return false;
+    // A server that passes on its compiler's errors finds some of them itself, and marks another part of the line.
+    if (one.server === first.server) return one.source !== first.source && severityOf(one) + severityOf(first) === 2;
     const names = [...first.message.matchAll(/['"`]([\p{L}\p{N}_$]+)['"`]/gu)].map(([, name]) => name);
     const sharesName = one.message.split(/[^\p{L}\p{N}_$]+/u).some((word) => names.includes(word));
-    // A server that passes on its compiler's errors finds some of them itself, and marks another part of the line.
-    return one.server === first.server || (sharesName && one.range.start.character === first.range.start.character);
+    return (
+      sharesName && one.range.start.character === first.range.start.character && severityOf(one) >= severityOf(first)
+    );
   };
-  const lines = groupBy(findings, ({ range }) => range.start.line).values();
-  return [...lines].flatMap((own) => own.filter((one, at) => !own.slice(0, at).some((first) => repeats(one, first))));
+  return [...groupBy(findings, ({ range }) => range.start.line).values()].flatMap((line) => {
+    const kept: F[] = [];
+    for (const one of line) if (!kept.some((first) => repeats(one, first))) kept.push(one);
+    return kept;
+  });
 }
 
 /** A finding's row without a handle, and below it the source line if that is given. */

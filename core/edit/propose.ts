@@ -62,8 +62,9 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   }));
   const reach = changes.every(({ path, to, after }) => after && path === to) ? "likely" : "direct";
   const likely = proposal.check ?? (await dependentsOf(call, reverse, reach));
-  // An edit that keeps the meaning changes no type, so it can break only the files that spell its names.
-  const others = keepsMeaning ? [] : await dependentsOf(call, reverse, "all");
+  // An edit that changes no type, or whose tool has accounted for every use, cannot break files further away.
+  const isContained = keepsMeaning || (proposal.check && doubts.length === 0);
+  const others = isContained ? [] : await dependentsOf(call, reverse, "all");
   const trial = await tryPlan(call, plan, { likely, others }, proposal);
   const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
   // Without its module, a route lacks the rules that correct its servers.

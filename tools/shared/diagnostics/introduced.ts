@@ -4,6 +4,7 @@ import {
   type Context,
   type FileReport,
   type Finding,
+  groupBy,
   type Overlay,
   severityOf,
   type TextChange,
@@ -113,10 +114,13 @@ async function withoutCarried(ctx: Context, comparison: Comparison, files: Check
     });
   };
   const changed = files.filter((file) => file.findings.length > 0 && changes.some((one) => one.path === file.path));
-  const marked = changed.flatMap((file) => keyed(file).map(({ line }) => ({ path: file.path, line })));
-  const sources = changes
-    .filter((change) => marked.some((one) => one.path !== change.path && hasLost(change, one.line)))
-    .map((change) => change.path);
+  const marked = groupBy(
+    changed.flatMap((file) => keyed(file).map(({ line }) => ({ path: file.path, line }))),
+    ({ line }) => line,
+  );
+  const isSource = (change: TextChange) =>
+    lostLines(change).some((line) => marked.get(line)?.some((one) => one.path !== change.path));
+  const sources = marked.size > 0 ? changes.filter(isSource).map((change) => change.path) : [];
   const present = sources.filter((file) => ctx.files.readable(file));
   const kept = (await checkFiles(ctx, comparison, present)).flatMap(keyed).map(({ key }) => key);
   const gone = (await checkFiles(ctx, comparison, sources, earlierTexts(comparison)))
@@ -126,8 +130,10 @@ async function withoutCarried(ctx: Context, comparison: Comparison, files: Check
   return files.map((file) => (changed.includes(file) ? { ...file, findings: stay(file) } : file));
 }
 
-function hasLost({ before = "", after = "" }: TextChange, line: string): boolean {
-  return line !== "" && before.includes(line) && before.split(line).length > after.split(line).length;
+/** The lines that the file has fewer of. */
+function lostLines({ before = "", after = "" }: TextChange): string[] {
+  const now = groupBy(trimmedLines(after), (line) => line);
+  return trimmedLines(before).filter((line) => now.get(line)?.pop() === undefined && line !== "");
 }
 
 function trimmedLines(text: string): string[] {
