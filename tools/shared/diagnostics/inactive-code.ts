@@ -27,6 +27,10 @@ export async function inInactiveCode(
 ): Promise<Map<string, Finding[]>> {
   const { subjects, names } = await subjectsAmong(ctx, comparison, files);
   const found = new Map<string, Finding[]>();
+  // With a changed header in the overlay, a server reads the directives at the top of a file anew.
+  const currentTexts = Object.fromEntries(
+    comparison.changes.flatMap(({ path, after }) => (after ? [[path, after]] : [])),
+  );
   for (let pass = 0; subjects.some(({ now }) => now.texts[pass]); pass++) {
     const check = async (among: Subject[], side: "now" | "before", others: Overlay) => {
       const texts = among.flatMap(({ file, [side]: own }) => (own.texts[pass] ? [[file.path, own.texts[pass]]] : []));
@@ -35,7 +39,7 @@ export async function inInactiveCode(
       const reports = await checkFiles(ctx, unlinted, Object.keys(overlay), { ...others, ...overlay });
       return new Map(reports.flatMap((report) => (report.failure ? [] : [[report.path, report]])));
     };
-    const after = await check(subjects, "now", {});
+    const after = await check(subjects, "now", currentTexts);
     const hiddenIn = ({ file, now }: Subject) =>
       after
         .get(file.path)
