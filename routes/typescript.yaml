@@ -84,6 +84,8 @@ servers:
       typescript: { disableAutomaticTypeAcquisition: true }
       js/ts:
         tsserver: { automaticTypeAcquisition: { enabled: false } }
+        # Under `noUnusedLocals` and the like the compiler fails, where the server would only warn.
+        reportStyleChecksAsWarnings: false
         # It has no setting that names a project's config, so typescript.ts shows it a file of this name that does.
         customConfigFileName: tsconfig.hsp.json
     # That setting takes effect with the first request. A file that was opened earlier crashes the server when it is closed.

@@ -56,4 +56,6 @@ test("a config that was written for TypeScript 5 keeps its defaults and its base
   expect(rows(await check())).toEqual(["src/app.ts:L3", "src/app.ts:L5"]);
   box.write({ "tsconfig.json": config({ strict: false }), "package.json": "{}" });
   expect(rows(await check())).toEqual([1, 2, 3, 4].map((line) => `src/app.ts:L${line}`));
+  box.write({ "tsconfig.json": config({ noUnusedLocals: true }), "src/app.ts": "const unused = 1;\nexport {};\n" });
+  expect(await check(), "the compiler fails on this").toContain("1 error, 0 warnings");
 });
