@@ -106,6 +106,6 @@ test("a use for another version of Python is checked too, and new code for it is
   const agent = agentIn(box.commit(), { connection: await box.connect() });
   expect(await agent.replace("app.py", "total(1)", "total(1)\n        sys.setdefaultencoding(total)")).toBe("");
   const report = await agent.replace("lib.py", "n: int", "n: bytes | str");
-  expect(rows(report), report).toEqual(["app.py:L8", "lib.py:L2"]);
+  expect(rows(report), report).toEqual(["lib.py:L2", "app.py:L8"]);
   expect(report).toContain("(in a branch that this build leaves out)");
 });

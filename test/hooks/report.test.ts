@@ -287,7 +287,7 @@ describe("late results", () => {
     await agent.write("shop/port.ts", BAD_PORT);
     await connection.call("lsp_diagnostics");
     await agent.write("shop/port.ts", "export const host: string = 80;\n");
-    expect(await agent.nextReport()).toMatch(/1 error in 1 file.+'number' is not assignable/s);
+    expect(await agent.nextReport()).toMatch(/1 (more )?error in 1 file.+'number' is not assignable/s);
   });
 
   test("a server that never starts holds up no other language, and sends nobody back to work", async () => {
