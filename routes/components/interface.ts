@@ -91,7 +91,8 @@ function isTyped({ ctx }: ComponentSubject, own: ComponentSite, siblings: Compon
 function linkWithin(subject: ComponentSubject, owner: string, part: Part): void {
   for (const site of subject.files.get(owner) ?? []) {
     const isOwnSlot = part === "slot" && site.form === "slot" && site.element?.name === "slot";
-    const isNamed = site.part === part || (part === "event" && site.part === "emitted");
+    const isNamed =
+      site.part === part || (part === "event" && (site.part === "emitted" || isDispatched(subject, site)));
     if (isOwnSlot || (isNamed && site.asKey)) subject.keys.add(site);
     const isUntyped =
       part === "prop" &&
@@ -99,6 +100,15 @@ function linkWithin(subject: ComponentSubject, owner: string, part: Part): void 
       /(\bprops|\$\$props|\bthis)\??\.$/.test(subject.ctx.source(owner).line(site.line).slice(0, site.character));
     if (isUntyped) subject.keys.add(site);
   }
+}
+
+/** The first argument of a function that Svelte's `createEventDispatcher` made. */
+function isDispatched({ ctx }: ComponentSubject, site: ComponentSite): boolean {
+  const source = ctx.source(site.path);
+  const end = source.offsetAt(site);
+  const [, callee] = /(?<![.\w$])([\w$]+)\(\s*["'`]$/.exec(source.text.slice(Math.max(0, end - 100), end)) ?? [];
+  const dispatchers = [...source.text.matchAll(/([\w$]+)\s*=\s*createEventDispatcher\b/g)];
+  return site.form === "string" && dispatchers.some(([, name]) => name === callee);
 }
 
 async function linkUsers(subject: ComponentSubject, owners: string[], candidates: ComponentSite[]): Promise<void> {

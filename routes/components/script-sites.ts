@@ -79,11 +79,7 @@ function isCompared({ parent }: Node): boolean {
 function stringPart(literal: Node): ComponentSite["part"] {
   const { parent } = literal;
   const callee = calleeOf(callAround(literal));
-  if (callee && literal.previousNamedSibling) return undefined;
-  if (callee)
-    return isDispatcher(literal.tree.rootNode, callee)
-      ? "emitted"
-      : BY_CALL.find(([pattern]) => pattern.test(callee))?.[1];
+  if (callee) return literal.previousNamedSibling ? undefined : BY_CALL.find(([pattern]) => pattern.test(callee))?.[1];
   if (parent?.type === "array") return keyFacts(parent).part;
   // A watcher may name its handler, and a call signature its event.
   if (parent?.type === "pair") {
@@ -95,10 +91,6 @@ function stringPart(literal: Node): ComponentSite["part"] {
   while (above && /type|parameter|call_signature/.test(above.type) && above.type !== "object_type")
     above = above.parent;
   return keyFacts(above).part === "event" ? "event" : undefined;
-}
-
-function isDispatcher({ text }: Node, name: string): boolean {
-  return [...text.matchAll(/([\w$]+)\s*=\s*createEventDispatcher\b/g)].some(([, declared]) => declared === name);
 }
 
 /** What the object, type or array that holds a key is for. */

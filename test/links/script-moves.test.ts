@@ -266,6 +266,7 @@ a { color: vars.$red; background: url("./img/my logo.png"), url("https://example
     expect(await project.call("lsp_move", { moves: "src/routes/+page.svelte=>src/routes/home/" })).toContain(
       "its URL or role changes",
     );
+    expect(await project.call("lsp_move", { moves: "src/lib=>src/shared" })).toContain("`kit.files.lib`");
     expect(await project.call("lsp_move", { moves: "src/Tree.vue=>src/Branch.vue" })).toContain("a tag with no import");
   });
 

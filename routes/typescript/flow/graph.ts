@@ -111,3 +111,13 @@ export class FlowObject {
     });
   }
 }
+
+export interface FlowCall {
+  receiver: Cell;
+  args: Cell[];
+  spreads: boolean;
+  isNew: boolean;
+  /** For each argument: looks it up as a key in an object. */
+  lookUps: ((object: Cell) => void)[];
+  to: Cell;
+}

@@ -1,15 +1,5 @@
-import { callBuiltin, inheritedFromRuntime, memberOfBuiltin, STRING } from "./builtins.ts";
-import { type Beyond, Cell, FlowObject } from "./graph.ts";
-
-export interface FlowCall {
-  receiver: Cell;
-  args: Cell[];
-  spreads: boolean;
-  isNew: boolean;
-  /** For each argument: looks it up as a key in an object. */
-  lookUps: ((object: Cell) => void)[];
-  to: Cell;
-}
+import { inheritedFromRuntime, memberOfBuiltin, STRING } from "./builtins.ts";
+import { type Beyond, type Builtin, Cell, type FlowCall, FlowObject } from "./graph.ts";
 
 /** A program that needs more steps than this is not followed. */
 const MAX_WORK = 2_000_000;
@@ -29,7 +19,7 @@ export class Heap {
   readonly untracked = this.cell();
   readonly string = this.cell();
 
-  constructor() {
+  constructor(private readonly callBuiltin: (heap: Heap, callee: Builtin, call: FlowCall) => void) {
     this.untracked.add("untracked");
     this.string.add(STRING);
   }
@@ -115,7 +105,7 @@ export class Heap {
           receiver.eachObject((one) => (one.kind !== "plain" || one.callable) && this.sinks.untracked.add(one));
         return to.add(callee);
       }
-      if (!(callee instanceof FlowObject)) return callBuiltin(this, callee, call);
+      if (!(callee instanceof FlowObject)) return this.callBuiltin(this, callee, call);
       if (!callee.callable) return;
       const { parameters, self, result, rest, collects, instance, forwards } = callee.callable;
       for (const [index, parameter] of parameters.entries())

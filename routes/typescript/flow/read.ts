@@ -4,6 +4,7 @@ import type { LexicalScopes } from "../links/scopes.ts";
 import { readExport, readImport } from "./module-steps.ts";
 import {
   EMPTY,
+  type FlowStep,
   type FunctionSlots,
   type Key,
   literalKey,
@@ -11,13 +12,12 @@ import {
   OWN_EXPORTS,
   PRIMITIVE,
   type Slot,
-  type Step,
   StepList,
   UNTRACKED,
 } from "./steps.ts";
 
 export interface FileSteps {
-  steps: Step[];
+  steps: FlowStep[];
   isEsModule: boolean;
 }
 

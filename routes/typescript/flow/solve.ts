@@ -1,9 +1,10 @@
 import { remember } from "../../../core/api/index.ts";
+import { callBuiltin } from "./builtin-calls.ts";
 import { builtinAt } from "./builtins.ts";
 import { type Cell, FlowObject, type FlowValue } from "./graph.ts";
 import { Heap } from "./heap.ts";
 import type { FileSteps } from "./read.ts";
-import { EMPTY, type Key, MODULE, OWN_EXPORTS, PRIMITIVE, type Slot, type Step, UNTRACKED } from "./steps.ts";
+import { EMPTY, type FlowStep, type Key, MODULE, OWN_EXPORTS, PRIMITIVE, type Slot, UNTRACKED } from "./steps.ts";
 
 export interface ProgramFile extends FileSteps {
   path: string;
@@ -12,7 +13,7 @@ export interface ProgramFile extends FileSteps {
 }
 
 /** A place that spells a member's name, and the objects in which it is looked up or declared, with their parents. */
-export interface Lookup {
+export interface MemberLookup {
   path: string;
   offset: number;
   objects: Set<FlowValue>;
@@ -22,8 +23,8 @@ export interface Lookup {
  * A points-to analysis: which objects each expression may hold, whatever the order of statements and for all calls of
  * a function together. Returns the lookups of any name. If the files are not the whole program, their exports escape.
  */
-export function solve(files: ProgramFile[], isWhole: boolean): (name: string) => Lookup[] {
-  const heap = new Heap();
+export function solve(files: ProgramFile[], isWhole: boolean): (name: string) => MemberLookup[] {
+  const heap = new Heap(callBuiltin);
   const modules = new Map(files.map((file) => [file.path, { file, module: heap.object() }]));
   const lookups: { name: string; path: string; offset: number; cell: Cell }[] = [];
   const loadsAny = files.some(({ steps }) => steps.some((step) => step.is === "import" && !step.specifier));
@@ -54,7 +55,7 @@ export function solve(files: ProgramFile[], isWhole: boolean): (name: string) =>
     solved.flatMap(({ cell, ...one }) => (one.name === name ? { ...one, objects: lineageOf(cell.values) } : []));
 }
 
-function take(step: Step, heap: Heap, at: (slot: Slot) => Cell, note: (objects: Cell, key: Key) => void): void {
+function take(step: FlowStep, heap: Heap, at: (slot: Slot) => Cell, note: (objects: Cell, key: Key) => void): void {
   if (step.is === "read" || step.is === "write") note(at(step.object), step.key);
   if (step.is === "object") at(step.to).add(heap.object());
   else if (step.is === "regex") at(step.to).add(heap.object("regex"));

@@ -39,7 +39,7 @@ export interface CallStep {
 }
 
 /** One thing that a file does with objects. The order of steps means nothing. */
-export type Step =
+export type FlowStep =
   | { is: "object"; to: Slot }
   | { is: "regex"; to: Slot }
   | { is: "array"; elements: Slot; to: Slot }
@@ -57,7 +57,7 @@ export type Step =
 
 /** Collects the steps of one file. */
 export class StepList {
-  readonly steps: Step[] = [];
+  readonly steps: FlowStep[] = [];
   private count = OWN_EXPORTS + 1;
   private readonly variables = new Map<string, Slot>();
   private readonly literals = new Map<string, Slot>();
@@ -68,12 +68,12 @@ export class StepList {
     return this.count++;
   }
 
-  add(step: Step): void {
+  add(step: FlowStep): void {
     this.steps.push(step);
   }
 
   /** Adds a step that fills a new slot, and returns that. */
-  into(step: (to: Slot) => Step): Slot {
+  into(step: (to: Slot) => FlowStep): Slot {
     const to = this.slot();
     this.add(step(to));
     return to;
@@ -94,7 +94,7 @@ export class StepList {
   }
 
   /** One object stands for all the literals of a `kind`, of which a file of tests can have thousands. */
-  shared(kind: string, step: (to: Slot) => Step): Slot {
+  shared(kind: string, step: (to: Slot) => FlowStep): Slot {
     return remember(this.literals, kind, () => this.into(step));
   }
 

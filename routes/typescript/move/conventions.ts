@@ -20,16 +20,33 @@ export async function conventionDoubts(ctx: Context, { layout, carried }: MoveSc
   const tags = await Promise.all(
     carried.filter((file) => file.endsWith(".vue")).map((file) => tagsNamedAfter(ctx, layout, file)),
   );
-  return [...placed.map((file) => ({ path: file, line: 0, character: 0, cause })), ...tags.flat()];
+  const doubts = placed.map((file) => ({ path: file, line: 0, character: 0, cause }));
+  return [...doubts, ...tags.flat(), ...movedSvelteLibraries(layout, carried)];
+}
+
+/** No setting spells the target of `$lib`, so none is rewritten when it moves. */
+function movedSvelteLibraries(layout: Layout, carried: string[]): Doubt[] {
+  const folders = new Set(carried.flatMap((file) => [...upwards(path.dirname(file), layout.checkout)]));
+  const cause = "SvelteKit takes `$lib` to be src/lib, unless `kit.files.lib` is set to the new place";
+  return [...folders].flatMap((folder) => {
+    const [config, library] = [configIn(layout, folder, "svelte"), path.join(folder, "src", "lib")];
+    const isLost = layout.before(library) && layout.moved(library) !== path.join(layout.moved(folder), "src", "lib");
+    return config && isLost ? { path: config, line: 0, character: 0, cause } : [];
+  });
+}
+
+function configIn(layout: Layout, folder: string, framework: string): string | undefined {
+  return ["js", "mjs", "ts"].map((one) => path.join(folder, `${framework}.config.${one}`)).find(layout.before);
 }
 
 function isFoundByPlace(layout: Layout, file: string): boolean {
   return [...upwards(path.dirname(file), layout.checkout)].some((folder) => {
     const [before, after] = [relativeTo(folder, file), relativeTo(layout.moved(folder), layout.moved(file))];
-    const hasConfig = (name: string) =>
-      ["js", "mjs", "ts"].some((one) => layout.before(path.join(folder, `${name}.config.${one}`)));
     const isSame = before.replace(/\.[jt]sx?$/, "") === after.replace(/\.[jt]sx?$/, "");
-    return !isSame && Object.entries(FOUND_BY_PLACE).some(([name, files]) => files.test(before) && hasConfig(name));
+    return (
+      !isSame &&
+      Object.entries(FOUND_BY_PLACE).some(([name, files]) => files.test(before) && configIn(layout, folder, name))
+    );
   });
 }
 
