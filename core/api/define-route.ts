@@ -1,9 +1,11 @@
 import type { HspError } from "../model/errors.ts";
+import type { Place } from "../model/place.ts";
 import type { Answer, Overlay } from "../model/query.ts";
 import type { Context } from "./context.ts";
 import type { FileReport, Reach, TextChange, Verdict } from "./impact.ts";
 import type { ImportGraph } from "./imports.ts";
 import type { Checker } from "./manifest.ts";
+import type { Reason } from "./references.ts";
 import type { Route } from "./route.ts";
 import type { RouteRules } from "./route-module.ts";
 
@@ -29,6 +31,7 @@ export interface CheckerRunner {
     overlay: Overlay | undefined,
     why: HspError,
   ): Promise<FileVerdicts[]>;
+  explainedByMissingPackages<P extends Place>(ctx: Context, unbound: P[]): Promise<{ places: P[]; reason: Reason }>;
 }
 
 export type FileVerdicts = { answers: Answer<Verdict>[]; basis: FileReport["basis"] };

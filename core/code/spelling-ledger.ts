@@ -1,3 +1,4 @@
+import type { CheckerRunner } from "../api/define-route.ts";
 import type { Account, ReferenceOptions, References, Ruling, Spelling } from "../api/references.ts";
 import type { RouteRules } from "../api/route-module.ts";
 import { isCode } from "../api/symbols.ts";
@@ -12,7 +13,6 @@ import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { DEFINITION, definitionsOf } from "./symbols.ts";
 import { isBuildOutput } from "./text-matches.ts";
-import { explainedByMissingPackages } from "./unbound.ts";
 
 /** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
 const MAX_BOUND = 5000;
@@ -163,7 +163,9 @@ export class SpellingLedger {
     for (const entry of this.open) this.rule(entry, this.defaultRuling(entry, rules));
     const isUnbound = (entry: Entry) => isCode(entry) && !entry.ignored && entry.definitions.length === 0;
     const unbound = ruled("doubt").filter((doubt) => [this.entries.get(placeKey(doubt)) ?? []].flat().some(isUnbound));
-    const { places, reason } = await explainedByMissingPackages(this.call, unbound);
+    const checkers = (await this.call.table.loadModule("checkers")) as CheckerRunner;
+    // What a check of these files has to say about itself takes nothing from the references.
+    const { places, reason } = await checkers.explainedByMissingPackages(this.call.later().context, unbound);
     for (const doubt of places) Object.assign(doubt, reason);
     const rulings = [...this.rulings]
       .flatMap(([key, ruling]) => (this.entries.get(key)?.ignored && ruling.is !== "use" ? [] : ruling))

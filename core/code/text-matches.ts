@@ -5,7 +5,6 @@ import { isKind } from "../model/errors.ts";
 import { groupBy, remember, someOf, uniqueBy } from "../model/lists.ts";
 import type { Place } from "../model/place.ts";
 import type { Scope } from "../model/scope.ts";
-import { endsLike } from "../model/source.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
 const WORDS_PER_SEARCH = 200;
@@ -112,4 +111,9 @@ export async function search(call: ToolCall, scopes: Scope[], words: string[], l
     );
   for (const { path } of shown) call.showable.add(path);
   return shown;
+}
+
+/** Whether one of a text's last two lines matches, as those of a compiled copy do. */
+function endsLike(text: string, pattern: string): boolean {
+  return new RegExp(pattern, "m").test(text.slice(text.lastIndexOf("\n", text.trimEnd().lastIndexOf("\n") - 1) + 1));
 }

@@ -1,7 +1,7 @@
 import { Ajv, type ErrorObject, type Options } from "ajv";
 import { distance } from "fastest-levenshtein";
-import type { Violation } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
+import type { Violation } from "../os/setup/yaml.ts";
 
 /** One way in which data breaks its schema. */
 export type Validator = (data: unknown) => Violation[];

@@ -64,10 +64,3 @@ export interface Problem {
   key?: string;
   message: string;
 }
-
-/** A value that its schema does not allow. */
-export interface Violation {
-  /** The keys that lead to the value. */
-  path: string[];
-  message: string;
-}

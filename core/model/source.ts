@@ -39,8 +39,3 @@ export const ODD_BREAKS = /[\u0085\u2028\u2029]/g;
 export function matchesAt(pattern: string, text: string, offset: number): boolean {
   return Object.assign(new RegExp(pattern, "y"), { lastIndex: offset }).test(text);
 }
-
-/** Whether one of a text's last two lines matches, as those of a compiled copy do. */
-export function endsLike(text: string, pattern: string): boolean {
-  return new RegExp(pattern, "m").test(text.slice(text.lastIndexOf("\n", text.trimEnd().lastIndexOf("\n") - 1) + 1));
-}

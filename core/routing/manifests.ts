@@ -4,8 +4,9 @@ import type { Manifest } from "../api/manifest.ts";
 import type { Origin } from "../api/route.ts";
 import type { Layer, ManifestSource } from "../config/layers.ts";
 import { nearest, validator } from "../config/validation.ts";
-import type { Problem, Violation } from "../model/errors.ts";
+import type { Problem } from "../model/errors.ts";
 import { isMap, merge } from "../model/merge.ts";
+import type { Violation } from "../os/setup/yaml.ts";
 import { locateViolations, readData } from "../os/setup/yaml.ts";
 import { fill } from "./placeholders.ts";
 

@@ -27,7 +27,7 @@ import { withLock } from "../os/lock.ts";
 import { fateOf, markOf } from "../os/process-marks.ts";
 import { gitFolders } from "../os/repository.ts";
 import type { NamedServer } from "../routing/explicit.ts";
-import { heldBack } from "../session/chain-requests.ts";
+import { whyMissing } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath } from "../session/file-arguments.ts";
 import { forCall, type ToolCall } from "../session/tool-call.ts";
 import { describeBroker } from "./broker-status.ts";
@@ -156,4 +156,14 @@ function systemContext({ variables, folders }: Environment): System {
     identify: markOf,
     stateOf: fateOf,
   };
+}
+
+/** One line on what `hsp trust` would add for a file, if its servers or linters wait for that. Starts nothing. */
+async function heldBack(call: ToolCall, file: string): Promise<string | undefined> {
+  if (!call.router.routeOf(file)) return undefined;
+  const chain = await call.chainOf(file);
+  const launches = (server: NamedServer) => ({ ...server, ...chain.launchesOf(server) });
+  const first = chain.servers.map(launches).filter((server) => server.heldBack || server.specs.length > 0)[0] ?? [];
+  const held = [first, ...chain.linters.map(launches), ...chain.checkers(true)].flat().find((one) => one.heldBack);
+  return held && whyMissing(held, held);
 }

@@ -192,16 +192,6 @@ export async function refuseUntrustedProjects(call: ToolCall, { route }: Chain, 
   throw new NoServer(`${name} would also build ${call.display(other.folder)}, which is not trusted. ${next}`);
 }
 
-/** One line on what `hsp trust` would add for a file, if its servers or linters wait for that. Starts nothing. */
-export async function heldBack(call: ToolCall, file: string): Promise<string | undefined> {
-  if (!call.router.routeOf(file)) return undefined;
-  const chain = await call.chainOf(file);
-  const launches = (server: NamedServer) => ({ ...server, ...chain.launchesOf(server) });
-  const first = chain.servers.map(launches).filter((server) => server.heldBack || server.specs.length > 0)[0] ?? [];
-  const held = [first, ...chain.linters.map(launches), ...chain.checkers(true)].flat().find((one) => one.heldBack);
-  return held && whyMissing(held, held);
-}
-
 /** Says that trust would have added a linter's or checker's findings. */
 export function noteWithheld(
   call: ToolCall,

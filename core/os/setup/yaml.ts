@@ -1,6 +1,13 @@
 import { isMap, isNode, isScalar, LineCounter, parseDocument } from "yaml";
-import { messageOf, type Problem, type Violation } from "../../model/errors.ts";
+import { messageOf, type Problem } from "../../model/errors.ts";
 import { readSource } from "../disk.ts";
+
+/** A value that its schema does not allow. */
+export interface Violation {
+  /** The keys that lead to the value. */
+  path: string[];
+  message: string;
+}
 
 /** Reads a YAML or JSON file as plain data. */
 export function readData(file: string): { data: unknown } | { problem: Problem } {

@@ -1,20 +1,17 @@
-import { someOf } from "../model/lists.ts";
-import type { Place } from "../model/place.ts";
-import type { ToolCall } from "../session/tool-call.ts";
+import { type Context, type Place, someOf } from "../../core/api/index.ts";
 
 /** From this many unbound matches on, their files are checked for imports that cannot be found. */
 const MANY = 10;
 const MAX_CHECKED_FILES = 100;
 
 /** Those of many unbound places that lie in files whose packages are not installed, and that one reason for them all. */
-export async function explainedByMissingPackages<P extends Place>(call: ToolCall, places: P[]) {
+export async function explainedByMissingPackages<P extends Place>(ctx: Context, places: P[]) {
   const files = places.length < MANY ? [] : [...new Set(places.map(({ path }) => path))].slice(0, MAX_CHECKED_FILES);
-  // What a check of these files has to say about itself takes nothing from the references.
-  const reports = await call.later().context.diagnose(files, undefined, { linters: false });
+  const reports = await ctx.diagnose(files, undefined, { linters: false });
   const missing = reports.flatMap(({ path, findings }) =>
     findings.flatMap(({ code, message }) => {
       const [, name] = /["'`]([^"'`.][^"'`]*)["'`]/.exec(message) ?? [];
-      return name && call.router.routeOf(path)?.missingImports?.includes(String(code)) ? { path, name } : [];
+      return name && ctx.files.route(path)?.missingImports?.includes(String(code)) ? { path, name } : [];
     }),
   );
   const affected = new Set(missing.map(({ path }) => path));
