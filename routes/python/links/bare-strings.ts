@@ -57,7 +57,11 @@ export function isText(string: Node): boolean {
   const whole = collectionAround(string.parent?.type === "concatenated_string" ? string.parent : string);
   const keyword = nameOf(holder(whole, "keyword_argument", "value"));
   const isAssertMessage = whole.parent?.type === "assert_statement" && whole.previousNamedSibling !== null;
-  return isAssertMessage || (keyword ? TEXT_KEYWORD.test(keyword) : TAKES_TEXT.test(calleeName(callTaking(whole))));
+  const isRepr =
+    whole.parent?.type === "return_statement" && /^__(repr|str)__$/.test(nameOf(above(whole, "function_definition")));
+  return (
+    isAssertMessage || isRepr || (keyword ? TEXT_KEYWORD.test(keyword) : TAKES_TEXT.test(calleeName(callTaking(whole))))
+  );
 }
 
 function isReadFromSignature({ origin }: Subject, string: Node): boolean {

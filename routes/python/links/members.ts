@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { classDeclaring, classOfSelf, isVariable, membersIn, variableIn } from "../reading/bindings.ts";
-import { expressionOf, receiverOf } from "../reading/nodes.ts";
+import { expressionOf, keywordValue, receiverOf } from "../reading/nodes.ts";
 import { distinct, gather, identityOf, ownNodes } from "../reading/program.ts";
 import type { Values } from "../reading/values.ts";
 import type { Subject } from "./subject.ts";
@@ -10,7 +10,7 @@ import type { Subject } from "./subject.ts";
  * setter, an override or a field that a subclass sets for another.
  */
 export async function linkMembers(subject: Subject): Promise<void> {
-  const { kind, name, values, account, origin, program } = subject;
+  const { kind, name, account, origin, program } = subject;
   // A call of a subclass runs its own constructor, never the one that it replaces.
   if (kind !== "member" || /^__(init|new|post_init)__$/.test(name)) return;
   const others = distinct(subject.names.flatMap((one) => classDeclaring(one) ?? []));
@@ -21,7 +21,7 @@ export async function linkMembers(subject: Subject): Promise<void> {
     const related = await gather(others.splice(0), async (other) => {
       const isRelated = isMangled
         ? identityOf(known) === identityOf(other)
-        : await areRelated(values, known, other, account.forEdit);
+        : await shareMember(subject, known, other, account.forEdit);
       if (!isRelated) others.push(other);
       return isRelated ? [other] : [];
     });
@@ -50,6 +50,25 @@ async function linkHosts(subject: Subject): Promise<void> {
     const members = ownNodes(await gather(await values.descendants(user), (heir) => values.member(heir, name)));
     if (members.some((one) => subject.owns(one))) for (const member of members) subject.declare(member);
   }
+}
+
+/** A metaclass's `cls.name` is a member of the classes that it makes. Only its special methods are its own. */
+export async function shareMember(
+  { values, name }: Subject,
+  one: Node,
+  other: Node,
+  throughHeirs = false,
+): Promise<boolean> {
+  if (await areRelated(values, one, other, throughHeirs)) return true;
+  const makes = async (maker: Node, type: Node) => {
+    const lineage = ownNodes(await values.lineage(type));
+    const named = await gather(lineage, (base) => values.of(keywordValue(base, "metaclass")));
+    const related = await gather(ownNodes(named, "class_definition"), async (meta) => [
+      await areRelated(values, meta, maker),
+    ]);
+    return related.includes(true);
+  };
+  return !/^__\w+__$/.test(name) && ((await makes(one, other)) || makes(other, one));
 }
 
 /** Whether one inherits from the other, or with `throughHeirs` some class from both, as from a mixin and its host. */

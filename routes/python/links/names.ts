@@ -3,7 +3,7 @@ import { classDeclaring, classOfSelf, importOf, isBinding, isVariable } from "..
 import { expressionOf, nameOf, receiverOf } from "../reading/nodes.ts";
 import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
-import { areRelated } from "./members.ts";
+import { shareMember } from "./members.ts";
 import { isModulePassedAround, moduleNames } from "./module-values.ts";
 import { doubt, type MaybeRuling, OTHER, type Subject, USE } from "./subject.ts";
 
@@ -51,7 +51,7 @@ async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners
   }
   const types = ownNodes(owners, "class_definition");
   const related = await gather(types, (type) =>
-    gather(classes, async (own) => [await areRelated(values, type, own, true)]),
+    gather(classes, async (own) => [await shareMember(subject, type, own, true)]),
   );
   // A mixin or a base class uses what its subclasses declare.
   if (related.includes(true))

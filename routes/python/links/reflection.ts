@@ -3,7 +3,7 @@ import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/binding
 import { expressionOf, holder, nameOf, parameterAt, positionals, receiverOf, stringText } from "../reading/nodes.ts";
 import { gather, ownNodes } from "../reading/program.ts";
 import { isOfBroadType } from "./lookups.ts";
-import { areRelated } from "./members.ts";
+import { shareMember } from "./members.ts";
 import type { Subject } from "./subject.ts";
 
 /** These take an object and an attribute's name. */
@@ -48,7 +48,7 @@ async function mayHave(subject: Subject, object: Node | undefined): Promise<bool
   if (found.length === 0 || (await isOfBroadType(subject, object))) return true;
   const verdicts = await gather(ownNodes(found, "class_definition"), async (type) => [
     ...ownNodes(await values.lineage(type)).map(({ text }) => /def __getattr|\bProtocol\b/.test(text)),
-    ...(await Promise.all(classes.map((own) => areRelated(values, type, own, true)))),
+    ...(await Promise.all(classes.map((own) => shareMember(subject, type, own, true)))),
   ]);
   return verdicts.includes(true);
 }

@@ -93,6 +93,25 @@ withEachServer((project) =>
       The total is one:
       >>> cart.total()¿
     `,
+    "a member that its metaclass sets and reads": `
+      --- main.py
+      class Maker(type):
+          def __init__(cls, *args):
+              cls.§hooks = [1]
+          def count(cls): return len(cls.§hooks)
+      class Base(metaclass=Maker): ...
+      class Schema(Base):
+          def run(self): return self.§hooks
+          def __init__(self): self.‸hooks = self.§hooks + [2]
+      print(Schema().run(), Schema.count())
+    `,
+    "a name that a repr returns is no lookup": `
+      --- main.py
+      class Text:
+          def __repr__(self): return "TEXT"
+      ‸TEXT = Text()
+      print(§TEXT, len(globals()))
+    `,
     "a setting is at risk": `
       --- settings.py
       ‸DEBUG = True¿
