@@ -25,7 +25,8 @@
 ((decorated_definition (decorator) @_decorator) @effect
   (#not-match? @_decorator "^@(\\w+\\.)*(property|cached_property|setter|getter|deleter|staticmethod|classmethod|abstractmethod|overload|override|final|dataclass|total_ordering|wraps|cache|lru_cache|contextmanager|asynccontextmanager|runtime_checkable|unique|fixture|mark\\.\\w+)\\b"))
 (assignment left: [(attribute) (subscript)]) @effect
-[(augmented_assignment) (raise_statement) (assert_statement) (delete_statement)] @effect
+[(augmented_assignment) (raise_statement) (assert_statement)] @effect
+((delete_statement) @effect (#match? @effect "[.[]"))
 ; pytest applies these to tests that do not name them.
 ((decorated_definition (decorator) @_decorator) @effect (#match? @_decorator "\\b(autouse|name) *="))
 ((function_definition name: (_) @_hook) @effect (#match? @_hook "^pytest_"))
