@@ -110,6 +110,19 @@ test("a test runs for any change if its helper starts a program", async () => {
   expect(testsIn(await project.call("lsp_impact"))).toEqual(["cli", "half"]);
 });
 
+test("a constructor's callers are those of its class, and not the word's other spellings", async () => {
+  const text =
+    'export class Till {\n  constructor() {}\n}\nexport const open = () => new Till();\nexport const KEY = "constructor";\n';
+  project.box.write({ "core/src/till.ts": text }).commit();
+  project.edit("core/src/till.ts", "constructor()", "constructor(id = 0)");
+  const target = { target: "core/src/till.ts:L2:C3" };
+  for (const [tool, args] of [["lsp_impact"], ["lsp_refs", target], ["lsp_calls", target]]) {
+    const answer = await project.call(tool, args);
+    expect(answer).toContain("new Till()");
+    expect(answer).not.toContain("unresolved");
+  }
+});
+
 test("a file's importers include components and other packages, and no comment", async () => {
   expect(rows(await project.call("lsp_refs", { target: "core/src/index.ts" }))).toEqual([
     "app/src/Bill.svelte:L2",
