@@ -2,7 +2,7 @@
  * Makes seeded edits in a real checkout as an agent would, and holds each report against the project's full check.
  * docs/sweeps.md has the method. It exits with 1 if a report is wrong, or if too few are exact.
  */
-import { execFileSync, spawnSync } from "node:child_process";
+import { exec, execFileSync } from "node:child_process";
 import { mkdtempSync, realpathSync, rmSync } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import path from "node:path";
@@ -40,7 +40,12 @@ if (files.length === 0) program.error(`No tracked file matches ${options.files.j
 process.env.HSP_TEST_SCRATCH = mkdtempSync(path.join(tmpdir(), "hsp-sweep-"));
 const box = new Sandbox(
   {},
-  { ...INSTALLED, XDG_CACHE_HOME: path.join(homedir(), ".cache"), HSP_HOOK_BUDGET_MS: "160000" },
+  {
+    ...INSTALLED,
+    XDG_CACHE_HOME: path.join(homedir(), ".cache"),
+    HSP_HOOK_BUDGET_MS: "160000",
+    HSP_READ_BUDGET_MS: "160000",
+  },
 );
 // The full check is the compiler's, so HSP's is too.
 box.configure("routes/python.yaml", { linters: [] });
@@ -50,15 +55,20 @@ const outcomes = [];
 try {
   const connection = await box.connect();
   const agent = agentIn(box, { connection });
-  const committed = fullCheck();
+  const committed = await fullCheck();
   let before = committed;
   for (let number = Number(options.first); number <= Number(options.count); number++) {
     const { kind, file, line, text } = drawEdit(root, files, options.seed, number);
+    let checking;
+    const change = () => {
+      box.write({ [file]: text });
+      checking = fullCheck();
+    };
     const first = await (text === null
-      ? agent.shell(`rm ${file}`, () => box.write({ [file]: null }))
-      : agent.write(file, text));
+      ? agent.shell(`rm ${file}`, change)
+      : agent.around("Write", { file_path: file }, change));
     const late = await agent.hook("session.stop");
-    const after = fullCheck();
+    const after = await checking;
     const expected = newErrors(before, after);
     const told = [first, late, await agent.hook("prompt")].join("\n").trim();
     const outcome = judge(told, expected, /introduced (\d+)/g);
@@ -93,12 +103,16 @@ const isRight = count("outcome", "WRONG") + count("listed", "WRONG") === 0;
 process.exit(isRight && count("outcome", "exact") >= LEAST_EXACT_SHARE * outcomes.length ? 0 : 1);
 
 /** Each error once, although several packages' checks may give it. */
-function fullCheck() {
+async function fullCheck() {
   const errors = new Map();
   for (const command of options.check) {
-    const run = spawnSync(command, { shell: true, cwd: root, env: box.env, encoding: "utf8", maxBuffer: 2 ** 28 });
+    const run = await new Promise((resolve) =>
+      exec(command, { cwd: root, env: box.env, maxBuffer: 2 ** 28 }, (failed, stdout, stderr) =>
+        resolve({ failed, stdout, stderr }),
+      ),
+    );
     const found = ERRORS.flatMap((pattern) => [...run.stdout.matchAll(pattern)].map(({ groups }) => groups));
-    if (run.status !== 0 && found.length === 0) throw new Error(`${command} failed:\n${run.stdout}${run.stderr}`);
+    if (run.failed && found.length === 0) throw new Error(`${command} failed:\n${run.stdout}${run.stderr}`);
     for (const error of found) errors.set(`${error.file} ${error.line} ${error.column} ${error.code}`, error);
   }
   return [...errors.values()];

@@ -5,6 +5,8 @@ import { allDependents } from "./dependents.ts";
 import { inInactiveCode } from "./inactive-code.ts";
 import { type CheckedFile, checkFiles, introducedIn } from "./introduced.ts";
 
+const FIRST_BATCH = 50;
+
 /** All that the files have now, and what of that is new since a revision. With no files: the changed ones and their dependents. */
 export async function newSince(
   ctx: Context,
@@ -39,11 +41,19 @@ export async function newSince(
   reportSkipped(ctx, skipped.map(because("only the nearest dependents are; name a folder, with since")), "not checked");
   const present = changes.flatMap((change) => (change.after === undefined ? [] : change.path));
   const comparison = { changes, least };
-  const reports = await checkFiles(ctx, comparison, named ?? [...present, ...dependents]);
+  const left = [...(named ?? [...present, ...dependents])];
+  const reports: CheckedFile[] = [];
+  const introduced: CheckedFile[] = [];
+  // A call may run out of time, and by then the likeliest files must have been compared too.
+  for (let size = present.length + FIRST_BATCH; left.length > 0; size *= 4) {
+    const batch = await checkFiles(ctx, comparison, left.splice(0, size));
+    reports.push(...batch);
+    introduced.push(...(await introducedIn(ctx, comparison, batch)));
+  }
   const checked = reports.filter((report) => !report.failure);
-  const introduced = await introducedIn(ctx, comparison, checked);
   const guessed = introduced.flatMap((file) => (file.isGuessed ? file.path : []));
-  const why = "a check of them reads the disk, so its errors count as new only if they point at the change";
+  const why =
+    "their earlier state could not be checked in full, so some errors count as new only if they point at the change";
   reportSkipped(ctx, guessed.map(because(why)), "not fully compared");
   const inactive = await inInactiveCode(ctx, { changes, least: 1 }, checked);
   const fresh = checked.map(({ path: file }) => ({
