@@ -89,9 +89,10 @@ export class LanguageServer {
   addRoot({ root, settings }: LaunchSpec): void {
     this.roots.set(root, settings);
     this.documents.epoch++;
-    this.channel.notify("workspace/didChangeWorkspaceFolders", {
-      event: { added: [workspaceFolder(root)], removed: [] },
-    });
+    const event = { added: [workspaceFolder(root)], removed: [] };
+    this.channel.notify("workspace/didChangeWorkspaceFolders", { event });
+    // A server may then forget which files are open, and call those clean.
+    for (const document of this.documents.all()) this.documents.reopen(document);
   }
 
   supports(method: string): boolean {

@@ -37,3 +37,19 @@ test("packages that share a ty process keep their own source roots, and a change
   box.write({ "b/ty.toml": '[rules]\nunresolved-import = "ignore"\n' });
   expect(await errors()).toEqual(["a/test_it.py:L2"]);
 });
+
+test("an open file keeps its errors when ty takes in a further package", async () => {
+  const files = {
+    "pyproject.toml": "",
+    "port.py": 'port: int = "80"\n',
+    "docs/requirements.txt": "",
+    "docs/conf.py": "",
+  };
+  const { call } = await sandbox(files, INSTALLED).commit().connect();
+  const errors = async (file_path) => rows(await call("lsp_diagnostics", { file_path }));
+  expect([await errors("port.py"), await errors("conf.py"), await errors("port.py")]).toEqual([
+    ["port.py:L1"],
+    [],
+    ["port.py:L1"],
+  ]);
+});
