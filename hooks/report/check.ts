@@ -134,7 +134,8 @@ export class Check {
       // That the changed file's own language has no server is plain from its report.
       if (basis === "syntax" || isKind(failure, "unavailable", "unsupported"))
         return routes.has(route) ? [] : [[path, route?.id ?? ""]];
-      return gaps.some(({ kind }) => FAILED_CHECKS.includes(kind)) ? [[path, ""]] : [];
+      const isUndecided = judged.some((one) => one.path === path && one.isUndecided);
+      return isUndecided || gaps.some(({ kind }) => FAILED_CHECKS.includes(kind)) ? [[path, ""]] : [];
     });
     return { introduced, seen: asBaseline(done), missed: Object.fromEntries(missed) };
   }

@@ -56,6 +56,7 @@ try {
   const connection = await box.connect();
   const agent = agentIn(box, { connection });
   const committed = await fullCheck();
+  if (isUnparsed(committed)) throw new Error("The checkout has syntax errors before any edit.");
   let before = committed;
   for (let number = Number(options.first); number <= Number(options.count); number++) {
     const { kind, file, line, text } = drawEdit(root, files, options.seed, number);
@@ -71,20 +72,21 @@ try {
     const after = await checking;
     const expected = newErrors(before, after);
     const told = [first, late, await agent.hook("prompt")].join("\n").trim();
-    const outcome = judge(told, expected, /introduced (\d+)/g);
+    const outcome = isUnparsed(after) ? "unparsed" : judge(told, expected, /introduced (\d+)/g);
     outcomes.push({ outcome, breaks: expected.count > 0, late: late !== "" });
     console.log(
       `${String(number).padStart(3)} ${outcome.padEnd(10)} ${kind.padEnd(9)} ${file}:${line}, ${expected.count} new${late && ", in part late"}`,
     );
-    if (outcome !== "exact") console.log(`${told}\n${expected.text}\n`);
+    if (!["exact", "unparsed"].includes(outcome)) console.log(`${told}\n${expected.text}\n`);
     // Every second edit is made on top of the errors of the one before it.
     before = after;
     if (number % 2 === 1) continue;
     const sinceHead = newErrors(committed, after);
     const answer = await connection.call("lsp_diagnostics", { severity: "error" });
-    const listed = judge(answer, sinceHead, /^(\d+) errors? in/gm);
+    const listed = isUnparsed(after) ? "unparsed" : judge(answer, sinceHead, /^(\d+) errors? in/gm);
     outcomes.at(-1).listed = listed;
-    if (listed !== "exact") console.log(`    ${listed} lsp_diagnostics\n${answer}\n${sinceHead.text}\n`);
+    if (!["exact", "unparsed"].includes(listed))
+      console.log(`    ${listed} lsp_diagnostics\n${answer}\n${sinceHead.text}\n`);
     git("checkout", "--", ".");
     before = committed;
   }
@@ -94,13 +96,16 @@ try {
   rmSync(process.env.HSP_TEST_SCRATCH, { recursive: true, force: true });
 }
 const count = (key, value = true) => outcomes.filter((one) => one[key] === value).length;
-const totals = (key) => ["exact", "incomplete", "WRONG"].map((value) => `${count(key, value)} ${value}`).join(", ");
+const totals = (key) =>
+  ["exact", "incomplete", "WRONG", "unparsed"].map((value) => `${count(key, value)} ${value}`).join(", ");
 console.log(
   `${path.basename(root)}, seed ${options.seed}: ${outcomes.length} edits, ${count("breaks")} with new errors, ${count("late")} with a late part`,
 );
 console.log(`reports: ${totals("outcome")}; lsp_diagnostics: ${totals("listed")}`);
 const isRight = count("outcome", "WRONG") + count("listed", "WRONG") === 0;
-process.exit(isRight && count("outcome", "exact") >= LEAST_EXACT_SHARE * outcomes.length ? 0 : 1);
+process.exit(
+  isRight && count("outcome", "exact") >= LEAST_EXACT_SHARE * (outcomes.length - count("outcome", "unparsed")) ? 0 : 1,
+);
 
 /** Each error once, although several packages' checks may give it. */
 async function fullCheck() {
@@ -116,6 +121,11 @@ async function fullCheck() {
     for (const error of found) errors.set(`${error.file} ${error.line} ${error.column} ${error.code}`, error);
   }
   return [...errors.values()];
+}
+
+/** After a syntax error tsc checks no types, so it is no full check. These codes are "… expected". */
+function isUnparsed(errors) {
+  return errors.some(({ code }) => ["1003", "1005", "1109", "1128", "1131"].includes(code));
 }
 
 /** An error is new if its file has more with that code and message than it had. Any of those may be the new one. */

@@ -5,6 +5,7 @@ import {
   type FileReport,
   type Finding,
   groupBy,
+  isKind,
   type Overlay,
   severityOf,
   type TextChange,
@@ -23,8 +24,10 @@ export interface Comparison {
 }
 
 export interface CheckedFile extends FileReport, CheckedText {
-  /** Some findings count as old only because they do not point at the changes. */
+  /** Its earlier state is known only in part, so some findings count as new or old by whether they point at the changes. */
   isGuessed?: boolean;
+  /** The check of its earlier state failed, so none of its findings is known to be new. */
+  isUndecided?: boolean;
 }
 
 /** The files with only the findings that the changes introduced. */
@@ -68,15 +71,19 @@ export function repeats(findings: Finding[], { range, code }: Finding): boolean 
 async function byTrial(ctx: Context, comparison: Comparison, files: CheckedFile[]): Promise<CheckedFile[]> {
   const origins = files.map((file) => originOf(comparison.changes, file.path));
   const asked = [...new Set(origins.flatMap((origin) => origin ?? []))];
-  const earlier = (await checkFiles(ctx, comparison, asked, earlierTexts(comparison))).filter((file) => !file.failure);
+  const earlier = await checkFiles(ctx, comparison, asked, earlierTexts(comparison));
   const befores = origins.map((origin) => earlier.find((file) => file.path === origin));
   // A compiler's check reads the disk, so it is missing from the trial. An empty overlay shows what is left without it.
-  const partial = files.filter((_, index) => befores[index]?.gaps.length).map((file) => file.path);
+  const partial = files
+    .filter((_, index) => befores[index]?.gaps.length && !befores[index].failure)
+    .map((file) => file.path);
   const alike = await checkFiles(ctx, comparison, partial, {});
   const blame = blameOf(ctx, comparison.changes);
   return files.map((after, index) => {
     if (!origins[index]) return after;
     const before = befores[index];
+    // Guessing is for a checker that can never be shown another text, and not for a server that ran out of time.
+    if (before?.failure && !isKind(before.failure, "unavailable")) return { ...after, findings: [], isUndecided: true };
     const { findings } = alike.find((file) => file.path === after.path && !file.failure) ?? after;
     // A linter that reads the disk is missing from the trial too.
     const comparable = findings.filter(({ server }) => before?.by.includes(server));
@@ -123,11 +130,13 @@ async function withoutCarried(ctx: Context, comparison: Comparison, files: Check
   const sources = marked.size > 0 ? changes.filter(isSource).map((change) => change.path) : [];
   const present = sources.filter((file) => ctx.files.readable(file));
   const kept = (await checkFiles(ctx, comparison, present)).flatMap(keyed).map(({ key }) => key);
-  const gone = (await checkFiles(ctx, comparison, sources, earlierTexts(comparison)))
-    .flatMap(keyed)
-    .flatMap(({ key }) => (take(kept, key) ? [] : key));
+  const earlier = await checkFiles(ctx, comparison, sources, earlierTexts(comparison));
+  const gone = earlier.flatMap(keyed).flatMap(({ key }) => (take(kept, key) ? [] : key));
+  const isUnsure = earlier.some((file) => file.failure);
   const stay = (file: CheckedFile) => keyed(file).flatMap(({ finding, key }) => (take(gone, key) ? [] : finding));
-  return files.map((file) => (changed.includes(file) ? { ...file, findings: stay(file) } : file));
+  return files.map((file) =>
+    changed.includes(file) ? { ...file, findings: stay(file), isGuessed: file.isGuessed || isUnsure } : file,
+  );
 }
 
 /** The lines that the file has fewer of. */

@@ -51,9 +51,8 @@ export async function newSince(
     introduced.push(...(await introducedIn(ctx, comparison, batch)));
   }
   const checked = reports.filter((report) => !report.failure);
-  const guessed = introduced.flatMap((file) => (file.isGuessed ? file.path : []));
-  const why =
-    "their earlier state could not be checked in full, so some errors count as new only if they point at the change";
+  const guessed = introduced.flatMap((file) => (file.isGuessed || file.isUndecided ? file.path : []));
+  const why = "their earlier state could not be checked in full, so new errors may count as old, or old ones as new";
   reportSkipped(ctx, guessed.map(because(why)), "not fully compared");
   const inactive = await inInactiveCode(ctx, { changes, least: 1 }, checked);
   const fresh = checked.map(({ path: file }) => ({
