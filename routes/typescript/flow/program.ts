@@ -5,16 +5,13 @@ import { isBundle, scriptAt } from "../links/facts.ts";
 import type { Resolver } from "../links/resolver.ts";
 import { LexicalScopes } from "../links/scopes.ts";
 import { type FileSteps, stepsOf } from "./read.ts";
-import { type MemberLookup, type ProgramFile, solve } from "./solve.ts";
+import { type FlowLookup, type ProgramFile, solve } from "./solve.ts";
 
 /** The characters of script that one edit reads to follow objects. */
 const MAX_TEXT = 1_000_000;
 /** Kept for as long as a file's text is. A solution is kept with the steps of its first file. */
 const STEPS = new WeakMap<Source, FileSteps | undefined>();
-const SOLVED = new WeakMap<
-  object,
-  { files: ProgramFile[]; isWhole: boolean; lookupsOf(name: string): MemberLookup[] }
->();
+const SOLVED = new WeakMap<object, { files: ProgramFile[]; isWhole: boolean; lookupsOf(name: string): FlowLookup[] }>();
 
 /**
  * The objects that each spelling of a member may be looked up in. A small workspace is read whole. In a larger one only
@@ -25,7 +22,7 @@ export async function followObjects(
   spelling: [string, ...string[]],
   resolver: Resolver,
   ctx: Context,
-): Promise<MemberLookup[]> {
+): Promise<FlowLookup[]> {
   const listed = await ctx.files.list(ctx.files.checkout(path.dirname(spelling[0])));
   const code = listed.filter((file) => /\.([cm]?[jt]sx?|vue|svelte|astro)$/.test(file) && !/\.d\.[cm]?ts$/.test(file));
   const all = code.filter((file) => !isBundle(file, ctx) && !ctx.files.isLibrary(file));

@@ -13,7 +13,7 @@ export interface ProgramFile extends FileSteps {
 }
 
 /** A place that spells a member's name, and the objects in which it is looked up or declared, with their parents. */
-export interface MemberLookup {
+export interface FlowLookup {
   path: string;
   offset: number;
   objects: Set<FlowValue>;
@@ -23,7 +23,7 @@ export interface MemberLookup {
  * A points-to analysis: which objects each expression may hold, whatever the order of statements and for all calls of
  * a function together. Returns the lookups of any name. If the files are not the whole program, their exports escape.
  */
-export function solve(files: ProgramFile[], isWhole: boolean): (name: string) => MemberLookup[] {
+export function solve(files: ProgramFile[], isWhole: boolean): (name: string) => FlowLookup[] {
   const heap = new Heap(callBuiltin);
   const modules = new Map(files.map((file) => [file.path, { file, module: heap.object() }]));
   const lookups: { name: string; path: string; offset: number; cell: Cell }[] = [];
