@@ -86,7 +86,10 @@ if (import.meta.url === pathToFileURL(process.argv[1]).href) {
   const [routes, verified] = [await box.hsp(["routes", "--json"]), await box.hsp(["doctor", "--verify", "--json"])];
   await box.close();
   teardown();
-  if (verified.status !== 0) throw new Error(`Verification failed:\n${verified.stdout}${verified.stderr}`);
+  const faults = JSON.parse(verified.stdout || "[]").flatMap(({ route, server, steps }) =>
+    steps.flatMap(({ name, state, detail }) => (state === "fails" ? `${route}, ${server}, ${name}: ${detail}\n` : [])),
+  );
+  if (verified.status !== 0) throw new Error(`Verification failed:\n${faults.join("")}${verified.stderr}`);
   const text = tables(JSON.parse(routes.stdout), JSON.parse(verified.stdout));
   const between = /(?<=<!-- generated -->\n).*(?=<!-- end -->)/s;
   writeFileSync(
