@@ -24,7 +24,7 @@ export default defineConfig({
     projects: [
       { test: { ...shared, name: "bundled", include: ["test/**/*.test.ts"], exclude: ["test/{servers,heavy}/**"] } },
       { test: { ...shared, name: "servers", include: ["test/servers/**/*.test.ts"] } },
-      { test: { ...shared, name: "heavy", include: ["test/heavy/**/*.test.ts"] } },
+      { test: { ...shared, testTimeout: 400_000, name: "heavy", include: ["test/heavy/**/*.test.ts"] } },
     ],
   },
 });

@@ -7,6 +7,7 @@ import { type Configuration, isInside, type Project, relativeTo, toUri } from ".
 import { textOf } from "../shared/project-files.ts";
 import { sourceRoots } from "./source-roots.ts";
 
+export const SOURCE_FOLDERS = "source folders";
 const GRADLE_FILES = ["settings.gradle", "settings.gradle.kts", "build.gradle", "build.gradle.kts"];
 
 /**
@@ -45,7 +46,7 @@ async function sourcesOnly({ root, cache, files }: Project, cause?: string): Pro
   const args = ["-data", path.join(cache, `sources-${hash("sha256", sourcePaths.join("\n")).slice(0, 8)}`)];
   const gap = `jdtls has the sources without their dependencies, so errors about libraries are false: ${cause}`;
   return {
-    environment: "source folders",
+    environment: SOURCE_FOLDERS,
     servers: { jdtls: { args, settings, initializationOptions: { ...initializationOptions, triggerFiles } } },
     caveats: cause ? { jdtls: { "textDocument/diagnostic": gap } } : {},
   };

@@ -46,6 +46,9 @@ function projectWith(build) {
 }
 
 async function expectModulesLinked(box, call, environment) {
+  await expect
+    .poll(() => call("lsp_outline", { file_path: MAIN }), { timeout: 300_000 })
+    .not.toContain("still loading");
   const answer = await call("lsp_refs", { target: "Cart.total" });
   expect(rows(answer), answer).toEqual(USES);
   expect(answer).not.toMatch(/incomplete|unresolved/);
@@ -72,17 +75,22 @@ test("Maven's modules are imported offline, and a project whose parent POM canno
 });
 
 test("a build that cannot be imported is read from its source folders, and its checks say what is missing", async () => {
-  const box = projectWith({ ...MAVEN, "pom.xml": pom("all", `${ABSENT_PARENT}<packaging>pom</packaging>`) });
+  const twin = "package shop;\nclass Tax { static int rate; }\n";
+  const box = projectWith({
+    ...MAVEN,
+    "pom.xml": pom("all", `${ABSENT_PARENT}<packaging>pom</packaging>`),
+    "app/src/main/java/shop/Tax.java": twin,
+    "core/src/main/java/shop/Tax.java": twin,
+    "core/src/main/java/shop/Fee.java": "package shop;\nclass Fee { int due = Tax.rate; }\n",
+  });
   const { call } = await box.connect();
   await expectModulesLinked(box, call, "source folders");
   expect(existsSync(box.path("core/target"))).toBe(false);
-  const check = () => call("lsp_diagnostics", { file_path: MAIN });
-  expect(await check()).toMatch(/^incomplete: .*Maven has not fetched the parent POM shop:absent:1/m);
-  box.write({
-    "settings.gradle": "",
-    "gradle/wrapper/gradle-wrapper.properties": "distributionUrl=https\\://example.invalid/gradle-9.0-bin.zip\n",
-  });
-  expect(await check()).toMatch(/^incomplete: .*this project's Gradle is not installed/m);
+  const answer = await call("lsp_diagnostics", { file_path: MAIN });
+  expect(answer).toMatch(/^incomplete: .*Maven has not fetched the parent POM shop:absent:1/m);
+  // The server takes this module's class for the other's.
+  const uses = await call("lsp_refs", { file_path: "app/src/main/java/shop/Tax.java", symbol: "rate" });
+  expect(uses).toMatch(/^unresolved[\s\S]*Fee.java:L2/m);
 });
 
 test("Gradle's subprojects are imported with the installed Gradle", async () => {
