@@ -47,6 +47,8 @@ servers:
     emptyDeleted: true
     # An open file keeps the headers that it was opened with.
     reopenOn: ["*.{h,hh,hpp,hxx,inl,H,cuh,cppm}"]
+    # When a file's directives change, it first publishes what it finds with the old ones patched.
+    reopenOnText: '^[ \t]*#.*'
     restartOn: [compile_flags.txt, .clangd]
     diagnostics: push
     costlyOpen: true

@@ -17,6 +17,8 @@ servers:
     runsProjectCode: true
     # protobuf.ts lifts this once there is nothing to fetch.
     withheld: it would download modules that buf.lock names. Run `buf build` in the project.
+    # It keeps a changed file's old references beside the new ones.
+    changes: restart
 sample:
   symbol: Total
   files:

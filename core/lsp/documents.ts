@@ -129,8 +129,12 @@ export class Documents {
     // Servers disagree on whether a lone CR ends a line, so no range would suit them all.
     const ranged = kind === SYNC_KINDS.incremental && !/\r(?!\n)/.test(document.text);
     const end = { line: lines.length - 1, character: lines.at(-1)?.length ?? 0 };
+    const { reopenOnText } = this.channel.spec;
+    const [before, after] = [document.text, text].map(
+      (one) => reopenOnText && one.match(RegExp(reopenOnText, "gm"))?.join(),
+    );
     document.text = text;
-    if (kind === SYNC_KINDS.full || ranged)
+    if (before === after && (kind === SYNC_KINDS.full || ranged))
       this.channel.notify("textDocument/didChange", {
         textDocument: this.next(document),
         contentChanges: [ranged ? { range: { start: { line: 0, character: 0 }, end }, text } : { text }],

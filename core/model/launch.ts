@@ -42,6 +42,7 @@ export interface Quirks {
   emptyDeleted?: boolean;
   restartOn?: string[];
   reopenOn?: string[];
+  reopenOnText?: string;
   diagnostics?: "auto" | "pull" | "push" | "barrier" | "none";
   needsSavedText?: boolean;
   rereadsOpenFiles?: boolean;

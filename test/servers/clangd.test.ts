@@ -30,3 +30,13 @@ test("CUDA, Objective-C and C++ module files are searched and checked", async ()
   expect(answer).not.toMatch(/incomplete|unresolved/);
   expect(await call("lsp_diagnostics", { file_path: "b.m" })).toContain("No diagnostics for b.m.");
 });
+
+test("a change of a file's directives alone is checked as it now reads", async () => {
+  const text = (condition) => `#include <stddef.h>\n${condition}\nint port = missing;\n#endif\n`;
+  const box = sandbox({ "compile_flags.txt": "", "a.c": text("#ifdef PORT") }, INSTALLED);
+  const { call } = await box.connect();
+  const check = () => call("lsp_diagnostics", { file_path: "a.c", severity: "error" });
+  expect(await check()).not.toMatch(/L\d error|incomplete/);
+  box.write({ "a.c": text("#if 1") });
+  expect(await check()).toMatch(/^1 error[\s\S]*L3 error .*'missing'/m);
+});
