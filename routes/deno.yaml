@@ -50,7 +50,7 @@ servers:
     # It runs the lint plugins that deno.json names.
     runsProjectCode: true
     env: { DENO_NO_UPDATE_CHECK: "1" }
-    # It registers this some time after its start. Until then a move would seem to need no edits.
+    # It registers this some time after its start, once it has read its configuration.
     ready: { kind: log, pattern: '^client/registerCapability .*"workspace/willRenameFiles"' }
     # It ignores announced changes to sources, and keeps a deleted file in its index.
     emptyDeleted: true

@@ -155,7 +155,7 @@ test.each([
   [
     "lua",
     'local M = {}\nfunction M.total(a) local x = "total" end -- total\nlocal function due() return M.total(1) end',
-    "variable M, method total, function due",
+    "variable M, method M::total, function due",
   ],
   [
     "kt",
