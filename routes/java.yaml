@@ -89,7 +89,8 @@ servers:
     rereadsOpenFiles: true
     # No request waits for the thread that handles announced changes.
     queueMarker: ${cache}/marker
-    # It merges the publishes for texts that follow each other closely, and gives them no version.
+    # It merges the publishes for texts that follow each other closely, and gives them no version. A change of one file
+    # can also cancel the parse of another, which this makes up for.
     publishCommand: { command: java.project.refreshDiagnostics, arguments: [thisFile, false, true] }
     # Its first search waits for the index, which takes over ten seconds even for a small project.
     timeouts: { start: 120, ready: 120, request: 120 }

@@ -3,7 +3,7 @@ import { HspError } from "../model/errors.ts";
 import { fileMatcher, toUri } from "../model/paths.ts";
 import { now } from "../model/waiting.ts";
 import type { Capabilities } from "./capabilities.ts";
-import type { Channel } from "./channel.ts";
+import type { Channel, Response } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
 import type { FileChange } from "./replies.ts";
 import { timeoutMs } from "./timeouts.ts";
@@ -75,7 +75,7 @@ export async function settle(channel: Channel, documents: Documents, files: stri
   }
   for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
   if (channel.spec.changes === "notify") return;
-  const wait = (file: string, document = documents.get(file)) =>
+  const wait = (file: string, document = documents.get(file)): Promise<unknown> =>
     channel.spec.parsesLater && document ? isParsed(channel, document) : takenIn(channel, file);
   await pMap(files, (file) => wait(file), { concurrency: 8 });
 }
@@ -91,9 +91,16 @@ export async function isParsed(channel: Channel, document: OpenDocument): Promis
 }
 
 /** Resolves when the server has processed what it was sent about an open file. */
-export function takenIn(channel: Channel, file: string, signal = channel.alive): Promise<unknown> {
-  const params = { textDocument: { uri: toUri(file) }, position: { line: 0, character: 0 } };
-  return channel.request(channel.spec.barrier ?? "textDocument/documentSymbol", params, signal);
+export function takenIn(channel: Channel, file: string, signal = channel.alive): Promise<Response> {
+  const { publishCommand: command, barrier = "textDocument/documentSymbol" } = channel.spec;
+  const uri = toUri(file);
+  return command
+    ? channel.request(
+        "workspace/executeCommand",
+        { ...command, arguments: [uri, ...(command.arguments ?? [])] },
+        signal,
+      )
+    : channel.request(barrier, { textDocument: { uri }, position: { line: 0, character: 0 } }, signal);
 }
 
 /** A file that has become unreadable is closed, since an open document would hide that. */

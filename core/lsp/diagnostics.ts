@@ -1,6 +1,5 @@
 import type {
   Diagnostic,
-  ExecuteCommandParams,
   FullDocumentDiagnosticReport,
   PublishDiagnosticsParams,
 } from "vscode-languageserver-protocol";
@@ -46,10 +45,10 @@ export class Diagnostics {
     const { diagnostics: mode = "auto", publishCommand, needsSavedText, name } = this.channel.spec;
     if (needsSavedText && this.documents.overlay)
       return { state: "answered", value: verdictOf([], { kind: "needs-saved-text", by: name }) };
-    if (publishCommand) return this.afterCommand(document, publishCommand, signal);
-    if (mode === "barrier") {
+    if (publishCommand || mode === "barrier") {
       if (needsSavedText) this.documents.save(document);
-      await takenIn(this.channel, document.path, signal);
+      const done = await takenIn(this.channel, document.path, signal);
+      if (done.state !== "answered") return done;
       return { state: "answered", value: verdictOf(this.published.get(document.path)?.diagnostics ?? [], undefined) };
     }
     const pulls = () => mode === "pull" || (mode === "auto" && this.capabilities.supports(DIAGNOSTICS));
@@ -107,18 +106,6 @@ export class Diagnostics {
     if (value?.kind !== "begin") return;
     this.checksRunning.add(String(token));
     this.checksBegun++;
-  }
-
-  private async afterCommand(
-    { uri, path }: OpenDocument,
-    command: ExecuteCommandParams,
-    signal: AbortSignal,
-  ): Promise<Response<Verdict>> {
-    const params = { ...command, arguments: [uri, ...(command.arguments ?? [])] };
-    const done = await this.channel.request("workspace/executeCommand", params, signal);
-    return done.state === "answered"
-      ? { ...done, value: verdictOf(this.published.get(path)?.diagnostics ?? [], undefined) }
-      : done;
   }
 
   private async awaitPush(document: OpenDocument, pulls: () => boolean, signal: AbortSignal): Promise<Verdict> {
