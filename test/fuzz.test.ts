@@ -92,15 +92,21 @@ test("any hook payload is read as an event with absolute paths, and answered in 
     hook_event_name: fc.constantFrom("PostToolUse", "PostToolUseFailure"),
   };
   const sent = some({ ...call, tool_calls: fc.array(some(call)), cwd: text, session_id: text, turn_id: text });
+  const host = fc.constantFrom(undefined, "claude", "copilot", "gemini");
   fc.assert(
-    fc.property(fc.constantFrom(...Object.keys(EVENT_NAMES)), fc.oneof(sent, sent, json), (kind, fields) => {
-      const payload = readPayload(kind, fields);
-      const { cwd, uses } = payload.event;
-      expect(EVENT_NAMES[payload.event.kind]).toBe(EVENT_NAMES[kind]);
-      expect([cwd, ...uses.flatMap(({ files = [] }) => files)].every(path.isAbsolute)).toBe(true);
-      if (kind !== "session.end")
-        expect(JSON.stringify(JSON.parse(hostAnswer(payload, { context: "hi" })))).toContain('"hi"');
-    }),
+    fc.property(
+      fc.constantFrom(...Object.keys(EVENT_NAMES)),
+      fc.oneof(sent, sent, json),
+      host,
+      (kind, fields, host) => {
+        const payload = readPayload(kind, fields, host);
+        const { cwd, uses } = payload.event;
+        expect(EVENT_NAMES[payload.event.kind]).toBe(EVENT_NAMES[kind]);
+        expect([cwd, ...uses.flatMap(({ files = [] }) => files)].every(path.isAbsolute)).toBe(true);
+        if (kind !== "session.end")
+          expect(JSON.stringify(JSON.parse(hostAnswer(payload, { context: "hi" })))).toContain('"hi"');
+      },
+    ),
     runs(1000),
   );
 });

@@ -41,7 +41,7 @@ const children = async () => (await processTree(process.pid)).filter(({ parent }
 test("the tools, their order of execution, their errors and cancellation", async () => {
   const box = hostBox().write({ "a.toy": "word\n" });
   const stuck = { command: [process.execPath, "-e", "process.stdin.resume()"], extensions: [".toy"] };
-  box.write({ "../../home/.pi/lsp-client.json": settings({ stuck }) });
+  box.write({ "../home/.pi/lsp-client.json": settings({ stuck }) });
   const pi = await loadInPi(box);
   const { tools } = await (await box.connect()).client.listTools();
   expect([...pi.tools.keys()]).toEqual(tools.map(({ name }) => name));
@@ -108,7 +108,7 @@ test("servers from lsp-client.json: the user's at once, the project's once it is
   const box = hostBox();
   const entry = { command: TSC, extensions: [".ts"] };
   box.write({
-    "../../home/.pi/lsp-client.json": `\uFEFF${settings({ low: entry, users: { ...entry, priority: 5 }, half: { extensions: [".x"] } })}`,
+    "../home/.pi/lsp-client.json": `\uFEFF${settings({ low: entry, users: { ...entry, priority: 5 }, half: { extensions: [".x"] } })}`,
     ".pi/lsp-client.json": settings({ projects: entry }),
   });
   const pi = await loadInPi(box);
@@ -122,7 +122,7 @@ test("servers from lsp-client.json: the user's at once, the project's once it is
 
   box.write({
     ".pi/lsp-client.json": "{",
-    "../../home/.pi/lsp-client.json": settings({ typescript: { disabled: true } }),
+    "../home/.pi/lsp-client.json": settings({ typescript: { disabled: true } }),
   });
   expect(await answerer()).not.toMatch(/tsc|users|projects/);
   expect(await pi.lsp("status")).toContain(`${box.path(".pi/lsp-client.json")} is not used`);
