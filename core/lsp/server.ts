@@ -91,8 +91,6 @@ export class LanguageServer {
     this.documents.epoch++;
     const event = { added: [workspaceFolder(root)], removed: [] };
     this.channel.notify("workspace/didChangeWorkspaceFolders", { event });
-    // A server may then forget which files are open, and call those clean.
-    for (const document of this.documents.all()) this.documents.reopen(document);
   }
 
   supports(method: string): boolean {

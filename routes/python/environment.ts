@@ -32,10 +32,13 @@ export function configure(project: Project): Configuration {
   // Once they are given any analysis setting, they stop looking for packages in src/ unless they are told to.
   const analysis = { autoSearchPaths: true, extraPaths };
   const tySettings = { ty: { configuration: { environment: { "extra-paths": roots } } } };
+  // ty gives a file to the last workspace folder that sorts before it, even one that does not hold it, and then calls it
+  // clean. That happens only when folders are nested, so roots share a process, and its environment, only at one depth.
+  const tyEnv = { ...shared.env, HSP_ROOT_DEPTH: String(project.root.split(path.sep).length) };
   return {
     environment: virtualenv ? `virtualenv ${virtualenv}` : "no virtualenv found",
     servers: {
-      ty: { ...shared, settings: roots.length > 0 ? tySettings : undefined },
+      ty: { ...shared, env: tyEnv, settings: roots.length > 0 ? tySettings : undefined },
       basedpyright: { ...shared, env, settings: { python: { pythonPath }, basedpyright: { analysis } } },
       pyright: { ...shared, env, settings: { python: { pythonPath, analysis } } },
     },

@@ -38,7 +38,7 @@ test("packages that share a ty process keep their own source roots, and a change
   expect(await errors()).toEqual(["a/test_it.py:L2"]);
 });
 
-test("an open file keeps its errors when ty takes in a further package", async () => {
+test("a file keeps its errors when ty is asked about a package inside its own", async () => {
   const files = {
     "pyproject.toml": "",
     "port.py": 'port: int = "80"\n',
