@@ -18,7 +18,12 @@ export class KeptAnswers {
   async get<R extends Outcome | { state: "unsupported" }>(
     method: string,
     query: Query,
-    { epoch, signal, keeps, isSlow }: { epoch: number; signal: AbortSignal; keeps(): boolean; isSlow(): boolean },
+    {
+      epoch,
+      signal,
+      keeps,
+      isSlow,
+    }: { epoch: number; signal: AbortSignal; keeps(value: unknown): boolean; isSlow(): boolean },
     ask: () => Promise<R>,
   ): Promise<R | Outcome> {
     const stats = statOf(query.file);
@@ -32,7 +37,7 @@ export class KeptAnswers {
       const request = ask();
       this.running.set(key, { request, isSlow });
       const response = await request.finally(() => this.running.delete(key));
-      if (response.state !== "answered" || !keeps()) return response;
+      if (response.state !== "answered" || !keeps(response.value)) return response;
       const json = JSON.stringify(response.value ?? null);
       kept = { version, json, tag: hash("sha1", json, "base64") };
       this.answers.set(key, kept);

@@ -10,6 +10,7 @@ import type {
   UnregistrationParams,
   WorkspaceEdit,
 } from "vscode-languageserver-protocol";
+import type { Verdict } from "../api/impact.ts";
 import type { Caveat } from "../model/caveats.ts";
 import { HspError, isKind } from "../model/errors.ts";
 import type { LaunchSpec } from "../model/launch.ts";
@@ -121,11 +122,13 @@ export class LanguageServer {
     if (!this.supports(method)) return { state: "unsupported" };
     const caveats: Caveat[] = [];
     const isSlow = () => read?.isSlow() === true;
-    const keeps = () => caveats.length === 0 && (ALWAYS_KEPT.includes(method) || isSlow());
+    const isFinal = (value: unknown) => method !== DIAGNOSTICS || (value as Verdict).state === "settled";
+    const keeps = (value: unknown) =>
+      caveats.length === 0 && isFinal(value) && (ALWAYS_KEPT.includes(method) || isSlow());
     const answer = async (query: Query, index: number) => {
       const ask = () => this.answer(method, query, caveats, signal);
       const { overlay, epoch } = this.documents;
-      const isPassing = overlay || method === DIAGNOSTICS || this.readiness.caveats.length > 0;
+      const isPassing = overlay || this.readiness.caveats.length > 0;
       const response = await (isPassing
         ? ask()
         : this.answers.get(method, query, { epoch, signal, keeps, isSlow }, ask));

@@ -21,7 +21,7 @@ test("a read that runs out of time gives what it has, and asking again takes up 
   expect(rows(await patient.call("lsp_refs", TOTAL))).toContain("c.toy:L1");
 });
 
-test("a check that runs out of time never reads as clean, and an edit is not cut short", async () => {
+test("a check that runs out of time never reads as clean, is not done twice, and an edit is not cut short", async () => {
   const box = toySandbox((gate) => ({ toy: { script: { gates: { "textDocument/diagnostic": gate("answer") } } } }), {
     env: { HSP_READ_BUDGET_MS: "0" },
   });
@@ -31,6 +31,9 @@ test("a check that runs out of time never reads as clean, and an edit is not cut
   expect(answer).toMatch(/^incomplete: /m);
   expect(answer).not.toContain("No diagnostics");
   box.release("answer");
+  const patient = await box.connect({ env: { HSP_READ_BUDGET_MS: "170000" } });
+  expect(await patient.call("lsp_diagnostics", { file_path: "a.toy" })).toContain("No diagnostics");
+  expect(box.logged("textDocument/diagnostic")).toHaveLength(1);
   const patch = "--- a/b.toy\n+++ b/b.toy\n@@ -1 +1 @@\n-total\n+BAD\n";
   expect(await agent.call("lsp_edit", { patch })).toMatch(/^new errors 1 /m);
 });
