@@ -42,9 +42,9 @@ export class Pool {
       const supervisor = this.supervisorOf(spec);
       supervisor.clients.add(caller.client);
       caller.describe(() => supervisor.activity);
-      return supervisor.use(since, caller.signal, (synced) => {
+      return supervisor.use(since, caller.signal, async (synced) => {
         for (const [file, text] of Object.entries(spec.shownFiles ?? {})) synced.toShow.set(file, text);
-        synced.serve(spec);
+        await synced.serve(spec, caller.signal);
         return task(synced, supervisor);
       });
     };

@@ -47,11 +47,12 @@ export class SyncedServer {
     this.started.catch(() => {});
   }
 
-  /** Has a started server take in a further root, which its spec shares with the first. */
-  serve(spec: LaunchSpec): void {
+  /** Has a started server take in a further root, which its spec shares with the first. A check under way could fail from it. */
+  async serve(spec: LaunchSpec, signal: AbortSignal): Promise<void> {
     const { roots } = this.server;
     this.poll(spec.root);
-    if (!roots.has(spec.root)) this.server.addRoot(spec);
+    if (!roots.has(spec.root))
+      await this.lock.alone(signal, async () => roots.has(spec.root) || this.server.addRoot(spec));
     if (isDeepStrictEqual(roots.get(spec.root), spec.settings)) return;
     this.outOfStep = true;
     throw new HspError(`The settings of ${spec.name} for ${spec.root} keep changing. Call again.`, "crashed");
@@ -85,7 +86,9 @@ export class SyncedServer {
 
   /** Runs a task once the server has taken in every change that the tracker has reported. */
   read<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
-    return this.lock.shared(signal, () => abortable(this.deliver(), signal).then(task));
+    // A file that is opened in one root cancels the work in all, and a server that locks up then fails in the others.
+    const mode = this.spec.locksUp && this.server.roots.size > 1 ? "alone" : "shared";
+    return this.lock[mode](signal, () => abortable(this.deliver(), signal).then(task));
   }
 
   /** The same, under an overlay that no other request can see. */
