@@ -103,7 +103,7 @@ function linkWithin(subject: ComponentSubject, owner: string, part: Part): void 
 }
 
 /** The first argument of a function that Svelte's `createEventDispatcher` made. */
-function isDispatched({ ctx }: ComponentSubject, site: ComponentSite): boolean {
+export function isDispatched({ ctx }: ComponentSubject, site: ComponentSite): boolean {
   const source = ctx.source(site.path);
   const end = source.offsetAt(site);
   const [, callee] = /(?<![.\w$])([\w$]+)\(\s*["'`]$/.exec(source.text.slice(Math.max(0, end - 100), end)) ?? [];

@@ -1,3 +1,4 @@
+import { isDispatched } from "./interface.ts";
 import { COMPONENT } from "./markup.ts";
 import type { ComponentSite } from "./site.ts";
 import type { ComponentSubject } from "./subject.ts";
@@ -17,7 +18,7 @@ export async function linkMembers(subject: ComponentSubject): Promise<void> {
   const isPrivate = own !== undefined && COMPONENT.test(own.path) && !own.part;
   for (const site of sites.filter(({ form }) => form === "string")) {
     if (subject.isListed(site) && site.part !== "ref") keys.add(site);
-    else if (isKey && !site.part && (!isPrivate || site.path === own?.path))
+    else if (isKey && !site.part && !isDispatched(subject, site) && (!isPrivate || site.path === own?.path))
       doubts.set(site, "a string that is just the name, which the program may look up");
   }
 }

@@ -77,6 +77,15 @@ for (const one of cases) cut(one);
   expect(box.read("main.ts")).toContain("[{ fresh: 1 }]");
 });
 
+test("an export that another loader hands on leaves a doubt", async () => {
+  project.use({
+    "box.js": "exports.box = { size: 1 };\nexports.box.size;\n",
+    "main.js": 'const read = (one) => one.size;\nread(jest.requireActual("./box").box);\n',
+  });
+  const { rows } = await project.doubts("lsp_rename", { target: "box.js:L1:C17", new_name: "fresh" });
+  expect(rows).toEqual(["main.js:L1"]);
+});
+
 test.each([
   ["is kept in a collection", "const read = (one) => one.size; read(new Map([[1, box]]).get(1));"],
   ["is read by a computed key", 'const read = (one, key) => one[key]; read(box, "size");'],

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import type { Node } from "web-tree-sitter";
 import type { Context, Source } from "../../../core/api/index.ts";
 import { isBundle, scriptAt } from "../links/facts.ts";
 import type { Resolver } from "../links/resolver.ts";
@@ -65,11 +66,16 @@ function fit(files: string[], ctx: Context): boolean {
 async function stepsIn(file: string, ctx: Context): Promise<FileSteps | undefined> {
   const source = scriptAt(ctx, file);
   if (source && !STEPS.has(source))
-    STEPS.set(
-      source,
-      await ctx.syntax.parse(file, (root) =>
-        root.hasError ? undefined : stepsOf(new LexicalScopes(root, source.text)),
-      ),
-    );
+    STEPS.set(source, await ctx.syntax.parse(file, (root) => readable(root, source.text)));
   return source && STEPS.get(source);
+}
+
+function readable(root: Node, text: string): FileSteps | undefined {
+  try {
+    return root.hasError ? undefined : stepsOf(new LexicalScopes(root, text));
+  } catch (error) {
+    // Generated code can nest deeper than the stack allows.
+    if (error instanceof RangeError) return undefined;
+    throw error;
+  }
 }

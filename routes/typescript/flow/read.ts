@@ -1,5 +1,5 @@
 import type { Node } from "web-tree-sitter";
-import { CLASSES, childrenOf, FUNCTIONS, field, stringOf, unwrapped } from "../links/nodes.ts";
+import { CLASSES, callOf, childrenOf, FUNCTIONS, field, stringOf, unwrapped } from "../links/nodes.ts";
 import type { LexicalScopes } from "../links/scopes.ts";
 import { readExport, readImport } from "./module-steps.ts";
 import {
@@ -32,7 +32,10 @@ interface Frame {
 
 const NO_OBJECT =
   /^(string_fragment|escape_sequence|null|undefined|true|false|number|comment|statement_identifier|hash_bang_line)$/;
-const TYPES = /^(type_\w+|\w+_type|\w+_signature|interface_declaration|implements_clause|ambient_declaration)$/;
+const TYPES =
+  /^(type_(?!assertion)\w+|\w+_type|\w+_signature|interface_declaration|implements_clause|ambient_declaration)$/;
+/** These hand a module on in a way that is not followed. */
+const LOADS_MODULE = /^(import|require|(require|import)(Actual|Mock|Fresh)|proxyquire|rewire)$/i;
 /** These look at their parts, and pass none on. */
 const CONSUMES = /^(program|\w+_(statement|clause|declaration|block)|switch_\w+|(unary|update)_expression)$/;
 
@@ -276,10 +279,9 @@ class StepReader {
     const target = unwrapped(field(node, isNew ? "constructor" : "function"));
     const given = field(node, "arguments");
     const nodes = given?.type === "template_string" ? [given] : childrenOf(given);
-    if (target && (target.type === "import" || (target.text === "require" && list.variable(target) === undefined))) {
-      const module = list.into((to) => ({ is: "import", specifier: stringOf(nodes[0]), to }));
-      return target.type === "import" ? list.escape(module) : module;
-    }
+    const load = () => list.into((to) => ({ is: "import", specifier: stringOf(nodes[0]), to }));
+    if (target?.text === "require" && list.variable(target) === undefined) return load();
+    if (LOADS_MODULE.test(callOf(node)?.name ?? "")) list.escape(load());
     // A tag gets the values in its template.
     if (given?.type === "template_string")
       for (const part of childrenOf(given)) list.escape(this.value(childrenOf(part)[0], frame));

@@ -252,6 +252,8 @@ describe("Svelte", () => {
 <button on:click={() => send("select", 1)}>x</button>
 `,
       "Use.svelte": listener("={alert}"),
+      "Other.svelte":
+        '<script>\n  import { createEventDispatcher } from "svelte";\n  const tell = createEventDispatcher();\n  tell("select");\n</script>\n',
     });
     await project.rename("Pick.svelte:3:select:choose");
     expect(project.box.read("Pick.svelte")).toContain('send("choose", 1)');
