@@ -124,7 +124,12 @@ async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers):
   if (!listed) ctx.note("callers are derived from references.");
   const edges = await Promise.all(
     (listed ?? []).map(async ({ from, fromRanges }) => {
-      const caller = await symbolOfItem(ctx, from, symbol.at.path);
+      // Some servers select the call, and not the name of the caller.
+      const isSite = fromRanges.some((range) => contains(range, from.selectionRange.start));
+      const site = { path: ctx.servers.pathOf(from.uri, symbol.at.path), ...from.selectionRange.start };
+      const outline = isSite ? await ctx.symbols.outlineIfAny(site.path) : [];
+      const around = declaredAt(outline, site) ? undefined : enclosing(outline, site);
+      const caller = around ? symbolOf(around) : await symbolOfItem(ctx, from, symbol.at.path);
       return {
         symbol: caller,
         sites: fromRanges.map(({ start }) => ({ path: caller.at.path, ...start })),

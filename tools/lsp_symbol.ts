@@ -66,6 +66,7 @@ function readHover(contents: Hover["contents"]): { signature: string; docs: stri
   return {
     signature: blocks.join("\n"),
     docs: tidy
+      .replace(/^Source: \*.*\*$/m, "")
       .replace(leading, "")
       .replace(/\n{2,}/g, "\n")
       .trim(),

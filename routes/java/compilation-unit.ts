@@ -4,7 +4,7 @@ import type { Source } from "../../core/api/index.ts";
 import { fileFacts } from "../shared/file-facts.ts";
 
 /** A name with dots in it, wherever it stands. */
-export interface QualifiedName {
+export interface DottedName {
   qualifier: string;
   name: string;
   qualifierRange: Range;
@@ -26,7 +26,7 @@ export interface CompilationUnit {
   imports: JavaImport[];
   /** The types at the top of the file. */
   types: { name: string; range: Range; constructors: Range[] }[];
-  qualifiedNames: QualifiedName[];
+  qualifiedNames: DottedName[];
   /** The packages that a `module-info.java` exports or opens. */
   exported: { name: string; range: Range }[];
   /** Names with no qualifier that may mean a type of another file. */

@@ -8,7 +8,7 @@ export interface Destination {
 }
 
 /** Where types and packages are once files have moved. */
-export interface Layout {
+export interface PackageLayout {
   /** By the old path of each file that moves. */
   packageOf: Map<string, string>;
   /** By the old qualified name of each type that gets a new one. */
@@ -24,7 +24,7 @@ export function qualified(packageName: string, name: string): string {
 }
 
 /** The edits of a file's package, imports and qualified names after which each name means the type that it did. */
-export async function importEdits(ctx: Context, file: string, layout: Layout): Promise<TextEdit[]> {
+export async function importEdits(ctx: Context, file: string, layout: PackageLayout): Promise<TextEdit[]> {
   const source = ctx.source(file);
   const unit = await unitOf(ctx, file);
   const home = layout.packageOf.get(file) ?? unit.packageName;
@@ -63,7 +63,7 @@ export async function importEdits(ctx: Context, file: string, layout: Layout): P
   return [...headerEdits(source, unit, home, dropped, [...added].sort()), ...requalified, ...exported];
 }
 
-function soleSuccessor({ emptied }: Layout, packageName: string): string | undefined {
+function soleSuccessor({ emptied }: PackageLayout, packageName: string): string | undefined {
   const successors = emptied.get(packageName);
   return successors?.length === 1 ? successors[0] : undefined;
 }

@@ -13,7 +13,7 @@ import {
   uniqueBy,
 } from "../../core/api/index.ts";
 import { unitOf } from "./compilation-unit.ts";
-import { type Destination, importEdits, type Layout, qualified } from "./imports.ts";
+import { type Destination, importEdits, type PackageLayout, qualified } from "./imports.ts";
 import { lostAccess } from "./package-access.ts";
 import { rootOf, sourceRoots } from "./source-roots.ts";
 
@@ -32,7 +32,7 @@ export async function move(request: MoveRequest, ctx: Context): Promise<Rewrite>
   const inRoute = (route: unknown) => route === ctx.files.route(near);
   const all = (await ctx.files.list(ctx.files.checkout(path.dirname(near)))).filter((file) => file.endsWith(".java"));
   const roots = sourceRoots(all);
-  const layout: Layout = { packageOf: new Map(), types: new Map(), emptied: new Map(), typesIn: async () => [] };
+  const layout: PackageLayout = { packageOf: new Map(), types: new Map(), emptied: new Map(), typesIn: async () => [] };
   const renames = new Map<string, TextEdit[]>();
   const doubts: Doubt[] = [];
   for (const file of moved) {

@@ -62,8 +62,9 @@ test("verification fails for a sample that the server gets wrong, and for a serv
   expect([status, scons.state, zig.state]).toEqual([1, "failed", "not installed"]);
   expect(scons.steps.filter(({ state }) => state === "fails").map(({ name, detail }) => `${name}: ${detail}`)).toEqual([
     "first answer complete: 1 of 2 references",
-    "fresh after a change: 1 of 2 references",
+    "fresh after a change: once files were edited: 1 of 2 references",
     "diagnostics: a broken file got no error",
+    "rename reaches every use: renaming to library2 makes SConstruct read: def library2(): ...\nother.library\nother = 1\n",
   ]);
   expect(await box.hsp(["doctor", "--verify", "pyton"])).toMatchObject({
     status: 2,
