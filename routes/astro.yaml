@@ -35,19 +35,23 @@ sample:
   files:
     package.json: |
       {}
+    tsconfig.json: |
+      { "compilerOptions": { "target": "es2022", "module": "preserve", "lib": ["es2022"], "types": [] } }
+    price.astro: |
+      ---
+      export function total(amount: number) { return amount; }
+      ---
     cart.astro: |
       ---
-      function total(amount: number) { return amount; }
-      const due = total(1);
+      import { total } from "./price.astro";
       ---
-      {due}
+      {total(1)}
   added:
-    cart.astro: |
+    order.astro: |
       ---
-      function total(amount: number) { return amount; }
-      const due = total(1);
+      import { total } from "./price.astro";
       ---
-      {due} {total(2)}
+      {total(2)}
   broken:
     cart.astro: |
       ---

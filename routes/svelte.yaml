@@ -30,19 +30,23 @@ sample:
   files:
     package.json: |
       {}
+    tsconfig.json: |
+      { "compilerOptions": { "target": "es2022", "module": "preserve", "lib": ["es2022"], "types": [] } }
+    Price.svelte: |
+      <script context="module" lang="ts">
+      export function total(amount: number) { return amount; }
+      </script>
     Cart.svelte: |
       <script lang="ts">
-      function total(amount: number) { return amount; }
-      const due = total(1);
+      import { total } from "./Price.svelte";
       </script>
-      <p>{due}</p>
+      <p>{total(1)}</p>
   added:
-    Cart.svelte: |
+    Order.svelte: |
       <script lang="ts">
-      function total(amount: number) { return amount; }
-      const due = total(1);
+      import { total } from "./Price.svelte";
       </script>
-      <p>{due} {total(2)}</p>
+      <p>{total(2)}</p>
   broken:
     Cart.svelte: |
       <script lang="ts">

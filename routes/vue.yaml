@@ -38,18 +38,23 @@ sample:
   files:
     package.json: |
       {}
+    tsconfig.json: |
+      { "compilerOptions": { "target": "es2022", "module": "preserve", "lib": ["es2022"], "types": [] } }
+    Price.vue: |
+      <script lang="ts">
+      export function total(amount: number) { return amount; }
+      export default {};
+      </script>
     Cart.vue: |
       <script lang="ts">
-      function total(amount: number) { return amount; }
-      const due = total(1);
-      export default { due };
+      import { total } from "./Price.vue";
+      export default { due: total(1) };
       </script>
   added:
-    Cart.vue: |
+    Order.vue: |
       <script lang="ts">
-      function total(amount: number) { return amount; }
-      const due = total(1);
-      export default { due, paid: total(2) };
+      import { total } from "./Price.vue";
+      export default { due: total(2) };
       </script>
   broken:
     Cart.vue: |
