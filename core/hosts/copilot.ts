@@ -1,5 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
+import { statOf, textOf } from "../os/disk.ts";
 import { fieldsOf, type HostAdapter, text } from "./adapter.ts";
 import { type HostSetup, hookSetting, type InitTarget, serverSetting, TIMEOUT_SECONDS } from "./init/target.ts";
 
@@ -15,15 +16,21 @@ const TOOLS = new Map([
 export function copilotSetup(target: InitTarget): HostSetup {
   const { hsp, project, variables } = target;
   const own = variables.COPILOT_HOME || path.join(homedir(), ".copilot");
-  const servers = project ? path.join(project, ".github", "mcp.json") : path.join(own, "mcp-config.json");
+  const servers = project ? projectServers(project) : path.join(own, "mcp-config.json");
   return {
     files: {
-      [servers]: [serverSetting("mcpServers", hsp, { type: "local", tools: ["*"], timeout: 600_000 })],
+      [servers]: [serverSetting("mcpServers", hsp, { type: "stdio", tools: ["*"], timeout: 600_000 })],
       ...copilotHooks(target, own),
     },
     signs: { programs: ["copilot"], files: [path.join(own, "config.json")] },
     next: "Start Copilot CLI anew.",
   };
+}
+
+/** Copilot CLI reads the second file only where the first is missing. An entry that is there already stays the one meant. */
+function projectServers(project: string): string {
+  const [first, second] = [path.join(project, ".mcp.json"), path.join(project, ".github", "mcp.json")];
+  return statOf(first) && !textOf(second).includes('"hsp"') ? first : second;
 }
 
 /** Copilot CLI and VS Code both run the files in these folders, so they share one. */

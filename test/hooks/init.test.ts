@@ -110,6 +110,17 @@ test("the hooks that Copilot CLI and VS Code share go with the last of them", as
   expect(contents(box)).toEqual({});
 });
 
+test("a project's .mcp.json hides .github/mcp.json from Copilot CLI, so the server goes there, for Claude Code too", async () => {
+  const files = { ".mcp.json": '{ "mcpServers": {} }' };
+  const box = home(files);
+  for (const host of ["copilot", "claude"]) await box.hsp(["init", host, "--project"]);
+  await box.hsp(["init", "claude", "--project", "--remove"]);
+  expect(Object.keys(contents(box)).sort()).toEqual([".github/hooks/hsp.json", ".mcp.json"]);
+  expect(JSON.parse(box.read(".mcp.json")).mcpServers.hsp).toMatchObject({ type: "stdio" });
+  await box.hsp(["init", "copilot", "--project", "--remove"]);
+  expect(contents(box)).toEqual(files);
+});
+
 test("with no host: finds those that are installed, shows the changes, and neither writes nor trusts unasked", async () => {
   const box = home({
     "bin/gemini": "#!/bin/sh\n: > ran\n",

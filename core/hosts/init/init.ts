@@ -9,6 +9,7 @@ import type { Workspace } from "../../session/tool-call.ts";
 import { type ConfigFilePlan, entriesIn, planAdding, planRemoving, showAdded } from "./files.ts";
 import { type ConfigScope, HOST_NAMES, type HostName, setupOf } from "./hosts.ts";
 import type { Vacancies } from "./json-text.ts";
+import type { HostSetting } from "./target.ts";
 
 export type InitRequest = ConfigScope & { remove?: boolean };
 
@@ -30,9 +31,9 @@ interface InitRecord {
 /** It throws if one of the host's files cannot be changed, so that none is. */
 export function planHost(workspace: Workspace, host: HostName, request: InitRequest): HostPlan {
   const { files, next } = setupOf(workspace, host, request);
-  const wanted = Object.entries(files).map(([file, settings], index) => {
-    const user = index > 0 && request.remove ? otherUserOf(workspace, file, host, request) : undefined;
-    return { file: (index === 0 && request.file) || file, settings, user };
+  const wanted = Object.entries(files).map(([usual, settings], index) => {
+    const file = (index === 0 && request.file) || usual;
+    return { file, settings, user: request.remove ? otherUserOf(workspace, file, host, request) : undefined };
   });
   const plan: HostPlan = { changes: [], unchanged: [], next: request.remove ? "Start the host anew." : next };
   // Two plans for one file would overwrite each other.
@@ -93,12 +94,13 @@ export function describePlan({ changes, unchanged }: HostPlan, done: boolean): s
   return [...changes.flatMap(describe), ...unchanged];
 }
 
-/** Another host that has HSP's server, and reads its hooks from the same file. */
+/** Another host that reads the same file, and has HSP's entries in its other one. */
 function otherUserOf(workspace: Workspace, file: string, host: HostName, { project }: ConfigScope): string | undefined {
   return HOST_NAMES.find((other) => {
-    const [first, ...rest] = Object.entries(setupOf(workspace, other, { project }).files);
-    if (other === host || !first || !rest.some(([one]) => one === file)) return false;
-    return textOf(first[0]).includes("hsp") && entriesIn(...first).length > 0;
+    const { files } = setupOf(workspace, other, { project });
+    const isSetUp = ([one, settings]: [string, HostSetting[]]) =>
+      one !== file && textOf(one).includes("hsp") && entriesIn(one, settings).length > 0;
+    return other !== host && file in files && Object.entries(files).some(isSetUp);
   });
 }
 

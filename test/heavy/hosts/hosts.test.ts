@@ -176,7 +176,7 @@ test.each(["at once", "when the agent stops"])("Copilot CLI, with the report %s"
   // Copilot CLI runs the hooks in a project's settings for Claude Code too, and drops them all if one is not valid.
   const mine = { hooks: [{ type: "command", command: `: > ${box.path("../mine")}` }] };
   box.write({ ".claude/settings.json": JSON.stringify({ hooks: { PreToolUse: [mine] } }) });
-  if (late) await init(box, "claude", "--project", "--file", "../unread.json");
+  if (late) await init(box, "claude", "--project");
   await init(box, "copilot", ...(late ? ["--project"] : []));
   await runHost(box, "copilot", ["-p", "MAIN-TASK", "--allow-all", "--trust-folder", "--disable-client-telemetry"], {
     ...model.env,
