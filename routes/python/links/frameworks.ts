@@ -197,7 +197,8 @@ async function byEnum({ values, program, kind }: Subject, name: Node): Promise<s
 async function byCodeUnderTest(subject: Subject, name: Node): Promise<string | undefined> {
   const { program, kind, declarations } = subject;
   const type = kind === "member" ? classDeclaring(name) : undefined;
-  const isInTest = (node: Node) => isTestFile(fileOfNode(node));
+  const isInTest = (node: Node) =>
+    isTestFile(fileOfNode(node)) || /(^|\/)tests?\//.test(program.ctx.display(fileOfNode(node)));
   if (!type || basesOf(type).length > 0 || nameOf(type).startsWith("Test") || !declarations.every(isInTest))
     return undefined;
   const reads = (await program.spellings(name.text, name)).filter((one) => !isBinding(one) && !classDeclaring(one));

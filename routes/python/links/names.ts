@@ -1,8 +1,18 @@
 import type { Node } from "web-tree-sitter";
-import { classDeclaring, classOfSelf, importOf, isBinding, isVariable } from "../reading/bindings.ts";
-import { expressionOf, nameOf, receiverOf } from "../reading/nodes.ts";
+import {
+  classDeclaring,
+  classOfSelf,
+  importOf,
+  isBinding,
+  isVariable,
+  scopeAround,
+  spellingsIn,
+} from "../reading/bindings.ts";
+import { expressionOf, holder, nameOf, positionals, receiverOf } from "../reading/nodes.ts";
 import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
 import { isMissing } from "../reading/values.ts";
+import { hasSymbol } from "./dotted-paths.ts";
+import { isOfBroadType } from "./lookups.ts";
 import { shareMember } from "./members.ts";
 import { isModulePassedAround, moduleNames } from "./module-values.ts";
 import { doubt, type MaybeRuling, OTHER, type Subject, USE } from "./subject.ts";
@@ -56,12 +66,28 @@ async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners
   // A mixin or a base class uses what its subclasses declare.
   if (related.includes(true))
     return classOfSelf(receiver) || types.length === owners.length ? USE : doubt("it may also mean another symbol");
+  // A library's base class is declared, and the code knows better.
+  if (receiver && (await isOfBroadType(subject, receiver)))
+    return (await isNarrowedToOwn(subject, receiver)) ? USE : doubt("its receiver may be of a subclass that has it");
   const lineage = [...owners, ...(await gather(types, (type) => values.lineage(type)))];
   const answersAll = (one: Found) =>
     isOutside(one)
       ? STAND_IN.test(one.name)
       : one.type === "class_definition" && /def __getattr(ibute)?__\(/.test(one.text);
   return lineage.some(answersAll) ? doubt("its receiver answers to any name, and may stand in for this class") : OTHER;
+}
+
+/** Whether its function has asserted, with `isinstance`, that an expression is of a class with the symbol. */
+async function isNarrowedToOwn(subject: Subject, receiver: Node): Promise<boolean> {
+  const classes = spellingsIn(scopeAround(receiver), "isinstance").flatMap((one) => {
+    const call = holder(one, "call", "function");
+    const [tested, type] = call?.parent?.type === "assert_statement" ? positionals(call) : [];
+    return type && tested?.text === receiver.text ? type : [];
+  });
+  const has = await gather(classes, async (type) => [
+    await hasSymbol(subject, await subject.values.of(type), subject.name),
+  ]);
+  return has.length > 0 && has.every(Boolean);
 }
 
 /** No library's `_name` is meant to be used, so a private name that one class alone declares is that class's. */

@@ -29,8 +29,9 @@ import { classNamedBy, demandedBy, iteratedBy, typeComment } from "./written-typ
 const MAX_DEPTH = 12;
 /** Each step to a function's callers multiplies the work. */
 const MAX_CALLER_DEPTH = 4;
-/** What servers answer when they do not know a type. */
-const NO_TYPE = /^(Unknown|Any|object|Self|Callable|TypeVar|type|Todo|Divergent|FunctionType|MethodType|function|)$/;
+/** What servers answer when they do not know a type, or take the code for unreachable. */
+const NO_TYPE =
+  /^(Unknown|Any|Never|NoReturn|object|Self|Callable|TypeVar|type|Todo|Divergent|FunctionType|MethodType|function|)$/;
 /** Annotations that only wrap the type in their brackets. */
 const WRAPPER = /^(Optional|Union|[Tt]ype|ClassVar|Final|Annotated|Unpack|Required|NotRequired|ReadOnly)$/;
 /** Methods that records inherit from libraries, and that give a record of the same class. */

@@ -112,6 +112,49 @@ withEachServer((project) =>
       ‸TEXT = Text()
       print(§TEXT, len(globals()))
     `,
+    "a receiver in code that a server takes for unreachable": `
+      --- main.py
+      from contextlib import AbstractContextManager
+      class Scope(AbstractContextManager):
+          def __exit__(self, *args) -> "bool | None": return True
+          def ‸enter(self): return 1
+      def run() -> None:
+          scope = Scope()
+          with scope:
+              raise ValueError
+          print(scope.§enter())
+      run()
+    `,
+    "a receiver that is declared as a library's base class, and asserted to be more": `
+      --- conftest.py
+      --- test_errors.py
+      import pytest
+      class Failure(Exception):
+          def ‸explain(self): return 1
+      class Result:
+          error: BaseException = Failure()
+      @pytest.fixture
+      def result(): return Result()
+      def test_explain(result):
+          assert isinstance(result.error, Failure)
+          assert result.error.§explain()
+    `,
+    "a receiver that is declared as a library's base class is in doubt": `
+      --- main.py
+      class Failure(Exception):
+          def ‸explain(self): return 1
+      def show(error: Exception): return error.explain()¿
+    `,
+    "a stand-in among the tests' helpers is at risk": `
+      --- store.py
+      import json
+      def save(module=json): return json.dumps(1)
+      --- tests/base.py
+      class plain:
+          @staticmethod
+          def ‸dumps(value): return "1"¿
+      MODULES = [plain]
+    `,
     "a setting is at risk": `
       --- settings.py
       ‸DEBUG = True¿
