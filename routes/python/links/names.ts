@@ -10,7 +10,7 @@ import {
 } from "../reading/bindings.ts";
 import { expressionOf, holder, nameOf, positionals, receiverOf } from "../reading/nodes.ts";
 import { type Found, gather, isEmbedded, isOutside, ownNodes } from "../reading/program.ts";
-import { isMissing } from "../reading/values.ts";
+import { isMissing, isUnknown } from "../reading/values.ts";
 import { hasSymbol } from "./dotted-paths.ts";
 import { isOfBroadType } from "./lookups.ts";
 import { shareMember } from "./members.ts";
@@ -45,18 +45,19 @@ export async function ruleOnName(subject: Subject, name: Node): Promise<MaybeRul
   const receiver = receiverOf(expressionOf(name));
   const owners = await values.of(receiver);
   if (kind === "global") {
-    const isUnknown = owners.length === 0 || owners.some((one) => isOutside(one) && /Mock$|ModuleType/.test(one.name));
+    const mayBeModule =
+      owners.length === 0 || owners.some((one) => isOutside(one) && /Mock$|ModuleType/.test(one.name));
     if (MOCK_ATTRIBUTE.test(nameOf(expressionOf(name).parent)))
       return doubt("its receiver may be a mock of the module");
     if (ownNodes(owners, "module").length > 0) return doubt("its module may supply it at run time");
-    return isUnknown && (await isModulePassedAround(subject, name)) ? doubt("its receiver may be the module") : OTHER;
+    return mayBeModule && (await isModulePassedAround(subject, name)) ? doubt("its receiver may be the module") : OTHER;
   }
   return ruleOnMember(subject, receiver, owners);
 }
 
 async function ruleOnMember(subject: Subject, receiver: Node | undefined, owners: Found[]): Promise<MaybeRuling> {
   const { values, classes } = subject;
-  if (owners.length === 0) {
+  if (isUnknown(owners)) {
     return (await isOnlyPrivateMember(subject)) ? USE : undefined;
   }
   const types = ownNodes(owners, "class_definition");

@@ -2,6 +2,7 @@ import type { Node } from "web-tree-sitter";
 import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/bindings.ts";
 import { expressionOf, holder, nameOf, parameterAt, positionals, receiverOf, stringText } from "../reading/nodes.ts";
 import { gather, ownNodes } from "../reading/program.ts";
+import { isUnknown } from "../reading/values.ts";
 import { isOfBroadType } from "./lookups.ts";
 import { shareMember } from "./members.ts";
 import type { Subject } from "./subject.ts";
@@ -45,7 +46,7 @@ export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
 async function mayHave(subject: Subject, object: Node | undefined): Promise<boolean> {
   const { values, classes } = subject;
   const found = await values.of(object);
-  if (found.length === 0 || (await isOfBroadType(subject, object))) return true;
+  if (isUnknown(found) || (await isOfBroadType(subject, object))) return true;
   const verdicts = await gather(ownNodes(found, "class_definition"), async (type) => [
     ...ownNodes(await values.lineage(type)).map(({ text }) => /def __getattr|\bProtocol\b/.test(text)),
     ...(await Promise.all(classes.map((own) => shareMember(subject, type, own, true)))),

@@ -29,6 +29,15 @@ export function whyRunDiffers(
   );
   if (homes.some((home) => !isInside(home, destination.file))) return "it leaves the folder of its conftest.py";
   if (staying.some((one) => isFileWide(source, one))) return "it leaves its file's marks, set-up or automatic fixtures";
+  const bases = /^class \w+\(([^)]*)/
+    .exec(source.text.slice(statement.code, statement.end))?.[1]
+    ?.match(/(?<![\w.])Test\w*(?<!TestCase)\b/g);
+  const isIn = ({ text }: ModuleText, { start, end }: TopLevel, name: string) =>
+    text.slice(start, end).split(/\W+/).includes(name);
+  const isTwice = (base: string) =>
+    staying.some((one) => isIn(source, one, base)) &&
+    !destination.statements.some((one) => isIn(destination, one, base));
+  if (bases?.some(isTwice)) return "pytest would collect its base's tests again in the destination, which imports it";
   const words = source.text.slice(statement.start, statement.end).split(/\W+/);
   const takesOver = (one: TopLevel) =>
     isFileWide(destination, one) ||

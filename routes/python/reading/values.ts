@@ -334,6 +334,11 @@ export function isMissing(found: Found): boolean {
   return isOutside(found) && !found.place;
 }
 
+/** Whether nothing tells which attributes a value has. A decorator may put any object under a function's name. */
+export function isUnknown(found: Found[]): boolean {
+  return found.length === 0 || ownNodes(found, "function_definition").some((one) => decoratorsOf(one).length > 0);
+}
+
 function isClass(found: Found): boolean {
   return isOutside(found) ? !NO_TYPE.test(found.name) : found.type === "class_definition";
 }

@@ -155,6 +155,16 @@ withEachServer((project) =>
           def ‸dumps(value): return "1"¿
       MODULES = [plain]
     `,
+    "what a decorator has made of a function is in doubt": `
+      --- main.py
+      import typing
+      class Group:
+          def ‸add(self): return 1
+      def group(function) -> typing.Any: return Group()
+      @group
+      def cli(): ...
+      print(cli.add())¿
+    `,
     "a setting is at risk": `
       --- settings.py
       ‸DEBUG = True¿
