@@ -14,7 +14,7 @@ import {
 import { moduleOf } from "../modules.ts";
 import { importOf, qualifiedNameOf, spellingsIn } from "./bindings.ts";
 import { doctestCode, type Embedded, notebookCode } from "./embedded.ts";
-import { field, nameNode, nameOf } from "./nodes.ts";
+import { calleeName, field, generatorCallsAround, nameNode, nameOf } from "./nodes.ts";
 
 /** Something that is declared outside the workspace. It has no place if its package is not installed. */
 export interface Outside {
@@ -104,8 +104,10 @@ export class PythonProgram {
   /** Where the first server says that a name is declared. An import that it cannot follow counts as nothing. */
   async definitions(name: Node): Promise<Found[]> {
     const found = await this.foundAt(await this.ask("textDocument/definition", name), name.text);
-    // For a name that it cannot bind, a server may give `__getattr__`, or the method of an operator beside it.
-    const isStandIn = (text: string) => text !== name.text && /^__\w+__$/.test(text);
+    // For a name that it cannot bind, a server may give `__getattr__`, the method of an operator beside it, or the
+    // function that takes the generator around it.
+    const takers = generatorCallsAround(name).map(calleeName);
+    const isStandIn = (text: string) => text !== name.text && (/^__\w+__$/.test(text) || takers.includes(text));
     return found.filter((one) => (isOutside(one) ? !isStandIn(one.name) : !importOf(one) && !isStandIn(nameOf(one))));
   }
 

@@ -165,6 +165,12 @@ withEachServer((project) =>
       def cli(): ...
       print(cli.add())¿
     `,
+    "an unknown receiver in a generator that a function takes is in doubt": `
+      --- cart.py
+      class Item:
+          ‸price = 1
+      def total(items): return sum(item.price for item in items)¿
+    `,
     "a setting is at risk": `
       --- settings.py
       ‸DEBUG = True¿
