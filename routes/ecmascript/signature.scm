@@ -17,7 +17,11 @@
 (generator_function name: (_) @name parameters: (_) @parameters) @function
 (variable_declarator
   name: (identifier) @name
-  value: [(_ parameters: (_) @parameters) (arrow_function parameter: (_) @parameters.bare)]) @function
+  value: [
+    (_ parameters: (_) @parameters)
+    (arrow_function parameter: (_) @parameters.bare)
+    (assignment_expression right: (_ parameters: (_) @parameters))
+  ]) @function
 (pair
   key: (property_identifier) @name
   value: [(_ parameters: (_) @parameters) (arrow_function parameter: (_) @parameters.bare)]) @function

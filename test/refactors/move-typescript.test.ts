@@ -228,6 +228,24 @@ console.log(cart.etag('a/b'), cart.weak('c/d'));
 `,
 );
 
+movesCommonJs(
+  "a function joins the exports that it uses and that have no variable",
+  "isSlash lib/cart.js lib/codes.js",
+  `--- lib/cart.js
+const { SLASH } = require('./codes');
+
+const isSlash = (code) => code === SLASH;
+
+exports.starts = (text) => isSlash(text.charCodeAt(0));
+--- lib/codes.js
+module.exports = {
+  SLASH: 47,
+};
+--- main.js
+console.log(require('./lib/cart').starts('/a'));
+`,
+);
+
 test("code cannot move into a module that it requires as a whole", async () => {
   project.use({
     "view.js": "function View() {}\nmodule.exports = View;\n",

@@ -225,6 +225,17 @@ describe("JavaScript", () => {
   );
 
   changes(
+    "a function that is a variable and a member at once is followed as both",
+    { target: "main.js:L2:C7", remove: "unused" },
+    `
+    --- main.js
+    const state = {};
+    const peek = state.look = («unused, →»n) => n;
+    console.log(peek(«0, →»1), state.look(«0, →»2));
+    `,
+  );
+
+  changes(
     "arguments, and a call by a computed name, are doubts",
     { target: "onSave", remove: "unused" },
     `
