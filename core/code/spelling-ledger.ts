@@ -140,11 +140,10 @@ export class SpellingLedger {
       );
       for (const [index, { entry }] of group.entries()) {
         const answer = answers[index];
-        // Where it cannot follow an import, a server gives the import itself.
-        const found = await withRoles(
-          call,
-          answer?.state === "answered" ? answer.value.filter(({ path }) => call.readable(path)) : [],
-        );
+        // For what it cannot bind, a server may give the import itself, or the function of a call around the name.
+        const spells = ({ path, line, character }: Place) =>
+          call.readable(path)?.line(line).startsWith(this.symbol.name, character);
+        const found = await withRoles(call, answer?.state === "answered" ? answer.value.filter(spells) : []);
         entry.definitions = found.filter(({ role }) => role !== "import");
         const own = entry.definitions.filter((one) => this.uses.covers(one));
         if (own.length > 0)

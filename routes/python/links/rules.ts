@@ -2,7 +2,7 @@ import { type Account, type Context, isCode } from "../../../core/api/index.ts";
 import { keywordHolder } from "../reading/bindings.ts";
 import { isMagic } from "../reading/embedded.ts";
 import { patchesByKeyword } from "../reading/loaded-paths.ts";
-import { above, generatorCallsAround, positionals } from "../reading/nodes.ts";
+import { above, positionals } from "../reading/nodes.ts";
 import { isEmbedded } from "../reading/program.ts";
 import { isApart } from "./apart.ts";
 import { ruleOnSettings } from "./dotted-paths.ts";
@@ -66,9 +66,9 @@ async function ruleOn(subject: Subject, keywords: Keywords, { place, node }: Ope
       return ruleOnAttributeOf(subject, positionals(call)[0]);
     if (call) return keywords.ruleOnKeyword(node);
     const verdict = await ruleOnName(subject, node);
-    // The general rules would take these for bound, or for text. In a generator, the next server would bind it wrongly.
-    const isAtRisk = place.definitions.length > 0 || isEmbedded(node) || generatorCallsAround(node).length > 0;
-    const isMisjudged = isAtRisk && (await subject.program.definitions(node)).length === 0;
+    // The general rules would take these for bound, or for text.
+    const isMisjudged =
+      (place.definitions.length > 0 || isEmbedded(node)) && (await subject.program.definitions(node)).length === 0;
     return verdict ?? (isMisjudged ? { is: "doubt", cause: "no server bound it" } : undefined);
   }
   const string = above(node, "string");

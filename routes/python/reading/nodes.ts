@@ -162,9 +162,3 @@ export function mappingOf(key: Node): Node | undefined {
   const isLookup = call && /^(get|pop|setdefault)$/.test(calleeName(call)) && positionals(call)[0]?.equals(key);
   return isLookup ? receiverOf(field(call, "function")) : undefined;
 }
-
-/** The calls around a node whose one argument is a generator, as in `sum(x for x in y)`. */
-export function generatorCallsAround(node: Node): Node[] {
-  const generator = above(node, "generator_expression");
-  return generator ? [holder(generator, "call", "arguments") ?? [], generatorCallsAround(generator)].flat() : [];
-}

@@ -14,7 +14,7 @@ import {
 import { moduleOf } from "../modules.ts";
 import { importOf, qualifiedNameOf, spellingsIn } from "./bindings.ts";
 import { doctestCode, type Embedded, notebookCode } from "./embedded.ts";
-import { calleeName, field, generatorCallsAround, nameNode, nameOf } from "./nodes.ts";
+import { above, expressionOf, field, nameNode, nameOf } from "./nodes.ts";
 
 /** Something that is declared outside the workspace. It has no place if its package is not installed. */
 export interface Outside {
@@ -105,9 +105,9 @@ export class PythonProgram {
   async definitions(name: Node): Promise<Found[]> {
     const found = await this.foundAt(await this.ask("textDocument/definition", name), name.text);
     // For a name that it cannot bind, a server may give `__getattr__`, the method of an operator beside it, or the
-    // function that takes the generator around it.
-    const takers = generatorCallsAround(name).map(calleeName);
-    const isStandIn = (text: string) => text !== name.text && (/^__\w+__$/.test(text) || takers.includes(text));
+    // function in whose arguments it stands.
+    const isInCall = expressionOf(name) !== name && above(name, "argument_list", "generator_expression") !== undefined;
+    const isStandIn = (text: string) => text !== name.text && (/^__\w+__$/.test(text) || (isInCall && text !== ""));
     return found.filter((one) => (isOutside(one) ? !isStandIn(one.name) : !importOf(one) && !isStandIn(nameOf(one))));
   }
 

@@ -165,11 +165,13 @@ withEachServer((project) =>
       def cli(): ...
       print(cli.add())¿
     `,
-    "an unknown receiver in a generator that a function takes is in doubt": `
+    "an unknown receiver among the arguments of a call is in doubt": `
       --- cart.py
       class Item:
           ‸price = 1
       def total(items): return sum(item.price for item in items)¿
+      def own(value): ...
+      def show(item): own(item.price)¿
     `,
     "a setting is at risk": `
       --- settings.py
