@@ -43,7 +43,7 @@ servers:
     # Its progress tokens end and begin again with gaps, so their absence means nothing.
     ready: { kind: status }
     # Otherwise the rename of a module holds only the file's move, and none of the edits.
-    capabilities: { workspace: { fileOperations: null } }
+    capabilities: { workspace: { fileOperations: { willRename: false } } }
     # An announced change alone is silently missed in about one request of twelve.
     changes: open
     emptyDeleted: true
