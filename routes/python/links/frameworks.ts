@@ -33,6 +33,10 @@ const SETTINGS_FILE = /(^|[\\/])(settings([\\/]\w+)?|conf|gunicorn\.conf|\w*sett
 /** Methods that the standard library calls on any object that it is given. */
 const DUCK_TYPED =
   /^(read|readline|readinto|write|writelines|flush|close|seek|tell|fileno|isatty|readable|writable|seekable|closed|encoding|keys|find_spec|create_module|exec_module|_\w+_)$/;
+/** `collections.abc` passes these classes on from other modules, where their members are not always found. */
+const ABSTRACT_COLLECTION = /^((Mutable|Abstract)?(Set|Mapping|Sequence)|(Async)?Generator|Coroutine)$/;
+const COLLECTION_METHOD =
+  /^(add|discard|insert|append|extend|remove|pop|popitem|clear|update|get|keys|items|values|index|count|a?(send|throw|close)|_from_iterable)$/;
 /** Prefixes by which libraries' base classes find their subclasses' methods. */
 const DISPATCHED =
   /^(visit|depart|leave|do|help|complete|on|clean|validate|get|resolve|handle|action|watch|http|https|repr)_/;
@@ -124,6 +128,8 @@ async function byClass(subject: Subject, name: Node): Promise<string | undefined
   const type = subject.kind === "member" ? classAround(name) : undefined;
   if (!type) return undefined;
   const [bases, frameworks] = [await libraryBases(values, type), await frameworkBases(values, type)];
+  if (COLLECTION_METHOD.test(name.text) && bases.some((base) => ABSTRACT_COLLECTION.test(base)))
+    return "its abstract base class requires it, or calls it, by this name";
   if (DUCK_TYPED.test(name.text) && (await isHandedToLibrary(subject, type)))
     return "a library may call it by this name, on an object that it is given";
   if (

@@ -1,6 +1,15 @@
+import { expect, test } from "vitest";
 import { renames, withEachServer } from "./python-suite.ts";
 
-withEachServer((project) =>
+withEachServer((project) => {
+  test("a method that an abstract collection requires is not renamed unasked", async () => {
+    project.use({
+      "main.py": "from collections.abc import MutableSet\nclass Bag(MutableSet):\n    def discard(self, value): ...\n",
+    });
+    const { text } = await project.attempt("lsp_rename", { target: "Bag.discard", new_name: "drop" });
+    expect(text).toMatch(/belongs to a library|its abstract base class requires it/);
+  });
+
   renames(project, {
     "a receiver from a fixture's params": `
       --- conftest.py
@@ -202,5 +211,5 @@ withEachServer((project) =>
       --- damaged.ipynb
       {"cells": [{"cell_type": "code", "source": "load()"¿
     `,
-  }),
-);
+  });
+});
