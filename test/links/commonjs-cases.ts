@@ -111,6 +111,20 @@ export function commonJsLinks(server, env = {}) {
         expect((await project.doubts("lsp_rename", { target, new_name: "other" })).rows).toEqual([where]);
     });
 
+    test("a variable that holds a module is deleted if its own file does not use it", async () => {
+      const used = 'const text = require("./text");\ntext.slug();\n';
+      const box = project.use({
+        "text.js": "exports.slug = () => 1;\n",
+        "used.js": used,
+        "main.js": 'const text = require("./text");\nconsole.log(1);\n',
+      });
+      expect(await project.fail("lsp_edit", { target: "used.js:L1:C7", action: "delete" })).toContain("has 1 use");
+      const { preview, settle } = await project.doubts("lsp_edit", { target: "main.js:L1:C7", action: "delete" });
+      expect(preview).toContain("may have effects");
+      await settle({ skip: "unresolved" });
+      expect([box.read("main.js"), box.read("used.js")]).toEqual(["console.log(1);\n", used]);
+    });
+
     test("a bundle is left to its build, and `exports` is not the workspace's to rename", async () => {
       const bundle = 'var text = load(1); text.slug("a");\n';
       const box = project.use({

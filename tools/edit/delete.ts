@@ -14,6 +14,7 @@ import { inFiles, paged, underFile, unresolvedRows } from "../shared/rows.ts";
 import { conventionsOf, isValue } from "../unused/conventions.ts";
 import { inheritedRole } from "../unused/inheritance.ts";
 import { composingPlaces, placesUsingWhole } from "../unused/run-time-names.ts";
+import { extentAt } from "./extents.ts";
 import { ownSpan, removalEdits } from "./removal.ts";
 import { type Extent, editOf } from "./spans.ts";
 import { type Usage, usageOf } from "./uses.ts";
@@ -21,7 +22,8 @@ import { type Usage, usageOf } from "./uses.ts";
 const MAX_USE_ROWS = 40;
 
 /** Removes a symbol that nothing uses, with its comments and the imports that only it needed. */
-export async function deleteProposal(ctx: Context, symbol: CodeSymbol, offset = 0): Promise<Proposal> {
+export async function deleteProposal(ctx: Context, target: CodeSymbol, offset = 0): Promise<Proposal> {
+  const symbol = await ownVariable(ctx, target);
   const { name } = symbol;
   const usage = await usageOf(ctx, symbol);
   if (ctx.isSyntactic())
@@ -48,6 +50,13 @@ export async function deleteProposal(ctx: Context, symbol: CodeSymbol, offset = 
     symbols: [name],
     watch: [name],
   };
+}
+
+/** From a variable that holds a whole module, servers lead to that module. */
+async function ownVariable(ctx: Context, symbol: CodeSymbol): Promise<CodeSymbol> {
+  const { at, declaration, name } = symbol;
+  const leadsAway = declaration && declaration.path !== at.path && ctx.symbols.nameAt(declaration) !== name;
+  return leadsAway && (await extentAt(ctx, at)) ? ctx.symbols.from(at, [at]) : symbol;
 }
 
 function refusal(ctx: Context, symbol: CodeSymbol, { uses, doubts }: Usage, offset: number): string {
