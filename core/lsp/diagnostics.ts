@@ -68,7 +68,9 @@ export class Diagnostics {
     const current = this.checkToken
       ? !pending
       : mode === "auto" && pushed?.version === document.version && document.epoch === this.documents.epoch;
-    const all = [...(pulled.value?.items ?? []), ...((current && pushed?.diagnostics) || [])];
+    // Of several findings with one place and code, the same one must be kept each time, whatever their order.
+    const items = pulled.value?.items?.toSorted((a, b) => (a.message < b.message ? -1 : 1)) ?? [];
+    const all = [...items, ...((current && pushed?.diagnostics) || [])];
     const diagnostics = uniqueBy(all, ({ range, code, message }) =>
       JSON.stringify([range.start.line, range.start.character, code || message]),
     );

@@ -107,7 +107,7 @@ process.exit(
   isRight && count("outcome", "exact") >= LEAST_EXACT_SHARE * (outcomes.length - count("outcome", "unparsed")) ? 0 : 1,
 );
 
-/** Each error once, although several packages' checks may give it. */
+/** Each error once, although several packages' checks may give it. Those with one place and code count as one. */
 async function fullCheck() {
   const errors = new Map();
   for (const command of options.check) {
@@ -118,6 +118,7 @@ async function fullCheck() {
     );
     const found = ERRORS.flatMap((pattern) => [...run.stdout.matchAll(pattern)].map(({ groups }) => groups));
     if (run.failed && found.length === 0) throw new Error(`${command} failed:\n${run.stdout}${run.stderr}`);
+    found.sort((a, b) => (a.message < b.message ? 1 : -1));
     for (const error of found) errors.set(`${error.file} ${error.line} ${error.column} ${error.code}`, error);
   }
   return [...errors.values()];
