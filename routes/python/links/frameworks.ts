@@ -1,6 +1,14 @@
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { classAround, classDeclaring, importOf, isBinding, scopeOf, spellingsIn } from "../reading/bindings.ts";
+import {
+  classAround,
+  classDeclaring,
+  importOf,
+  isBinding,
+  membersIn,
+  scopeOf,
+  spellingsIn,
+} from "../reading/bindings.ts";
 import { fixtureName, isTest, isTestFile } from "../reading/fixtures.ts";
 import {
   above,
@@ -128,6 +136,10 @@ async function byClass(subject: Subject, name: Node): Promise<string | undefined
   const type = subject.kind === "member" ? classAround(name) : undefined;
   if (!type) return undefined;
   const [bases, frameworks] = [await libraryBases(values, type), await frameworkBases(values, type)];
+  // The variable of a class inside a function is looked for in that function alone.
+  const inherited = ownNodes(await values.lineage(type)).flatMap((one) => membersIn(one, name.text));
+  if (subject.account.symbol.within && inherited.some((one) => !subject.owns(one)))
+    return "it overrides a base's member, which keeps the name";
   if (COLLECTION_METHOD.test(name.text) && bases.some((base) => ABSTRACT_COLLECTION.test(base)))
     return "its abstract base class requires it, or calls it, by this name";
   if (DUCK_TYPED.test(name.text) && (await isHandedToLibrary(subject, type)))

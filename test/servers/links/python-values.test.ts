@@ -182,6 +182,17 @@ withEachServer((project) => {
       def own(value): ...
       def show(item): own(item.price)¿
     `,
+    "a local class's variable that overrides a base's is at risk": `
+      --- base.py
+      class Group:
+          kind = 1
+      --- main.py
+      from base import Group
+      def make():
+          class Custom(Group):
+              ‸kind = 2¿
+          return Custom
+    `,
     "a setting is at risk": `
       --- settings.py
       ‸DEBUG = True¿
