@@ -5,7 +5,7 @@ import { type CodeSymbol, type Declared, declaredAt, isType, reachable, symbolKe
 import type { ToolCall } from "../session/tool-call.ts";
 import { outlineIfAny, outlinesOf } from "./outline.ts";
 import { qualifiersBefore } from "./qualified-names.ts";
-import { symbolsAt } from "./symbols.ts";
+import { definitionsOf, symbolFrom } from "./symbols.ts";
 import { capturesIn } from "./syntax.ts";
 
 const MAX_ALIASES = 5;
@@ -55,7 +55,12 @@ export async function baseListsIn(call: ToolCall, file: string): Promise<BaseLis
 
 /** The symbols at the places, with what an alias such as `Base = shapes.Shape[int]` stands for in place of the alias. */
 async function withoutAliases(call: ToolCall, places: Place[], depth = 0): Promise<CodeSymbol[]> {
-  const symbols = (await symbolsAt(call, places)).map(async (symbol) => {
+  const answers = await definitionsOf(call, places);
+  const symbols = places.map(async (place, index) => {
+    const found = answers[index]?.state === "answered" ? answers[index].value : [];
+    // Behind `import *` a server may also give a namesake that is no type, and may give it first.
+    const each = await Promise.all(found.length > 1 ? found.map((one) => symbolFrom(call, place, [one])) : []);
+    const symbol = each.find(isType) ?? (await symbolFrom(call, place, found));
     const { declaration: at } = symbol;
     if (!at || call.isLibrary(at.path) || depth >= MAX_ALIASES) return symbol;
     const list = (await baseListsIn(call, at.path))?.find(({ name }) => name && samePlace(name, at));

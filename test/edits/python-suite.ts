@@ -97,6 +97,14 @@ export function pythonEdits(server, env = {}, judge = () => {}) {
       expect(await project.fail("lsp_rename", args)).toContain(message);
     });
 
+    test("an override of a library's method is refused when the base has a namesake that is no class", async () => {
+      project.use({
+        "echo.py": "import asyncio\nclass Echo(asyncio.Protocol):\n    def data_received(self, data): ...\n",
+      });
+      const answer = await project.fail("lsp_rename", { target: "Echo.data_received", new_name: "take" });
+      expect(answer).toContain("data_received belongs to a library");
+    });
+
     test("a name that is bound twice is one variable, and a field that a subclass sets is one field", async () => {
       const source = (fast, count) => `
         --- a.py
