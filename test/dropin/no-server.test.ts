@@ -29,7 +29,7 @@ test.each([
   [
     "a.go",
     "package a\ntype Store struct { a, b int }\nfunc (s *Store) Save() {}",
-    "class Store, field a, field b, method Store::Save",
+    "type Store, field a, field b, method Store::Save",
   ],
   [
     "a.rs",

@@ -1,6 +1,6 @@
 import { copyFileSync } from "node:fs";
 import path from "node:path";
-import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from "vitest";
 import { REPOSITORY, rows, Sandbox } from "../support/sandbox.ts";
 
 let box;
@@ -69,6 +69,8 @@ describe("base lists", () => {
   ])("in a .%s file", async (extension, text) => {
     const file_path = `bases/a.${extension}`;
     box.write({ [file_path]: text });
+    // Related languages would see each other's namesakes.
+    onTestFinished(() => box.write({ [file_path]: null }));
     const related = async (target, direction) =>
       labels(await agent.call("lsp_types", { target, file_path, direction }));
     expect(await related("Leaf", "super")).toMatch(/^\w+ Root$/);
@@ -133,7 +135,7 @@ test("a user's query extends the built-in one, and a broken one is reported unti
     /incomplete: the query \S+declarations\.scm .*no_such_node/,
   );
   expect((await box.hsp(["doctor"])).stdout).toMatch(
-    /^\d problems?\n.*python\/declarations\.scm: does not compile: .*no_such_node.*built-in: .* 2 hooks\n/ms,
+    /^\d problems?\n.*python\/declarations\.scm: does not compile: .*no_such_node.*built-in: .* 3 hooks\n/ms,
   );
   box.configure(
     "routes/python/declarations.scm",
