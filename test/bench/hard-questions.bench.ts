@@ -78,7 +78,7 @@ const QUESTIONS = {
       const bundle = `${"function errorContext(e){return e.errorContext()};".repeat(22_000)}\n`;
       const ask = async () => {
         const answer = await agent.call("lsp_refs", { target: "captureError" });
-        insist(/refs 3 /.test(answer) && !answer.includes("incomplete"), answer);
+        insist(/refs 4 /.test(answer) && !answer.includes("incomplete"), answer);
       };
       const writing = (word) => () => box.write({ "public/app.js": bundle.replaceAll("errorContext", word) });
       await ask();
