@@ -20,7 +20,7 @@ import {
 } from "../core/api/index.ts";
 import { askHierarchy, type Edge, GRAPH_LIMITS, symbolOfItem, topLevel, walk } from "./shared/graph.ts";
 import { descendantsOf } from "./shared/hierarchy.ts";
-import { constructedBy, implicitUses, referencesOf } from "./shared/implicit.ts";
+import { constructedBy, implicitUses, referencesToShow } from "./shared/implicit.ts";
 import { PATTERN, rowFilter } from "./shared/pattern.ts";
 import { none, unresolvedRows } from "./shared/rows.ts";
 import { TARGET } from "./shared/target.ts";
@@ -117,7 +117,7 @@ async function heirsOf(ctx: Context, type: CodeSymbol, member: string): Promise<
 
 /** A server's callers have the same gaps as its references, so every call among the whole references is added. */
 async function callersByName(ctx: Context, symbol: CodeSymbol, left: Leftovers): Promise<Edge[]> {
-  const references = await referencesOf(ctx, symbol);
+  const references = await referencesToShow(ctx, symbol);
   left.unresolved.push(...references.unresolved);
   left.uses.push(...references.places.filter((place) => !samePlace(place, symbol.declaration ?? symbol.at)));
   const listed = await askHierarchy<CallHierarchyIncomingCall>(ctx, symbol.at, PREPARE, INCOMING);

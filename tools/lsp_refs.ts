@@ -1,7 +1,7 @@
 import { type Context, counted, defineTool, type Place, samePlace } from "../core/api/index.ts";
 import { importers } from "./refs/importers.ts";
 import { labeller } from "./shared/enclosing.ts";
-import { implicitUses, referencesOf } from "./shared/implicit.ts";
+import { implicitUses, referencesToShow } from "./shared/implicit.ts";
 import { matching, PATTERN, rowFilter } from "./shared/pattern.ts";
 import { inFiles, none, paged, underFile, unresolvedRows } from "./shared/rows.ts";
 import { fileTarget, TARGET } from "./shared/target.ts";
@@ -34,7 +34,7 @@ export default defineTool({
       places: all,
       unresolved,
       overrides,
-    } = await referencesOf(ctx, symbol, { first: (path) => isKept({ path }) });
+    } = await referencesToShow(ctx, symbol, { first: (path) => isKept({ path }) });
     const unlisted = implicitUses(symbol, ctx);
     if (unlisted) ctx.incomplete(unlisted);
     const { name, declared } = symbol;

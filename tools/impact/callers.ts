@@ -19,7 +19,7 @@ import {
   symbolOf,
   uniqueBy,
 } from "../../core/api/index.ts";
-import { constructedBy, referencesOf } from "../shared/implicit.ts";
+import { constructedBy, referencesToShow } from "../shared/implicit.ts";
 import { inFiles, unresolvedRows } from "../shared/rows.ts";
 import { isTestCode } from "../shared/test-code.ts";
 
@@ -72,7 +72,7 @@ export async function callerRows(ctx: Context, declarations: Place[]): Promise<s
 async function usesOf(ctx: Context, place: Place, distance: number) {
   try {
     const callee = await ctx.symbolAt(place);
-    const { places, declarations, unresolved } = await referencesOf(ctx, constructedBy(ctx, callee) ?? callee);
+    const { places, declarations, unresolved } = await referencesToShow(ctx, constructedBy(ctx, callee) ?? callee);
     const declared = new Set(declarations.map(placeKey));
     const uses = places.filter((use) => !declared.has(placeKey(use)) && !ctx.files.isLibrary(use.path));
     const isTest = ({ path }: Place) => isTestCode(ctx, path);

@@ -20,7 +20,11 @@ export function implicitUses(symbol: CodeSymbol, ctx: Context): string | undefin
 }
 
 /** A symbol's references. A constructor that a keyword declares is used through its class, so that word elsewhere is no doubt. */
-export async function referencesOf(ctx: Context, symbol: CodeSymbol, options?: ReferenceOptions): Promise<References> {
+export async function referencesToShow(
+  ctx: Context,
+  symbol: CodeSymbol,
+  options?: ReferenceOptions,
+): Promise<References> {
   const references = await ctx.references(symbol, options);
   const isKeyword = symbol.kind === "constructor" && symbol.name !== symbol.scope.at(-1) && !constructedBy(ctx, symbol);
   return isKeyword && symbol.declared ? { ...references, unresolved: [] } : references;
