@@ -62,10 +62,10 @@ export function isBuildOutput(call: ToolCall, file: string): boolean {
 
 /** Whether a file spells the words only in minified code. A source file may have a long line too, as for an image. */
 function isMinified(call: ToolCall, file: string, words: string[]): boolean {
-  const { text, lineCount } = call.source(file);
-  if (text.length < MINIFIED.file || text.length / lineCount < MINIFIED.line || !call.isCode(file)) return false;
+  const { text } = call.source(file);
+  if (text.length < MINIFIED.file || !call.isCode(file)) return false;
   const isWritten = (line: string) => line.length < MINIFIED.line && words.some((word) => line.includes(word));
-  if (text.split("\n").some(isWritten)) return false;
+  if (text.length / call.source(file).lineCount < MINIFIED.line || text.split("\n").some(isWritten)) return false;
   call.noteSetup(
     `${call.display(file)} is generated, going by its long lines, so it is left out of searches and edits.`,
   );

@@ -12,7 +12,7 @@ import { digestOnDisk, filesMoved } from "./plan.ts";
 import { digestOf, fingerprintOf, type TriedEdit, tellHooks, tryProposal, watchedFiles } from "./propose.ts";
 import { resultOf, surveyOf } from "./result.ts";
 import { type Stage, type StagedEdit, Stages } from "./stages.ts";
-import { inverse, obstacles } from "./steps.ts";
+import { inverse, obstacles, pathOf } from "./steps.ts";
 
 const MAX_ERROR_ROWS = 12;
 
@@ -40,7 +40,7 @@ export async function applyStage(call: ToolCall, id: string, options: ApplyOptio
   staged.incomplete ||= previewed.incomplete;
   if (!options.force) assertSafe(call, id, staged, open, tried);
   assertInBounds(call, staged.checkout, staged.steps);
-  const isCleared = !staged.incomplete && staged.cleared === digestOf(call, staged.checked);
+  const isCleared = !staged.incomplete && staged.cleared && staged.cleared === digestOf(call, staged.checked);
   const before = await surveyOf(call, isCleared ? [] : staged.checked);
   await transact(call, { ...staged, steps: [...staged.steps, stages.applying(id)] }, async () => {
     const now = call.later();
@@ -111,7 +111,7 @@ async function revalidated(call: ToolCall, id: string, { repeat }: Stage, staged
   const { staged: fresh } = await tryProposal(again, proposal);
   const known = new Set(staged.steps.map((step) => JSON.stringify(step)));
   const added = fresh.steps.flatMap((step) => (step.kind === "folder" || known.has(JSON.stringify(step)) ? [] : step));
-  const files = added.map((step) => call.display(step.kind === "move" ? step.from : step.path));
+  const files = added.map((step) => call.display(pathOf(step)));
   if (files.length > 0) throw outdated(id, `a new use has appeared in ${someOf(files)}`);
   const count = ({ steps }: StagedEdit) => steps.filter(({ kind }) => kind !== "folder").length;
   if (count(fresh) !== count(staged)) throw outdated(id, "some of its edits have ceased to apply");
