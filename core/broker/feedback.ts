@@ -1,8 +1,6 @@
 import { LRUCache } from "lru-cache";
-
 import { remember } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";
-
 import type { Handlers } from "./handlers.ts";
 import { History } from "./history.ts";
 import type { Pool } from "./pool.ts";

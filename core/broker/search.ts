@@ -11,9 +11,15 @@ import type { Tracker } from "./tracker.ts";
 /** The tree alone decides what is ignored. A source file with a stray NUL must be reported, not passed over as binary. */
 const OPTIONS = ["--no-config", "--no-ignore", "--hidden", "--text", "--max-filesize=64M", "--no-messages"];
 
+/** A command line is limited. */
+const MAX_WAITING = 400;
+
 /** Text search over a tracked tree. Results are kept until a file in it changes. */
 export class TextSearch {
   private readonly results = new LRUCache<string, Promise<string[]>>({ max: 100 });
+  /** The words of the pass that has not started. It is the `last` one. */
+  private readonly waiting: string[] = [];
+  private last = Promise.resolve(new Map<string, Set<string>>());
 
   constructor(private readonly tracker: Tracker) {
     tracker.subscribe(() => this.results.clear());
@@ -32,7 +38,33 @@ export class TextSearch {
     });
   }
 
-  private search(words: string[], loose: boolean): Promise<string[]> {
+  /** A tool may ask for dozens of names at once, so those that come during one pass share the next. */
+  private async search(words: string[], loose: boolean): Promise<string[]> {
+    // In a string a word may follow an escape such as `\n`, whose letter ripgrep takes as part of it.
+    const texts = words.flatMap((word) => ["", "n", "r", "t"].map((letter) => letter + word));
+    if (loose || !/^\w+$/.test(words.join("")) || this.waiting.length > MAX_WAITING)
+      return filesIn(
+        this.tracker.scope.root,
+        await this.pass(texts, loose ? "--ignore-case" : "--word-regexp", "--files-with-matches"),
+      );
+    if (this.waiting.length === 0)
+      this.last = this.last.catch(() => {}).then(() => this.matchesOf(this.waiting.splice(0)));
+    this.waiting.push(...texts);
+    return [...(await this.last)]
+      .flatMap(([file, found]) => (texts.some((text) => found.has(text)) ? file : []))
+      .sort();
+  }
+
+  /** By file, the words that it spells. */
+  private async matchesOf(texts: string[]): Promise<Map<string, Set<string>>> {
+    const output = await this.pass(texts, "--word-regexp", "--only-matching", "--heading", "--no-line-number");
+    const files = [...output.matchAll(/([^\0]+)\0(.*?)\n(?:\n|$)/gs)];
+    return new Map(
+      files.map(([, name = "", found = ""]) => [path.join(this.tracker.scope.root, name), new Set(found.split("\n"))]),
+    );
+  }
+
+  private pass(texts: string[], ...options: string[]): Promise<string> {
     const { scope, tree } = this.tracker;
     // Thousands of skipped folders may share a name, and a command line is limited.
     const followed = new Set(tree.folderPaths().map((folder) => path.basename(folder)));
@@ -40,28 +72,32 @@ export class TextSearch {
       followed.has(path.basename(folder)) ? `/${relativeTo(scope.root, folder)}/` : `${path.basename(folder)}/`,
     );
     return ripgrep(scope.root, [
-      ...["--files-with-matches", "--fixed-strings", loose ? "--ignore-case" : "--word-regexp"],
+      ...["--fixed-strings", ...options, ...texts.map((text) => `--regexp=${text}`)],
       ...[...new Set(skipped)].map((name) => `--glob=!${name.replace(/[\\*?[\]{}]/g, "\\$&")}`),
-      // In a string a word may follow an escape such as `\n`, whose letter ripgrep takes as part of it.
-      ...words.flatMap((word) => ["", "n", "r", "t"].map((letter) => `--regexp=${letter}${word}`)),
     ]);
   }
 }
 
 /** The files that match one of the globs, even in libraries and ignored folders. */
-export function findEverywhere(under: string, globs: string[]): Promise<string[]> {
-  return ripgrep(under, ["--files", ...globs.map((glob) => `--glob=**/${glob}`)]);
+export async function findEverywhere(under: string, globs: string[]): Promise<string[]> {
+  return filesIn(under, await ripgrep(under, ["--files", ...globs.map((glob) => `--glob=**/${glob}`)]));
 }
 
-function ripgrep(cwd: string, args: string[]): Promise<string[]> {
+function filesIn(folder: string, output: string): string[] {
+  return output
+    .split("\0")
+    .flatMap((name) => (name ? path.join(folder, name) : []))
+    .sort();
+}
+
+function ripgrep(cwd: string, args: string[]): Promise<string> {
   const options = { cwd, maxBuffer: 256 * 1024 * 1024, timeout: 60_000, windowsHide: true };
   return new Promise((resolve, reject) => {
     execFile(rgPath, [...OPTIONS, ...args, "--null", "--glob=!.git", "."], options, (error, stdout, stderr) => {
-      const names = stdout.split("\0").filter(Boolean);
       // Status 1 is no match. Status 2 with no message is a file that vanished or cannot be read.
       if (error && (typeof error.code !== "number" || stderr))
         reject(new HspError(`The text search of ${cwd} failed: ${stderr || error.message}`));
-      else resolve(names.map((name) => path.join(cwd, name)).sort());
+      else resolve(stdout);
     });
   });
 }

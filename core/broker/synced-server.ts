@@ -34,6 +34,8 @@ export class SyncedServer {
   /** Paths in `restartOn` that the tracker may not follow, and their stamps at start. */
   private readonly polled = new Map<string, string>();
   private polledAt = 0;
+  /** The open documents that the tracker does not follow are to be held against the disk. */
+  private isPollDue = false;
   private delivery: Promise<void> = Promise.resolve();
 
   constructor(
@@ -63,7 +65,7 @@ export class SyncedServer {
     await this.tracker.sync(since);
     // With hundreds of roots, one call makes hundreds of requests.
     if (this.polledAt <= since) {
-      this.polledAt = now();
+      [this.polledAt, this.isPollDue] = [now(), true];
       this.outOfStep ||= [...this.polled].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
     }
     if (this.outOfStep) return true;
@@ -116,7 +118,8 @@ export class SyncedServer {
   /** Deliveries never overlap, and each waits for those before it. */
   private deliver(): Promise<void> {
     this.delivery = this.delivery.then(async () => {
-      const changes = [...this.pending.values(), ...this.unfollowedChanges()];
+      const changes = [...this.pending.values(), ...(this.isPollDue ? this.unfollowedChanges() : [])];
+      this.isPollDue = false;
       this.pending.clear();
       await this.server.sync(changes);
       for (const [file, text] of this.toShow) this.server.documents.show(file, text);

@@ -134,25 +134,26 @@ async function overridesOf(
  * do not also list stays in doubt.
  */
 async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Place[]> {
-  const { uses } = ledger;
+  const [{ uses }, heard] = [ledger, new PlaceSet(call, [])];
   const origins: Place[] = [];
-  let claims: Place[] = [
+  const claims: Place[] = [
     ...ledger.unasked.splice(0),
     ...ledger.open.filter((one) => ledger.definesSymbol(one) || one.definitions.some((found) => uses.covers(found))),
   ];
-  for (let claim = claims[0]; claim && !call.stopsEarly(); claim = claims[0]) {
-    const route = call.router.routeOf(claim.path);
-    const open = [...new Set(claims.map(({ path }) => path))].filter((file) => call.router.routeOf(file) === route);
-    const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open.slice(0, MAX_OPENED_TOGETHER))]);
-    const listed = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
-    const isOwn =
-      ledger.isDeclaration(claim) || ledger.definesSymbol(claim) || listed.all.some((one) => ledger.isDeclaration(one));
-    if (isOwn && listed.covers(claim)) {
-      uses.add(listed.all);
-      origins.push(claim);
+  const chains = new Map(await Promise.all(claims.map(async (one) => [one, await call.chainOf(one.path)] as const)));
+  for (let left of groupBy(claims, (one) => `${chains.get(one)?.route.id} ${chains.get(one)?.project.root}`).values())
+    for (let claim = left.find((one) => !heard.covers(one)); claim && !call.stopsEarly(); claim = left[0]) {
+      const open = [...new Set(left.map(({ path }) => path))].slice(0, MAX_OPENED_TOGETHER);
+      const [answer] = await locateAll(call, REFERENCES, [referencesQuery(claim, open)]);
+      const listed = new PlaceSet(call, answer?.state === "answered" ? answer.value : []);
+      const isOwn = [claim, ...listed.all].some((one) => ledger.isDeclaration(one)) || ledger.definesSymbol(claim);
+      if (isOwn && listed.covers(claim)) {
+        uses.add(listed.all);
+        origins.push(claim);
+      }
+      heard.add(listed.all);
+      left = left.filter((other) => other !== claim && !heard.covers(other));
     }
-    claims = claims.slice(1).filter((other) => !listed.covers(other));
-  }
   return origins;
 }
 

@@ -4,7 +4,6 @@ import type { PreviewOptions, Proposal } from "../api/edits.ts";
 import type { StageEvent } from "../api/hooks.ts";
 import { search } from "../code/text-matches.ts";
 import { describeProblem } from "../config/layers.ts";
-import { dependentsOf, touchedNames } from "../impact/dependents.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
 import { afterMoves } from "../model/moves.ts";
@@ -61,10 +60,11 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
     after: before?.text,
   }));
   const reach = changes.every(({ path, to, after }) => after && path === to) ? "likely" : "direct";
-  const likely = proposal.check ?? (await dependentsOf(call, reverse, reach));
+  const { impact } = call.context;
+  const likely = proposal.check ?? (await impact.dependents(reverse, reach));
   // An edit that changes no type, or whose tool has accounted for every use, cannot break files further away.
   const isContained = keepsMeaning || (proposal.check && doubts.length === 0);
-  const others = isContained ? [] : await dependentsOf(call, reverse, "all");
+  const others = isContained ? [] : await impact.dependents(reverse, "all");
   const trial = await tryPlan(call, plan, { likely, others }, proposal);
   const own = [...new Set(sources.map(({ path }) => call.routeOf(path)))];
   // Without its module, a route lacks the rules that correct its servers.
@@ -73,7 +73,7 @@ export async function tryProposal(call: ToolCall, proposal: Proposal): Promise<T
   ))
     call.incomplete(caveatOf({ message: describeProblem(problem) }));
   const watch = {
-    words: proposal.watch ?? (await touchedNames(call, reverse)),
+    words: proposal.watch ?? (await impact.touchedNames(reverse)),
     routes: call.table.routes
       .filter((route) => own.some((one) => call.table.areRelated(one, route)))
       .map(({ id }) => id),

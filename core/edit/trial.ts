@@ -1,7 +1,6 @@
 import { basename, dirname } from "node:path";
 import { type FileEdit, overlayOf, type Proposal } from "../api/edits.ts";
 import { distinctFindings, type FileReport, type Finding, severityOf } from "../api/impact.ts";
-import { moduleNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
 import { newErrors } from "../impact/new-errors.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
@@ -137,7 +136,7 @@ async function tryRoute(
   const moved = plan.changes.filter(({ path, to }) => path !== to);
   const assets = moved.filter(({ to }) => !call.isCode(to)).map(({ to }) => basename(to));
   const movedNames = [...plan.moves.map(({ from }) => from), ...moved.map(({ path }) => path)].flatMap((file) =>
-    moduleNames(call, file),
+    call.context.impact.moduleNames(file),
   );
   const limit = (message: string) => result.limits.push(caveatOf({ message }));
   for (const [index, change] of changes.entries()) {

@@ -1,8 +1,7 @@
 import type { FileVerdicts } from "../api/define-route.ts";
 import type { FileReport, Verdict } from "../api/impact.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
-import type { Caveat } from "../model/caveats.ts";
-import { caveatOf } from "../model/caveats.ts";
+import { type Caveat, caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { toUri } from "../model/paths.ts";

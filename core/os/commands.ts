@@ -1,5 +1,4 @@
 import { once } from "node:events";
-
 import { HspError, messageOf } from "../model/errors.ts";
 import { LATE, within } from "../model/waiting.ts";
 import { killTree, spawnGroup } from "./processes.ts";

@@ -10,7 +10,11 @@ import {
 export function connectionOver(input: Readable, output: Writable): MessageConnection {
   const reader = new StreamMessageReader(input);
   reader.partialMessageTimeout = 0;
-  const buffer = new PassThrough();
+  // A message's header and body are written apart, and each write would wake the peer.
+  const buffer = new PassThrough().on("data", () => {
+    output.cork();
+    setImmediate(() => output.uncork());
+  });
   buffer.pipe(output).on("error", () => {});
   return createMessageConnection(reader, new StreamMessageWriter(buffer));
 }

@@ -136,7 +136,7 @@ export class Router {
     const boundary = this.roots.boundaryOf(path.dirname(file));
     const { trust } = this.setupOf(boundary);
     const env = once(`variables ${boundary}`, () => this.variablesFor(boundary, scope));
-    const shims = trust.runsBuilds ? undefined : steeredShims(env, [root, nearest], boundary, this.roots);
+    const shims = trust.runsBuilds ? undefined : steeredShims(env, [root, nearest], this.roots);
     const folders = pathFolders(env).filter((folder) => !shims?.folders.includes(folder));
     const project: Project = {
       root,

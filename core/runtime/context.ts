@@ -13,9 +13,7 @@ import { definitionsOf, isCostly, symbolAt } from "../code/symbols.ts";
 import { resolveSymbol } from "../code/targets.ts";
 import type { Environment } from "../config/environment.ts";
 import { grantRoot } from "../edit/stages.ts";
-import { dependentsOf, importGraph, moduleNames, touchedNames } from "../impact/dependents.ts";
 import { diagnose } from "../impact/diagnostics.ts";
-import { newErrors } from "../impact/new-errors.ts";
 import { COMMAND_EDITS } from "../lsp/replies.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { HspError } from "../model/errors.ts";
@@ -29,11 +27,12 @@ import { gitFolders } from "../os/repository.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { whyMissing } from "../session/chain-requests.ts";
 import { listFiles, resolveFile, resolvePath } from "../session/file-arguments.ts";
-import { forCall, type ToolCall } from "../session/tool-call.ts";
+import type { ToolCall } from "../session/tool-call.ts";
 import { describeBroker } from "./broker-status.ts";
-import { changesSince } from "./context/changes.ts";
 import { codeContext } from "./context/code.ts";
 import { editsContext } from "./context/edits.ts";
+import { forCall } from "./context/for-call.ts";
+import { impactContext } from "./context/impact.ts";
 import { selectFiles } from "./context/selection.ts";
 import { proposeAndPreview } from "./preview.ts";
 import { temporaryFile } from "./state-files.ts";
@@ -73,14 +72,7 @@ export function createContext(call: ToolCall): Context {
     error: (message, kind) => new HspError(message, kind),
     ...codeContext(call),
     files: filesContext(call),
-    impact: {
-      changes: forCall(call, changesSince),
-      dependents: forCall(call, dependentsOf),
-      imports: forCall(call, importGraph),
-      touchedNames: forCall(call, touchedNames),
-      moduleNames: forCall(call, moduleNames),
-      newErrors,
-    },
+    impact: impactContext(call),
     edits: { ...editsContext(call), propose: forCall(call, proposeAndPreview) },
     system: systemContext(call.workspace.setup.environment),
     servers: serversContext(call),

@@ -125,9 +125,8 @@ export async function askServer<T>(
   const empty = queries.filter((_, index) => unloaded && isEmpty(reply.outcomes[index])).map(({ file }) => about(file));
   const outlines = empty.length > 0 ? await send("textDocument/documentSymbol", empty) : undefined;
   const absent = empty.filter((_, index) => outlines?.state === "supported" && isEmpty(outlines.outcomes[index]));
-  const unfinished = new HspError(`${name} has not answered yet`, "unfinished");
   return reply.outcomes.map((outcome, index) => {
-    if (outcome.state === "pending") return { state: "failed", error: unfinished };
+    if (outcome.state === "pending") return asFailure(new HspError(`${name} has not answered yet`, "unfinished"));
     if (outcome.state === "refused") {
       const message = [`${name} refused ${method}: ${outcome.reason}`, ...adviceOn(chain, name, outcome.reason)].join(
         ". ",

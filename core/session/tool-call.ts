@@ -281,14 +281,6 @@ export class ToolCall {
   }
 }
 
-/** The function with its first argument fixed to the call. */
-export function forCall<A extends unknown[], R>(
-  call: ToolCall,
-  action: (call: ToolCall, ...args: A) => R,
-): (...args: A) => R {
-  return (...args) => action(call, ...args);
-}
-
 /** The engine's way to the tools and hooks above it. */
 export interface Plugins {
   contextOf(call: ToolCall): Context;

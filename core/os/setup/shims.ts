@@ -1,5 +1,4 @@
 import path from "node:path";
-import { upwards } from "../../model/paths.ts";
 import { textOf } from "../disk.ts";
 import { pathFolders } from "../platform.ts";
 import type { Roots } from "../project-roots.ts";
@@ -11,10 +10,10 @@ const VERSION_FILES = [".tool-versions", ".*-version", ".nvmrc"];
 export const NO_SHIM_INSTALLS = { MISE_NOT_FOUND_AUTO_INSTALL: "false" };
 
 /** The folders of shims on PATH, if a file above the working folders would choose what they run. */
-export function steeredShims(env: NodeJS.ProcessEnv, working: string[], boundary: string, roots: Roots) {
+export function steeredShims(env: NodeJS.ProcessEnv, working: string[], roots: Roots) {
   const folders = pathFolders(env).filter((folder) => path.basename(folder) === "shims");
   const file = (folders.length > 0 ? working : [])
-    .flatMap((folder) => [...upwards(folder, boundary)])
+    .flatMap((folder) => roots.marked(folder, VERSION_FILES))
     .flatMap((folder) => VERSION_FILES.flatMap((name) => roots.matching(folder, name)))
     .find(selectsCode);
   return file ? { file, folders } : undefined;

@@ -17,7 +17,8 @@ import {
   spellingsOf,
 } from "../../code/text-matches.ts";
 import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "../../code/type-hierarchy.ts";
-import { forCall, type ToolCall } from "../../session/tool-call.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
+import { forCall } from "./for-call.ts";
 
 /** The groups of `Context` that this layer implements. */
 export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" | "symbols" | "rows"> {

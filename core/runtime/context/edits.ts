@@ -2,7 +2,8 @@ import type { Edits } from "../../api/edits.ts";
 import { applyStage, discardStage, undoStage } from "../../edit/confirm.ts";
 import { planOf } from "../../edit/plan.ts";
 import { Stages } from "../../edit/stages.ts";
-import { forCall, type ToolCall } from "../../session/tool-call.ts";
+import type { ToolCall } from "../../session/tool-call.ts";
+import { forCall } from "./for-call.ts";
 
 export function editsContext(call: ToolCall): Omit<Edits, "propose"> {
   return {

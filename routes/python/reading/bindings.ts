@@ -10,6 +10,7 @@ import {
   nameOf,
   parameterAt,
   parametersOf,
+  parentOf,
 } from "./nodes.ts";
 
 /** Python's scoping rules, from syntax alone. They hold in code that a server takes for unreachable too. */
@@ -71,7 +72,7 @@ export function scopeAround(node: Node): Node {
   const callable = node.type === "identifier" ? parameterAt(node)?.callable : undefined;
   if (callable) return callable;
   const isWalrus = holder(node, "named_expression", "name") !== undefined;
-  for (let inner = node, outer = node.parent; outer; inner = outer, outer = outer.parent) {
+  for (let inner = node, outer = parentOf(node); outer; inner = outer, outer = parentOf(outer)) {
     if (/^(function_definition|class_definition|lambda)$/.test(outer.type) && field(outer, "body")?.equals(inner))
       return outer;
     if (!COMPREHENSION.test(outer.type) || isWalrus) continue;
@@ -83,7 +84,7 @@ export function scopeAround(node: Node): Node {
 
 /** Whether the name is looked up in a scope, as one after a dot or before a keyword's `=` is not. */
 export function isVariable(name: Node): boolean {
-  const { parent } = name;
+  const parent = parentOf(name);
   if (name.type !== "identifier" || holder(name, "attribute", "attribute") || keywordHolder(name)) return false;
   if (parent?.type === "member_type") return false;
   if (parent?.type !== "dotted_name") return true;
@@ -91,7 +92,7 @@ export function isVariable(name: Node): boolean {
 }
 
 export function isBinding(name: Node): boolean {
-  const { parent } = name;
+  const parent = parentOf(name);
   if (!parent) return false;
   if (definitionNamed(name) || parameterAt(name) || holder(name, "named_expression", "name")) return true;
   if (parent.type === "aliased_import" || parent.type === "splat_pattern") return true;
@@ -105,7 +106,7 @@ export function isBinding(name: Node): boolean {
 
 /** Whether a statement assigns to the name or attribute. */
 export function isTarget(node: Node): boolean {
-  const { parent } = node;
+  const parent = parentOf(node);
   if (!parent) return false;
   if (UNPACKING.test(parent.type)) return isTarget(parent);
   if (parent.type === "as_pattern_target") return true;
@@ -113,13 +114,14 @@ export function isTarget(node: Node): boolean {
 }
 
 export function importOf(name: Node): Node | undefined {
-  const isInName = /^(dotted_name|aliased_import)$/.test(name.parent?.type ?? "");
+  const isInName = /^(dotted_name|aliased_import)$/.test(parentOf(name)?.type ?? "");
   return isInName ? above(name, "import_statement", "import_from_statement") : undefined;
 }
 
 /** The call, class pattern or class statement in which the name is a keyword. */
 export function keywordHolder(name: Node): Node | undefined {
-  if (name.parent?.type === "keyword_pattern") return name.previousSibling ? undefined : above(name, "class_pattern");
+  if (parentOf(name)?.type === "keyword_pattern")
+    return name.previousSibling ? undefined : above(name, "class_pattern");
   return holder(name, "keyword_argument", "name")?.parent?.parent ?? undefined;
 }
 

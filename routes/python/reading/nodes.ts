@@ -1,4 +1,5 @@
-import type { Node } from "web-tree-sitter";
+import type { Node, Tree } from "web-tree-sitter";
+import { remember } from "../../../core/api/index.ts";
 
 /** The parts of Python's syntax tree that the rules look at. */
 
@@ -6,14 +7,25 @@ export function field(node: Node | null | undefined, name: string): Node | undef
   return node?.childForFieldName(name) ?? undefined;
 }
 
+const parents = new WeakMap<Tree, Map<number, Node | null>>();
+
+/** tree-sitter finds a parent by a search from the root, which a walk upwards would repeat at each step. */
+export function parentOf(node: Node): Node | null {
+  return remember(
+    remember(parents, node.tree, () => new Map()),
+    node.id,
+    () => node.parent,
+  );
+}
+
 /** The node's parent, if that is of the type and holds it in the field. */
 export function holder(node: Node, type: string, name: string): Node | undefined {
-  const { parent } = node;
+  const parent = parentOf(node);
   return parent?.type === type && field(parent, name)?.equals(node) ? parent : undefined;
 }
 
 export function above(node: Node, ...types: string[]): Node | undefined {
-  for (let outer = node.parent; outer; outer = outer.parent) if (types.includes(outer.type)) return outer;
+  for (let outer = parentOf(node); outer; outer = parentOf(outer)) if (types.includes(outer.type)) return outer;
   return undefined;
 }
 
@@ -109,7 +121,7 @@ export function parametersOf(callable: Node | undefined): ParameterNode[] {
 
 /** The parameter that the name declares, and its function or lambda. */
 export function parameterAt(name: Node): (ParameterNode & { callable: Node }) | undefined {
-  if (!/parameter|splat_pattern/.test(name.parent?.type ?? "")) return undefined;
+  if (!/parameter|splat_pattern/.test(parentOf(name)?.type ?? "")) return undefined;
   const callable = above(name, "parameters", "lambda_parameters")?.parent;
   const parameter = callable && parametersOf(callable).find((one) => one.name.equals(name));
   return parameter ? { ...parameter, callable } : undefined;
