@@ -14,6 +14,24 @@ export function pythonSignatures(env) {
   const changes = signatureCases(project, "python3 main.py");
 
   changes(
+    "an override that only hands its arguments on stays, and one that reads them is in doubt",
+    { target: "Cart.total", add: "rate: int = 1", value: "2" },
+    `
+    --- main.py
+    class Cart:
+        def total(self, items, tax=0«→, rate: int = 1»): return sum(items) + tax
+    class Sorted(Cart):
+        def total(self, items, *args, **kwargs): return super().total(sorted(items), *args, **kwargs)
+    class Counted(Cart):
+        def total(self, *args, **kwargs):‽
+            print(len(kwargs) < 3)
+            return super().total(*args, **kwargs)
+    print(Sorted().total([1], 2«→, rate=2»), Counted().total([1], tax=2«→, rate=2»))
+    `,
+    { settle: { skip: "unresolved" } },
+  );
+
+  changes(
     "a required parameter goes before the optional ones, at every kind of call",
     { target: "total", add: "rate: int", value: "1" },
     `

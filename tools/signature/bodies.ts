@@ -53,14 +53,24 @@ export async function hiddenNames(ctx: Context, revision: Revision): Promise<Dou
   });
 }
 
-/** Whether a body looks at the arguments that it collects. The keywords count only if the new parameter may be among them. */
+/**
+ * Whether a body looks at the arguments that it collects, other than in the calls that only hand them on. Without
+ * such a call, the keywords count only if the new parameter may be among them.
+ */
 export async function readsCollected(
   ctx: Context,
   { declaration, before }: Revision,
-  withKeywords: boolean,
+  isOptional: boolean,
+  forwarded: Span[],
 ): Promise<boolean> {
+  const { code, extent } = declaration;
+  const withKeywords = isOptional || forwarded.some((list) => holds(extent, list));
   const names = [before.rest, withKeywords ? before.keywords : undefined].flatMap((one) => one?.name || []);
-  return (await Promise.all(names.map((name) => variablesIn(ctx, declaration, name)))).flat().length > 0;
+  const uses = (await Promise.all(names.map((name) => variablesIn(ctx, declaration, name)))).flat();
+  const isHandedOn = (use: Place) =>
+    /(\*|\.\.\.)$/.test(code.source.line(use.line).slice(0, use.character)) &&
+    forwarded.some((list) => holds(list, spanAt(code, use, "")));
+  return !uses.every(isHandedOn);
 }
 
 /** Where a body reaches its parameters without their names, as through `arguments`. */

@@ -1,15 +1,12 @@
 import { dirname } from "node:path";
 import type { CodeSymbol, Context, Doubt, Place, Proposal } from "../../core/api/index.ts";
-
 import { routeOf } from "../edits/planned.ts";
 import { otherFiles } from "../rename/other-files.ts";
 import { assertUnused, hiddenNames, namelessUses, readsCollected, removedFrom, staleComments } from "./bodies.ts";
 import { changeOf, type SignatureChange } from "./change.ts";
 import { CodeReader, holds } from "./code.ts";
 import { constructorFamily } from "./constructors.ts";
-
 import { flagOf } from "./declarations.ts";
-
 import { familyOf, targetOf } from "./family.ts";
 import { computedCalls, otherOverloads, unknownNames } from "./rechecks.ts";
 import { assertComplete, type SignatureArguments } from "./request.ts";
@@ -73,7 +70,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
   const lambdas = wrapped.map(({ code, start }) => ({ code, list: { start: start - 1 } }));
   const passing = [...called, ...lambdas].filter(({ code }) => request.valueIn(code.source.path));
   const spelling = hits.filter(isRelated).map(({ path }) => path);
-  const areCallsKept = isPassive && !outcomes.some(({ rewriting }) => rewriting);
+  const calls = { areKept: isPassive && !outcomes.some(({ rewriting }) => rewriting), outcomes };
   const title = `change ${target.name.text}: ${summaryOf(args)}`;
   return {
     title,
@@ -87,9 +84,7 @@ export async function signatureProposal(ctx: Context, symbol: CodeSymbol, args: 
       ...(await otherOverloads(ctx, changes, family, spelling)),
       ...(isPassive || flagOf(target, "called-by-keyword") ? [] : await computedCalls(reader, family)),
       ...(await Promise.all(revisions.map((revision) => hiddenNames(ctx, revision)))).flat(),
-      ...(
-        await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, areCallsKept)))
-      ).flat(),
+      ...(await Promise.all(revisions.map((revision) => declarationDoubts(ctx, revision, change, calls)))).flat(),
     ],
     mentions: [
       ...prose.flatMap(doubtOf),
@@ -105,7 +100,7 @@ async function declarationDoubts(
   ctx: Context,
   revision: Revision,
   { request, revisions: [model] }: SignatureChange,
-  isPassive: boolean,
+  calls: { areKept: boolean; outcomes: UseOutcome[] },
 ): Promise<Doubt[]> {
   const { declaration, obstacle } = revision;
   const { at } = declaration;
@@ -114,9 +109,10 @@ async function declarationDoubts(
   const changesNames = removedFrom(revision).length > 0 || request.added?.isOptional === false;
   const hidden =
     flagOf(declaration, "called-elsewhere") ?? (changesNames ? flagOf(declaration, "called-by-keyword") : undefined);
-  if (isPassive && (declaration.code.traits.values === "take-optional" || !hidden)) return [];
-  const counts =
-    collectsInstead(revision, model) && (await readsCollected(ctx, revision, request.added?.isOptional === true));
+  if (calls.areKept && (declaration.code.traits.values === "take-optional" || !hidden)) return [];
+  const forwarded = calls.outcomes.flatMap((one) => (one.path === at.path && one.forwarded) || []);
+  const isOptional = request.added?.isOptional === true;
+  const counts = collectsInstead(revision, model) && (await readsCollected(ctx, revision, isOptional, forwarded));
   const cause =
     hidden?.properties.cause ?? (counts ? "it collects its arguments, and may count on their order" : undefined);
   return [

@@ -122,7 +122,6 @@ export async function otherOverloads(
 export async function computedCalls(reader: CodeReader, { declarations, uses }: Family): Promise<Doubt[]> {
   const { ctx } = reader;
   const [first] = declarations;
-
   if (!first || first.code.traits.relatives) return [];
   const isCall = async (use: Use) => {
     const code = use.isType && !use.call ? await reader.file(use.path) : undefined;

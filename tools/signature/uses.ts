@@ -1,10 +1,10 @@
 import { type Place, placeKey, type Reason, type Role, type Span, uniqueBy } from "../../core/api/index.ts";
 import { bind, newArguments } from "./arguments.ts";
 import { adaptCallback } from "./callbacks.ts";
-import { type Call, quotedFor, readCall, readConstruction } from "./calls.ts";
+import { type Argument, type Call, quotedFor, readCall, readConstruction } from "./calls.ts";
 import type { SignatureChange } from "./change.ts";
 import { type Code, type CodeReader, holds } from "./code.ts";
-import { type Declaration, declarationsAt, isConstructor, type Signature } from "./declarations.ts";
+import { type Declaration, declarationsAt, isConstructor, parametersOf, type Signature } from "./declarations.ts";
 import type { Use } from "./family.ts";
 import { entriesOf, follow, type Revision } from "./revisions.ts";
 import { changesList, type Rewriting, type Wrapping } from "./rewrites.ts";
@@ -13,6 +13,8 @@ import { changesList, type Rewriting, type Wrapping } from "./rewrites.ts";
 export interface UseOutcome extends Place, Partial<Reason> {
   rewriting?: Rewriting;
   wrapping?: Wrapping;
+  /** The arguments of a call that stays as it is, since it only hands on what its function collects. */
+  forwarded?: Span;
 }
 
 /** Rules on each use. Those that need nothing are left out. */
@@ -92,6 +94,8 @@ function ruleOnCall(
   if (isPassive && !isLenient && !passed.some(({ keyword }) => keyword === request.added?.name)) return undefined;
   if (call.arguments.slice(0, skipped).some(({ kind }) => kind === "spread"))
     return { cause: "it spreads its arguments" };
+  if (!site.cause && revisions.some((one) => collectsInstead(one, model) && forwards(one, call, passed)))
+    return { forwarded: list };
   const fitting = revisions.find((one) => !collectsInstead(one, model) && bind(passed, one.before).isExact);
   if (!fitting && !isLenient) {
     // A call that may be of another function, and that this one could not take, is of another.
@@ -110,6 +114,26 @@ function ruleOnCall(
   const rewriting = { code, list, entries };
   if (!changesList(rewriting)) return doubt ? { cause: site.cause ?? doubt } : undefined;
   return { rewriting, cause: site.cause ?? doubt };
+}
+
+/** Whether a declaration that does not change hands all its arguments to the call, each at the position where it came. */
+function forwards({ declaration, before, after }: Revision, { code, list }: Call, passed: Argument[]): boolean {
+  const [old, fresh] = [parametersOf(before), parametersOf(after)];
+  const written = passed.map(({ kind, item }) =>
+    kind === "positional" ? "" : `${kind} ${code.textOf(item).replace(/^[*.]+/, "")}`,
+  );
+  const wanted = [
+    ...before.positional.map(() => ""),
+    `spread ${before.rest?.name}`,
+    ...(before.keywords ? [`keywords ${before.keywords.name}`] : []),
+  ];
+  return (
+    declaration.at.path === code.source.path &&
+    holds(declaration.extent, list) &&
+    old.length === fresh.length &&
+    old.every((one, index) => one === fresh[index]) &&
+    written.join() === wanted.join()
+  );
 }
 
 /** Whether a declaration takes in one parameter what the model has several for. */
