@@ -353,6 +353,24 @@ importlib.import_module("shop.cart").total()
   expect(preview).toMatch(/^leftover mentions 1.*\n.*\n.*README.md:L1/m);
 });
 
+test("a destination whose libraries the package would now load is in doubt", async () => {
+  use(`--- shop/__init__.py
+from .cart import total
+--- shop/cart.py
+import json
+def total(): return json.dumps(1)
+--- shop/plots.py
+import json
+import tkinter
+--- shop/pay.py
+import json
+`);
+  const { rows, preview } = await project.doubts("lsp_move", argumentsOf("total shop/cart.py shop/plots.py"));
+  expect(rows, preview).toEqual(["shop/plots.py:L2"]);
+  expect(preview).toContain("shop/__init__.py would now load this file, and with it tkinter");
+  await project.apply("lsp_move", argumentsOf("total shop/cart.py shop/pay.py"));
+});
+
 test.each([
   ["total shop/cart.py shop/pay.py", /total clashes with another total at shop\/pay.py:L2/],
   ["dump shop/cart.py shop/pay.py", /json, which the moved code uses, clashes with another json at shop\/pay.py:L1/],

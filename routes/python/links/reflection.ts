@@ -1,6 +1,21 @@
 import type { Node } from "web-tree-sitter";
 import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/bindings.ts";
-import { expressionOf, holder, nameOf, parameterAt, positionals, receiverOf, stringText } from "../reading/nodes.ts";
+import { isTestFile } from "../reading/fixtures.ts";
+import {
+  above,
+  calleeName,
+  callTaking,
+  collectionAround,
+  definitionNamed,
+  expressionOf,
+  holder,
+  isDocstring,
+  nameOf,
+  parameterAt,
+  positionals,
+  receiverOf,
+  stringText,
+} from "../reading/nodes.ts";
 import { gather, ownNodes } from "../reading/program.ts";
 import { isUnknown } from "../reading/values.ts";
 import { isOfBroadType } from "./lookups.ts";
@@ -13,6 +28,7 @@ const LOOKUPS = ["getattr", "setattr", "hasattr", "delattr", "getattr_static"];
 const LISTINGS = ["vars", "dir", "getmembers", "asdict", "__dict__"];
 /** These are given a name, and later any object. */
 const GETTERS = ["attrgetter", "methodcaller", "eval", "exec", "__getattribute__"];
+const ONLY_TESTS_TYPE = /^(isinstance|issubclass|raises|warns|cast|super|assert\w+)$/;
 
 /** Whether any code in the workspace looks up attributes by computed names, on an object that may have the member. */
 export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
@@ -41,6 +57,27 @@ export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
     });
     return verdicts.includes(true);
   });
+}
+
+/** A program may make a label of `__name__`. So a test that uses a class or a function may expect `ORDER_ITEM` for `OrderItem`. */
+export async function warnOfDerivedNames(subject: Subject): Promise<void> {
+  const { account, program, origin, name } = subject;
+  if (account.newName === undefined || !definitionNamed(origin) || subject.kind === "member") return;
+  const parts = name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{N}]+/gu) ?? [];
+  const spelled = new RegExp(`(?<![\\p{L}\\p{N}_])${parts.join("[_-]?")}(?![\\p{L}\\p{N}_])`, "giu");
+  const uses = await gather(account.uses, async (use) => (isTestFile(use.path) ? [await program.nodeAt(use)] : []));
+  for (const use of uses.filter((one) => one !== undefined)) {
+    const own = expressionOf(use);
+    const isValue = /^(tuple|list|argument_list|keyword_argument)$/.test(own.parent?.type ?? "");
+    const isHandedOver = isValue && !ONLY_TESTS_TYPE.test(calleeName(callTaking(collectionAround(own))));
+    // A single word in lower case is too common to mean the class.
+    const isDerived = (text: string) =>
+      text !== name && (isHandedOver || (parts.length > 1 ? /[_-]/.test(text) : text === name.toUpperCase()));
+    const test = above(use, "decorated_definition") ?? above(use, "function_definition");
+    for (const string of test?.descendantsOfType("string") ?? [])
+      if (!isDocstring(string) && (stringText(string)?.match(spelled) ?? []).some(isDerived))
+        subject.risk(string, "a test may expect a label that is made of the name");
+  }
 }
 
 async function mayHave(subject: Subject, object: Node | undefined): Promise<boolean> {

@@ -14,6 +14,7 @@ import { linkMembers } from "./members.ts";
 import { ruleOnName } from "./names.ts";
 import { linkParameters } from "./parameters.ts";
 import { isSuppliedByPytest, linkPytest } from "./pytest.ts";
+import { warnOfDerivedNames } from "./reflection.ts";
 import { ruleOnString } from "./strings.ts";
 import { type MaybeRuling, type OpenSpelling, OTHER, Subject } from "./subject.ts";
 import { doubtTextDoctests } from "./text-doctests.ts";
@@ -54,6 +55,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
       account.rule(use, { is: "use" });
   await keywords.warnOfData();
   await warnOfReaders(subject);
+  await warnOfDerivedNames(subject);
   await doubtTextDoctests(subject);
 }
 

@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import { someOf } from "../../../core/api/index.ts";
 import type { MoveDraft } from "./draft.ts";
-import { declarationsOf } from "./graph.ts";
+import { declarationsOf, type ModuleGraph } from "./graph.ts";
+import { LoadOrder } from "./load-order.ts";
 import type { NameUse } from "./model.ts";
 import { isWithin } from "./selection.ts";
 import { holds, textAt } from "./text.ts";
@@ -35,6 +38,22 @@ export async function doubtLostRegistrations(move: MoveDraft): Promise<void> {
           `this runs when its file is loaded, which ${graph.ctx.display(leaver.file)} no longer does`,
         );
     }
+  }
+}
+
+/** An entry may leave a module out on purpose, since the libraries that it needs are optional or slow to load. */
+export async function doubtNewLibraries(move: MoveDraft, after: ModuleGraph): Promise<void> {
+  const { graph, source, destination } = move;
+  if (!existsSync(destination.file)) return;
+  const above = graph.model.packagesAbove?.(source.file) ?? [];
+  for (const entry of new Set([...above, ...move.files.keys()].filter((file) => graph.model.isEntry?.(file)))) {
+    const [old, fresh] = [new LoadOrder(graph), new LoadOrder(after)];
+    await Promise.all([old.load(entry), fresh.load(entry)]);
+    if (old.files.includes(destination.file) || !fresh.files.includes(destination.file)) continue;
+    const added = [...fresh.libraries].filter((one) => !old.libraries.has(one));
+    const first = destination.imports.find(({ specifier }) => added.includes(specifier));
+    const cause = `${graph.ctx.display(entry)} would now load this file, and with it ${someOf(added)}`;
+    if (added.length > 0) return move.doubt(destination, first ?? { start: 0, end: 0 }, cause);
   }
 }
 

@@ -280,6 +280,15 @@ withEachServer((project, server) => {
           def __repr__(self): return f"<{type(self).__name__} 1>"
       def test_repr(): assert repr(Coin()) == "<Coin 1>"¿
     `,
+    "a label that a test expects to be made of a class's name is in doubt": `
+      --- test_label.py
+      import pytest
+      class ‸OrderItem: ...
+      def label(kind): return kind.__name__.upper()
+      @pytest.mark.parametrize("kind, text", [(int, "INT"), (OrderItem, "ORDERITEM")])¿
+      def test_label(kind, text): assert label(kind) == text
+      def test_other(): assert isinstance(OrderItem(), OrderItem), "orderitem"
+    `,
     "a notebook's code cells, and not its prose or outputs": `
       --- data.py
       def ‸load(): return [1]
