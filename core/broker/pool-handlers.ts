@@ -35,8 +35,9 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
           const ask = () => server.ask(method, queries, since, caller.signal, { soFar, isSlow: () => age() > ms / 6 });
           const work = overlay ? synced.trial(caller.signal, overlay, ask) : synced.read(caller.signal, ask);
           // Even a read that is out of time gets the answers that are at hand.
-          while ((await within(work, Math.max(ms - age(), 50))) === LATE)
-            if (age() > ms) resolve({ state: "supported", outcomes: soFar, caveats: [], readySince: now() - age() });
+          let isLate = false;
+          while (!isLate && (await within(work, Math.max(ms - age(), 50))) === LATE) isLate = age() > ms;
+          if (isLate) resolve({ state: "supported", outcomes: soFar, caveats: [], readySince: now() - age() });
           const reply = await work;
           if (reply.state !== "supported") return reply;
           supervisor.answers.add(method);

@@ -236,7 +236,7 @@ export class ToolCall {
   /** Whether the file is installed code, or lies outside the trees that the agent works in. */
   isLibrary(file: string): boolean {
     const scope = this.scopes.find(({ root }) => isInside(root, file));
-    return !scope || this.router.isInLibrary(scope, file);
+    return !scope || this.router.isInLibrary(scope, this.hasRead(file) ? path.dirname(file) : file);
   }
 
   /** A source file that changed after the call began, so that the servers and the answer may have seen different texts. */

@@ -104,3 +104,15 @@ test("a map fits 6,000 characters and starts no server, and a large folder gets 
   }
   expect(await call("lsp_session")).not.toContain("pyright");
 });
+
+test.each(["\r\n", "\r"])("the map ends a signature at a line ending of %j", async (ending) => {
+  const files = {
+    "cart.py": "RATE = 2\ndef total(items):\n    return 1\n",
+    "pay.py": "from cart import RATE, total\n",
+  };
+  const box = sandbox(
+    Object.fromEntries(Object.entries(files).map(([name, text]) => [name, text.replaceAll("\n", ending)])),
+  );
+  const { call } = await box.commit().connect();
+  expect(await call("lsp_outline")).toMatch(/L2 def total\(items\) — 1\n.*L1 RATE = 2 — 1/);
+});

@@ -5,11 +5,11 @@ const TOKEN =
   /("""|''')[\s\S]*?\1|(["`])(?:\\.|(?!\2).)*\2|'(?:\\.|[^'\n&<>])*'|(?<=\s)(?:#|\/\/) .*|\/\*[\s\S]*?\*\/|[=-]>|[\s\S]/g;
 const COMMENT = /^(#|\/\/|\/\*)./;
 /** A colon that opens a block, and not a type. */
-const STATEMENT = /^: *($|\r?\n|#|(return|pass|raise|yield)\b|\.\.\.)/;
+const STATEMENT = /^: *($|\n|#|(return|pass|raise|yield)\b|\.\.\.)/;
 
 /** A declaration's text up to its body or its value, on one line. It goes by brackets, so it needs no grammar. */
 export function signatureOf(declaration: string, endsAt: "body" | "value" = "body"): string {
-  const text = declaration.slice(0, 5000);
+  const text = declaration.slice(0, 5000).replace(/\r\n?/g, "\n");
   const open: string[] = [];
   let head = "";
   for (const { 0: token, index } of text.matchAll(TOKEN)) {
