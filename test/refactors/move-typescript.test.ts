@@ -295,6 +295,20 @@ test("a library that only a comment still names is no longer imported", async ()
   expect(project.box.read("cart.js")).toBe("/** @param {Buffer} data */\nexports.show = (data) => data;\n");
 });
 
+test("what a file runs on loading is a doubt if the move makes another file load it", async () => {
+  project.use({
+    "cart.ts": "export const total = 1;\nexport const other = total + 1;\n",
+    "report.ts":
+      'import { other } from "./cart";\nconst width = 2;\nexport const line = () => width;\nMath.abs(other);\n',
+    "job.ts": "export const name = 1;\nMath.random();\n",
+    "pay.ts": "export const fee = 1;\n",
+  });
+  const doubts = async (move) => (await project.doubts("lsp_move", argumentsOf(move))).rows;
+  expect(await doubts("total cart.ts job.ts")).toEqual(["job.ts:L2"]);
+  expect(await doubts("line report.ts pay.ts")).toEqual(["report.ts:L4"]);
+  await project.apply("lsp_move", argumentsOf("total cart.ts pay.ts"));
+});
+
 test("a mock of the source is a doubt", async () => {
   project.use({
     "cart.ts": "export const total = 1;\nexport const other = 2;\n",

@@ -3,7 +3,7 @@ import { someOf } from "../../../core/api/index.ts";
 import type { MoveDraft } from "./draft.ts";
 import { declarationsOf, type ModuleGraph } from "./graph.ts";
 import { LoadOrder } from "./load-order.ts";
-import type { NameUse } from "./model.ts";
+import type { NameUse, TopLevel } from "./model.ts";
 import { isWithin } from "./selection.ts";
 import { holds, textAt } from "./text.ts";
 
@@ -41,15 +41,30 @@ export async function doubtLostRegistrations(move: MoveDraft): Promise<void> {
   }
 }
 
+/** A file that comes to load the source or the destination runs all that those do on loading, such as their tests. */
+export async function doubtNewEffects(move: MoveDraft, after: ModuleGraph): Promise<void> {
+  const { graph, source, destination } = move;
+  for (const target of [destination, source]) {
+    const isRun = (one: TopLevel) => one.names.length === 0 && !one.owner && !move.statements.includes(one);
+    const [effect] = target.statements.filter(isRun).flatMap(({ effects }) => effects);
+    if (!effect) continue;
+    for (const file of [...move.files.keys()].filter((one) => one !== target.file && existsSync(one))) {
+      if ((await LoadOrder.of(graph, file)).has(target.file) || !(await LoadOrder.of(after, file)).has(target.file))
+        continue;
+      move.doubt(target, effect, `this would now also run when ${graph.ctx.display(file)} is loaded`);
+      break;
+    }
+  }
+}
+
 /** An entry may leave a module out on purpose, since the libraries that it needs are optional or slow to load. */
 export async function doubtNewLibraries(move: MoveDraft, after: ModuleGraph): Promise<void> {
   const { graph, source, destination } = move;
   if (!existsSync(destination.file)) return;
   const above = graph.model.packagesAbove?.(source.file) ?? [];
   for (const entry of new Set([...above, ...move.files.keys()].filter((file) => graph.model.isEntry?.(file)))) {
-    const [old, fresh] = [new LoadOrder(graph), new LoadOrder(after)];
-    await Promise.all([old.load(entry), fresh.load(entry)]);
-    if (old.files.includes(destination.file) || !fresh.files.includes(destination.file)) continue;
+    const [old, fresh] = [await LoadOrder.of(graph, entry), await LoadOrder.of(after, entry)];
+    if (old.has(destination.file) || !fresh.has(destination.file)) continue;
     const added = [...fresh.libraries].filter((one) => !old.libraries.has(one));
     const first = destination.imports.find(({ specifier }) => added.includes(specifier));
     const cause = `${graph.ctx.display(entry)} would now load this file, and with it ${someOf(added)}`;

@@ -19,6 +19,7 @@ export default async function (draw, number) {
     const others = files.filter(
       (file) =>
         file !== from_path &&
+        isTest(file) === isTest(from_path) &&
         (extension !== ".py" || file.split("/")[0] === from_path.split("/")[0]) &&
         isPythonTest(file) === isPythonTest(from_path) &&
         path.extname(file) === extension &&
@@ -32,6 +33,11 @@ export default async function (draw, number) {
       return { kind: existing ? "existing" : "new", tool: "lsp_move", args: { symbols: name, from_path, to_path } };
   }
   throw new Error("The files declare nothing to move.");
+}
+
+/** Nobody moves a library's code into its tests. */
+function isTest(file) {
+  return /(^|\/)tests?\/|[._](test|spec)[.-]/.test(file);
 }
 
 /** pytest goes by a prefix, which the destination keeps. */
