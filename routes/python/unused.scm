@@ -17,7 +17,7 @@
 
 ; Any decorator but these may register what it decorates.
 ((decorated_definition (decorator) @_decorator definition: (_ name: (_) @called))
-  (#not-match? @_decorator "^@(\\w+\\.)*(staticmethod|classmethod|property|cached_property|setter|getter|deleter|overload|final|cache|lru_cache|wraps|dataclass|total_ordering|contextmanager|asynccontextmanager)\\b"))
+  (#not-match? @_decorator "^@(\\w+\\.)*(staticmethod|classmethod|property|cached_property|setter|getter|deleter|overload|abstractmethod|final|cache|lru_cache|wraps|dataclass|total_ordering|contextmanager|asynccontextmanager)\\b"))
 ([(function_definition name: (_) @called) (assignment left: (identifier) @called)]
   (#match? @called "^(__\\w+__|_[a-z]\\w*[a-z]_|pytest_\\w+|pytestmark)$"))
 ; Libraries call the methods of files, loaders, proxies and the like, which need no base to be one.

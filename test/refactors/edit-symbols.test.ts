@@ -298,6 +298,15 @@ describe("delete", () => {
     expect(treeOf(box)).toEqual(tree);
   });
 
+  test("a local variable with a module's name is no use of that module", async () => {
+    const box = project.use({
+      "base.py": "class Kept: ...\nclass Old: ...\n",
+      "b.py": "import base\nbase.Kept()\ndef names(bases):\n    return [str(base) for base in bases]\n",
+    });
+    await project.apply("lsp_edit", remove("Old"));
+    expect(box.read("base.py")).toBe("class Kept: ...\n");
+  });
+
   test.each([
     ["hook", "a.py:L4", /a framework may call it/],
     ["started", "a.py:L6", /may have effects/],

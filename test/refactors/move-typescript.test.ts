@@ -256,6 +256,19 @@ test("code cannot move into a module that it requires as a whole", async () => {
   );
 });
 
+test("a cycle through a component fails only in a script that runs when the component loads", async () => {
+  const preview = (script) => {
+    project.use({
+      "cart.ts": "export const total = 1;\n",
+      "index.ts": 'import "./Bill.svelte";\n',
+      "Bill.svelte": `<script${script}>\n  import { total } from "./cart.js";\n  const due = total + 1;\n</script>\n`,
+    });
+    return project.call("lsp_move", argumentsOf("total cart.ts index.ts"));
+  };
+  expect(await preview("")).toContain("new errors 0");
+  expect(await preview(" module")).toContain("Bill.svelte would need total before it is defined");
+});
+
 test("importers in components follow", async () => {
   project.use(`--- src/cart.ts
 export const total = 1;

@@ -42,7 +42,14 @@ export async function wholeUses(ctx: Context, file: string, module: string): Pro
         })
       : [],
   );
-  return (await ctx.syntax.withRoles(bare)).filter(({ role }) => role === "name");
+  const names = (await ctx.syntax.withRoles(bare)).filter(({ role }) => role === "name");
+  const answers = await ctx.definitions(names);
+  // An inner scope may have a variable of the same name.
+  const isLocal = (found: Place) => found.path === file && !matches.some(({ alias }) => alias?.line === found.line);
+  return names.filter((_, index) => {
+    const answer = answers[index];
+    return answer?.state !== "answered" || answer.value.length === 0 || !answer.value.every(isLocal);
+  });
 }
 
 /** Modules are matched by name, which errs toward yes. */

@@ -1,11 +1,12 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import type { Node } from "web-tree-sitter";
-import { type Context, type ModuleSystem, Source } from "../../../core/api/index.ts";
-import { COMPONENT, regionsOf } from "../../components/markup.ts";
-import type { ImportModel, ModuleText } from "../../shared/modules/model.ts";
+import { type Context, type ModuleSystem, Source, type Span } from "../../../core/api/index.ts";
+import { COMPONENT, type Region, regionsOf } from "../../components/markup.ts";
+import type { ImportModel, ModuleText, NameUse } from "../../shared/modules/model.ts";
 import { readOnce } from "../../shared/modules/read-once.ts";
 import { moduleSystem } from "../../shared/modules/system.ts";
+import { holds } from "../../shared/modules/text.ts";
 import { type ReadOptions, readModule } from "./read.ts";
 import { Specifiers, stemOf } from "./specifiers.ts";
 import { usesInText } from "./uses.ts";
@@ -101,5 +102,16 @@ async function readComponent(ctx: Context, file: string, text: string, options: 
   const inMarkup = regions
     .filter(({ kind }) => kind === "expression" || kind === "tag")
     .flatMap((region) => usesInText(region.text, region.start, known, module.imports, "later"));
-  return { ...module, uses: [...module.uses, ...inMarkup] };
+  const onLoad = regions.filter((region) => region.kind === "script" && runsOnLoad(file, region));
+  const isLater = (span: Span) => !onLoad.some((script) => holds(script, span));
+  const uses = module.uses.map(
+    (use): NameUse => (use.when === "load" && isLater(use) ? { ...use, when: "later" } : use),
+  );
+  return { ...module, uses: [...uses, ...inMarkup] };
+}
+
+/** A component's other scripts run for each of its instances. */
+function runsOnLoad(file: string, { element }: Region): boolean {
+  const has = (name: string) => element?.attributes.has(name) === true;
+  return file.endsWith(".vue") ? !has("setup") : has("module") || has("context");
 }
