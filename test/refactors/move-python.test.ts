@@ -353,7 +353,7 @@ importlib.import_module("shop.cart").total()
   expect(preview).toMatch(/^leftover mentions 1.*\n.*\n.*README.md:L1/m);
 });
 
-test("a destination whose libraries the package would now load is in doubt", async () => {
+test("a library that the package would now load is a doubt", async () => {
   use(`--- shop/__init__.py
 from .cart import total
 --- shop/cart.py
@@ -362,12 +362,14 @@ def total(): return json.dumps(1)
 --- shop/plots.py
 import json
 import tkinter
+def window(): return tkinter.Tk()
 --- shop/pay.py
 import json
 `);
   const { rows, preview } = await project.doubts("lsp_move", argumentsOf("total shop/cart.py shop/plots.py"));
   expect(rows, preview).toEqual(["shop/plots.py:L2"]);
-  expect(preview).toContain("shop/__init__.py would now load this file, and with it tkinter");
+  expect(preview).toContain("shop/__init__.py would now load tkinter");
+  expect((await project.doubts("lsp_move", argumentsOf("window shop/plots.py shop/cart.py"))).rows).toEqual(rows);
   await project.apply("lsp_move", argumentsOf("total shop/cart.py shop/pay.py"));
 });
 

@@ -60,15 +60,15 @@ export async function doubtNewEffects(move: MoveDraft, after: ModuleGraph): Prom
 /** An entry may leave a module out on purpose, since the libraries that it needs are optional or slow to load. */
 export async function doubtNewLibraries(move: MoveDraft, after: ModuleGraph): Promise<void> {
   const { graph, source, destination } = move;
-  if (!existsSync(destination.file)) return;
-  const above = graph.model.packagesAbove?.(source.file) ?? [];
-  for (const entry of new Set([...above, ...move.files.keys()].filter((file) => graph.model.isEntry?.(file)))) {
+  const above = [source, destination].flatMap(({ file }) => graph.model.packagesAbove?.(file) ?? []);
+  const isEntry = (file: string) => existsSync(file) && graph.model.isEntry?.(file);
+  for (const entry of new Set([...above, ...move.files.keys()].filter(isEntry))) {
     const [old, fresh] = [await LoadOrder.of(graph, entry), await LoadOrder.of(after, entry)];
-    if (old.has(destination.file) || !fresh.has(destination.file)) continue;
     const added = [...fresh.libraries].filter((one) => !old.libraries.has(one));
-    const first = destination.imports.find(({ specifier }) => added.includes(specifier));
-    const cause = `${graph.ctx.display(entry)} would now load this file, and with it ${someOf(added)}`;
-    if (added.length > 0) return move.doubt(destination, first ?? { start: 0, end: 0 }, cause);
+    for (const module of [destination, source]) {
+      const first = module.imports.find(({ specifier }) => added.includes(specifier));
+      if (first) return move.doubt(module, first, `${graph.ctx.display(entry)} would now load ${someOf(added)}`);
+    }
   }
 }
 
