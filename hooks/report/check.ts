@@ -1,5 +1,5 @@
 import { type Context, type Finding, groupBy, isKind, LATE, type TextChange, within } from "../../core/api/index.ts";
-import { allDependents } from "../../tools/shared/diagnostics/dependents.ts";
+import { allDependents, cutOffFrom } from "../../tools/shared/diagnostics/dependents.ts";
 import { inInactiveCode } from "../../tools/shared/diagnostics/inactive-code.ts";
 import {
   type CheckedFile,
@@ -106,7 +106,10 @@ export class Check {
       const own = this.introduced[file];
       return own ? [[file, { ...own, errors: [...own.errors, ...errors] }]] : [];
     });
-    const missed = Object.fromEntries(skipped.map((file) => [file, ""]));
+    const isNew = (file: string, line: number) =>
+      this.introduced[file]?.errors.some(({ range }) => range.start.line === line) === true;
+    const cutOff = await cutOffFrom(this.input.ctx(), changes, [...this.checked.values()], isNew);
+    const missed = Object.fromEntries([...skipped, ...cutOff].map((file) => [file, ""]));
     yield { introduced: Object.fromEntries(introduced), seen: {}, missed, isLast: true };
   }
 

@@ -2,13 +2,14 @@ import { existsSync, readdirSync, readFileSync, realpathSync } from "node:fs";
 import path from "node:path";
 import { type Configuration, isInside, type Project, upwards } from "../../core/api/index.ts";
 import { isFolder } from "../shared/folders.ts";
-import { sourceRoots } from "./source-roots.ts";
+import { enclosingDependencies, sourceRoots } from "./source-roots.ts";
 
 const USUAL_NAMES = [".venv", "venv", "env", ".env"];
 
 export function configure(project: Project): Configuration {
   const virtualenv = findVirtualenv(project);
-  const roots = sourceRoots(project);
+  // A virtualenv says itself which copy of a dependency is meant.
+  const roots = [...sourceRoots(project), ...(virtualenv ? [] : enclosingDependencies(project))];
   const packages = virtualenv ? sitePackages(virtualenv) : [];
   // Installing a package changes its folder's time, and no server is sure to notice by itself.
   const shared = { env: virtualenv ? { VIRTUAL_ENV: virtualenv } : undefined, restartOn: packages };

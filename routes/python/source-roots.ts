@@ -1,6 +1,6 @@
 import path from "node:path";
 import { parse as splitWords } from "shell-quote";
-import { isInside, type Project } from "../../core/api/index.ts";
+import { isInside, type Project, upwards } from "../../core/api/index.ts";
 import { isFolder } from "../shared/folders.ts";
 import { at, textOf, tomlOf } from "../shared/project-files.ts";
 
@@ -31,6 +31,25 @@ export function sourceRoots({ nearest, boundary }: Pick<Project, "nearest" | "bo
   return [...new Set(named.map((folder) => path.resolve(nearest, folder)))].filter(
     (folder) => folder !== nearest && isInside(boundary, folder) && isFolder(folder),
   );
+}
+
+/** The source roots of the projects around this one that it lists as dependencies, as a library's examples do. */
+export function enclosingDependencies({ nearest, boundary }: Pick<Project, "nearest" | "boundary">): string[] {
+  const namesIn = (folder: string, key: string) =>
+    strings(tomlOf(path.join(folder, "pyproject.toml")), "project", key).map((text) =>
+      /^[\w.-]*/
+        .exec(text)?.[0]
+        .toLowerCase()
+        .replace(/[_.-]+/g, "-"),
+    );
+  const needed = namesIn(nearest, "dependencies");
+  const around = needed.length > 0 ? [...upwards(nearest, boundary)].slice(1) : [];
+  return around
+    .filter((folder) => namesIn(folder, "name").some((name) => needed.includes(name)))
+    .flatMap((folder) => {
+      const named = [...sourceRoots({ nearest: folder, boundary }), path.join(folder, "src")].filter(isFolder);
+      return named.length > 0 ? named : folder;
+    });
 }
 
 function fromPyproject(tool: unknown): string[] {

@@ -148,6 +148,37 @@ test.each([
   expect(report).toContain("(in a branch that this build leaves out)");
 });
 
+test("a nested project sees the one around it that it depends on, and one that cannot is named as unchecked", async () => {
+  const box = sandbox(
+    `
+    --- pyproject.toml
+    [project]
+    name = "Shop_Kit"
+    --- src/shop/__init__.py
+    def total(n: int) -> int: return n
+    --- examples/till/pyproject.toml
+    [project]
+    name = "till"
+    dependencies = ["shop-kit>=1"]
+    --- examples/till/till.py
+    import shop
+    shop.total(1)
+    --- examples/loose/pyproject.toml
+    [project]
+    name = "loose"
+    --- examples/loose/loose.py
+    import shop
+    shop.total(1)
+    `,
+    { ...env, ...PATIENT },
+  ).commit();
+  const connection = await box.connect();
+  const report = await agentIn(box, { connection }).replace("src/shop/__init__.py", "n: int", "n: int, m: int");
+  expect(rows(report), report).toEqual(["examples/till/till.py:L2"]);
+  expect(report).toMatch(/incomplete: 1 file .* unchecked \(examples\/loose\/loose.py\)/);
+  expect(await connection.call("lsp_diagnostics")).toMatch(/incomplete: .*loose.py.*cannot find the changed code/);
+});
+
 test("an error that ty and ruff both give is told once", async () => {
   const box = sandbox({ "pyproject.toml": "[tool.ruff]\n", "a.py": "port = 80\n" }, { ...env, ...PATIENT }).commit();
   const connection = await box.connect();

@@ -1,4 +1,5 @@
-import type { Context, TextChange } from "../../../core/api/index.ts";
+import { dirname } from "node:path";
+import type { Context, FileReport, TextChange } from "../../../core/api/index.ts";
 
 const MAX_DEPENDENTS = 2000;
 /** For a server that compiles each file as it is opened. */
@@ -22,4 +23,30 @@ export async function allDependents(
     if (projects.has(nearest)) files.add(file);
   }
   return { files: [...files], skipped: all.filter((file) => !files.has(file)) };
+}
+
+/**
+ * The files whose server could not follow one of their imports of the changed code, and so cannot see what broke there.
+ * `isNew` tells the lines on which the changes themselves broke an import.
+ */
+export async function cutOffFrom(
+  ctx: Context,
+  changes: TextChange[],
+  reports: FileReport[],
+  isNew: (file: string, line: number) => boolean,
+): Promise<string[]> {
+  const lost = reports.flatMap(({ path, findings }) =>
+    findings
+      .filter(({ code }) => ctx.files.route(path)?.missingImports?.includes(String(code)))
+      .flatMap(({ range: { start } }) => (isNew(path, start.line) ? [] : { path, line: start.line })),
+  );
+  if (!lost[0]) return [];
+  const graph = await ctx.impact.imports(dirname(lost[0].path));
+  const changed = changes.map(({ path }) => path);
+  const binds = ({ kind }: { kind: string }) => kind === "value" || kind === "type";
+  const reached = new Set([...changed, ...graph.dependents(changed, binds).map(({ path }) => path)]);
+  const cut = lost.filter(({ path, line }) =>
+    graph.importsOf(path).some((edge) => edge.line === line && binds(edge) && reached.has(edge.to)),
+  );
+  return [...new Set(cut.map(({ path }) => path))];
 }

@@ -1,7 +1,7 @@
 import path from "node:path";
 import { type Context, caveatOf, someOf } from "../../../core/api/index.ts";
 import { reportSkipped } from "../selection.ts";
-import { allDependents } from "./dependents.ts";
+import { allDependents, cutOffFrom } from "./dependents.ts";
 import { inInactiveCode } from "./inactive-code.ts";
 import { type CheckedFile, checkFiles, introducedIn } from "./introduced.ts";
 
@@ -54,6 +54,11 @@ export async function newSince(
   const guessed = introduced.flatMap((file) => (file.isGuessed || file.isUndecided ? file.path : []));
   const why = "their earlier state could not be checked in full, so new errors may count as old, or old ones as new";
   reportSkipped(ctx, guessed.map(because(why)), "not fully compared");
+  const isNew = (file: string, line: number) =>
+    introduced.some((one) => one.path === file && one.findings.some(({ range }) => range.start.line === line));
+  const cutOff = await cutOffFrom(ctx, changes, checked, isNew);
+  const unseen = "the server cannot find the changed code that they import; install or build the workspace's packages";
+  reportSkipped(ctx, cutOff.map(because(unseen)), "not fully checked");
   const inactive = await inInactiveCode(ctx, { changes, least: 1 }, checked);
   const fresh = checked.map(({ path: file }) => ({
     path: file,
