@@ -17,6 +17,18 @@ export function typeScriptLinks(server, env = {}) {
   describe(`TypeScript with ${server}`, () => {
     const project = runnableProject(TSCONFIG, env);
 
+    test("a key of one test's table is not that of another's, unless that exports it", async () => {
+      const table = "const rows = [{ input: 1, out: 2 }];\nconsole.log(rows, rows[0].out);\n";
+      const own = `import "./main";\n${table}`;
+      project.use({ "main.ts": "export {};\n", "a.test.ts": own, "b.test.ts": own, "c.test.ts": `export ${table}` });
+      const { rows } = await project.doubts("lsp_rename", {
+        target: "a.test.ts:L2",
+        symbol: "out",
+        new_name: "result",
+      });
+      expect(rows).toEqual(["c.test.ts:L1", "c.test.ts:L2"]);
+    });
+
     test("strings and keys that name a member follow it, and those of a namesake stay", async () => {
       const box = project.use(`
         --- account.ts

@@ -289,7 +289,8 @@ test.each([
   ["test_total test_cart.py sums.py", "", "does not collect tests from the destination"],
   ["test_total test_cart.py ../test_sums.py", "", "leaves the folder of its conftest.py"],
   ["test_total test_cart.py test_sums.py", "pytestmark = []", "leaves its file's marks"],
-  ["TestSum test_cart.py test_sums.py", "class TestBase: ...\nclass TestSum(TestBase): ...", "base's tests again"],
+  ["TestSum test_cart.py test_sums.py", "class TestBase: ...\nclass TestSum(TestBase): ...", "would run once more"],
+  ["TestBase test_cart.py test_sums.py", "class TestBase: ...\nclass TestSum(TestBase): ...", "would run once more"],
   ["setup_module test_cart.py test_sums.py", "def setup_module(): ...", "applies it to the tests around it"],
   ["test_total test_cart.py test_marked.py", "", "the destination's marks"],
 ])("pytest would run a test differently after the move %s", async (move, more, cause) => {

@@ -37,7 +37,8 @@ export class Draw {
       // A project may have no symbol of some kind.
       const kind = kinds[(this.renames + Math.floor(tries / 50)) % kinds.length];
       const symbol = this.pick(await this.symbolsOf(this.pick(this.files), kind));
-      const key = symbol && `${symbol.file_path}:${symbol.line}:${symbol.name}`;
+      // An outline lists a key once for each row of a table.
+      const key = symbol && `${symbol.file_path}:${symbol.scope ?? symbol.line}:${symbol.name}`;
       if (!symbol || this.seen.has(key)) continue;
       this.seen.add(key);
       this.renames++;

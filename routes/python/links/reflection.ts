@@ -1,6 +1,6 @@
 import type { Node } from "web-tree-sitter";
 import { bindingsOf, importOf, isBinding, spellingsIn } from "../reading/bindings.ts";
-import { isTestFile } from "../reading/fixtures.ts";
+import { fixtureName, isTestFile } from "../reading/fixtures.ts";
 import {
   above,
   calleeName,
@@ -62,7 +62,8 @@ export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
 /** A program may make a label of `__name__`. So a test that uses a class or a function may expect `ORDER_ITEM` for `OrderItem`. */
 export async function warnOfDerivedNames(subject: Subject): Promise<void> {
   const { account, program, origin, name } = subject;
-  if (account.newName === undefined || !definitionNamed(origin) || subject.kind === "member") return;
+  const definition = definitionNamed(origin);
+  if (account.newName === undefined || !definition || fixtureName(definition) || subject.kind === "member") return;
   const parts = name.match(/\p{Lu}+(?!\p{Ll})|\p{Lu}?[\p{Ll}\p{N}]+/gu) ?? [];
   const spelled = new RegExp(`(?<![\\p{L}\\p{N}_])${parts.join("[_-]?")}(?![\\p{L}\\p{N}_])`, "giu");
   const uses = await gather(account.uses, async (use) => (isTestFile(use.path) ? [await program.nodeAt(use)] : []));

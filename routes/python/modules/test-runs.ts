@@ -34,10 +34,13 @@ export function whyRunDiffers(
     ?.match(/(?<![\w.])Test\w*(?<!TestCase)\b/g);
   const isIn = ({ text }: ModuleText, { start, end }: TopLevel, name: string) =>
     text.slice(start, end).split(/\W+/).includes(name);
-  const isTwice = (base: string) =>
-    staying.some((one) => isIn(source, one, base)) &&
-    !destination.statements.some((one) => isIn(destination, one, base));
-  if (bases?.some(isTwice)) return "pytest would collect its base's tests again in the destination, which imports it";
+  // pytest collects a class of tests in each file that has its name, even by an import.
+  const stays = (name: string) => staying.some((one) => isIn(source, one, name));
+  const isThere = (name: string) => destination.statements.some((one) => isIn(destination, one, name));
+  const classes = [...(bases ?? []), ...statement.names.flatMap(({ name }) => (/^Test/.test(name) ? name : []))];
+  const shared = classes.find((name) => stays(name) !== isThere(name));
+  if (shared)
+    return `pytest collects ${shared} in each file that imports it, so its tests would run once ${stays(shared) ? "more" : "less"}`;
   const words = source.text.slice(statement.start, statement.end).split(/\W+/);
   const takesOver = (one: TopLevel) =>
     isFileWide(destination, one) ||

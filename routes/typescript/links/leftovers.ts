@@ -1,8 +1,10 @@
 import {
   type Account,
   type Context,
+  fileMatcher,
   type Place,
   type Ruling,
+  remember,
   type Spelling,
   samePlace,
 } from "../../../core/api/index.ts";
@@ -30,7 +32,9 @@ const OTHER: Ruling = { is: "other" };
 /** Rules on each spelling that is not known to be the symbol: it is a doubt only if the language could link the two. */
 export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Promise<void> {
   const { identity, account, isMember } = findings;
-  const left = account.open.filter((spelling) => spelling.role !== "comment" && !spelling.ignored);
+  const isOtherTest = otherTests(findings, ctx);
+  for (const spelling of account.open.filter(isOtherTest)) account.rule(spelling, OTHER);
+  const left = account.open.filter((one) => one.role !== "comment" && !one.ignored && !isOtherTest(one));
   const modules = modulesOf(identity);
   const sites = left.flatMap((place) => identity.siteAt(place) ?? []).filter((site) => !identity.has(site));
   const standsIn = (site: ScriptSite) =>
@@ -60,6 +64,19 @@ export async function ruleOnLeftovers(findings: LinkFindings, ctx: Context): Pro
       });
     } else if (ruling) account.rule(spelling, ruling);
   }
+}
+
+/** Two test files that export nothing hand each other no object, so what only one of them knows is not the other's. */
+function otherTests({ identity, account, own }: LinkFindings, ctx: Context): (place: Place) => boolean {
+  const closed = new Map<string, boolean>();
+  const isClosedTest = (file: string) =>
+    remember(closed, file, () => {
+      const isTest = fileMatcher(ctx.files.route(file)?.tests?.files ?? [])(file);
+      return isTest && !/\b(exports?|global|globalThis|window|prototype)\b/.test(ctx.source(file).text);
+    });
+  const known = [...account.uses, ...[...identity.sites.values()].filter((site) => identity.has(site))];
+  const isPrivate = isClosedTest(own.path) && known.every(({ path }) => path === own.path);
+  return ({ path }) => isPrivate && path !== own.path && isClosedTest(path);
 }
 
 /** Tells whether an object of unknown type may have the symbol. An export needs its module to be passed around for that. */
