@@ -64,6 +64,7 @@ servers:
     # A change can deadlock it while it lists the project's files, or leave a request failing until the next change.
     locksUp: true
     workspaceFolders: true
+    eventsByRoot: true
   basedpyright:
     command: [basedpyright-langserver, --stdio]
     anyWorkingFolder: true

@@ -84,10 +84,8 @@ export async function findEverywhere(under: string, globs: string[]): Promise<st
 }
 
 function filesIn(folder: string, output: string): string[] {
-  return output
-    .split("\0")
-    .flatMap((name) => (name ? path.join(folder, name) : []))
-    .sort();
+  const names = output.split("\0").filter(Boolean);
+  return names.map((name) => path.join(folder, name)).sort();
 }
 
 function ripgrep(cwd: string, args: string[]): Promise<string> {

@@ -45,7 +45,7 @@ export class ServerSupervisor {
   }
 
   get roots(): string[] {
-    return [...(this.current?.server.roots.keys() ?? [this.spec.root])];
+    return [...(this.current?.server.channel.roots.keys() ?? [this.spec.root])];
   }
 
   get inUse(): boolean {

@@ -51,7 +51,7 @@ export class SyncedServer {
 
   /** Has a started server take in a further root, which its spec shares with the first. A check under way could fail from it. */
   async serve(spec: LaunchSpec, signal: AbortSignal): Promise<void> {
-    const { roots } = this.server;
+    const { roots } = this.server.channel;
     this.poll(spec.root);
     if (!roots.has(spec.root))
       await this.lock.alone(signal, async () => roots.has(spec.root) || this.server.addRoot(spec));
@@ -73,7 +73,7 @@ export class SyncedServer {
       (change) => !change.folder && this.tracker.tree.standing(change.path) !== "ignored",
     );
     const restarts = ({ path: file }: FileChange) =>
-      [...this.server.roots.keys()].some((root) => this.needsRestart(relativeTo(root, file)));
+      [...this.server.channel.roots.keys()].some((root) => this.needsRestart(relativeTo(root, file)));
     if (changed.some(restarts)) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = {
@@ -89,7 +89,7 @@ export class SyncedServer {
   /** Runs a task once the server has taken in every change that the tracker has reported. */
   read<T>(signal: AbortSignal, task: () => Promise<T>): Promise<T> {
     // A file that is opened in one root cancels the work in all, and a server that locks up then fails in the others.
-    const mode = this.spec.locksUp && this.server.roots.size > 1 ? "alone" : "shared";
+    const mode = this.spec.locksUp && this.server.channel.roots.size > 1 ? "alone" : "shared";
     return this.lock[mode](signal, () => abortable(this.deliver(), signal).then(task));
   }
 

@@ -8,12 +8,12 @@ import { causeOf } from "../model/errors.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { realPath, statOf } from "../os/disk.ts";
 import { readJson } from "../os/json.ts";
-import { lockBlocking } from "../os/lock.ts";
 import { Roots } from "../os/project-roots.ts";
 import { SharedHandles } from "../runtime/shared-handles.ts";
 import { tidyFolder } from "../runtime/state-files.ts";
 import { type Anchor, type HandleState, Handles } from "../session/handles.ts";
 import type { Agent } from "../session/workspace.ts";
+import { lockBlocking } from "./blocking-lock.ts";
 import { print } from "./terminal.ts";
 
 const MAX_SAVED_ANCHORS = 2000;

@@ -1,7 +1,8 @@
 import pMap from "p-map";
 import { HspError } from "../model/errors.ts";
-import { fileMatcher, toUri } from "../model/paths.ts";
+import { fileMatcher, isInside, relativeTo, toUri } from "../model/paths.ts";
 import { now } from "../model/waiting.ts";
+import { statOf } from "../os/disk.ts";
 import type { Capabilities } from "./capabilities.ts";
 import type { Channel, Response } from "./channel.ts";
 import type { Documents, OpenDocument } from "./documents.ts";
@@ -43,6 +44,7 @@ export async function announce(
     channel.notify("workspace/didChangeWatchedFiles", {
       changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
     });
+  tellOtherRoots(channel, relevant);
   if (spec.queueMarker) await drainQueue(channel, documents, spec.queueMarker);
   const opens = spec.changes !== "notify";
   const written = sources.filter((change) => change.type !== "deleted" && (opens || documents.get(change.path)));
@@ -52,6 +54,18 @@ export async function announce(
     return document?.path ?? [];
   });
   await settle(channel, documents, loaded, reopens);
+}
+
+/** For a server with `eventsByRoot`, gives each root the changes outside it, by paths such as `app/../lib/cart.py`. */
+function tellOtherRoots(channel: Channel, all: FileChange[]): void {
+  // A URI parser would resolve the dots, but for the escaped slashes.
+  const through = (root: string, { path, type }: FileChange) =>
+    isInside(root, path)
+      ? []
+      : { uri: `${toUri(root)}/${encodeURIComponent(relativeTo(root, path))}`, type: EVENT_TYPES[type] };
+  const roots = channel.spec.eventsByRoot ? [...channel.roots.keys()] : [];
+  const changes = roots.flatMap((root) => all.flatMap((change) => through(root, change)));
+  if (changes.length > 0) channel.notify("workspace/didChangeWatchedFiles", { changes });
 }
 
 /** Announces the deletion of a file that never was. The server clears its diagnostics once all earlier events are handled. */
@@ -74,6 +88,9 @@ export async function settle(channel: Channel, documents: Documents, files: stri
     await takenIn(channel, document.path);
   }
   for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
+  const typeOf = (file: string) => (statOf(file) ? "changed" : documents.get(file) ? "created" : "deleted");
+  const changes = files.map((path): FileChange => ({ path, type: typeOf(path) }));
+  tellOtherRoots(channel, changes);
   if (channel.spec.changes === "notify") return;
   const wait = (file: string, document = documents.get(file)): Promise<unknown> =>
     channel.spec.parsesLater && document ? isParsed(channel, document) : takenIn(channel, file);

@@ -17,6 +17,8 @@ export type Response<T = unknown> =
 /** Messages to and from one server, where every request has a deadline and ends when the server does. */
 export class Channel {
   readonly process: ServerProcess;
+  /** Its workspace folders, each with its settings. */
+  readonly roots = new Map<string, unknown>();
   /** Notified after every message from the server. */
   readonly monitor = new Monitor();
   readonly requestCounts: Record<string, number> = {};

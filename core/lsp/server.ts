@@ -44,8 +44,6 @@ export class LanguageServer {
   readonly capabilities: Capabilities;
   readonly readiness: Readiness;
   readonly documents: Documents;
-  /** Its workspace folders, each with its settings. */
-  readonly roots = new Map<string, unknown>();
   private readonly diagnostics: Diagnostics;
   private readonly answers = new KeptAnswers();
   private readonly pendingDefinitions = new Set<Promise<unknown>>();
@@ -54,8 +52,8 @@ export class LanguageServer {
   private captured: WorkspaceEdit[] | undefined;
 
   constructor(readonly spec: LaunchSpec) {
-    this.roots.set(spec.root, spec.settings);
     this.channel = new Channel(spec);
+    this.channel.roots.set(spec.root, spec.settings);
     this.capabilities = new Capabilities(spec);
     this.readiness = new Readiness(this.channel);
     this.documents = new Documents(this.channel, this.capabilities);
@@ -88,7 +86,7 @@ export class LanguageServer {
   }
 
   addRoot({ root, settings }: LaunchSpec): void {
-    this.roots.set(root, settings);
+    this.channel.roots.set(root, settings);
     this.documents.epoch++;
     const event = { added: [workspaceFolder(root)], removed: [] };
     this.channel.notify("workspace/didChangeWorkspaceFolders", { event });
@@ -226,10 +224,10 @@ export class LanguageServer {
       case "workspace/configuration":
         return (params as ConfigurationParams).items.map(({ scopeUri, section }) => {
           const root = resolve((scopeUri && fromUri(scopeUri)) || this.spec.root);
-          return valueAt(this.roots.has(root) ? this.roots.get(root) : this.spec.settings, section);
+          return valueAt(this.channel.roots.get(this.channel.roots.has(root) ? root : this.spec.root), section);
         });
       case "workspace/workspaceFolders":
-        return [...this.roots.keys()].map(workspaceFolder);
+        return [...this.channel.roots.keys()].map(workspaceFolder);
       case "client/registerCapability":
         for (const registration of (params as RegistrationParams).registrations)
           this.capabilities.register(registration);

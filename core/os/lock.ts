@@ -11,7 +11,7 @@ import { fateOf, markOf, type ProcessMark } from "./process-marks.ts";
 /** How long a lock may go without renewal before it is taken, by what is known of its holder. */
 const STALE_MS = { ended: -1, unknown: 3000, running: 15_000 };
 const RENEW_MS = 1000;
-const WAIT_MS = 60_000;
+export const WAIT_MS = 60_000;
 
 export interface FileLock {
   /** False if the lock was taken, since this process stalled. A timer calls it; long synchronous work must too. */
@@ -37,19 +37,11 @@ export async function withLock<T>(
   throw cancelled();
 }
 
-/** The same lock, for a caller that cannot await it. The whole process is blocked while it waits. */
-export function lockBlocking(file: string): FileLock {
-  for (const deadline = Date.now() + WAIT_MS; ; Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10)) {
-    const lock = tryLock(file, deadline);
-    if (lock) return lock;
-  }
-}
-
 /**
  * Nothing while another holder has it. The lock file names its holder, since age alone would keep every hook waiting
  * after a kill, and would take the lock from a holder that a busy disk has only slowed.
  */
-function tryLock(file: string, deadline: number): FileLock | undefined {
+export function tryLock(file: string, deadline: number): FileLock | undefined {
   const lock = `${file}.lock`;
   if (Date.now() > deadline)
     throw new HspError(`${lock} stayed locked for ${WAIT_MS / 1000} s. Try again, or remove it.`, "timeout");

@@ -146,10 +146,7 @@ export class Chain {
 
 /** The user's own patterns come before the route's. */
 export function warmupGlobs(route: Route, patterns: string[] = []): string[] {
+  const anywhere = (glob: string) => (glob.includes("/") ? glob : `**/${glob}`);
   if (patterns.length > 0) return patterns.map(anywhere);
   return route.warmup?.globs ?? Object.keys(route.files).map(anywhere);
-}
-
-function anywhere(glob: string): string {
-  return glob.includes("/") ? glob : `**/${glob}`;
 }

@@ -52,7 +52,9 @@ export async function resolveFile(call: ToolCall, input: string): Promise<string
 /** The files that are not ignored, below a folder or in all the agent's trees. */
 export async function listFiles(call: ToolCall, under: string | undefined): Promise<string[]> {
   const scopes = under ? [call.router.scopeOf(under)] : call.scopes;
-  const lists = scopes.map((scope) => call.broker("files/list", { scope, under, since: call.since }));
+  const lists = scopes.map((scope) =>
+    call.once(`files ${scope.root}\0${under}`, () => call.broker("files/list", { scope, under, since: call.since })),
+  );
   const files = (await Promise.all(lists)).flat();
   if (scopes.every(({ git }) => git)) for (const file of files) call.showable.add(file);
   return files;

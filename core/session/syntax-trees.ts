@@ -58,10 +58,10 @@ export class SyntaxTrees {
   }
 
   private async start(): Promise<TreeSitter> {
+    // V8 would otherwise stall the process for up to seconds while it optimises each grammar.
+    setFlagsFromString("--liftoff-only");
     const runtime = this.installation.require("web-tree-sitter") as TreeSitter;
     await runtime.Parser.init();
-    // Optimising the parser doubles its speed. Optimising each grammar too would stall the process for up to seconds.
-    setFlagsFromString("--liftoff-only");
     return runtime;
   }
 }

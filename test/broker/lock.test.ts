@@ -1,6 +1,7 @@
 import { statSync, utimesSync } from "node:fs";
 import { expect, test } from "vitest";
-import { lockBlocking, withLock } from "../../core/os/lock.ts";
+import { lockBlocking } from "../../core/cli/blocking-lock.ts";
+import { withLock } from "../../core/os/lock.ts";
 import { eventually } from "../support/processes.ts";
 import { sandbox } from "../support/sandbox.ts";
 

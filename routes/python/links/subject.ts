@@ -57,7 +57,8 @@ export class Subject {
   ) {
     this.name = account.symbol.name;
     this.kind = kindOf(origin);
-    this.values = new Values(program, fileOfNode(origin));
+    // A module is seldom passed as an argument, and for a read it is enough to call such a use a doubt.
+    this.values = new Values(program, fileOfNode(origin), account.forEdit === true || this.kind !== "global");
     this.own = new Set([...account.declarations, ...account.uses].map(placeKey));
   }
 

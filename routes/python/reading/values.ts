@@ -49,6 +49,8 @@ export class Values {
     readonly program: PythonProgram,
     /** A file of the project in question, which other projects in the workspace may import as if it were installed. */
     private readonly home: string,
+    /** Whether a parameter is followed to its function's callers, which takes a search for each. */
+    private readonly followsCallers: boolean,
   ) {}
 
   /** The declarations of a name. */
@@ -298,7 +300,7 @@ export class Values {
     const requester = requesterOf(name);
     const given = requester
       ? parametrizedValues(requester, name.text)
-      : parameter && !parameter.type && depth <= MAX_CALLER_DEPTH
+      : parameter && !parameter.type && this.followsCallers && depth <= MAX_CALLER_DEPTH
         ? await argumentsFor(this.program, name)
         : [];
     if (given.length > 0) return this.ofAll(given, depth);

@@ -21,6 +21,7 @@ export class Resolver {
   private readonly resolved = new Map<string, Promise<string | undefined>>();
   private readonly packages = new Map<string, PackageJson>();
   private readonly configs = new Map<string, unknown>();
+  private readonly packageFolders = new Map<string, string>();
   private manifests: Promise<string[]> | undefined;
 
   constructor(private readonly ctx: Context) {}
@@ -59,7 +60,8 @@ export class Resolver {
 
   /** The folder of the nearest package.json. */
   packageAround(folder: string): string | undefined {
-    return this.foldersAbove(folder).find((one) => existsSync(path.join(one, "package.json")));
+    const find = () => this.foldersAbove(folder).find((one) => existsSync(path.join(one, "package.json"))) ?? "";
+    return remember(this.packageFolders, folder, find) || undefined;
   }
 
   /** The files that a package.json names for a subpath such as `.` or `./cart`, under every condition. */
@@ -97,6 +99,7 @@ export class Resolver {
   }
 
   private withEnding(stem: string): string | undefined {
+    if (!existsSync(path.dirname(stem))) return undefined;
     const candidates = [stem, path.join(stem, "index")].flatMap((one) => ENDINGS.map((ending) => one + ending));
     const file = candidates.find((one) => existsSync(one) && !this.ctx.files.isFolder(one));
     return file && this.ctx.files.realPath(file);
