@@ -64,7 +64,8 @@ servers:
     # A change can deadlock it while it lists the project's files, or leave a request failing until the next change.
     locksUp: true
     workspaceFolders: true
-    eventsByRoot: true
+    # It gives a change only to the root that holds the file, although others import that.
+    outsideChanges: through-root
   basedpyright:
     command: [basedpyright-langserver, --stdio]
     anyWorkingFolder: true
@@ -78,6 +79,8 @@ servers:
     diagnostics: pull
     # It reloads its configuration on a timer, with no signal to wait for.
     restartOn: [pyproject.toml, pyrightconfig.json]
+    # It takes files outside its root for a library's, and looks at those again only on a slow timer.
+    outsideChanges: resend
     settings:
       # Its own default level reports thousands of warnings on ordinary code. A project's config wins over this.
       basedpyright: { analysis: { typeCheckingMode: standard } }
@@ -90,6 +93,7 @@ servers:
     changes: open
     diagnostics: pull
     restartOn: [pyproject.toml, pyrightconfig.json]
+    outsideChanges: resend
   pyrefly:
     command: [pyrefly, lsp, --indexing-mode, lazy-blocking]
     install: { hint: uv tool install pyrefly, run: [uv, tool, install, pyrefly] }
@@ -100,6 +104,8 @@ servers:
     # An import leads to the file on disk, even if that is open.
     needsSavedText: true
     restartOn: [pyproject.toml, pyrefly.toml]
+    # It takes those in some time later, with no signal.
+    outsideChanges: restart
     # By default it reports no type errors in a project that has no configuration for it.
     initializationOptions: &pyrefly { pyrefly: { displayTypeErrors: force-on } }
     settings: { python: *pyrefly }

@@ -7,7 +7,7 @@ import { underOverlay } from "../lsp/trial.ts";
 import { HspError } from "../model/errors.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import { remember } from "../model/lists.ts";
-import { relativeTo } from "../model/paths.ts";
+import { isInside, relativeTo } from "../model/paths.ts";
 import type { Overlay } from "../model/query.ts";
 import { abortable, now } from "../model/waiting.ts";
 import { stampOf, statOf } from "../os/disk.ts";
@@ -74,7 +74,12 @@ export class SyncedServer {
     );
     const restarts = ({ path: file }: FileChange) =>
       [...this.server.channel.roots.keys()].some((root) => this.needsRestart(relativeTo(root, file)));
-    if (changed.some(restarts)) return true;
+    const { outsideChanges, root: own } = this.spec;
+    const isMissed = ({ path: file, type }: FileChange) =>
+      (outsideChanges === "restart" || (outsideChanges === "resend" && type !== "changed")) &&
+      !isInside(own, file) &&
+      this.server.documents.isSource(file);
+    if (changed.some((change) => restarts(change) || isMissed(change))) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = {
       notify: Number.POSITIVE_INFINITY,

@@ -61,7 +61,7 @@ export function isBuildOutput(call: ToolCall, file: string): boolean {
 }
 
 /** Whether a file spells the words only in minified code. A source file may have a long line too, as for an image. */
-function isMinified(call: ToolCall, file: string, words: string[]): boolean {
+export function isMinified(call: ToolCall, file: string, words: string[]): boolean {
   const { text } = call.source(file);
   if (text.length < MINIFIED.file || !call.isCode(file)) return false;
   const isWritten = (line: string) => line.length < MINIFIED.line && words.some((word) => line.includes(word));
@@ -79,16 +79,6 @@ export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
       .wordsOf(file)
       .occurrences(call.source(file), name)
       .map((position) => ({ path: file, ...position })),
-  );
-}
-
-/** Each place that spells one of the words, in any kind of file that git does not ignore. */
-export async function spellingsOf(call: ToolCall, words: string[], folder: string): Promise<Place[]> {
-  const files = await search(call, [call.router.scopeOf(folder)], words);
-  return files.flatMap(({ path, ignored }) =>
-    !ignored && call.readable(path) && !isBuildOutput(call, path) && !isMinified(call, path, words)
-      ? words.flatMap((word) => hitsIn(call, path, word))
-      : [],
   );
 }
 

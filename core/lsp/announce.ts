@@ -56,14 +56,14 @@ export async function announce(
   await settle(channel, documents, loaded, reopens);
 }
 
-/** For a server with `eventsByRoot`, gives each root the changes outside it, by paths such as `app/../lib/cart.py`. */
+/** Where the manifest asks for it, gives each root the changes outside it, by paths such as `app/../lib/cart.py`. */
 function tellOtherRoots(channel: Channel, all: FileChange[]): void {
   // A URI parser would resolve the dots, but for the escaped slashes.
   const through = (root: string, { path, type }: FileChange) =>
     isInside(root, path)
       ? []
       : { uri: `${toUri(root)}/${encodeURIComponent(relativeTo(root, path))}`, type: EVENT_TYPES[type] };
-  const roots = channel.spec.eventsByRoot ? [...channel.roots.keys()] : [];
+  const roots = channel.spec.outsideChanges === "through-root" ? [...channel.roots.keys()] : [];
   const changes = roots.flatMap((root) => all.flatMap((change) => through(root, change)));
   if (changes.length > 0) channel.notify("workspace/didChangeWatchedFiles", { changes });
 }
@@ -91,6 +91,10 @@ export async function settle(channel: Channel, documents: Documents, files: stri
   const typeOf = (file: string) => (statOf(file) ? "changed" : documents.get(file) ? "created" : "deleted");
   const changes = files.map((path): FileChange => ({ path, type: typeOf(path) }));
   tellOtherRoots(channel, changes);
+  // To open a file outside the root with a new text may not count as changing it.
+  const outside =
+    channel.spec.outsideChanges === "resend" ? files.filter((one) => !isInside(channel.spec.root, one)) : [];
+  for (const document of outside.flatMap((file) => documents.get(file) ?? [])) documents.change(document);
   if (channel.spec.changes === "notify") return;
   const wait = (file: string, document = documents.get(file)): Promise<unknown> =>
     channel.spec.parsesLater && document ? isParsed(channel, document) : takenIn(channel, file);

@@ -67,7 +67,7 @@ async function restore(server: LanguageServer, files: string[], reopens: boolean
     for (const file of unsaved) documents.setText(file, "");
     await settle(channel, documents, unsaved, false);
     const saved = files.filter((file) => reload(documents, file));
-    await settle(channel, documents, channel.spec.eventsByRoot ? files : saved, reopens);
+    await settle(channel, documents, channel.spec.outsideChanges === "through-root" ? files : saved, reopens);
   } catch (error) {
     if (!channel.alive.aborted) await server.stop();
     throw error;

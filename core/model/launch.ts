@@ -55,6 +55,6 @@ export interface Quirks {
   /** Set by a route's module: settings files that the server reads in place of the disk's. An empty text means the disk's. */
   shownFiles?: Record<string, string>;
   workspaceFolders?: boolean;
-  eventsByRoot?: boolean;
+  outsideChanges?: "through-root" | "resend" | "restart";
   timeouts?: { start?: number; ready?: number; request?: number; diagnostics?: number };
 }

@@ -12,11 +12,13 @@ import {
   filesSpelling,
   hitsIn,
   isBuildOutput,
+  isMinified,
   isSearched,
   noteUnrouted,
-  spellingsOf,
+  search,
 } from "../../code/text-matches.ts";
 import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "../../code/type-hierarchy.ts";
+import type { Place } from "../../model/place.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import { forCall } from "./for-call.ts";
 
@@ -60,4 +62,14 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
       diagnosticHandle: forCall(call, diagnosticHandle),
     },
   };
+}
+
+/** Each place that spells one of the words, in any kind of file that git does not ignore. */
+async function spellingsOf(call: ToolCall, words: string[], folder: string): Promise<Place[]> {
+  const files = await search(call, [call.router.scopeOf(folder)], words);
+  return files.flatMap(({ path, ignored }) =>
+    !ignored && call.readable(path) && !isBuildOutput(call, path) && !isMinified(call, path, words)
+      ? words.flatMap((word) => hitsIn(call, path, word))
+      : [],
+  );
 }
