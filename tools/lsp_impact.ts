@@ -57,14 +57,13 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   const title = since ? `${since.includes("..") ? "in" : "since"} ${since}` : "since the last commit";
   if (changes.length === 0)
     return [`No changes ${title}.${since ? "" : " For the last commit itself, pass since=HEAD~1."}`];
-  const checkout = await checkoutOf(ctx, ctx.root, changes.map(({ path }) => path).filter(ctx.files.isGone));
   const files = new Map<string, FileSymbols>();
   const symbols: LocatedChange[] = [];
   const subjects: ImpactSubject[] = [];
   let hasMovedOn = false;
   for (const change of changes) {
     const { path, after } = change;
-    const isRead = isCodeFile(ctx, path) && !checkout.graph.unread.includes(path);
+    const isRead = isCodeFile(ctx, path) && (ctx.files.readable(path) || ctx.files.isGone(path));
     const found = isRead ? await changedSymbols(ctx, change) : { symbols: [], atTopLevel: undefined };
     const text = isRead ? ctx.files.readable(path)?.text : after;
     const onDisk = text !== after && (await declarationsOf(ctx, path, text ?? ""))?.declared;
@@ -89,9 +88,12 @@ async function ofChanges(ctx: Context, since: string | undefined): Promise<strin
   const withTypes =
     symbols.some(({ how }) => how !== "body") || [...files.values()].some((one) => one.atTopLevel !== false);
   const places = used.flatMap(({ place }) => place ?? []);
-  const [callers, tested] = await Promise.all([
+  // The servers look for callers while the imports are read.
+  const reading = checkoutOf(ctx, ctx.root, changes.map(({ path }) => path).filter(ctx.files.isGone));
+  const [callers, checkout, tested] = await Promise.all([
     places.length > 0 ? callerRows(ctx, places) : [],
-    tests(ctx, checkout, subjects, withTypes),
+    reading,
+    reading.then((own) => tests(ctx, own, subjects, withTypes)),
   ]);
   const rows = [
     `${counted(changes.length, "file")} changed ${title}; symbols: ${summary || "none"}`,

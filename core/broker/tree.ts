@@ -101,8 +101,9 @@ export class Tree {
     const found: string[] = [];
     for (const [folderPath, folder] of this.folders) {
       if (folder.subtree || !isInside(under, folderPath)) continue;
+      const prefix = path.join(folderPath, path.sep);
       for (const name of folder.files.keys()) {
-        const file = path.join(folderPath, name);
+        const file = prefix + name;
         if (!this.links.has(file) && !folder.checkout?.ignored.has(file) && matches(file)) found.push(file);
       }
     }

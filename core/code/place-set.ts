@@ -16,10 +16,7 @@ export class PlaceSet implements Places {
   }
 
   get all(): ServerPlace[] {
-    const all: ServerPlace[] = [];
-    for (const lines of this.files.values())
-      for (const places of lines.values()) for (const place of places) all.push(place);
-    return all;
+    return [...this.files.values()].flatMap((lines) => [...lines.values()].flat());
   }
 
   /** The workspace's before the libraries', so that a cut drops those first. */

@@ -1,7 +1,8 @@
 import { existsSync } from "node:fs";
 import path from "node:path";
 import { setFlagsFromString } from "node:v8";
-import type { Language, Node, Query } from "web-tree-sitter";
+import { LRUCache } from "lru-cache";
+import type { Language, Node, Parser, Query, Tree } from "web-tree-sitter";
 import type { Grammar } from "../api/manifest.ts";
 import type { Installation } from "../config/installation.ts";
 import { HspError, messageOf } from "../model/errors.ts";
@@ -10,26 +11,28 @@ import type { Source } from "../model/source.ts";
 
 type TreeSitter = typeof import("web-tree-sitter");
 
+/** One call reads a file's tree for several ends. A tree takes some 15 bytes for each character. */
+const KEPT_CHARACTERS = 600_000;
+
 /** Parses with tree-sitter. The runtime, each grammar and each query load on first use. */
 export class SyntaxTrees {
   private runtime: Promise<TreeSitter> | undefined;
   private readonly languages = new Map<string, Promise<Language>>();
+  private parser: Parser | undefined;
+  private readonly recent = new LRUCache<string, Tree>({ maxSize: KEPT_CHARACTERS, dispose: (tree) => tree.delete() });
   private readonly queries = new Map<string, Query>();
 
   constructor(private readonly installation: Installation) {}
 
-  /** The tree is gone once `read` returns. */
+  /** The tree may be gone once `read` returns. */
   async parse<T>(source: Source, grammar: string, read: (root: Node) => T): Promise<T> {
     const [{ Parser }, language] = await this.load(grammar);
-    const parser = new Parser().setLanguage(language);
-    const tree = parser.parse(source.text);
-    parser.delete();
+    const key = `${grammar}\n${source.text}`;
+    this.parser ??= new Parser();
+    const tree = this.recent.get(key) ?? this.parser.setLanguage(language).parse(source.text);
     if (!tree) throw new Error(`tree-sitter gave no tree for ${source.path}`);
-    try {
-      return read(tree.rootNode);
-    } finally {
-      tree.delete();
-    }
+    this.recent.set(key, tree, { size: Math.min(key.length, KEPT_CHARACTERS) });
+    return read(tree.rootNode);
   }
 
   /** The same text gives the same object. Throws if the text does not fit the grammar. */

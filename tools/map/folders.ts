@@ -1,5 +1,5 @@
-import { basename, dirname, join } from "node:path";
-import { type Context, remember, upwards } from "../../core/api/index.ts";
+import { basename, dirname, join, sep } from "node:path";
+import { type Context, relativeTo, remember, upwards } from "../../core/api/index.ts";
 
 const ROW_LENGTH = 360;
 /** What lies in these tells a newcomer little. */
@@ -44,7 +44,7 @@ export function folderRows(
   const rows = new Map<string, string>();
   const open = [at(top)];
   // The rows near the top come first, and the largest folder's depths do not crowd them out.
-  const claim = ({ path, weight }: Folder) => weight / 4 ** [...upwards(path, top)].length;
+  const claim = ({ path, weight }: Folder) => weight / 4 ** path.split(sep).length;
   for (let left = room; open.length > 0; ) {
     const [folder] = open.sort((a, b) => claim(b) - claim(a)).splice(0, 1) as [Folder];
     const inner = folder.folders.map(pastLoneFolders).sort((a, b) => b.weight - a.weight || b.size - a.size);
@@ -59,7 +59,8 @@ export function folderRows(
 }
 
 export function isInMinorFolder(top: string, file: string): boolean {
-  return [...upwards(dirname(file), top)].some((path) => path !== top && MINOR.test(basename(path)));
+  const folders = relativeTo(top, file).split("/").slice(0, -1);
+  return folders.some((name) => MINOR.test(name));
 }
 
 /** `src/main/java/` holds nothing but the next folder. */

@@ -2,7 +2,7 @@ import path from "node:path";
 import pMap from "p-map";
 import type { TextChange } from "../../api/impact.ts";
 import { HspError, messageOf } from "../../model/errors.ts";
-import { someOf, uniqueBy } from "../../model/lists.ts";
+import { groupBy, someOf, uniqueBy } from "../../model/lists.ts";
 import { gitStatus, runGit } from "../../os/git.ts";
 import { isRepository } from "../../os/repository.ts";
 import { listFiles } from "../../session/file-arguments.ts";
@@ -20,10 +20,13 @@ export async function changesSince(
   const refusal = (why: string) => new HspError(`${why}. Name the files or symbols instead.`, "usage");
   const files = await listFiles(call, top);
   const rootOf = (file: string) => call.router.repositoryOf(path.dirname(file)).root;
-  const roots = [...new Set([top, ...files.map(rootOf)])].filter(isRepository);
+  const byRoot = groupBy(files, rootOf);
+  const roots = [...new Set([top, ...byRoot.keys()])].filter(isRepository);
   if (!git || roots.length === 0)
     throw refusal(`${top} is not a git repository, or git is not installed, so there are no changed files to check`);
-  const loose = files.filter((file) => !roots.includes(rootOf(file)) && wanted(file)).map((file) => call.display(file));
+  const loose = [...byRoot]
+    .flatMap(([root, own]) => (roots.includes(root) ? [] : own.filter(wanted)))
+    .map((file) => call.display(file));
   if (loose.length > 0) call.notes.add(`Files in no repository are checked only when named: ${someOf(loose, 3)}.`);
   // A revision means something only in the workspace's own repository.
   const own = call.router.repositoryOf(call.root).root;

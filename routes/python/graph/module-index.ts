@@ -19,6 +19,7 @@ export type FoundModule = { module: string; isGuess: boolean };
 export class ModuleIndex {
   private readonly byPath: Map<string, string[]>;
   private readonly packages: Set<string>;
+  private readonly above = new Map<string, string[]>();
   private readonly byName = new Map<string, { root: string; module: string }[]>();
 
   constructor(
@@ -43,9 +44,11 @@ export class ModuleIndex {
 
   /** The packages that run before a module does. */
   packagesAbove(module: string): string[] {
-    const above = [...upwards(path.dirname(module), this.top)];
-    const end = above.findIndex((folder) => !this.packages.has(folder));
-    return end < 0 ? above : above.slice(0, end);
+    return remember(this.above, module, () => {
+      const above = [...upwards(path.dirname(module), this.top)];
+      const end = above.findIndex((folder) => !this.packages.has(folder));
+      return end < 0 ? above : above.slice(0, end);
+    });
   }
 
   find(name: string, folder: string): FoundModule[] {
@@ -54,7 +57,8 @@ export class ModuleIndex {
       const module = path.join(folder, "../".repeat(dots - 1), name.slice(dots).replaceAll(".", "/"), ".");
       return this.byPath.has(module) ? [{ module, isGuess: false }] : [];
     }
-    const all = this.byName.get(name) ?? [];
+    const all = this.byName.get(name);
+    if (!all) return [];
     const [head = ""] = name.split(".");
     const near = all.filter(({ root }) => isInside(root, folder));
     const isInstalled = ({ root }: { root: string }) =>
