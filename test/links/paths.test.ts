@@ -5,6 +5,16 @@ import { runnableProject } from "./support.ts";
 describe("a move accounts for the paths in any kind of file", () => {
   const project = runnableProject(TSCONFIG);
 
+  test("but a text that leads out of the checkout is never rewritten unasked", async () => {
+    const text = 'export const cases = ["../../b", "../../b.json"];\n';
+    const box = project.use({ "test/join.ts": text });
+    box.write({ "../b.json": "" });
+    const { rows } = await project.doubts("lsp_move", { from_path: "test/join.ts", to_path: "test/unit/join.ts" });
+    expect(rows).toEqual(["test/join.ts:L1"]);
+    await project.call("lsp_confirm", { skip: "unresolved" });
+    expect(box.read("test/unit/join.ts")).toBe(text);
+  });
+
   test("to the moved file, each counted from the folder that it was", async () => {
     const box = project.use({
       "assets/my logo.png": "\0",

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { agentIn, PATIENT } from "../support/hooks.ts";
 import { cpp, csharp, go, python, rust } from "../support/languages.ts";
-import { reportSuite } from "../support/report-suite.ts";
+import { expectInactiveUse, reportSuite } from "../support/report-suite.ts";
 import { INSTALLED, rows, sandbox } from "../support/sandbox.ts";
 
 const env = INSTALLED;
@@ -101,52 +101,7 @@ test.each([
     ["lib.h", "int n", "int n, int m"],
     "app.c:L3",
   ],
-  [
-    "Rust",
-    `
-    --- .gitignore
-    target
-    --- Cargo.toml
-    [package]
-    name = "shop"
-    version = "0.1.0"
-    edition = "2021"
-    --- src/cart.rs
-    pub fn total(n: i32) -> i32 { n }
-    --- src/lib.rs
-    pub mod cart;
-    #[cfg(windows)]
-    pub fn due() -> i32 { cart::total(1) }
-    `,
-    ["src/cart.rs", "n: i32", "n: i32, _m: i32"],
-    "src/lib.rs:L3",
-  ],
-  [
-    "C#",
-    `
-    --- .gitignore
-    obj/
-    --- Shop.csproj
-    <Project Sdk="Microsoft.NET.Sdk"><PropertyGroup><TargetFramework>net10.0</TargetFramework></PropertyGroup></Project>
-    --- Lib.cs
-    public static class Lib { public static int Total(int n) => n; }
-    --- App.cs
-    public class App {
-    #if WINDOWS
-        public int Due() => Lib.Total(1);
-    #endif
-    }
-    `,
-    ["Lib.cs", "int n", "int n, int m"],
-    "App.cs:L3",
-  ],
-])("a use in an inactive branch of %s", async (_, files, edit, place) => {
-  const box = sandbox(files, { ...env, ...PATIENT }).commit();
-  box.allowBuilds();
-  const report = await agentIn(box, { connection: await box.connect() }).replace(...edit);
-  expect(rows(report), report).toEqual([place]);
-  expect(report).toContain("(in a branch that this build leaves out)");
-});
+])("a use in an inactive branch of %s", (_, ...args) => expectInactiveUse(...args));
 
 test("a nested project sees the one around it that it depends on, and one that cannot is named as unchecked", async () => {
   const box = sandbox(

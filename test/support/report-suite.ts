@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { agentIn, PATIENT } from "./hooks.ts";
-import { rows, sandbox } from "./sandbox.ts";
+import { INSTALLED, rows, sandbox } from "./sandbox.ts";
 
 /** What the report after edits must do on every route. `signature` is a file, a text in it and one that breaks `callers`. */
 export function reportSuite(server, language, { signature, callers, comment = "//", env = {} }) {
@@ -22,4 +22,12 @@ export function reportSuite(server, language, { signature, callers, comment = "/
     const again = await agent.shell("./rewrite", () => box.write({ [file]: box.read(file).replace(before, after) }));
     expect(new Set(rows(again)).size, again).toBe(callers.length);
   });
+}
+
+/** The report after an edit has one row, in code that the build leaves out. */
+export async function expectInactiveUse(files, edit, place) {
+  const box = sandbox(files, { ...INSTALLED, ...PATIENT }).allowBuilds();
+  const report = await agentIn(box.commit(), { connection: await box.connect() }).replace(...edit);
+  expect(rows(report), report).toEqual([place]);
+  expect(report).toContain("(in a branch that this build leaves out)");
 }

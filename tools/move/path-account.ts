@@ -158,8 +158,11 @@ function effectOn(ctx: Context, { moves, checkout, carried }: MoveFacts, one: Wr
   if ((!looksLikePath && !whole) || (!glob && /^[./]*$/.test(fixed))) return undefined;
   const home = path.dirname(one.path);
   const bases = fixed.startsWith("../") ? [home] : [...upwards(home, checkout)];
+  // What lies around the checkout differs between machines, so a text that leads there may do so by chance.
+  const isOutside = !isInside(checkout, path.resolve(home, fixed));
+  const byStem = hasSlash && !glob && !isOutside;
   const [base, target] =
-    bases.map((folder) => [folder, targetOf(folder, fixed, hasSlash && !glob)]).find(([, found]) => found) ?? [];
+    bases.map((folder) => [folder, targetOf(folder, fixed, byStem)]).find(([, found]) => found) ?? [];
   if (!base || !target) return byNameAlone(moves, one, looksLikePath);
   const newHome = path.dirname(afterMoves(moves, one.path));
   const newBase = base === home && !afterBase ? newHome : afterMoves(moves, base);
@@ -171,7 +174,11 @@ function effectOn(ctx: Context, { moves, checkout, carried }: MoveFacts, one: Wr
     const isAmbiguous =
       newBase !== afterMoves(moves, base) && isCodeFile(ctx, one.path) && (!isExplicit || (home === checkout && !glob));
     const sure =
-      !afterBase && !isAmbiguous && fixed !== "" && (hasSlash || (looksLikePath && !isCodeFile(ctx, one.path)));
+      !afterBase &&
+      !isOutside &&
+      !isAmbiguous &&
+      fixed !== "" &&
+      (hasSlash || (looksLikePath && !isCodeFile(ctx, one.path)));
     if (fixed === "" && (isCodeFile(ctx, one.path) || !looksLikePath)) return undefined;
     return {
       cause: isBareInCode ? "a string that is the folder's name" : "a path that may lead to or from what is moved",
