@@ -1,9 +1,10 @@
 import type { Node } from "web-tree-sitter";
-import { classOfSelf, importOf, isVariable, keywordHolder, scopeOf } from "../reading/bindings.ts";
+import { groupBy, type Place } from "../../../core/api/index.ts";
+import { bindingsOf, classOfSelf, importOf, isVariable, keywordHolder, scopeOf } from "../reading/bindings.ts";
 import { patchesByKeyword } from "../reading/loaded-paths.ts";
 import { expressionOf, nameOf, parameterAt, receiverOf } from "../reading/nodes.ts";
 import { isConstructor } from "./parameters.ts";
-import type { Subject } from "./subject.ts";
+import { OTHER, type Subject } from "./subject.ts";
 
 /** Whether syntax alone shows that an identifier is not the symbol. Variables that other rules link are theirs to add. */
 export function isApart({ kind, origin }: Subject, name: Node): boolean {
@@ -18,6 +19,27 @@ export function isApart({ kind, origin }: Subject, name: Node): boolean {
   if (kind === "local") return !isVariable(name) || name.tree !== origin.tree || !scopeOf(name).equals(scopeOf(origin));
   const [own, other] = [origin, name].map((one) => parameterAt(one)?.callable);
   return !other || !(nameOf(own) === nameOf(other) || (isConstructor(own) && isConstructor(other)));
+}
+
+/** After `total = cart.total`, ty lists the uses of that variable as the function's, although it leaves the assignment out. */
+export async function ruleOutCopies(subject: Subject): Promise<void> {
+  const { account, program, kind, name } = subject;
+  const { ctx } = program;
+  const isAssigned = ({ path, line, character }: Place) =>
+    /^\s*(:.*)?=[^=]/.test(
+      ctx
+        .source(path)
+        .line(line)
+        .slice(character + name.length),
+    );
+  for (const [file, uses] of groupBy(kind === "global" ? account.uses : [], ({ path }) => path)) {
+    if (ctx.files.isLibrary(file) || !ctx.search.inFile(file, name).some(isAssigned)) continue;
+    for (const use of uses) {
+      const node = await program.nodeAt(use);
+      const bindings = node?.text === name && isVariable(node) ? bindingsOf(node) : [];
+      if (bindings.length > 0 && !bindings.some((one) => importOf(one) || subject.owns(one))) account.rule(use, OTHER);
+    }
+  }
 }
 
 function isInClassBody(name: Node): boolean {

@@ -4,7 +4,7 @@ import { isMagic } from "../reading/embedded.ts";
 import { patchesByKeyword } from "../reading/loaded-paths.ts";
 import { above, positionals } from "../reading/nodes.ts";
 import { isEmbedded } from "../reading/program.ts";
-import { isApart } from "./apart.ts";
+import { isApart, ruleOutCopies } from "./apart.ts";
 import { ruleOnSettings } from "./dotted-paths.ts";
 import { doubtLookalikes } from "./duck-typing.ts";
 import { warnOfReaders } from "./frameworks.ts";
@@ -49,6 +49,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
     }
   }
   if (!account.forEdit) return;
+  await ruleOutCopies(subject);
   // A server may list a string, as in `__slots__`, and still leave it out of a rename.
   for (const use of account.uses)
     if (/["']/.test(ctx.files.readable(use.path)?.line(use.line)[use.character - 1] ?? ""))

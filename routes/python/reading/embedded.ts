@@ -71,8 +71,10 @@ export function doctestCode(text: string): Embedded | undefined {
     /(?<=^[ \t]*(?:\w?["']{3})?)>>> .*(?:\r?\n[ \t]*\.\.\.(?: .*)?$)*/gm,
   )) {
     if (code.text === "") add(0, text);
-    for (const { 1: prompt = "", 2: line = "", index: start } of example.matchAll(/^([ \t]*[>.]{3} ?)(.*)/gm))
-      add(index + start + prompt.length, line.replace(/("""|''')\s*$/, ""));
+    // The docstring may end on the example's last line, and the example may have docstrings of its own.
+    const own = example.replace(/("""|''')\s*$/, (end, quotes) => (example.split(quotes).length % 2 === 0 ? "" : end));
+    for (const { 1: prompt = "", 2: line = "", index: start } of own.matchAll(/^([ \t]*[>.]{3} ?)(.*)/gm))
+      add(index + start + prompt.length, line);
   }
   code.offsets.push(text.length);
   return code.text ? code : undefined;

@@ -60,7 +60,11 @@ export class Values {
     if (importOf(name)) return this.imported(name, depth + 1);
     if (isVariable(name)) return this.followed(bindingsOf(name), depth + 1);
     const receiver = receiverOf(expressionOf(name));
-    return gather(await this.of(receiver, depth + 1), (owner) => this.member(owner, name.text, depth + 1));
+    const owners = await this.of(receiver, depth + 1);
+    const members = await gather(owners, (owner) => this.member(owner, name.text, depth + 1));
+    // The receiver may also be a library's module or object, whose members are not read.
+    const foreign = owners.filter(isOutside).filter(({ place }) => place && members.length > 0);
+    return [...members, ...foreign.map((owner) => ({ ...owner, name: `${owner.name}.${name.text}` }))];
   }
 
   /** The classes, functions and modules that an expression may be, or be an instance of. */

@@ -74,6 +74,34 @@ withEachServer((project, server) => {
       def hear(pet: Cat | Dog): print(pet.§speak())
       hear(Cat()), hear(Dog())
     `,
+    "a receiver that may also be a library's module is in doubt": `
+      --- tools.py
+      def ‸floor(n): return int(n)
+      --- main.py
+      import math, tools
+      def check(module): print(module.floor(1.5))¿
+      check(math), check(tools)
+    `,
+    "a variable that copies the function keeps its name": `
+      --- tools.py
+      def ‸double(n): return 2 * n
+      --- main.py
+      import tools
+      def show():
+          double = tools.§double
+          print(double(1))
+      show()
+    `,
+    "an example's own docstring does not end it": `
+      --- main.py
+      def ‸double(n):
+          """
+          >>> class Box:
+          ...     '''A box.'''
+          ...     size = §double(1)
+          >>> §double(2)"""
+          return 2 * n
+    `,
     "a protocol's implementer is in doubt": `
       --- main.py
       from typing import Protocol
