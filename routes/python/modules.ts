@@ -41,8 +41,10 @@ export class Modules {
     return root === undefined ? undefined : { path: path.join(root, ...parts), root };
   }
 
-  /** Whether a name that `find` does not know could be a moved module's, were its folder put on the path at run time. */
+  /** Whether a name that `find` does not know could be a moved module's, through an import hook or a change to the path. */
   mayBeMoved(name: string): boolean {
+    const [top = "", ...inner] = name.split(".");
+    if (top && fileOf(this.find(top)?.path ?? "") && this.spellsMoved(inner.join("."))) return true;
     const isIt = (module: string) => path.basename(module) === name.split(".")[0] && !isPackage(path.dirname(module));
     return this.moves.some(({ from }) => fileOf(moduleOf(from)) && isIt(moduleOf(from)));
   }

@@ -7,7 +7,7 @@ import { fileOf, type Modules } from "../modules.ts";
 import { bindingsIn } from "../reading/bindings.ts";
 import { isTestFile } from "../reading/fixtures.ts";
 import { isLoadedPath } from "../reading/loaded-paths.ts";
-import { calleeName, callTaking, isDocstring, stringText } from "../reading/nodes.ts";
+import { calleeName, callTaking, isDocstring, positionals, stringText } from "../reading/nodes.ts";
 import { fileOfNode } from "../reading/program.ts";
 import { isExport } from "./imports.ts";
 import type { NodeEdit } from "./removals.ts";
@@ -37,6 +37,14 @@ export function pathsInStrings(root: Node, modules: Modules, moves: Move[]): Pat
       return newText === text && isOwnPackage
         ? []
         : [{ ...whole, newText: newText ?? "", cause: isOwnPackage ? undefined : MAY_NAME_IT }];
+    }
+    const call = callTaking(string);
+    const [owner, key] = call && /^([gs]et|has|del)attr$|^object$/.test(calleeName(call)) ? positionals(call) : [];
+    const member = key?.equals(string) && modules.spellsMoved(text) && modules.find(`${owner?.text}.${text}`);
+    if (member && modules.moved(member.path) !== member.path) {
+      const after = modules.moved(member.path);
+      const newText = path.dirname(after) === path.dirname(member.path) ? path.basename(after) : "";
+      return [{ ...whole, newText, cause: "it looks the module up in its package" }];
     }
     // As in `import_module(f"shop.{name}")`.
     const folder =
