@@ -18,8 +18,10 @@ import {
 } from "../reading/nodes.ts";
 import { gather, ownNodes } from "../reading/program.ts";
 import { isUnknown } from "../reading/values.ts";
+import { hasSymbol } from "./dotted-paths.ts";
 import { isOfBroadType } from "./lookups.ts";
 import { shareMember } from "./members.ts";
+import { moduleNames } from "./module-values.ts";
 import type { Subject } from "./subject.ts";
 
 /** These take an object and an attribute's name. */
@@ -57,6 +59,20 @@ export function isLookedUpByComputedName(subject: Subject): Promise<boolean> {
     });
     return verdicts.includes(true);
   });
+}
+
+/** Code that lists a module's names may match them with others, as a test of its exports does. */
+export async function warnOfListings(subject: Subject): Promise<void> {
+  const { account, program, values, origin, name, kind } = subject;
+  if (account.newName === undefined || kind !== "global" || name.startsWith("_")) return;
+  const roots = await program.rootsSpelling(LISTINGS, origin);
+  const names = moduleNames(subject);
+  for (const use of roots.flatMap((root) => LISTINGS.flatMap((word) => spellingsIn(root, word)))) {
+    const call = holder(expressionOf(use), "call", "function");
+    const listed = use.text === "__dict__" ? receiverOf(expressionOf(use)) : call && positionals(call)[0];
+    const modules = names.includes(nameOf(listed)) ? ownNodes(await values.of(listed), "module") : [];
+    if (await hasSymbol(subject, modules, name)) subject.risk(use, "it lists the names in the symbol's module");
+  }
 }
 
 /** A program may make a label of `__name__`. So a test that uses a class or a function may expect `ORDER_ITEM` for `OrderItem`. */

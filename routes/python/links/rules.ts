@@ -14,7 +14,7 @@ import { linkMembers } from "./members.ts";
 import { ruleOnName } from "./names.ts";
 import { linkParameters } from "./parameters.ts";
 import { isSuppliedByPytest, linkPytest } from "./pytest.ts";
-import { warnOfDerivedNames } from "./reflection.ts";
+import { warnOfDerivedNames, warnOfListings } from "./reflection.ts";
 import { ruleOnString } from "./strings.ts";
 import { type MaybeRuling, type OpenSpelling, OTHER, Subject } from "./subject.ts";
 import { doubtTextDoctests } from "./text-doctests.ts";
@@ -57,6 +57,7 @@ export async function link(account: Account, ctx: Context): Promise<void> {
   await keywords.warnOfData();
   await warnOfReaders(subject);
   await warnOfDerivedNames(subject);
+  await warnOfListings(subject);
   await doubtTextDoctests(subject);
 }
 

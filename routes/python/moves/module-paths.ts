@@ -107,7 +107,10 @@ export function pathsInSettings(source: Source, modules: Modules): { edits: Text
       /(-m["', ]+|--cov[= ]|^\s*(packages|py[-_]modules|source(_pkgs)?|known[-_]first[-_]party)\s*=.*)$/.test(before);
     const isListed = /modules?\b|qualname|packages/.test(before) || rest !== "";
     const edit = newText ? { range, newText } : undefined;
-    if (isSure && edit) result.edits.push(edit);
+    // A sentence may have to match one in the code, as a filter for a warning does.
+    const isInSentence =
+      /(^|[\s:"'])\p{L}{2,} $/u.test(before) && /^ \p{L}+ \p{L}/u.test(source.text.slice(end, end + 50));
+    if (isSure && edit && !isInSentence) result.edits.push(edit);
     else if (isSure || isListed) result.doubts.push({ path: source.path, ...range.start, cause: MAY_NAME_IT, edit });
   }
   return result;

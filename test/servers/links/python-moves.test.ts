@@ -75,15 +75,16 @@ withEachServer((project) => {
     `,
     ));
 
-  test("a lookup of the module, and an import of it through a package that mirrors its own, are in doubt", async () => {
+  test("a lookup of the module, an import through a mirror of its package, and a sentence in settings are in doubt", async () => {
     project.use({
       "shop/__init__.py": "",
       "shop/cart.py": "",
       "mirror/__init__.py": "",
+      "pytest.ini": "[pytest]\nfilterwarnings = ignore:The shop.cart module is old\n",
       "main.py": 'import shop, os.path\nimport mirror.cart\nprint(hasattr(shop, "cart"), hasattr(os, "cart"))\n',
     });
     const { rows } = await project.doubts("lsp_move", { from_path: "shop/cart.py", to_path: "shop/basket.py" });
-    expect(rows.sort()).toEqual(["main.py:L2", "main.py:L3"]);
+    expect(rows.sort()).toEqual(["main.py:L2", "main.py:L3", "pytest.ini:L2"]);
   });
 
   test("a pattern that spells the module is in doubt, and can be included", async () => {

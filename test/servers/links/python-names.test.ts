@@ -82,6 +82,15 @@ withEachServer((project, server) => {
       def check(module): print(module.floor(1.5))¿
       check(math), check(tools)
     `,
+    "a listing of the module's names is in doubt": `
+      --- tools.py
+      def ‸double(n): return 2 * n
+      --- other.py
+      --- main.py
+      import other, tools
+      print(sorted(vars(tools)))¿
+      print(dir(other))
+    `,
     "a variable that copies the function keeps its name": `
       --- tools.py
       def ‸double(n): return 2 * n
