@@ -42,11 +42,9 @@ export class TextSearch {
   private async search(words: string[], loose: boolean): Promise<string[]> {
     // In a string a word may follow an escape such as `\n`, whose letter ripgrep takes as part of it.
     const texts = words.flatMap((word) => ["", "n", "r", "t"].map((letter) => letter + word));
+    const mode = loose ? "--ignore-case" : "--word-regexp";
     if (loose || !/^\w+$/.test(words.join("")) || this.waiting.length > MAX_WAITING)
-      return filesIn(
-        this.tracker.scope.root,
-        await this.pass(texts, loose ? "--ignore-case" : "--word-regexp", "--files-with-matches"),
-      );
+      return filesIn(this.tracker.scope.root, await this.pass(texts, mode, "--files-with-matches"));
     if (this.waiting.length === 0)
       this.last = this.last.catch(() => {}).then(() => this.matchesOf(this.waiting.splice(0)));
     this.waiting.push(...texts);

@@ -16,6 +16,8 @@ import type { Tracker } from "./tracker.ts";
 
 /** Past this many changed files, a server that must open each one is quicker started anew. */
 const MAX_OPENED_CHANGES = 400;
+/** The same for the events of one that hears of each change through each of its roots. */
+const MAX_EVENTS = 50_000;
 
 /** One server process, kept in step with the changes on disk. */
 export class SyncedServer {
@@ -82,7 +84,7 @@ export class SyncedServer {
     if (changed.some((change) => restarts(change) || isMissed(change))) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = {
-      notify: Number.POSITIVE_INFINITY,
+      notify: outsideChanges ? MAX_EVENTS / this.server.channel.roots.size : Number.POSITIVE_INFINITY,
       open: MAX_OPENED_CHANGES,
       "open-only": MAX_OPENED_CHANGES,
       restart: 0,

@@ -92,8 +92,7 @@ export async function settle(channel: Channel, documents: Documents, files: stri
   const changes = files.map((path): FileChange => ({ path, type: typeOf(path) }));
   tellOtherRoots(channel, changes);
   // To open a file outside the root with a new text may not count as changing it.
-  const outside =
-    channel.spec.outsideChanges === "resend" ? files.filter((one) => !isInside(channel.spec.root, one)) : [];
+  const outside = files.filter((one) => channel.spec.outsideChanges === "resend" && !isInside(channel.spec.root, one));
   for (const document of outside.flatMap((file) => documents.get(file) ?? [])) documents.change(document);
   if (channel.spec.changes === "notify") return;
   const wait = (file: string, document = documents.get(file)): Promise<unknown> =>
