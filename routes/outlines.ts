@@ -8,13 +8,13 @@ import {
   isNamed,
   kindName,
   positionOf,
+  type SharedModules,
 } from "../core/api/index.ts";
 
 /** Reads the outline that any route's server gives, however it labels and nests the declarations. */
 export default {
-  read: (ctx: Context, file: string, symbols: DocumentSymbol[] | SymbolInformation[]) =>
-    flatten(ctx, file, nested(symbols)),
-};
+  read: (ctx, file, symbols) => flatten(ctx, file, nested(symbols)),
+} satisfies SharedModules["outlines"];
 
 /** A value has members. It has variables or functions only if it is a function, and then they are its locals. */
 function isLocalIn(parent: Declared, kind: string): boolean {

@@ -4,6 +4,7 @@ export * from "../model/caveats.ts";
 export * from "../model/errors.ts";
 export * from "../model/lists.ts";
 export * from "../model/moves.ts";
+export * from "../model/nearest.ts";
 export * from "../model/paths.ts";
 export * from "../model/place.ts";
 
@@ -28,6 +29,7 @@ export * from "./references.ts";
 export * from "./route.ts";
 export * from "./route-module.ts";
 export * from "./servers.ts";
+export * from "./shared-modules.ts";
 export * from "./symbols.ts";
 export * from "./system.ts";
 export * from "./tool.ts";

@@ -10,8 +10,10 @@ export interface Servers {
   places(given?: ServerPlace[]): Places;
   /** The path of a URI that a server gave when asked about `origin`. */
   pathOf(uri: string, origin: string): string;
-  /** The names of the installed servers in a file's chain, in order, and of those that only add diagnostics. */
-  of(file: string): Promise<{ chain: string[]; linters: string[] }>;
+  /** The names of the installed servers in a file's chain, in order for the method, and of those that only add diagnostics. */
+  of(file: string, method?: string): Promise<{ chain: string[]; linters: string[] }>;
+  /** The files in groups that the same servers answer for. */
+  batches(files: string[]): Promise<{ files: string[]; isRunning(): Promise<boolean> }[]>;
   /** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
   isCostly(file: string): Promise<boolean>;
   /** One line on what `hsp trust` would add for the file, if anything. It starts nothing. */

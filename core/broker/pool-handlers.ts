@@ -1,5 +1,6 @@
 import type { Outcome } from "../lsp/replies.ts";
 import { fileMatcher } from "../model/paths.ts";
+import { about } from "../model/query.ts";
 import { LATE, now, within } from "../model/waiting.ts";
 import type { Caller, Handlers } from "./handlers.ts";
 import type { Pool } from "./pool.ts";
@@ -50,6 +51,17 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
 
     "lsp/warm": warm,
 
+    "feedback/warm": ({ spec, file, since }, caller) => {
+      const { signal } = new AbortController();
+      const query = about(file);
+      // Its failure is kept by the pool, and told to the next agent that needs the server.
+      pool
+        .read(spec, since, { ...caller, signal }, (synced) =>
+          synced.read(signal, () => synced.server.ask("textDocument/documentSymbol", [query], since, signal)),
+        )
+        .catch(() => {});
+      return null;
+    },
     "files/search": async ({ scope, since, words, loose = false }) =>
       (await scopes.synced(scope, since)).search.find(words, loose),
 

@@ -4,7 +4,6 @@ import type { Caveat } from "../model/caveats.ts";
 import type { LaunchSpec, Warmup } from "../model/launch.ts";
 import type { Overlay, Query } from "../model/query.ts";
 import type { Scope } from "../model/scope.ts";
-import type { ActionOutcome, ActionUpdate } from "./history.ts";
 
 /** Every request that a client can make of the broker, over a socket or in-memory streams alike. */
 export interface Methods {
@@ -56,6 +55,31 @@ export type Patience = { from: number; ms: number };
 interface Dated {
   /** When the agent's call began, by `now()`. Every change made before then is taken in first. */
   since: number;
+}
+
+/** A tool call that can write files: an edit of known files, or a command. */
+export type Action = { files: string[] } | { command: string };
+
+/** `null` where there was no file. */
+export interface ObservedChange {
+  path: string;
+  before: string | null;
+  after: string | null;
+}
+
+export interface ActionUpdate {
+  agent: string;
+  opens: Action[];
+  closes: Action[];
+  /** Whether the agent has no other tool call running. */
+  idle: boolean;
+}
+
+export interface ActionOutcome {
+  /** What the closed actions changed. */
+  rewrites: ObservedChange[];
+  /** Whether anything else has changed since the agent last looked. Nothing if it never has. */
+  othersChanged: boolean | undefined;
 }
 
 export interface Warmed {

@@ -3,7 +3,6 @@ import { ErrorCodes, ResponseError } from "vscode-jsonrpc/node";
 import { HspError, messageOf } from "../model/errors.ts";
 import { now } from "../model/waiting.ts";
 import { socketConnection } from "../os/rpc.ts";
-import { feedbackHandlers } from "./feedback.ts";
 import type { Caller, Handlers } from "./handlers.ts";
 import { Log } from "./log.ts";
 import { Pool } from "./pool.ts";
@@ -18,6 +17,7 @@ export interface ServiceOptions {
   idleMs: number;
   memoryBytes?: number;
   socket?: string;
+  changeHandlers(scopes: Scopes): Handlers<"feedback/look">;
   /** Called when a client asks the broker to stop, or it has been idle. */
   onStop?(): void;
 }
@@ -41,7 +41,7 @@ export class Service {
     ).unref();
     this.handlers = {
       ...poolHandlers(this.pool, this.scopes),
-      ...feedbackHandlers(this.pool, this.scopes),
+      ...options.changeHandlers(this.scopes),
 
       hello: ({ client: name }, { client }) => {
         client.name = name;

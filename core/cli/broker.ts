@@ -1,6 +1,7 @@
 import { Link } from "../broker/link.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
+import { changeHandlers } from "../hosts/changes/handlers.ts";
 import { HspError } from "../model/errors.ts";
 import { defaultSocket, dial } from "../os/socket.ts";
 import { runDaemon } from "./daemon.ts";
@@ -17,7 +18,7 @@ export async function serveBroker({ build }: Installation): Promise<number> {
   const socket = broker.socket ?? defaultSocket(build);
   // The client that started the daemon reads one line and then closes these.
   for (const stream of [process.stdout, process.stderr]) stream.on("error", () => {});
-  const served = await runDaemon({ ...broker, socket, build }, () =>
+  const served = await runDaemon({ ...broker, socket, build, changeHandlers }, () =>
     process.stdout.write(`The broker listens on ${socket}.\n`),
   );
   if (!served) process.stderr.write(`A broker already listens on ${socket}.\n`);

@@ -8,8 +8,7 @@ import { enclosing, qualifiedName } from "../model/symbols.ts";
 import { type Anchor, handleText } from "../session/handles.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 import { outlineIfAny } from "./outline.ts";
-import { nameAt } from "./symbols.ts";
-import { hitsIn } from "./text-matches.ts";
+import { hitsIn, nameAt } from "./text-matches.ts";
 
 /** Gives a row its handle. */
 export function symbolHandle(call: ToolCall, place: Place, labels: Pick<Anchor, "declares" | "inside"> = {}): string {

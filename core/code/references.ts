@@ -1,6 +1,7 @@
 import type { ReferenceOptions, References } from "../api/references.ts";
 import type { Route } from "../api/route.ts";
 import type { RouteRules } from "../api/route-module.ts";
+import { sharedModule } from "../config/modules.ts";
 import { caveatOf } from "../model/caveats.ts";
 import { isKind } from "../model/errors.ts";
 import { groupBy } from "../model/lists.ts";
@@ -14,7 +15,6 @@ import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
 import { type Match, SpellingLedger } from "./spelling-ledger.ts";
 import { filesSpelling, hitsIn, search } from "./text-matches.ts";
-import { relatedMethods } from "./type-hierarchy.ts";
 
 export const REFERENCES = "textDocument/references";
 
@@ -120,12 +120,8 @@ async function overridesOf(
   const { at: place, name, declared } = ledger.symbol;
   const { overrides, conventions } = call.routeOf(place.path);
   if (!overrides || !declared?.parent || conventions?.constructors?.includes(name)) return [];
-  return relatedMethods(
-    call,
-    declared,
-    ledger.open.flatMap((one) => one.definitions),
-    forEdit,
-  );
+  const namesakes = ledger.open.flatMap((one) => one.definitions);
+  return (await sharedModule("symbols")).relatedMethods(call.context, declared, namesakes, forEdit);
 }
 
 /**

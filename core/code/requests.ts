@@ -1,8 +1,6 @@
 import pMap from "p-map";
-import type { Context } from "../api/context.ts";
-import type { Role } from "../api/symbols.ts";
+import { sharedModule } from "../config/modules.ts";
 import { asFailure, oneLine } from "../model/errors.ts";
-import type { Place } from "../model/place.ts";
 import type { Answer, AskOptions, Query } from "../model/query.ts";
 import { askServer, byChain, firstAble, NoServer } from "../session/chain-requests.ts";
 import { SYNTACTIC, type ToolCall } from "../session/tool-call.ts";
@@ -39,24 +37,14 @@ export async function askAll<T>(
   });
 }
 
-/** What routes/tree-sitter.ts works out from syntax alone. */
-interface SyntaxAnswerer {
-  /** In the protocol's shapes. Undefined for a request that it cannot answer. */
-  answer(method: string, query: Query): Promise<unknown>;
-  roles(file: string, places: Place[]): Promise<Role[]>;
-}
-
 export function syntaxAnswerer(call: ToolCall) {
-  type Module = { answerer?(ctx: Context): SyntaxAnswerer };
-  return call.once("syntax answerer", async () =>
-    ((await call.table.loadModule(SYNTACTIC)) as Module).answerer?.(call.context),
-  );
+  return call.once("syntax answerer", async () => (await sharedModule(SYNTACTIC)).answerer(call.context));
 }
 
 async function askSyntax<T>(call: ToolCall, method: string, queries: Query[], why: NoServer): Promise<Answer<T>[]> {
   const answerer = await syntaxAnswerer(call);
   const answer = async (query: Query): Promise<Answer<T>> => {
-    const value = await answerer?.answer(method, query);
+    const value = await answerer.answer(method, query);
     if (value === undefined) throw why;
     call.credit(method, SYNTACTIC);
     call.incomplete({ kind: "syntactic", cause: oneLine(why) });

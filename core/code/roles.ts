@@ -14,8 +14,8 @@ export async function withRoles<P extends Place>(call: ToolCall, places: P[]): P
   )) {
     call.signal.throwIfAborted();
     if (call.stopsEarly()) break;
-    const roles = await (await syntaxAnswerer(call))?.roles(file, unknown);
-    for (const [index, place] of unknown.entries()) call.derived<Role>(file).set(key(place), roles?.[index] ?? "name");
+    const roles = await (await syntaxAnswerer(call)).roles(file, unknown);
+    for (const [index, place] of unknown.entries()) call.derived<Role>(file).set(key(place), roles[index] ?? "name");
   }
   return places.map((place) => ({ ...place, role: known(place) ?? "name" }));
 }

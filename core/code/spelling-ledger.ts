@@ -1,7 +1,7 @@
-import type { CheckerRunner } from "../api/define-route.ts";
 import type { Account, ReferenceOptions, References, Ruling, Spelling } from "../api/references.ts";
 import type { RouteRules } from "../api/route-module.ts";
 import { isCode } from "../api/symbols.ts";
+import { sharedModule } from "../config/modules.ts";
 import { caveatOf, skippedFiles } from "../model/caveats.ts";
 import { groupBy, uniqueBy } from "../model/lists.ts";
 import { comparePlaces, contains, type Place, placeKey, type ServerPlace, samePlace } from "../model/place.ts";
@@ -11,9 +11,9 @@ import type { ToolCall } from "../session/tool-call.ts";
 import { locateAll } from "./locations.ts";
 import { PlaceSet } from "./place-set.ts";
 import { withRoles } from "./roles.ts";
-import { DEFINITION, definitionsOf } from "./symbols.ts";
 import { isBuildOutput } from "./text-matches.ts";
 
+const DEFINITION = "textDocument/definition";
 /** Text matches that one call asks the servers about, beyond those that they returned by themselves. */
 const MAX_BOUND = 5000;
 
@@ -110,7 +110,7 @@ export class SpellingLedger {
         advice: "there may be more references",
       });
     const ignored = new Set([...this.entries.values()].flatMap((one) => (one.ignored ? one.path : [])));
-    const answers = await definitionsOf(call, code);
+    const answers = await call.context.definitions(code);
     const failures = code.flatMap((entry, index) => {
       const answer = answers[index];
       const found = answer?.state === "answered" ? answer.value : [];
@@ -162,7 +162,7 @@ export class SpellingLedger {
     for (const entry of this.open) this.rule(entry, this.defaultRuling(entry, rules));
     const isUnbound = (entry: Entry) => isCode(entry) && !entry.ignored && entry.definitions.length === 0;
     const unbound = ruled("doubt").filter((doubt) => [this.entries.get(placeKey(doubt)) ?? []].flat().some(isUnbound));
-    const checkers = (await this.call.table.loadModule("checkers")) as CheckerRunner;
+    const checkers = await sharedModule("checkers");
     // What a check of these files has to say about itself takes nothing from the references.
     const { places, reason } = await checkers.explainedByMissingPackages(this.call.later().context, unbound);
     for (const doubt of places) Object.assign(doubt, reason);

@@ -82,6 +82,11 @@ export function hitsIn(call: ToolCall, file: string, name: string): Place[] {
   );
 }
 
+export function nameAt(call: ToolCall, place: Place): string | undefined {
+  const source = call.readable(place.path);
+  return source && call.wordsOf(place.path).at(source, place)?.name;
+}
+
 /** Ignored files are found only if they are source. Without git any file may be ignored. */
 export async function search(call: ToolCall, scopes: Scope[], words: string[], loose?: boolean): Promise<FoundFile[]> {
   const batches = [...groupBy(words.entries(), ([index]) => Math.floor(index / WORDS_PER_SEARCH)).values()];

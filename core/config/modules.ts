@@ -1,5 +1,6 @@
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import type { SharedModules } from "../api/shared-modules.ts";
 import type { Problem } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
 import { LATE, within } from "../model/waiting.ts";
@@ -36,6 +37,10 @@ export class ModuleLoader {
     // A file that is compiled to CommonJS has its exports inside the default one.
     return defaultOf(defaultOf(loaded)) ?? defaultOf(loaded);
   }
+}
+
+export async function sharedModule<Name extends keyof SharedModules>(name: Name): Promise<SharedModules[Name]> {
+  return defaultOf(await importBuiltIn(`${name}.ts`)) as SharedModules[Name];
 }
 
 /** The bundler follows these patterns, so a built-in file needs no entry in any list. */

@@ -1,6 +1,6 @@
 import { Ajv, type ErrorObject, type Options } from "ajv";
-import { distance } from "fastest-levenshtein";
 import { isMap } from "../model/merge.ts";
+import { nearest } from "../model/nearest.ts";
 import type { Violation } from "../os/setup/yaml.ts";
 
 /** One way in which data breaks its schema. */
@@ -25,21 +25,6 @@ export function validator(schema: object, options: Options = {}): Validator {
     validate ??= compile();
     return validate(data) ? [] : (validate.errors ?? []).map(explain);
   };
-}
-
-/** The candidates that could be a misspelling of the word, closest first. */
-export function nearest(word: string, candidates: Iterable<string>, most = 1): string[] {
-  const lower = word.toLowerCase();
-  return [...new Set(candidates)]
-    .filter((name) => name !== word)
-    .map((name) => ({
-      name,
-      score: name.length >= 3 && name.toLowerCase().includes(lower) ? 1 : distance(lower, name.toLowerCase()),
-    }))
-    .filter(({ score }) => score <= Math.max(2, word.length / 2))
-    .sort((a, b) => a.score - b.score || a.name.localeCompare(b.name))
-    .slice(0, most)
-    .map(({ name }) => name);
 }
 
 function explain({ instancePath, keyword, params, message = "is not valid", parentSchema }: ErrorObject): Violation {

@@ -1,12 +1,8 @@
-import type { CheckerRunner, ProjectChecker } from "../api/define-route.ts";
+import type { ProjectChecker } from "../api/shared-modules.ts";
 import { runCommand } from "../os/commands.ts";
 import type { Chain } from "../routing/chain.ts";
 import { noteWithheld } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-
-export function checkerRunner(call: ToolCall): Promise<CheckerRunner> {
-  return call.once("checker runner", () => call.table.loadModule("checkers") as Promise<CheckerRunner>);
-}
 
 /** The chain's linters, or its other checkers. Only those that are installed, and that trust allows, can be run. */
 export function checkersOf(call: ToolCall, chain: Chain, linters: boolean): ProjectChecker[] {

@@ -1,5 +1,6 @@
-import type { FileVerdicts } from "../api/define-route.ts";
 import type { FileReport, Verdict } from "../api/impact.ts";
+import type { FileVerdicts } from "../api/shared-modules.ts";
+import { sharedModule } from "../config/modules.ts";
 import { DIAGNOSTICS } from "../lsp/replies.ts";
 import { type Caveat, caveatOf } from "../model/caveats.ts";
 import { asFailure } from "../model/errors.ts";
@@ -11,7 +12,7 @@ import type { Chain } from "../routing/chain.ts";
 import type { NamedServer } from "../routing/explicit.ts";
 import { adviceOn, askServer, byChain, firstAble, NoServer, noteWithheld } from "../session/chain-requests.ts";
 import type { ToolCall } from "../session/tool-call.ts";
-import { checkerRunner, checkersOf } from "./checkers.ts";
+import { checkersOf } from "./checkers.ts";
 
 /**
  * Each file's diagnostics for its text on disk, or under an overlay: from the chain's first able server, or else from
@@ -64,7 +65,7 @@ async function fromChain(
   if (Array.isArray(asked)) return asked.map((answer) => ({ answers: [answer], basis: "server" }));
   const files = batch.map(({ file }) => file);
   return asked.error instanceof NoServer || asked.error.kind === "unsupported"
-    ? (await checkerRunner(call)).checkWithoutServer(
+    ? (await sharedModule("checkers")).checkWithoutServer(
         call.context,
         checkersOf(call, chain, false),
         files,
@@ -92,7 +93,7 @@ function fromLinters(
   });
   const checkers = checkersOf(call, chain, true).flatMap((checker) => {
     if (!overlay || checker.entry.stdinArgs)
-      return checkerRunner(call).then((runner) => runner.check(call.context, checker, files, overlay));
+      return sharedModule("checkers").then((runner) => runner.check(call.context, checker, files, overlay));
     call.notes.add(`${checker.name} cannot see unsaved text, so its lint rules were not checked.`);
     return [];
   });

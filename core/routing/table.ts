@@ -95,7 +95,7 @@ export class RouteTable {
   }
 
   /** The highest layer's module that loads. */
-  async loadModule(id: string): Promise<RouteModule> {
+  private async loadModule(id: string): Promise<RouteModule> {
     for (const layer of this.layers.toReversed()) {
       const file = layer.routeModules.find(({ name }) => name === id)?.file;
       if (!file) continue;

@@ -1,9 +1,9 @@
 import { describeProblem, type Layer } from "../config/layers.ts";
-import { nearest } from "../config/validation.ts";
 import { recoverEdits } from "../edit/journal.ts";
 import { HspError, isKind, messageOf } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
 import { isMap } from "../model/merge.ts";
+import { nearest } from "../model/nearest.ts";
 import { abortable } from "../model/waiting.ts";
 import type { RegisteredTool, Registry } from "../registry/registry.ts";
 import { type CallOptions, ToolCall, type Workspace } from "../session/tool-call.ts";

@@ -5,6 +5,7 @@ import { BrokerClient } from "../broker/client.ts";
 import { readEnvironment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import { type HostManifests, type ProjectSetup, Projects } from "../config/projects.ts";
+import { changeHandlers } from "../hosts/changes/handlers.ts";
 import { remember } from "../model/lists.ts";
 import { cancelled } from "../model/waiting.ts";
 import { uncontained } from "../os/containment.ts";
@@ -62,6 +63,7 @@ export class Runtime {
       build,
       name,
       daemon,
+      changeHandlers,
     });
     const runtime = new Runtime({ installation, environment, projects, broker });
     runtime.registry = await runtime.registryAt(options.root ?? environment.root);

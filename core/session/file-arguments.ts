@@ -1,8 +1,8 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { nearest } from "../config/validation.ts";
 import { HspError } from "../model/errors.ts";
 import { someOf } from "../model/lists.ts";
+import { nearest } from "../model/nearest.ts";
 import { fromUri, isInside } from "../model/paths.ts";
 import { isFolder, realPath, statOf } from "../os/disk.ts";
 import type { ToolCall } from "./tool-call.ts";

@@ -23,7 +23,7 @@ interface Hunk {
  * The other files that changes could have broken, likeliest first: those that spell a name which a change touched, then
  * the importers, nearest first. `after` is the text on disk.
  */
-export async function dependentsOf(ctx: Context, changes: TextChange[], reach: Reach): Promise<string[]> {
+export async function dependentsOf(ctx: Context, changes: TextChange[], reach: Reach = "direct"): Promise<string[]> {
   const found: string[] = [];
   const byProject = groupBy(
     changes,

@@ -1,5 +1,6 @@
 import path from "node:path";
 import { BrokerClient } from "../../broker/client.ts";
+import { changeHandlers } from "../../hosts/changes/handlers.ts";
 import { HspError } from "../../model/errors.ts";
 import { isFolder, realPath } from "../../os/disk.ts";
 import { pluginsOf } from "../../runtime/runtime.ts";
@@ -23,6 +24,7 @@ export async function inspect<T>(
     build: installation.build,
     name: "set-up",
     daemon: [],
+    changeHandlers,
   });
   const workspace = Object.assign(new SharedState({ ...setup, broker }), { plugins: pluginsOf(async () => new Map()) });
   const agent = { id: "set-up", roots: [root], added: [], handles: new Handles(), lastRows: [] };

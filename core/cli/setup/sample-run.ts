@@ -5,13 +5,11 @@ import type { TextEdit, WorkspaceEdit } from "vscode-languageserver-protocol";
 import { TextDocument } from "vscode-languageserver-textdocument";
 import type { Sample } from "../../api/manifest.ts";
 import type { Route } from "../../api/route.ts";
-import { symbolsNamed } from "../../code/find-by-name.ts";
 import { locate } from "../../code/locations.ts";
 import { outlineOf } from "../../code/outline.ts";
 import { PlaceSet } from "../../code/place-set.ts";
 import { REFERENCES, referencesOf, referencesQuery } from "../../code/references.ts";
 import { ask } from "../../code/requests.ts";
-import { symbolAt } from "../../code/symbols.ts";
 import { hitsIn } from "../../code/text-matches.ts";
 import { diagnose } from "../../impact/diagnostics.ts";
 import { asFailure, HspError, messageOf } from "../../model/errors.ts";
@@ -90,7 +88,7 @@ export class SampleRun {
   private async references(call: ToolCall): Promise<Result> {
     const { declaration, all } = this.uses(call);
     const own = await locate(call, REFERENCES, referencesQuery(declaration)).catch(required("references"));
-    const { places, unresolved } = await referencesOf(call, await symbolAt(call, declaration));
+    const { places, unresolved } = await referencesOf(call, await call.context.symbolAt(declaration));
     const count = (found: typeof places) => all.filter((use) => new PlaceSet(call, found).covers(use)).length;
     const stale = places.filter((place) => !all.some((use) => use.path === place.path && use.line === place.line));
     const faults = [
@@ -119,9 +117,9 @@ export class SampleRun {
   private async foundByName(call: ToolCall): Promise<Result> {
     if (!this.sample.added) return ["not tried", "the sample has no `added` files"];
     const { declaration } = this.uses(call);
-    const found = await symbolsNamed(call, { qualifiers: [], sigil: "", name: this.sample.symbol }, declaration.path);
-    if (found.length === 1 && found.every((one) => samePlace(one.at, declaration))) return ["works"];
-    throw new HspError(`the name leads to ${counted(found.length, "symbol")}, and not just to its declaration`);
+    const found = await call.context.symbol({ symbol: this.sample.symbol, file_path: declaration.path });
+    if (samePlace(found.at, declaration)) return ["works"];
+    throw new HspError(`the name leads to ${call.context.where(found.at)}, and not to its declaration`);
   }
 
   private async fresh(): Promise<Result> {

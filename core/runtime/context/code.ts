@@ -1,30 +1,34 @@
 import type { Context } from "../../api/context.ts";
 import { diagnosticHandle, symbolHandle } from "../../code/anchors.ts";
-import { declarationsIn } from "../../code/find-by-name.ts";
 import { outlineIfAny, outlinesOf, syntaxOutline } from "../../code/outline.ts";
 import { parseName, qualifiersBefore } from "../../code/qualified-names.ts";
 import { withRoles } from "../../code/roles.ts";
 import { describe, kindLabel } from "../../code/rows.ts";
-import { nameAt, symbolFrom } from "../../code/symbols.ts";
 import { capturesIn, parseFile } from "../../code/syntax.ts";
-import { resolveSpot, symbolsOnLine } from "../../code/targets.ts";
+import { readTarget } from "../../code/targets.ts";
 import {
   filesSpelling,
   hitsIn,
   isBuildOutput,
   isMinified,
   isSearched,
+  nameAt,
   noteUnrouted,
   search,
 } from "../../code/text-matches.ts";
-import { ancestorsOf, baseListsIn, basesOf, ownerOf } from "../../code/type-hierarchy.ts";
 import type { Place } from "../../model/place.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
-import { forCall } from "./for-call.ts";
+import { forCall, forContext } from "./for-call.ts";
 
-/** The groups of `Context` that this layer implements. */
-export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" | "symbols" | "rows"> {
+type CodeContext = Pick<Context, "symbol" | "symbolAt" | "definitions" | "search" | "syntax" | "symbols" | "rows">;
+
+/** The members of `Context` that read code. What a name means is for routes/symbols.ts to say. */
+export function codeContext(call: ToolCall): CodeContext {
+  const reader = forContext(call, "symbols");
   return {
+    symbol: async (target, fits) => reader((module) => module.symbol)(await readTarget(call, target), fits),
+    symbolAt: reader((module) => module.symbolAt),
+    definitions: reader((module) => module.definitions),
     search: {
       files: forCall(call, filesSpelling),
       everywhere: forCall(call, spellingsOf),
@@ -41,19 +45,19 @@ export function codeContext(call: ToolCall): Pick<Context, "search" | "syntax" |
       withRoles: (places) => withRoles(call, places),
     },
     symbols: {
-      spot: forCall(call, resolveSpot),
+      spot: async (target) => reader((module) => module.spot)(await readTarget(call, target)),
       nameAt: forCall(call, nameAt),
       parseName,
       qualifiersBefore: forCall(call, qualifiersBefore),
-      from: forCall(call, symbolFrom),
-      onLine: forCall(call, symbolsOnLine),
+      from: reader((module) => module.from),
+      onLine: reader((module) => module.onLine),
       outlines: forCall(call, outlinesOf),
       outlineIfAny: forCall(call, outlineIfAny),
-      declaredIn: forCall(call, declarationsIn),
-      bases: forCall(call, basesOf),
-      baseLists: forCall(call, baseListsIn),
-      ancestors: forCall(call, ancestorsOf),
-      owner: forCall(call, ownerOf),
+      declaredIn: reader((module) => module.declaredIn),
+      bases: reader((module) => module.bases),
+      baseLists: reader((module) => module.baseLists),
+      ancestors: reader((module) => module.ancestors),
+      owner: reader((module) => module.owner),
     },
     rows: {
       describe: forCall(call, describe),

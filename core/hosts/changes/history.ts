@@ -1,40 +1,16 @@
 import path from "node:path";
 import { LRUCache } from "lru-cache";
 import pMap from "p-map";
-import type { FileChange } from "../lsp/replies.ts";
-import { groupBy, remember } from "../model/lists.ts";
+import type { Action, ActionOutcome, ActionUpdate, ObservedChange } from "../../broker/protocol.ts";
+import type { Tracker } from "../../broker/tracker.ts";
+import type { FileChange } from "../../lsp/replies.ts";
+import { groupBy, remember } from "../../model/lists.ts";
 import { type Text, Texts } from "./texts.ts";
-import type { Tracker } from "./tracker.ts";
 
 /** More at once is a checkout or a code generator, which no report could cover. */
 const MAX_CHANGES = 1000;
 /** A tool call that the user denied is never closed. */
 const ACTION_LASTS_MS = 15 * 60_000;
-
-/** A tool call that can write files: an edit of known files, or a command. */
-export type Action = { files: string[] } | { command: string };
-
-/** `null` where there was no file. */
-export interface ObservedChange {
-  path: string;
-  before: string | null;
-  after: string | null;
-}
-
-export interface ActionUpdate {
-  agent: string;
-  opens: Action[];
-  closes: Action[];
-  /** Whether the agent has no other tool call running. */
-  idle: boolean;
-}
-
-export interface ActionOutcome {
-  /** What the closed actions changed. */
-  rewrites: ObservedChange[];
-  /** Whether anything else has changed since the agent last looked. Nothing if it never has. */
-  othersChanged: boolean | undefined;
-}
 
 interface RunningAction {
   agent: string;

@@ -1,13 +1,19 @@
-import type { HspError } from "../model/errors.ts";
-import { groupBy } from "../model/lists.ts";
-import { contains, type Place, type ServerPlace, samePlace } from "../model/place.ts";
-import { type Answer, type AskOptions, at } from "../model/query.ts";
-import { type CodeSymbol, type Declared, declaredAt, enclosing, isCallable } from "../model/symbols.ts";
-import type { ToolCall } from "../session/tool-call.ts";
-import { locateAll } from "./locations.ts";
-import { outlineIfAny } from "./outline.ts";
-import { parseName, qualifiersBefore } from "./qualified-names.ts";
-import { withRoles } from "./roles.ts";
+import {
+  type Answer,
+  type AskOptions,
+  type CodeSymbol,
+  type Context,
+  contains,
+  type Declared,
+  declaredAt,
+  enclosing,
+  groupBy,
+  type HspError,
+  isCallable,
+  type Place,
+  type ServerPlace,
+  samePlace,
+} from "../../core/api/index.ts";
 
 export const DEFINITION = "textDocument/definition";
 
@@ -16,32 +22,30 @@ export const DEFINITION = "textDocument/definition";
  * servers give the import itself as the definition.
  */
 export async function definitionsOf(
-  call: ToolCall,
+  ctx: Context,
   places: Place[],
   options?: AskOptions,
 ): Promise<Answer<ServerPlace[]>[]> {
-  const answers = await locateAll(
-    call,
+  const answers = await ctx.servers.locateAll(
     DEFINITION,
-    places.map((place) => at(place)),
+    places.map((place) => ctx.at(place)),
     options,
   );
   for (const [index, answer] of answers.entries())
     if (answer.state === "answered")
       answer.value = answer.value
-        .filter((found) => !isOperator(call, found, places[index]))
-        .map((found) => onName(call, found, places[index]));
+        .filter((found) => !isOperator(ctx, found, places[index]))
+        .map((found) => onName(ctx, found, places[index]));
   const nearby = answers.flatMap((answer, index) =>
     answer.state === "answered" && answer.value.length === 1
       ? answer.value.filter((found) => found.path === places[index]?.path).map((found) => ({ ...found, index }))
       : [],
   );
-  const imports = (await withRoles(call, nearby)).filter(({ role }) => role === "import");
+  const imports = (await ctx.syntax.withRoles(nearby)).filter(({ role }) => role === "import");
   const groups = [...groupBy(imports, ({ path, line, character }) => `${path}:${line}:${character}`).values()];
-  const onward = await locateAll(
-    call,
+  const onward = await ctx.servers.locateAll(
     DEFINITION,
-    groups.flatMap(([first]) => (first ? at(first) : [])),
+    groups.flatMap(([first]) => (first ? ctx.at(first) : [])),
     options,
   );
   for (const [group, answer] of onward.entries()) {
@@ -55,75 +59,75 @@ export async function definitionsOf(
 }
 
 /** Some servers give all of `self.name` for a field that an assignment declares, or a variable with its sigil. */
-function onName(call: ToolCall, found: ServerPlace, use: Place | undefined): ServerPlace {
+function onName(ctx: Context, found: ServerPlace, use: Place | undefined): ServerPlace {
   const { path, line, character, end } = found;
-  const text = end.line === line ? call.readable(path)?.line(line).slice(character, end.character) : undefined;
-  const name = use && nameAt(call, use);
+  const text = end.line === line ? ctx.files.readable(path)?.line(line).slice(character, end.character) : undefined;
+  const name = use && ctx.symbols.nameAt(use);
   const isLonger =
-    name && text?.endsWith(name) && parseName(text, call.router.routeOf(path)?.conventions).name === name;
+    name && text?.endsWith(name) && ctx.symbols.parseName(text, ctx.files.route(path)?.conventions).name === name;
   return isLonger ? { ...found, character: end.character - name.length } : found;
 }
 
 /** The symbol whose name is at the place. */
-export async function symbolAt(call: ToolCall, place: Place): Promise<CodeSymbol> {
-  const [answer] = await definitionsOf(call, [place]);
+export async function symbolAt(ctx: Context, place: Place): Promise<CodeSymbol> {
+  const [answer] = await definitionsOf(ctx, [place]);
   if (answer?.state === "failed" && !["unsupported", "failed"].includes(answer.error.kind)) throw answer.error;
-  return symbolFrom(call, place, answer?.state === "answered" ? answer.value : []);
+  return symbolFrom(ctx, place, answer?.state === "answered" ? answer.value : []);
 }
 
 /** Asks the chain's next server about a name that the first left unbound, if the route says that it may know more. */
-export async function bindByNextServer(call: ToolCall, symbol: CodeSymbol): Promise<CodeSymbol> {
-  if (symbol.declaration || !(await call.routeOf(symbol.at.path).module()).asksNextServer) return symbol;
-  const chain = await call.chainOf(symbol.at.path);
-  const [, next] = chain.orderFor(DEFINITION).filter((server) => chain.launchesOf(server).specs.length > 0);
-  const [answer] = next ? await definitionsOf(call, [symbol.at], { server: next.name }) : [];
-  return answer?.state === "answered" ? symbolFrom(call, symbol.at, answer.value) : symbol;
+export async function bindByNextServer(ctx: Context, symbol: CodeSymbol): Promise<CodeSymbol> {
+  if (symbol.declaration || !(await ctx.files.route(symbol.at.path)?.module())?.asksNextServer) return symbol;
+  const [, server] = (await ctx.servers.of(symbol.at.path, DEFINITION)).chain;
+  const [answer] = server ? await definitionsOf(ctx, [symbol.at], { server }) : [];
+  return answer?.state === "answered" ? symbolFrom(ctx, symbol.at, answer.value) : symbol;
 }
 
 /** The symbols at many places, in one batch. `check` sees the errors of the requests that failed, and may throw. */
 export async function symbolsAt(
-  call: ToolCall,
+  ctx: Context,
   places: Place[],
   check?: (errors: HspError[]) => void,
 ): Promise<CodeSymbol[]> {
-  const answers = await definitionsOf(call, places);
+  const answers = await definitionsOf(ctx, places);
   check?.(answers.flatMap((answer) => (answer.state === "failed" ? answer.error : [])));
   const found = answers.map((answer) => (answer.state === "answered" ? answer.value : []));
-  return Promise.all(places.map((place, index) => symbolFrom(call, place, found[index] ?? [])));
+  return Promise.all(places.map((place, index) => symbolFrom(ctx, place, found[index] ?? [])));
 }
 
 /** The symbol at a place whose definitions are known. */
-export async function symbolFrom(call: ToolCall, place: Place, definitions: Place[]): Promise<CodeSymbol> {
-  const name = nameAt(call, place) ?? "";
-  const sameName = definitions.filter((found) => nameAt(call, found) === name);
+export async function symbolFrom(ctx: Context, place: Place, definitions: Place[]): Promise<CodeSymbol> {
+  const name = ctx.symbols.nameAt(place) ?? "";
+  const sameName = definitions.filter((found) => ctx.symbols.nameAt(found) === name);
   let declaration = sameName.find((found) => samePlace(found, place)) ?? sameName[0] ?? definitions[0];
   if (!declaration || declaration.path !== place.path) {
     // Asked at a definition, servers give nothing, or its forward declaration, or the member that it implements.
-    const [here] = await withRoles(call, [place]);
-    const own = here?.role === "import" ? undefined : declaredAt(await outlineIfAny(call, place.path), place);
+    const [here] = await ctx.syntax.withRoles([place]);
+    const own = here?.role === "import" ? undefined : declaredAt(await ctx.symbols.outlineIfAny(place.path), place);
     if (own && own.kind !== "object" && (isCallable(own) || !declaration)) declaration = own;
   }
   if (!declaration)
     return { name, kind: "name", scope: [], at: place, declaration, declared: undefined, within: undefined };
 
-  const outline = await outlineIfAny(call, declaration.path);
+  const outline = await ctx.symbols.outlineIfAny(declaration.path);
   if (sameName.length === 0) declaration = holderOf(outline, declaration, name) ?? declaration;
   const declared = declaredAt(outline, declaration);
-  const named = nameAt(call, declaration) === name;
+  const named = ctx.symbols.nameAt(declaration) === name;
   const isModule = !named && !declared && declaration.line === 0 && declaration.character === 0;
   const around = isModule ? undefined : enclosing(outline, declaration);
-  const [{ role } = { role: "name" }] = declared?.local !== false && named ? await withRoles(call, [declaration]) : [];
+  const [{ role } = { role: "name" }] =
+    declared?.local !== false && named ? await ctx.syntax.withRoles([declaration]) : [];
   const inFunction =
     around !== undefined &&
     (isCallable(around) || around.local) &&
     (declared === undefined || (declared.local && declared.parent === around));
-  const isMember = call.readable(declaration.path)?.line(declaration.line)[declaration.character - 1] === ".";
+  const isMember = ctx.files.readable(declaration.path)?.line(declaration.line)[declaration.character - 1] === ".";
   const fallback = isModule ? "module" : isMember ? "field" : inFunction ? "variable" : "symbol";
   return {
     name,
     kind: role === "parameter" && declared?.local !== false ? "parameter" : (declared?.kind ?? fallback),
     scope: declared?.scope ?? (around ? [...around.scope, ...(isMember ? [] : [around.name])] : []),
-    at: named && !call.isLibrary(declaration.path) ? declaration : place,
+    at: named && !ctx.files.isLibrary(declaration.path) ? declaration : place,
     declaration,
     declared,
     within:
@@ -144,25 +148,15 @@ function holderOf(outline: Declared[], place: Place, name: string): Declared | u
   );
 }
 
-export function nameAt(call: ToolCall, place: Place): string | undefined {
-  const source = call.readable(place.path);
-  return source && call.wordsOf(place.path).at(source, place)?.name;
-}
-
-/** Whether opening the file is slow for its server, so that it should not be opened just for a label. */
-export async function isCostly(call: ToolCall, file: string): Promise<boolean> {
-  return call.router.routeOf(file) !== undefined && (await call.chainOf(file)).servers[0]?.entry.costlyOpen === true;
-}
-
 /** For a member that it cannot bind inside an expression, a server may give the method of the operator around it. */
-function isOperator(call: ToolCall, found: Place, use: Place | undefined): boolean {
-  const { specialMethods, constructors = [] } = (use && call.router.routeOf(use.path)?.conventions) ?? {};
-  const name = specialMethods && use && nameAt(call, found);
+function isOperator(ctx: Context, found: Place, use: Place | undefined): boolean {
+  const { specialMethods, constructors = [] } = (use && ctx.files.route(use.path)?.conventions) ?? {};
+  const name = specialMethods && use && ctx.symbols.nameAt(found);
   return Boolean(
     name &&
       !constructors.includes(name) &&
       new RegExp(specialMethods).test(name) &&
-      nameAt(call, use) !== name &&
-      qualifiersBefore(call, use),
+      ctx.symbols.nameAt(use) !== name &&
+      ctx.symbols.qualifiersBefore(use),
   );
 }

@@ -1,9 +1,9 @@
 import path from "node:path";
 import pMap from "p-map";
-import { isInside, relativeTo } from "../model/paths.ts";
-import { readSource, statOf } from "../os/disk.ts";
-import { gitStatus, runGit } from "../os/git.ts";
-import type { Tree } from "./tree.ts";
+import type { Tree } from "../../broker/tree.ts";
+import { isInside, relativeTo } from "../../model/paths.ts";
+import { readSource, statOf } from "../../os/disk.ts";
+import { gitStatus, runGit } from "../../os/git.ts";
 
 const MAX_FILES = 5000;
 const MAX_FILE_BYTES = 1024 * 1024;
