@@ -16,7 +16,7 @@ export function poolHandlers(pool: Pool, scopes: Scopes) {
         const { server } = synced;
         const opened = warmup ? synced.openInBulk(warmup, spec.root) : 0;
         server.readiness.renew(since);
-        if (warmup) await server.readiness.wait(server.channel.whileAlive(caller.signal));
+        if (warmup) await server.readiness.wait(caller.signal);
         return {
           supported: methods.filter((method) => server.supports(method)),
           opened,

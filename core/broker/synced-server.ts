@@ -67,7 +67,8 @@ export class SyncedServer {
     await this.tracker.sync(since);
     // With hundreds of roots, one call makes hundreds of requests.
     if (this.polledAt <= since) {
-      [this.polledAt, this.isPollDue] = [now(), true];
+      this.polledAt = now();
+      this.isPollDue = true;
       this.outOfStep ||= [...this.polled].some(([file, stamp]) => stampOf(statOf(file)) !== stamp);
     }
     if (this.outOfStep) return true;
@@ -84,7 +85,8 @@ export class SyncedServer {
     if (changed.some((change) => restarts(change) || isMissed(change))) return true;
     if (this.server.readiness.loadFailure && changed.some((change) => this.server.isProjectFile(change))) return true;
     const limit = {
-      notify: outsideChanges ? MAX_EVENTS / this.server.channel.roots.size : Number.POSITIVE_INFINITY,
+      notify:
+        outsideChanges === "through-root" ? MAX_EVENTS / this.server.channel.roots.size : Number.POSITIVE_INFINITY,
       open: MAX_OPENED_CHANGES,
       "open-only": MAX_OPENED_CHANGES,
       restart: 0,

@@ -1,10 +1,11 @@
 import type { Places } from "../api/servers.ts";
 import { remember } from "../model/lists.ts";
-import { comparePositions, contains, type Place, type ServerPlace } from "../model/place.ts";
+import { comparePlaces, contains, type Place, type ServerPlace } from "../model/place.ts";
 import type { ToolCall } from "../session/tool-call.ts";
 
 /** Places that servers gave. Some give the range of a whole expression, so a text match counts as given if one covers it. */
 export class PlaceSet implements Places {
+  private readonly places: ServerPlace[] = [];
   /** By file, then by line. */
   private readonly files = new Map<string, Map<number, ServerPlace[]>>();
 
@@ -16,28 +17,24 @@ export class PlaceSet implements Places {
   }
 
   get all(): ServerPlace[] {
-    return [...this.files.values()].flatMap((lines) => [...lines.values()].flat());
+    return [...this.places];
   }
 
   /** The workspace's before the libraries', so that a cut drops those first. */
   get sorted(): ServerPlace[] {
-    const [own, libraries]: [ServerPlace[], ServerPlace[]] = [[], []];
-    for (const file of [...this.files.keys()].sort()) {
-      const places: ServerPlace[] = [];
-      for (const onLine of this.files.get(file)?.values() ?? []) for (const place of onLine) places.push(place);
-      const side = this.call.isLibrary(file) ? libraries : own;
-      for (const place of places.sort(comparePositions)) side.push(place);
-    }
-    return own.concat(libraries);
+    const libraries = new Set([...this.files.keys()].filter((file) => this.call.isLibrary(file)));
+    const rank = ({ path }: Place) => Number(libraries.has(path));
+    return this.places.toSorted((a, b) => (a.path === b.path ? 0 : rank(a) - rank(b)) || comparePlaces(a, b));
   }
 
   add(places: ServerPlace[]): void {
     for (const place of places) {
       if (!this.exists(place)) continue;
       const lines = remember(this.files, place.path, () => new Map());
-      const known = lines.get(place.line);
-      if (!known) lines.set(place.line, [place]);
-      else if (!known.some((other) => other.character === place.character)) known.push(place);
+      const known = lines.get(place.line) ?? [];
+      if (known.some((other) => other.character === place.character)) continue;
+      lines.set(place.line, [...known, place]);
+      this.places.push(place);
     }
   }
 

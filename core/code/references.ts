@@ -88,7 +88,7 @@ async function settle(
 
 async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules: RouteRules): Promise<Match[]> {
   const { at: place, within, declaration, kind } = symbol;
-  const inFile = (file: string, ignored = false) => hitsIn(call, file, name).map((hit) => ({ ...hit, ignored }));
+  const inFile = (file: string) => hitsIn(call, file, name);
   if (within && declaration && !(kind === "parameter" && rules.namedArguments))
     return inFile(declaration.path).filter((match) => contains(within, match));
   const route = call.routeOf(place.path);
@@ -104,7 +104,9 @@ async function matchesOf(call: ToolCall, symbol: CodeSymbol, name: string, rules
   if (unread.length > 0)
     call.incomplete({ kind: "skipped", files: unread, what: `that spells ${name} was not searched`, cause });
   return [
-    ...sources.flatMap(({ path, ignored }) => inFile(path, ignored)),
+    ...sources.flatMap(({ path, ignored }) =>
+      ignored ? inFile(path).map((hit) => ({ ...hit, ignored })) : inFile(path),
+    ),
     ...others
       .filter(({ path }) => call.readable(path))
       .flatMap(({ path }) => inFile(path).map((match) => ({ ...match, foreign: true }))),
@@ -130,7 +132,8 @@ async function overridesOf(
  * do not also list stays in doubt.
  */
 async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Place[]> {
-  const [{ uses }, heard] = [ledger, new PlaceSet(call, [])];
+  const { uses } = ledger;
+  const heard = new PlaceSet(call, []);
   const origins: Place[] = [];
   const claims: Place[] = [
     ...ledger.unasked.splice(0),
@@ -157,6 +160,7 @@ async function askAtClaims(call: ToolCall, ledger: SpellingLedger): Promise<Plac
 async function addAliasUses(call: ToolCall, ledger: SpellingLedger, rules: RouteRules): Promise<void> {
   const { symbol, uses } = ledger;
   const { aliasKeyword, defaultExport } = call.routeOf(symbol.at.path).conventions ?? {};
+  if (!aliasKeyword) return;
   const aliasAt = ({ path, end }: ServerPlace) => {
     const rest =
       call
@@ -164,7 +168,7 @@ async function addAliasUses(call: ToolCall, ledger: SpellingLedger, rules: Route
         ?.line(end.line)
         .slice(end.character, end.character + 200)
         .trimStart() ?? "";
-    const [keyword, alias] = aliasKeyword && rest.startsWith(aliasKeyword) ? call.wordsOf(path).inText(rest) : [];
+    const [keyword, alias] = rest.startsWith(aliasKeyword) ? call.wordsOf(path).inText(rest) : [];
     return keyword === aliasKeyword ? alias : undefined;
   };
   const imports = (await withRoles(call, uses.all.filter(aliasAt))).filter(({ role }) => role === "import");

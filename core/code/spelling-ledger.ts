@@ -169,7 +169,9 @@ export class SpellingLedger {
     const rulings = [...this.rulings]
       .flatMap(([key, ruling]) => (this.entries.get(key)?.ignored && ruling.is !== "use" ? [] : ruling))
       .sort(comparePlaces);
-    const isUse = (place: Place) => ["use", "declaration"].includes(this.rulings.get(placeKey(place))?.is ?? "use");
+    const refuted = [...this.rulings.values()].filter(({ is }) => is !== "use" && is !== "declaration");
+    const byLine = groupBy(refuted, ({ line }) => line);
+    const isUse = (place: Place) => !byLine.get(place.line)?.some((other) => samePlace(other, place));
     return {
       places: this.uses.sorted.filter(isUse),
       declarations: this.declarations,

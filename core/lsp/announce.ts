@@ -44,7 +44,7 @@ export async function announce(
     channel.notify("workspace/didChangeWatchedFiles", {
       changes: relevant.map((change) => ({ uri: toUri(change.path), type: EVENT_TYPES[change.type] })),
     });
-  tellOtherRoots(channel, relevant);
+  if (spec.outsideChanges === "through-root") tellOtherRoots(channel, relevant);
   if (spec.queueMarker) await drainQueue(channel, documents, spec.queueMarker);
   const opens = spec.changes !== "notify";
   const written = sources.filter((change) => change.type !== "deleted" && (opens || documents.get(change.path)));
@@ -56,15 +56,14 @@ export async function announce(
   await settle(channel, documents, loaded, reopens);
 }
 
-/** Where the manifest asks for it, gives each root the changes outside it, by paths such as `app/../lib/cart.py`. */
+/** Gives each root the changes outside it, by paths such as `app/../lib/cart.py`. */
 function tellOtherRoots(channel: Channel, all: FileChange[]): void {
   // A URI parser would resolve the dots, but for the escaped slashes.
   const through = (root: string, { path, type }: FileChange) =>
     isInside(root, path)
       ? []
       : { uri: `${toUri(root)}/${encodeURIComponent(relativeTo(root, path))}`, type: EVENT_TYPES[type] };
-  const roots = channel.spec.outsideChanges === "through-root" ? [...channel.roots.keys()] : [];
-  const changes = roots.flatMap((root) => all.flatMap((change) => through(root, change)));
+  const changes = [...channel.roots.keys()].flatMap((root) => all.flatMap((change) => through(root, change)));
   if (changes.length > 0) channel.notify("workspace/didChangeWatchedFiles", { changes });
 }
 
@@ -89,8 +88,8 @@ export async function settle(channel: Channel, documents: Documents, files: stri
   }
   for (const document of open.filter(({ path }) => !isIncluded(path))) documents.reopen(document);
   const typeOf = (file: string) => (statOf(file) ? "changed" : documents.get(file) ? "created" : "deleted");
-  const changes = files.map((path): FileChange => ({ path, type: typeOf(path) }));
-  tellOtherRoots(channel, changes);
+  const asChange = (path: string): FileChange => ({ path, type: typeOf(path) });
+  if (channel.spec.outsideChanges === "through-root") tellOtherRoots(channel, files.map(asChange));
   // To open a file outside the root with a new text may not count as changing it.
   const outside = files.filter((one) => channel.spec.outsideChanges === "resend" && !isInside(channel.spec.root, one));
   for (const document of outside.flatMap((file) => documents.get(file) ?? [])) documents.change(document);
@@ -103,7 +102,7 @@ export async function settle(channel: Channel, documents: Documents, files: stri
 /** For a server that `parsesLater`: waits until it has outlined the document's text, or has reported that it cannot. */
 export async function isParsed(channel: Channel, document: OpenDocument): Promise<boolean> {
   const done = new AbortController();
-  const signal = channel.whileAlive(done.signal);
+  const { signal } = done;
   const isBroken = () => document.brokenVersion === document.version;
   const broken = channel.monitor.until(isBroken, 2 * timeoutMs(channel.spec, "request"), signal);
   await Promise.race([broken, takenIn(channel, document.path, signal)]).finally(() => done.abort());

@@ -19,8 +19,9 @@ export class Channel {
   readonly process: ServerProcess;
   /** Its workspace folders, each with its settings. */
   readonly roots = new Map<string, unknown>();
+  private readonly life = new AbortController();
   /** Notified after every message from the server. */
-  readonly monitor = new Monitor();
+  readonly monitor = new Monitor(this.life.signal);
   readonly requestCounts: Record<string, number> = {};
   /** The last requests, a line for each. */
   readonly traffic: string[] = [];
@@ -29,7 +30,6 @@ export class Channel {
   /** How many were sent. Only they can change the server's view of the files. */
   notifications = 0;
   readonly watchdog: Watchdog | undefined;
-  private readonly life = new AbortController();
 
   constructor(readonly spec: LaunchSpec) {
     this.process = new ServerProcess(spec);
@@ -43,11 +43,6 @@ export class Channel {
   /** Aborts when the process has ended. */
   get alive(): AbortSignal {
     return this.life.signal;
-  }
-
-  /** A signal that aborts when the caller's does or the server dies. */
-  whileAlive(caller: AbortSignal): AbortSignal {
-    return AbortSignal.any([this.alive, caller]);
   }
 
   notify(method: string, params: object): void {

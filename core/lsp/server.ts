@@ -112,8 +112,7 @@ export class LanguageServer {
   }
 
   /** `since` is when the agent's call began; it bounds the wait for readiness. */
-  async ask(method: string, queries: Query[], since: number, caller: AbortSignal, read?: LimitedRead): Promise<Reply> {
-    const signal = this.channel.whileAlive(caller);
+  async ask(method: string, queries: Query[], since: number, signal: AbortSignal, read?: LimitedRead): Promise<Reply> {
     this.readiness.renew(since);
     // Some servers register their methods only as they become ready.
     if (!this.supports(method)) await this.readiness.wait(signal);

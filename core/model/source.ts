@@ -19,8 +19,7 @@ export class Source {
 
   /** The line without its ending; empty past the end. */
   line(line: number): string {
-    const next = this.offsetAt({ line: line + 1, character: 0 });
-    return this.text.slice(this.offsetAt({ line, character: 0 }), next).replace(/\r?\n$|\r$/, "");
+    return line < this.lineCount ? this.document.getText(this.document.getLineRange(line)) : "";
   }
 
   offsetAt(position: Position): number {

@@ -1,15 +1,17 @@
 import { existsSync } from "node:fs";
 import { homedir } from "node:os";
 import path from "node:path";
+import { LRUCache } from "lru-cache";
 import { remember } from "../model/lists.ts";
 import { fileMatcher, isInside, upwards } from "../model/paths.ts";
-import { listing, textOf } from "./disk.ts";
+import { isRacy, listing, stampOf, statOf, textOf } from "./disk.ts";
 import { gitOutside } from "./git.ts";
 import { isShared } from "./platform.ts";
 import { isRepository, Repository, standsApart } from "./repository.ts";
 
 /** These come before other markers, so that a project's config is found without knowing any route. */
 const CONFIG_MARKERS = [".hsp", ".hsprc", ".hsprc.yaml", ".hsprc.yml", ".hsprc.json"];
+const MAX_KEPT_NAMES = 30_000;
 
 /** Finds boundaries and marked folders. It remembers what it saw on disk, so one serves one call only. */
 export class Roots {
@@ -24,8 +26,7 @@ export class Roots {
     /** LSP_PROJECT_MARKERS. */
     private readonly ownMarkers: string[],
     private readonly routeMarkers: () => string[],
-    /** What git has said before, by folder. It may outlast the call. */
-    private readonly repositories: Map<string, Repository> = new Map(),
+    private readonly cache = new FolderCache(),
   ) {}
 
   /** The nearest repository or worktree. Outside any, the workspace or the marked project around it. */
@@ -60,7 +61,7 @@ export class Roots {
 
   repositoryAt(boundary: string): Repository {
     return remember(
-      this.repositories,
+      this.cache.repositories,
       boundary,
       () => new Repository(boundary, gitOutside([boundary, ...this.workspaces])),
     );
@@ -101,6 +102,21 @@ export class Roots {
   }
 
   private namesIn(folder: string): Set<string> {
-    return remember(this.names, folder, () => new Set(listing(folder)));
+    return remember(this.names, folder, () => this.cache.namesIn(folder));
+  }
+}
+
+/** What outlasts a call. All of it is held against the disk whenever it is used. */
+export class FolderCache {
+  readonly repositories = new Map<string, Repository>();
+  private readonly listings = new LRUCache<string, Set<string>>({
+    maxSize: MAX_KEPT_NAMES,
+    sizeCalculation: (names) => names.size + 10,
+  });
+
+  namesIn(folder: string): Set<string> {
+    const stats = statOf(folder);
+    const list = () => new Set(listing(folder));
+    return isRacy(stats) ? list() : remember(this.listings, `${stampOf(stats)} ${folder}`, list);
   }
 }

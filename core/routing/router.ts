@@ -13,7 +13,7 @@ import { realPath } from "../os/disk.ts";
 import { mayBeScript } from "../os/file-languages.ts";
 import { isLibraryFolder } from "../os/libraries.ts";
 import { pathFolders } from "../os/platform.ts";
-import { Roots } from "../os/project-roots.ts";
+import { type FolderCache, Roots } from "../os/project-roots.ts";
 import type { Repository } from "../os/repository.ts";
 import { NO_SHIM_INSTALLS, steeredShims } from "../os/setup/shims.ts";
 import { Chain } from "./chain.ts";
@@ -29,7 +29,7 @@ export interface RouterInput {
   environment: Environment;
   installation: Installation;
   workspaces: string[];
-  repositories: Map<string, Repository>;
+  folders: FolderCache;
   once: Project["once"];
   listFiles(scope: Scope, under: string, globs: string[]): Promise<string[]>;
 }
@@ -46,7 +46,7 @@ export class Router {
 
   constructor(private readonly input: RouterInput) {
     const { codeMarkers, environment, workspaces } = input;
-    this.roots = new Roots(workspaces, environment.projectMarkers, codeMarkers, input.repositories);
+    this.roots = new Roots(workspaces, environment.projectMarkers, codeMarkers, input.folders);
   }
 
   /** The layers and trust of the project that holds the folder. */

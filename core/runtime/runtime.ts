@@ -90,7 +90,7 @@ export class Runtime {
     const { projects, environment } = this.setup;
     const real = realPath(folder);
     return projects.at(
-      new Roots([real], environment.projectMarkers, () => [], this.workspace.repositories).boundaryOf(real),
+      new Roots([real], environment.projectMarkers, () => [], this.workspace.folders).boundaryOf(real),
     );
   }
 

@@ -76,7 +76,7 @@ export class ToolCall {
       environment,
       installation,
       workspaces: this.roots,
-      repositories: workspace.repositories,
+      folders: workspace.folders,
       once: (key, make) => this.once(`project ${key}`, make),
       listFiles: (scope, under, globs) => this.broker("files/list", { scope, under, globs, since: this.since }),
     });

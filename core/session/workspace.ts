@@ -4,10 +4,10 @@ import type { BrokerClient } from "../broker/client.ts";
 import type { Environment } from "../config/environment.ts";
 import type { Installation } from "../config/installation.ts";
 import type { Projects } from "../config/projects.ts";
-import type { Repository } from "../os/repository.ts";
+import { FolderCache } from "../os/project-roots.ts";
 import type { RouteTable } from "../routing/table.ts";
-import { RouteTables } from "../routing/tables.ts";
 import type { Handles } from "./handles.ts";
+import { RouteTables } from "./route-tables.ts";
 import { SourceCache } from "./source-cache.ts";
 import { SyntaxTrees } from "./syntax-trees.ts";
 
@@ -43,7 +43,7 @@ export interface Agent {
 export class SharedState {
   readonly tables: RouteTables;
   readonly sources = new SourceCache();
-  readonly repositories = new Map<string, Repository>();
+  readonly folders = new FolderCache();
   readonly syntax: SyntaxTrees;
   /** Of several copies of a server on PATH, the one that started: from the first copy's key to its key. */
   readonly workingCopies = new LRUCache<string, string>({ max: 500 });

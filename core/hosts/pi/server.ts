@@ -6,10 +6,10 @@ import { Projects } from "../../config/projects.ts";
 import { serveMcp } from "../../mcp/server.ts";
 import { HspError } from "../../model/errors.ts";
 import { counted } from "../../model/lists.ts";
-import { RouteTables } from "../../routing/tables.ts";
 import { describeBroker } from "../../runtime/broker-status.ts";
 import { describeCaveat } from "../../runtime/caveat-words.ts";
 import { warmServers } from "../../runtime/warm-up.ts";
+import { RouteTables } from "../../session/route-tables.ts";
 import type { ToolCall } from "../../session/tool-call.ts";
 import { piServers } from "./servers.ts";
 

@@ -10,6 +10,7 @@ const BEFORE_WHOLE = /\b(module\.exports|export)\s*=\s*(exports\s*=\s*)?(async\s
 export async function linkDefaultExport({ symbol, uses, rule }: Account, ctx: Context): Promise<void> {
   for (const { path: file, line, character } of symbol.scope.length === 0 ? uses : []) {
     const text = ctx.files.readable(file)?.line(line) ?? "";
+    if (!text.includes("export") && !text.includes("default")) continue;
     const [before, after] = [text.slice(0, character), text.slice(character + symbol.name.length)];
     const isWhole = BEFORE_WHOLE.test(before);
     const isPart = /^\s*[.[(]/.test(after) && !/function\W*$/.test(before);

@@ -8,8 +8,8 @@ import { remember } from "../model/lists.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
 import { isRacy, stampOf, statOf } from "../os/disk.ts";
 import { readJson } from "../os/json.ts";
-import { layOver, type Merged } from "./manifests.ts";
-import { RouteTable } from "./table.ts";
+import { layOver, type Merged } from "../routing/manifests.ts";
+import { RouteTable } from "../routing/table.ts";
 
 interface Saved {
   key: string;
