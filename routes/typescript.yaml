@@ -69,6 +69,8 @@ servers:
     # The native program comes first: the script only starts it, at the cost of a Node process.
     bundled: ["@typescript/typescript-${platform}-${arch}/lib/tsc", typescript/lib/tsc.js]
     install: { hint: it ships with HSP; reinstall HSP to restore it }
+    # Warnings and errors only. By default it logs ten lines for each file that is opened.
+    initializationOptions: { logVerbosity: 4 }
     ready: { kind: none }
     changes: notify
     diagnostics: pull

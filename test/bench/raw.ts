@@ -15,6 +15,7 @@ export const SERVERS = {
       "--stdio",
     ],
     languageId: "typescript",
+    initializationOptions: { logVerbosity: 4 },
     settings: { typescript: { disableAutomaticTypeAcquisition: true } },
   },
   ty: { command: [path.join(TOOLS, "bin", "ty"), "server"], languageId: "python" },
@@ -29,7 +30,7 @@ export const SERVERS = {
 
 /** A bare LSP client that shares no code with HSP: the limit that HSP is measured against. Files are named relative to the root. */
 export async function rawClient(name, root, { settings = SERVERS[name].settings, folders = ["."] } = {}) {
-  const { command, languageId, readyLine } = SERVERS[name];
+  const { command, languageId, readyLine, initializationOptions } = SERVERS[name];
   const child = spawn(command[0], command.slice(1), {
     cwd: root,
     env: { ...process.env, ...INSTALLED },
@@ -47,6 +48,7 @@ export async function rawClient(name, root, { settings = SERVERS[name].settings,
   const uri = (file) => pathToFileURL(path.resolve(root, file)).href;
   await connection.sendRequest("initialize", {
     processId: process.pid,
+    initializationOptions,
     rootUri: uri("."),
     workspaceFolders: folders.map((folder) => ({ uri: uri(folder), name: folder })),
     capabilities: {
