@@ -28,9 +28,6 @@ export default defineTool({
     const file = await fileTarget(ctx, target);
     if (file) return importers(ctx, file, pattern, page);
     ctx.headline("textDocument/references");
-    // The text search need not wait for the server to find the symbol. Its result is kept for the references.
-    const word = (target.file_path && (target.symbol ?? target.target)) || "";
-    if (/^\w{1,100}$/.test(word)) ctx.search.files([word], { inRoute: () => false }).catch(() => {});
     const symbol = await ctx.symbol(target);
     const isKept = rowFilter(ctx, pattern);
     const {

@@ -58,6 +58,8 @@ export class Tree {
   /** The checkouts that git was asked about during this refresh. */
   private readonly asked = new Set<Checkout>();
   private changes: FileChange[] = [];
+  /** The files of the first listing are no changes, since nobody has seen the tree without them. */
+  private isFirst = true;
 
   constructor(
     private readonly scope: Scope,
@@ -66,13 +68,13 @@ export class Tree {
 
   /** Looks at paths that are known to have been touched, or at everything, and at the entries of `folders`. */
   refresh(touched: Iterable<string> | "all", folders: string[]): FileChange[] {
-    const isFirst = this.folders.size === 0;
+    this.isFirst = this.folders.size === 0;
     this.asked.clear();
     if (touched === "all") this.visitFolder(this.scope.root);
     else for (const file of touched) this.touch(file);
     for (const folder of folders) if (this.folders.has(folder)) this.lookInto(folder);
     for (const link of [...this.links]) this.visit(link, false);
-    if (!isFirst) this.reviewLibraries();
+    if (!this.isFirst) this.reviewLibraries();
     this.reviewIgnored();
     return this.changes.splice(0);
   }
@@ -137,7 +139,7 @@ export class Tree {
     }
     for (const [root, checkout] of this.checkouts) {
       const isRestamped = checkout.stamp !== checkout.repository.stamp();
-      if (!isRestamped && !outdated.has(checkout)) continue;
+      if (!this.isFirst && !isRestamped && !outdated.has(checkout)) continue;
       const before = checkout.ignored;
       this.askGit(checkout);
       const differs = (one: string) => one.endsWith(path.sep) && before.has(one) !== checkout.ignored.has(one);
@@ -256,7 +258,7 @@ export class Tree {
         this.visit(prefix + name, false, entries);
       else {
         folder.files.set(name, listed);
-        this.changes.push({ path: prefix + name, type: "created" });
+        if (!this.isFirst) this.changes.push({ path: prefix + name, type: "created" });
         this.count(subtree, 1);
       }
     }

@@ -59,6 +59,7 @@ export class ToolCall {
   private readonly began = Date.now();
   private readonly readings = new Map<string, Reading>();
   private readonly results = new Map<string, unknown>();
+  private readonly scopesByAdded = new Map<number, Scope[]>();
   private readonly chains = new Map<string, Promise<Chain>>();
 
   constructor(
@@ -107,10 +108,8 @@ export class ToolCall {
 
   /** The trees that a name with no file is looked for in. */
   get scopes(): Scope[] {
-    return uniqueBy(
-      this.roots.map((root) => this.router.scopeOf(root)),
-      (scope) => scope.root,
-    );
+    const find = () => [...new Set(this.roots.map((root) => this.router.scopeOf(root)))];
+    return remember(this.scopesByAdded, this.agent.added.length, find);
   }
 
   /** For requests that are safe to repeat. */

@@ -44,10 +44,9 @@ export class ComponentSubject {
     const { symbol, uses, open } = account;
     const isHome = COMPONENT.test(symbol.at.path);
     const spelling = [symbol.at, ...uses, ...open.filter(({ ignored }) => !ignored)].map((one) => one.path);
-    const files = new Set(
-      [...spelling, ...(await spellingOtherwise(account, ctx))].filter((file) => !ctx.files.isLibrary(file)),
-    );
-    if (![...files].some((file) => COMPONENT.test(file))) return undefined;
+    const all = new Set([...spelling, ...(await spellingOtherwise(account, ctx))]);
+    const files = [...all].filter((file) => !ctx.files.isLibrary(file));
+    if (!files.some((file) => COMPONENT.test(file))) return undefined;
     const subject = new ComponentSubject(account, scriptRulings, ctx);
     for (const file of files)
       if (

@@ -5,7 +5,7 @@ export const PATTERN = { pattern: { type: "string", description: "File globs; ! 
 /** Whether a row's file matches the `pattern` argument. */
 export function rowFilter(ctx: Context, pattern: string | undefined): (row: { path: string }) => boolean {
   const matches = patternMatcher(pattern);
-  return ({ path }) => matches(ctx.display(path));
+  return ({ path }) => !pattern || matches(ctx.display(path));
 }
 
 /** What follows the full count in a heading. */
