@@ -71,6 +71,8 @@ servers:
     install: { hint: it ships with HSP; reinstall HSP to restore it }
     # Warnings and errors only. By default it logs ten lines for each file that is opened.
     initializationOptions: { logVerbosity: 4 }
+    # It holds all of a program's files anyway, and a check of the importers should not close those that are being edited.
+    maxOpenFiles: 500
     ready: { kind: none }
     changes: notify
     diagnostics: pull

@@ -178,7 +178,8 @@ export class Documents {
   }
 
   private evict(): void {
-    const limit = Math.max(MAX_OPEN_DOCUMENTS, this.channel.spec.warmup?.maxFiles ?? 0);
+    const { maxOpenFiles = MAX_OPEN_DOCUMENTS, warmup } = this.channel.spec;
+    const limit = Math.max(maxOpenFiles, warmup?.maxFiles ?? 0);
     for (const document of this.open.values()) {
       if (this.open.size <= limit) return;
       if (document.users === 0 && !this.overlay?.has(document.path) && document.keepUntil < now())

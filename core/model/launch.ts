@@ -50,6 +50,7 @@ export interface Quirks {
   publishCommand?: { command: string; arguments?: unknown[] };
   libraryText?: { method: string; folder: string; extension: string };
   costlyOpen?: boolean;
+  maxOpenFiles?: number;
   anyWorkingFolder?: boolean;
   locksUp?: boolean;
   /** Set by a route's module: settings files that the server reads in place of the disk's. An empty text means the disk's. */
