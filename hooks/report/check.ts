@@ -106,9 +106,8 @@ export class Check {
       const own = this.introduced[file];
       return own ? [[file, { ...own, errors: [...own.errors, ...errors] }]] : [];
     });
-    const isNew = (file: string, line: number) =>
-      this.introduced[file]?.errors.some(({ range }) => range.start.line === line) === true;
-    const cutOff = await cutOffFrom(this.input.ctx(), changes, [...this.checked.values()], isNew);
+    const known = Object.entries(this.introduced).map(([path, { errors }]) => ({ path, findings: errors }));
+    const cutOff = await cutOffFrom(this.input.ctx(), changes, [...this.checked.values()], known);
     const missed = Object.fromEntries([...skipped, ...cutOff].map((file) => [file, ""]));
     yield { introduced: Object.fromEntries(introduced), seen: {}, missed, isLast: true };
   }

@@ -30,6 +30,8 @@ export class Reporter {
   private readonly superseded = new AbortController();
   /** What `observe` took on for `report`, which saves a write of the store. */
   private claim: CheckClaim | undefined;
+  /** The state as `observe` left it. */
+  private observed: ReportState | undefined;
   private about: ReportContent["about"] = "last";
   /** Lets the check go on to the less likely files. */
   private goOn = () => {};
@@ -58,7 +60,8 @@ export class Reporter {
     const { ctx, store } = this;
     const { kind, uses, originals, batched } = event;
     if (kind === "session.end") return store.remove();
-    const hasPending = this.hasPending;
+    this.observed = store.read();
+    const hasPending = Object.keys(this.observed.pending).length > 0;
     if (!hasPending) ctx.skipUntilChanged([store.file]);
     const callsEnded = !kind.endsWith(".after");
     const wanted = uses.some(mayWrite) || callsEnded || hasPending;
@@ -83,17 +86,22 @@ export class Reporter {
       if (callsEnded) state.editing = {};
       reconcile(state, ctx, has("write") || changes?.othersChanged);
       this.about = state.run ? "earlier" : state.suspects?.length ? "several" : "last";
+      this.observed = state;
       if (!batched) this.claim = claimRun(state, ctx.system);
     });
   }
 
   /** Checks what is pending for as long as the budget allows, and renders the errors that the agent has not heard of. */
   async report({ kind }: HostEvent): Promise<string | undefined> {
-    const pending = Object.keys(this.store.read().pending);
+    const { pending: changes, toldOfTrust } = this.observed ?? this.store.read();
+    const pending = Object.keys(changes);
     if (pending.length === 0) return undefined;
     // Words at a stop would send the agent back to work, which only errors are worth.
     const stops = kind.endsWith(".stop");
-    const [, trust] = await Promise.all([this.inTime(this.begin()), stops ? undefined : this.trustNotice(pending)]);
+    const [, trust] = await Promise.all([
+      this.inTime(this.begin()),
+      stops || toldOfTrust ? undefined : this.trustNotice(pending),
+    ]);
     // No later hook may come, so this one waits for all of a check, even if another began it.
     if (stops) this.goOn();
     while (stops && now() < this.ctx.deadline && this.isUnfinished) await pause(POLL_MS);
@@ -143,7 +151,6 @@ export class Reporter {
   /** What `hsp trust` would add to the check of these files. Each agent hears it once. */
   private async trustNotice(files: string[]): Promise<string | undefined> {
     const { ctx, store } = this;
-    if (store.read().toldOfTrust) return undefined;
     const samples = uniqueBy(
       files.filter((file) => this.isReported(file)),
       ctx.files.route,
@@ -157,10 +164,6 @@ export class Reporter {
       state.toldOfTrust = true;
       return isNews ? `[hsp] ${line}` : undefined;
     });
-  }
-
-  private get hasPending(): boolean {
-    return Object.keys(this.store.read().pending).length > 0;
   }
 
   private get isUnfinished(): boolean {

@@ -27,14 +27,16 @@ export async function allDependents(
 
 /**
  * The files whose server could not follow one of their imports of the changed code, and so cannot see what broke there.
- * `isNew` tells the lines on which the changes themselves broke an import.
+ * An import that the changes themselves broke is among the `introduced` errors, and does not count.
  */
 export async function cutOffFrom(
   ctx: Context,
   changes: TextChange[],
   reports: FileReport[],
-  isNew: (file: string, line: number) => boolean,
+  introduced: Pick<FileReport, "path" | "findings">[],
 ): Promise<string[]> {
+  const isNew = (file: string, line: number) =>
+    introduced.some((one) => one.path === file && one.findings.some(({ range }) => range.start.line === line));
   const lost = reports.flatMap(({ path, findings }) =>
     findings
       .filter(({ code }) => ctx.files.route(path)?.missingImports?.includes(String(code)))

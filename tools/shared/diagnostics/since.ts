@@ -54,9 +54,7 @@ export async function newSince(
   const guessed = introduced.flatMap((file) => (file.isGuessed || file.isUndecided ? file.path : []));
   const why = "their earlier state could not be checked in full, so new errors may count as old, or old ones as new";
   reportSkipped(ctx, guessed.map(because(why)), "not fully compared");
-  const isNew = (file: string, line: number) =>
-    introduced.some((one) => one.path === file && one.findings.some(({ range }) => range.start.line === line));
-  const cutOff = await cutOffFrom(ctx, changes, checked, isNew);
+  const cutOff = await cutOffFrom(ctx, changes, checked, introduced);
   const unseen = "the server cannot find the changed code that they import; install or build the workspace's packages";
   reportSkipped(ctx, cutOff.map(because(unseen)), "not fully checked");
   const inactive = await inInactiveCode(ctx, { changes, least: 1 }, checked);
