@@ -280,7 +280,7 @@ describe("lifetime", () => {
     for (const answer of answers) expect(answer).toContain("500 symbols in 500 files");
     const status = await agents[0].call("lsp_session");
     expect(pidsIn(status).servers).toHaveLength(1);
-    expect(status).toContain("200 open documents");
+    expect(status).toContain("500 open documents");
     expect(status).toContain("2002 files");
   });
 

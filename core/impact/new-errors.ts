@@ -16,8 +16,11 @@ export function newErrors(
 ): Finding[] {
   if (!before || before.findings.length === 0) return after.findings;
   const old = [...before.findings];
-  const isInPlace = keepsMeaning ? samePlaceTest(before.text, after.text) : () => false;
+  const isSame = (one: Finding, other: Finding) =>
+    before.text === after.text && one.range.start.line === other.range.start.line && wordsOf(one) === wordsOf(other);
+  const isInPlace = keepsMeaning ? samePlaceTest(before.text, after.text) : isSame;
   const rest = after.findings.filter((finding) => !takeFirst(old, (one) => isInPlace(one, finding)));
+  if (old.length === 0 || rest.length === 0) return rest;
   const [oldLines, newLines] = [linesOf(before.text), linesOf(after.text)];
   const moved = lineMap(oldLines, newLines);
   const oldByWords = groupBy(old, wordsOf);

@@ -1,4 +1,6 @@
+import { existsSync } from "node:fs";
 import path from "node:path";
+import fc from "fast-check";
 import { expect, onTestFinished, test } from "vitest";
 import { TextSearch } from "../../core/broker/search.ts";
 import { Tracker } from "../../core/broker/tracker.ts";
@@ -29,4 +31,28 @@ test("searches that share a pass each get their own files", async () => {
     "",
     "be",
   ]);
+});
+
+test("a search that is repeated amid changes finds what a new one does", async () => {
+  const box = sandbox({ "a.py": "total" });
+  const tracker = new Tracker({ root: box.root, libraries: [], libraryMarkers: [] });
+  onTestFinished(() => tracker.close());
+  const kept = new TextSearch(tracker);
+  const texts = ["total", "subtotal étotal totals", '"\\ntotal"', "cart.total", "TOTAL", "\0total", "\uFEFFtotal", ""];
+  const content = fc.constantFrom(...texts, Buffer.from("\uFEFFtotal", "utf16le"), null);
+  const change = fc.tuple(fc.constantFrom("a.py", "b é.py", "c.txt", "sub/d.py"), content);
+  const sizes = new Set();
+  await fc.assert(
+    fc.asyncProperty(fc.array(change, { maxLength: 3 }), async (changes) => {
+      for (const [name, text] of changes) if (text !== null || existsSync(box.path(name))) box.write({ [name]: text });
+      await tracker.sync(now());
+      for (const [words, loose] of [[["total"]], [["cart.total", "totals"]], [["total"], true]]) {
+        const found = await kept.find(words, loose);
+        expect(found).toEqual(await new TextSearch(tracker).find(words, loose));
+        sizes.add(found.length);
+      }
+    }),
+    { seed: 1, numRuns: 60, endOnFailure: true },
+  );
+  expect([...sizes].sort()).toEqual([0, 1, 2, 3, 4]);
 });

@@ -230,3 +230,22 @@ test("what ships is valid, and names an install hint for every server", async ()
     expect([name, ajv.validate(toolSchema, builtIn) || ajv.errors]).toEqual([name, true]);
   }
 });
+
+test("a user's route may bear the name of a module that reads code for all routes", async () => {
+  const box = sandbox({ "cart.ts": "export function total() {}\ntotal();\n" });
+  for (const id of ["symbols", "outlines"]) {
+    const manifest = {
+      schemaVersion: 1,
+      language: id,
+      files: { [`*.${id}`]: id },
+      chain: ["own"],
+      servers: { own: { command: [id] } },
+    };
+    box
+      .configure(`routes/${id}.yaml`, manifest)
+      .configure(`routes/${id}.mjs`, "export default { configure: () => ({}) };");
+  }
+  const { stdout } = await box.hsp(["refs", "total"]);
+  expect(stdout).toContain("function total — cart.ts:L1 — refs 2 in 1 file");
+  expect(stdout).not.toMatch(/incomplete|note/);
+});
