@@ -3,7 +3,7 @@ import { isMap } from "../model/merge.ts";
 import { nearest } from "../model/nearest.ts";
 import type { Violation } from "../os/setup/yaml.ts";
 
-/** One way in which data breaks its schema. */
+/** Gives the ways in which data breaks its schema. */
 export type Validator = (data: unknown) => Violation[];
 
 /** Compiles on first use, so that start-up pays only for the schemas that it needs. */

@@ -5,9 +5,7 @@ export interface Span {
 }
 
 /** A replacement of the text between two UTF-16 offsets. */
-export interface Splice {
-  start: number;
-  end: number;
+export interface Splice extends Span {
   text: string;
 }
 

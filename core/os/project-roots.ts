@@ -116,7 +116,11 @@ export class FolderCache {
 
   namesIn(folder: string): Set<string> {
     const stats = statOf(folder);
-    const list = () => new Set(listing(folder));
-    return isRacy(stats) ? list() : remember(this.listings, `${stampOf(stats)} ${folder}`, list);
+    const key = `${stampOf(stats)} ${folder}`;
+    if (isRacy(stats)) return new Set(listing(folder));
+    const names = this.listings.get(key) ?? new Set(listing(folder));
+    // An empty one may be a listing that failed.
+    if (names.size > 0) this.listings.set(key, names);
+    return names;
   }
 }

@@ -66,12 +66,10 @@ export class Reporter {
     const callsEnded = !kind.endsWith(".after");
     const wanted = uses.some(mayWrite) || callsEnded || hasPending;
     const read = readBy(ctx, event).filter((file) => this.isReported(file) && ctx.files.route(file)?.kind !== "data");
-    const edited = this.editedBy(event);
-    // The check begins with these, and the server can take in the edit while it is recorded.
-    for (const file of batched ? [] : edited) ctx.symbols.outlineIfAny(file).catch(() => {});
     const [changes] = await Promise.all([wanted ? ctx.changes() : undefined, this.preload(read)]);
     if (!wanted) return;
     const seen = (changes?.files ?? []).map(({ path, before = null, after = null }) => ({ path, before, after }));
+    const edited = this.editedBy(event);
     const isFollowed = (edit: PendingChange) => ctx.files.checkout(path.dirname(edit.path)) === changes?.checkout;
     const has = (type: ToolUse["type"]) => uses.some((use) => use.type === type);
     const isOwnWrite = uses.length === 1 && has("write");

@@ -32,7 +32,6 @@ export async function resolveSymbol(
     const asked = `${name ? `${name} at ` : ""}${ctx.where(spot)}`;
     return bindByNextServer(ctx, only(ctx, fitting(await symbolsFor(ctx, spot, name)), asked));
   }
-  if (file) prepare(ctx, name, file).catch(() => {});
   const readings = readingsOf(ctx, name, file, target.routes);
   for (const { parts, where } of readings) {
     const some = typeof where === "string" ? [] : await someSymbolsNamed(ctx, parts, where, MAX_CANDIDATES);
@@ -64,16 +63,6 @@ export async function resolveSymbol(
       ? `Similar names: ${near.join(", ")}.`
       : "Names match exactly; lsp_outline with query finds parts of names.";
   throw new HspError(`${ctx.isIncomplete() ? "So far, no" : "No"} symbol ${name} in ${searched}. ${next}`);
-}
-
-/** While the file's server starts, loads what most tools need next: its grammar, and the files that spell the name. */
-async function prepare(ctx: Context, text: string, file: string): Promise<void> {
-  const own = ctx.files.route(file);
-  const [batch] = await ctx.servers.batches([file]);
-  const [isRunning] = await Promise.all([batch?.isRunning(), own?.grammar && ctx.syntax.parse(file, () => {}, "")]);
-  if (isRunning || !own) return;
-  const { name } = ctx.symbols.parseName(text, own.conventions);
-  await ctx.search.files([name], { near: file, optional: true, inRoute: (other) => ctx.files.areRelated(own, other) });
 }
 
 /** The ways to read a name, each with where it holds: `$total` is a name in one language, and `total` in another. */

@@ -52,6 +52,16 @@ test("a minified file is named once and left out, and a source file with one lon
   expect(await agent.call("lsp_refs", { target: "total" })).not.toContain("app.js");
 });
 
+test("the search that runs while a server starts adds nothing to an answer that does not need it", async () => {
+  const agent = await sandbox({
+    "sum.js": "export function total() {}\n",
+    "public/app.js": `${"function total(){}x.total();".repeat(3000)}\n`,
+  }).connect();
+  const target = { file_path: "sum.js", symbol: "total" };
+  expect(await agent.call("lsp_goto", target)).not.toContain("app.js");
+  expect(await agent.call("lsp_refs", target)).toMatch(/^note: public\/app.js is generated/m);
+});
+
 test("lsp_grep leaves a very common name's locals alone once members fill its answer", async () => {
   const text = (id) =>
     `export class C${id} { value = 1 }\nnew C${id}().value;\nexport function f(value: number) {\n${"value;\n".repeat(400)}}\n`;

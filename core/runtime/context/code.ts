@@ -1,4 +1,5 @@
 import type { Context } from "../../api/context.ts";
+import type { Route } from "../../api/route.ts";
 import { diagnosticHandle, symbolHandle } from "../../code/anchors.ts";
 import { outlineIfAny, outlinesOf, syntaxOutline } from "../../code/outline.ts";
 import { parseName, qualifiersBefore } from "../../code/qualified-names.ts";
@@ -26,7 +27,11 @@ type CodeContext = Pick<Context, "symbol" | "symbolAt" | "definitions" | "search
 export function codeContext(call: ToolCall): CodeContext {
   const reader = forContext(call, "symbols");
   return {
-    symbol: async (target, fits) => reader((module) => module.symbol)(await readTarget(call, target), fits),
+    async symbol(args, fits) {
+      const target = await readTarget(call, args);
+      if (target.file) loadAhead(call, target.name, target.file).catch(() => {});
+      return reader((module) => module.symbol)(target, fits);
+    },
     symbolAt: reader((module) => module.symbolAt),
     definitions: reader((module) => module.definitions),
     search: {
@@ -66,6 +71,18 @@ export function codeContext(call: ToolCall): CodeContext {
       diagnosticHandle: forCall(call, diagnosticHandle),
     },
   };
+}
+
+/** While the file's server starts, loads what most tools need next: its grammar, and the files that spell the name. */
+async function loadAhead(call: ToolCall, text: string, file: string): Promise<void> {
+  const own = call.routeOf(file);
+  const [batch] = await call.context.servers.batches([file]);
+  const loadGrammar = async () => own.grammar && parseFile(call, file, () => {}, "");
+  const [isRunning] = await Promise.all([batch?.isRunning(), loadGrammar()]);
+  if (isRunning) return;
+  // In a call of its own, what it reads and notes is no part of the answer.
+  const inRoute = (other: Route) => call.table.areRelated(own, other);
+  await filesSpelling(call.later(), [parseName(text, own.conventions).name], { near: file, inRoute });
 }
 
 /** Each place that spells one of the words, in any kind of file that git does not ignore. */
