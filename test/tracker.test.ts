@@ -6,9 +6,10 @@ import { describe, expect, onTestFinished, test } from "vitest";
 import which from "which";
 import { Tracker } from "../core/broker/tracker.ts";
 import { now } from "../core/model/waiting.ts";
+import { statOf } from "../core/os/disk.ts";
 import { sandbox } from "./support/sandbox.ts";
 
-/** A tracker, and the files' contents as a server would know them from its changes alone. */
+/** A tracker, and the files' contents as a server would know them from its start and the changes. */
 async function follow(box, scans) {
   const tracker = new Tracker({
     root: box.root,
@@ -29,6 +30,9 @@ async function follow(box, scans) {
   });
   const view = () => tracker.sync(now()).then(() => known);
   await view();
+  // A server reads for itself what is there when it starts.
+  for (const name of readdirSync(box.root, { recursive: true }).filter((one) => path.basename(one) !== ".git"))
+    if (tracker.tree.follows(box.path(name)) && statOf(box.path(name))?.isFile()) known[name] = box.read(name);
   return { tracker, view };
 }
 

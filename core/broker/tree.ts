@@ -76,7 +76,8 @@ export class Tree {
     for (const link of [...this.links]) this.visit(link, false);
     if (!this.isFirst) this.reviewLibraries();
     this.reviewIgnored();
-    return this.changes.splice(0);
+    const changes = this.changes.splice(0);
+    return this.isFirst ? [] : changes;
   }
 
   /** Nothing for a file that is not followed, or that belongs to another checkout. */

@@ -21,7 +21,7 @@ export function defaultSocket(build: string): string {
 
 /** Nothing when no broker listens there. Any other failure, such as a sandbox's refusal, says nothing about that. */
 export async function dial(socket: string): Promise<Socket | undefined> {
-  if (!IS_WINDOWS && !prepareSocketPath(socket)) return undefined;
+  if (!IS_WINDOWS) prepareSocketPath(socket);
   const stream = connect(socket).on("error", () => {});
   try {
     await once(stream, "connect");
@@ -70,8 +70,8 @@ export async function claimSocket(
   });
 }
 
-/** Makes the socket's folder, refuses a path where another user could put a socket, and says whether one is there. */
-function prepareSocketPath(socket: string): boolean {
+/** Makes the socket's folder, and refuses a path where another user could put a socket of their own. */
+function prepareSocketPath(socket: string): void {
   const bytes = Buffer.byteLength(socket);
   if (bytes > MAX_SOCKET_PATH_BYTES)
     throw new HspError(
@@ -96,5 +96,4 @@ function prepareSocketPath(socket: string): boolean {
     throw new HspError(
       `${socket} exists and is not a socket of yours. Remove it, or set HSP_BROKER_SOCKET to another path.`,
     );
-  return stats !== undefined;
 }

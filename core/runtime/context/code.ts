@@ -1,3 +1,4 @@
+import { setImmediate as nextTurn } from "node:timers/promises";
 import type { Context } from "../../api/context.ts";
 import type { Route } from "../../api/route.ts";
 import { diagnosticHandle, symbolHandle } from "../../code/anchors.ts";
@@ -77,8 +78,9 @@ export function codeContext(call: ToolCall): CodeContext {
 async function loadAhead(call: ToolCall, text: string, file: string): Promise<void> {
   const own = call.routeOf(file);
   const [batch] = await call.context.servers.batches([file]);
-  const loadGrammar = async () => own.grammar && parseFile(call, file, () => {}, "");
-  const [isRunning] = await Promise.all([batch?.isRunning(), loadGrammar()]);
+  // A broker that must be started goes first, and the grammar loads meanwhile.
+  const grammar = nextTurn().then(() => own.grammar && parseFile(call, file, () => {}, ""));
+  const [isRunning] = await Promise.all([batch?.isRunning(), grammar]);
   if (isRunning) return;
   // In a call of its own, what it reads and notes is no part of the answer.
   const inRoute = (other: Route) => call.table.areRelated(own, other);
