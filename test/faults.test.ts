@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { eventually, untilGone } from "./support/processes.ts";
+import { eventually, pidsIn, untilGone } from "./support/processes.ts";
 import { rows } from "./support/sandbox.ts";
 import { toySandbox } from "./support/toy.ts";
 
@@ -15,6 +15,19 @@ describe("a server that is not ready", () => {
     const answer = await call("lsp_refs", TOTAL, { onprogress });
     expect(rows(answer)).toEqual(BOTH);
     expect(answer).not.toContain("incomplete");
+  });
+
+  test("is not waited for once it has died", async () => {
+    const box = toySandbox((gate) => ({ toy: { script: { loading: gate("load") }, timeouts: { ready: 600 } } }));
+    const { call } = await box.connect();
+    let isLoading = false;
+    const onprogress = ({ message }) => (isLoading ||= message === "toy is loading: Indexing");
+    const answer = call("lsp_refs", TOTAL, { onprogress });
+    await eventually(() => expect(isLoading).toBe(true));
+    process.kill(pidsIn(await call("lsp_session")).servers[0], "SIGKILL");
+    await eventually(() => expect(box.logged("start")).toHaveLength(2));
+    box.release("load");
+    expect(rows(await answer)).toEqual(BOTH);
   });
 
   test("gives an answer marked incomplete at the deadline, and a whole one later", async () => {

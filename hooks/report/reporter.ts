@@ -66,10 +66,12 @@ export class Reporter {
     const callsEnded = !kind.endsWith(".after");
     const wanted = uses.some(mayWrite) || callsEnded || hasPending;
     const read = readBy(ctx, event).filter((file) => this.isReported(file) && ctx.files.route(file)?.kind !== "data");
+    const edited = this.editedBy(event);
+    // The servers take in the edits while those are recorded.
+    for (const file of batched ? [] : edited) ctx.preload(file).catch(() => {});
     const [changes] = await Promise.all([wanted ? ctx.changes() : undefined, this.preload(read)]);
     if (!wanted) return;
     const seen = (changes?.files ?? []).map(({ path, before = null, after = null }) => ({ path, before, after }));
-    const edited = this.editedBy(event);
     const isFollowed = (edit: PendingChange) => ctx.files.checkout(path.dirname(edit.path)) === changes?.checkout;
     const has = (type: ToolUse["type"]) => uses.some((use) => use.type === type);
     const isOwnWrite = uses.length === 1 && has("write");
