@@ -103,7 +103,7 @@ export async function findEverywhere(under: string, globs: string[]): Promise<st
 function spellingOneOf(words: string[], files: string[]): string[] | undefined {
   try {
     const sources = files.filter(statOf).map(readSource);
-    return sources.flatMap((source) => (words.some((word) => WORDS.occurrences(source, word)[0]) ? source.path : []));
+    return sources.flatMap((one) => (words.some((word) => WORDS.occurrences(one, word, 1)[0]) ? one.path : []));
   } catch {
     return undefined;
   }

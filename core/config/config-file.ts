@@ -4,7 +4,7 @@ import configSchema from "../../schemas/config.schema.json" with { type: "json" 
 import type { Config } from "../api/manifest.ts";
 import { messageOf, type Problem } from "../model/errors.ts";
 import { isMap } from "../model/merge.ts";
-import { readJson } from "../os/json.ts";
+import { readJson } from "../os/disk.ts";
 import { locateViolations, readData } from "../os/setup/yaml.ts";
 import type { Stamps } from "../os/stamps.ts";
 import type { Installation } from "./installation.ts";

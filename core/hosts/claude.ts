@@ -1,6 +1,6 @@
 import { homedir } from "node:os";
 import path from "node:path";
-import { readJson } from "../os/json.ts";
+import { readJson } from "../os/disk.ts";
 import { type Fields, fieldsOf, text, texts } from "./adapter.ts";
 import { type HostSetup, hookSetting, type InitTarget, serverSetting, shippedHooks } from "./init/target.ts";
 

@@ -1,8 +1,7 @@
 import type { ToolUse } from "../api/hooks.ts";
 import type { Installation } from "../config/installation.ts";
 import { switchValue } from "../model/settings.ts";
-import { stampOf, statOf } from "../os/disk.ts";
-import { readJson } from "../os/json.ts";
+import { readJson, stampOf, statOf } from "../os/disk.ts";
 import { stateFile } from "../runtime/state-files.ts";
 import { agentId } from "./identity.ts";
 import { isCallOf, type Payload } from "./payload.ts";

@@ -1,7 +1,6 @@
 import { rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
-import { listing, realPath, statOf } from "../os/disk.ts";
-import { readJson } from "../os/json.ts";
+import { listing, readJson, realPath, statOf } from "../os/disk.ts";
 import { stateFile, tidyFolder } from "../runtime/state-files.ts";
 import { checkoutOf, type Sender } from "./identity.ts";
 import type { Payload } from "./payload.ts";

@@ -33,10 +33,14 @@ export class Words {
   }
 
   /** Each place that spells the name and is not part of a longer identifier. An escape such as `\n` ends a word. */
-  occurrences(source: Source, name: string): Position[] {
+  occurrences(source: Source, name: string, most = Number.POSITIVE_INFINITY): Position[] {
     const { text } = source;
     const found: Position[] = [];
-    for (let at = text.indexOf(name); at >= 0 && name; at = text.indexOf(name, at + name.length)) {
+    for (
+      let at = text.indexOf(name);
+      at >= 0 && name && found.length < most;
+      at = text.indexOf(name, at + name.length)
+    ) {
       const [before, after] = [text.slice(Math.max(0, at - 2), at), text.slice(at + name.length, at + name.length + 2)];
       const joined =
         (!/\\[nrt]$/.test(before) && this.inText(before).some((word) => before.endsWith(word))) ||

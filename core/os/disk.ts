@@ -37,6 +37,15 @@ export function textOf(file: string): string {
   }
 }
 
+/** Nothing for a file that cannot be read, or holds no JSON. */
+export function readJson<T>(file: string): T | undefined {
+  try {
+    return JSON.parse(textOf(file).trim()) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Nothing when the path leads nowhere that this user can see. */
 export function statOf(file: string): Stats | undefined {
   try {

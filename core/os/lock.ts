@@ -4,8 +4,7 @@ import path from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { codeOf, HspError } from "../model/errors.ts";
 import { cancelled } from "../model/waiting.ts";
-import { stampOf, statOf, textOf } from "./disk.ts";
-import { readJson } from "./json.ts";
+import { readJson, stampOf, statOf, textOf } from "./disk.ts";
 import { fateOf, markOf, type ProcessMark } from "./process-marks.ts";
 
 /** How long a lock may go without renewal before it is taken, by what is known of its holder. */

@@ -1,7 +1,7 @@
 import { mkdirSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import path from "node:path";
 import { codeOf, HspError } from "../model/errors.ts";
-import { readJson } from "../os/json.ts";
+import { readJson } from "../os/disk.ts";
 import { type Anchor, type HandleState, Handles, handleText } from "../session/handles.ts";
 
 const FIRST_SHARED = 10_000;

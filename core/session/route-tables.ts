@@ -6,8 +6,7 @@ import type { Installation } from "../config/installation.ts";
 import type { Layer } from "../config/layers.ts";
 import { remember } from "../model/lists.ts";
 import { writeAtomically } from "../os/atomic-write.ts";
-import { isRacy, stampOf, statOf } from "../os/disk.ts";
-import { readJson } from "../os/json.ts";
+import { isRacy, readJson, stampOf, statOf } from "../os/disk.ts";
 import { layOver, type Merged } from "../routing/manifests.ts";
 import { RouteTable } from "../routing/table.ts";
 

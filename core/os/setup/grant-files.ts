@@ -4,8 +4,7 @@ import path from "node:path";
 import { HspError } from "../../model/errors.ts";
 import { isMap } from "../../model/merge.ts";
 import { writeAtomically } from "../atomic-write.ts";
-import { statOf } from "../disk.ts";
-import { readJson } from "../json.ts";
+import { readJson, statOf } from "../disk.ts";
 import type { Stamps } from "../stamps.ts";
 import type { Digests } from "./digests.ts";
 
