@@ -53,7 +53,7 @@ export interface ReportState {
   suspects?: string[];
   /** By file, the errors that the agent has been told of while their changes were still pending. */
   told: Record<string, Finding[]>;
-  /** The errors that files had before the pending changes. A stale one may since have gained others. */
+  /** The errors that files had before the pending changes. A stale one may since have lost or gained some. */
   baseline: Record<string, FileErrors & { stale?: true }>;
   /** The checkouts that are too large to check whole before the first report. */
   largeCheckouts?: string[];

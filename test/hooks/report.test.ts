@@ -24,6 +24,16 @@ describe("what is reported", () => {
     );
   });
 
+  test("an error that somebody else has mended, and that the agent then brings back", async () => {
+    const { box, agent } = await shop();
+    const original = box.read(TAX[0]);
+    const first = rows(await agent.replace(...TAX));
+    expect(first).toHaveLength(1);
+    expect(await agent.hook("session.stop")).toBe("");
+    box.write({ [TAX[0]]: original });
+    expect(rows(await agent.replace(...TAX))).toEqual(first);
+  });
+
   test("a comment above 25 old warnings, an old error and a hint causes none of them", async () => {
     const old = `def unused(parameter):\n    return 1\n\n\nport: int = "80"\n${"port == 1\n".repeat(25)}`;
     const box = sandbox(python.files, PATIENT).write({ "shop/old.py": old });

@@ -13,6 +13,31 @@ reportSuite("ty", python, {
   env,
 });
 
+test.each(["shop/rules/validate.py", "shop/rules"])(
+  "ty: deleting %s leaves an old error that names it old",
+  async (gone) => {
+    const box = sandbox(
+      `
+    --- pyproject.toml
+    --- shop/__init__.py
+    --- shop/rules/__init__.py
+    --- shop/rules/validate.py
+    def positive(): ...
+    --- shop/cart.py
+    from shop.rules.validate import positive
+    def field(validate: int): ...
+    field(validate="no")
+    `,
+      { ...env, ...PATIENT },
+    );
+    box.configure("routes/python.yaml", { linters: [] });
+    const connection = await box.commit().connect();
+    const report = await agentIn(box, { connection }).shell(`rm -r ${gone}`, () => box.write({ [gone]: null }));
+    expect(rows(report), report).toEqual(["shop/cart.py:L1"]);
+    expect(rows(await connection.call("lsp_diagnostics", { severity: "error" }))).toEqual(["shop/cart.py:L1"]);
+  },
+);
+
 reportSuite("gopls", go, {
   signature: ["cart/cart.go", "(c *Cart) Total()", "(c *Cart) Total(tax int)"],
   callers: ["pay/pay.go:L7"],

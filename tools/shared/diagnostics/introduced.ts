@@ -19,7 +19,7 @@ export interface Comparison {
   least: number;
   /** The changes are a rename or a move, after which old findings may spell new names. */
   keepsMeaning?: boolean;
-  /** What a check before the changes found. A stale one still shows that findings are old, but not whose the others are. */
+  /** What a check before the changes found. Others may since have mended or added some of a stale one, so it serves only where no trial can. */
   recorded?(file: CheckedFile): (CheckedText & { stale?: true }) | undefined;
 }
 
@@ -35,8 +35,7 @@ export async function introducedIn(ctx: Context, comparison: Comparison, files: 
   const failing = files.filter(({ findings }) => findings.length > 0);
   const known = failing.flatMap((file) => {
     const earlier = comparison.recorded?.(file);
-    const findings = earlier && ctx.impact.newErrors(earlier, file, comparison);
-    return findings && (!earlier.stale || findings.length === 0) ? { ...file, findings } : [];
+    return earlier && !earlier.stale ? { ...file, findings: ctx.impact.newErrors(earlier, file, comparison) } : [];
   });
   const unknown = failing.filter((file) => !known.some((other) => other.path === file.path));
   return withoutCarried(ctx, comparison, [...known, ...(await byTrial(ctx, comparison, unknown))]);
@@ -79,17 +78,26 @@ async function byTrial(ctx: Context, comparison: Comparison, files: CheckedFile[
     .map((file) => file.path);
   const alike = await checkFiles(ctx, comparison, partial, {});
   const blame = blameOf(ctx, comparison.changes);
+  const modules = await Promise.all(files.map((file) => ctx.files.route(file.path)?.module()));
   return files.map((after, index) => {
     if (!origins[index]) return after;
     const before = befores[index];
+    const unrecorded = ctx.impact.newErrors(comparison.recorded?.(after), after, comparison);
     // Guessing is for a checker that can never be shown another text, and not for a server that ran out of time.
-    if (before?.failure && !isKind(before.failure, "unavailable")) return { ...after, findings: [], isUndecided: true };
+    if (before?.failure && !isKind(before.failure, "unavailable"))
+      return { ...after, findings: [], isUndecided: unrecorded.length > 0 };
     const { findings } = alike.find((file) => file.path === after.path && !file.failure) ?? after;
     // A linter that reads the disk is missing from the trial too.
     const comparable = findings.filter(({ server }) => before?.by.includes(server));
     const sure = ctx.impact.newErrors(before, { text: after.text, findings: comparable }, comparison);
-    const unsure = ctx.impact.newErrors(comparison.recorded?.(after), after).filter((one) => !repeats(sure, one));
-    const blamed = unsure.filter((one) => (repeats(comparable, one) ? blame.byDeletion : blame.byAny)(after.path, one));
+    const unsure = unrecorded.filter((one) => !repeats(sure, one));
+    // Servers that are not listed as blind should see a deleted file in a trial. An import that still fails shows otherwise.
+    const mayBeBlind = ({ server, code }: Finding) =>
+      (modules[index]?.blindToNewFiles?.includes(server) ?? true) ||
+      ctx.files.route(after.path)?.missingImports?.includes(String(code));
+    const blamed = unsure.filter((one) =>
+      repeats(comparable, one) ? mayBeBlind(one) && blame.byDeletion(after.path, one) : blame.byAny(after.path, one),
+    );
     return {
       ...after,
       findings: [...sure, ...blamed].sort((a, b) => a.range.start.line - b.range.start.line),
