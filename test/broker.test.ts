@@ -262,27 +262,34 @@ describe("lifetime", () => {
     expect(rows(await agent.call("lsp_refs", TOTAL))).toEqual(BOTH);
   });
 
-  test("four agents that touch 2,000 files beside a large build folder leave one server with few documents open", async () => {
-    const many = (folder, count) =>
-      Array.from({ length: count }, (_, id) => [
-        `${folder}/d${id % 4}/f${id}.ts`,
-        `export const value${id} = ${id};\n`,
-      ]);
-    const box = sandbox({
-      ...Object.fromEntries([...many("src", 2000), ...many("build", 3000)]),
-      ".gitignore": "build/\n",
-      "tsconfig.json": '{ "include": ["src"] }',
-    });
-    const agents = await Promise.all([0, 1, 2, 3].map(() => box.connect()));
-    const answers = await Promise.all(
-      agents.map(({ call }, index) => call("lsp_outline", { file_path: `src/d${index}`, limit: 1 })),
-    );
-    for (const answer of answers) expect(answer).toContain("500 symbols in 500 files");
-    const status = await agents[0].call("lsp_session");
-    expect(pidsIn(status).servers).toHaveLength(1);
-    expect(status).toContain("500 open documents");
-    expect(status).toContain("2002 files");
-  });
+  test.each([
+    [200, { maxOpenFiles: null }],
+    [500, {}],
+  ])(
+    "four agents that touch 2,000 files beside a large build folder leave one server with %i documents open",
+    async (open, tsc) => {
+      const many = (folder, count) =>
+        Array.from({ length: count }, (_, id) => [
+          `${folder}/d${id % 4}/f${id}.ts`,
+          `export const value${id} = ${id};\n`,
+        ]);
+      const box = sandbox({
+        ...Object.fromEntries([...many("src", 2000), ...many("build", 3000)]),
+        ".gitignore": "build/\n",
+        "tsconfig.json": '{ "include": ["src"] }',
+      });
+      box.configure("routes/typescript.yaml", { servers: { tsc } });
+      const agents = await Promise.all([0, 1, 2, 3].map(() => box.connect()));
+      const answers = await Promise.all(
+        agents.map(({ call }, index) => call("lsp_outline", { file_path: `src/d${index}`, limit: 1 })),
+      );
+      for (const answer of answers) expect(answer).toContain("500 symbols in 500 files");
+      const status = await agents[0].call("lsp_session");
+      expect(pidsIn(status).servers).toHaveLength(1);
+      expect(status).toContain(`${open} open documents`);
+      expect(status).toContain("2002 files");
+    },
+  );
 
   test("the log is bounded", async () => {
     const box = toySandbox(() => ({ toy: {} })).write({ "../broker.log": "x".repeat(2 ** 20 + 1) });

@@ -31,9 +31,9 @@ export class PlaceSet implements Places {
     for (const place of places) {
       if (!this.exists(place)) continue;
       const lines = remember(this.files, place.path, () => new Map());
-      const known = lines.get(place.line) ?? [];
+      const known = remember(lines, place.line, () => []);
       if (known.some((other) => other.character === place.character)) continue;
-      lines.set(place.line, [...known, place]);
+      known.push(place);
       this.places.push(place);
     }
   }

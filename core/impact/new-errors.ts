@@ -17,7 +17,7 @@ export function newErrors(
   if (!before || before.findings.length === 0) return after.findings;
   const old = [...before.findings];
   const isSame = (one: Finding, other: Finding) =>
-    before.text === after.text && one.range.start.line === other.range.start.line && wordsOf(one) === wordsOf(other);
+    one.range.start.line === other.range.start.line && wordsOf(one) === wordsOf(other) && before.text === after.text;
   const isInPlace = keepsMeaning ? samePlaceTest(before.text, after.text) : isSame;
   const rest = after.findings.filter((finding) => !takeFirst(old, (one) => isInPlace(one, finding)));
   if (old.length === 0 || rest.length === 0) return rest;

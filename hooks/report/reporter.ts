@@ -67,7 +67,7 @@ export class Reporter {
     const wanted = uses.some(mayWrite) || callsEnded || hasPending;
     const read = readBy(ctx, event).filter((file) => this.isReported(file) && ctx.files.route(file)?.kind !== "data");
     const edited = this.editedBy(event);
-    // The servers take in the edits while those are recorded.
+    // The servers take in the edits meanwhile. Unlike `this.preload`, this reads no file before the store is locked.
     for (const file of batched ? [] : edited) ctx.preload(file).catch(() => {});
     const [changes] = await Promise.all([wanted ? ctx.changes() : undefined, this.preload(read)]);
     if (!wanted) return;

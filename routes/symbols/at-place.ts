@@ -11,6 +11,7 @@ import {
   type HspError,
   isCallable,
   type Place,
+  placeKey,
   type ServerPlace,
   samePlace,
 } from "../../core/api/index.ts";
@@ -42,7 +43,7 @@ export async function definitionsOf(
       : [],
   );
   const imports = (await ctx.syntax.withRoles(nearby)).filter(({ role }) => role === "import");
-  const groups = [...groupBy(imports, ({ path, line, character }) => `${path}:${line}:${character}`).values()];
+  const groups = [...groupBy(imports, placeKey).values()];
   const onward = await ctx.servers.locateAll(
     DEFINITION,
     groups.flatMap(([first]) => (first ? ctx.at(first) : [])),
